@@ -1,0 +1,84 @@
+//! Moving one element whose size is known only at run time.
+//!
+//! Sizes fall into classes, each with a branch-free way to move an element. A kernel is compiled
+//! once for each class, and [`for_size!`] picks the instance.
+
+use core::mem::MaybeUninit;
+use core::ptr;
+
+use super::axes::Pointers;
+
+/// A class of element sizes.
+pub(super) trait Class {
+    /// The size, where the class has only one.
+    const SIZE: Option<usize> = None;
+
+    /// Whether moving an element costs about as little as a turn of a loop.
+    const SHORT: bool = true;
+
+    /// # Safety
+    ///
+    /// `size` is in this class, and the copy of `size` bytes at `at` is valid.
+    unsafe fn copy(at: Pointers, size: usize);
+}
+
+/// Elements of `N` bytes.
+pub(super) struct Exactly<const N: usize>;
+
+/// Elements of `N` to `2 * N` bytes, moved as a head and a tail that may overlap.
+pub(super) struct UpToTwice<const N: usize>;
+
+/// Elements of more than 64 bytes.
+pub(super) struct Long;
+
+impl<const N: usize> Class for Exactly<N> {
+    const SIZE: Option<usize> = Some(N);
+
+    #[inline(always)]
+    unsafe fn copy(at: Pointers, _size: usize) {
+        // SAFETY: both sides have `N` valid bytes, and this type takes any bytes at any address.
+        unsafe { *at.dst.cast() = *at.src.cast::<MaybeUninit<[u8; N]>>() }
+    }
+}
+
+impl<const N: usize> Class for UpToTwice<N> {
+    #[inline(always)]
+    unsafe fn copy(at: Pointers, size: usize) {
+        let tail = (size - N) as isize;
+        // SAFETY: `size >= N`, so both pieces lie inside the element.
+        unsafe {
+            Exactly::<N>::copy(at, N);
+            Exactly::<N>::copy(at.offset(tail, tail), N);
+        }
+    }
+}
+
+impl Class for Long {
+    const SHORT: bool = false;
+
+    #[inline(always)]
+    unsafe fn copy(at: Pointers, size: usize) {
+        // SAFETY: both sides have `size` valid bytes, and do not overlap.
+        unsafe { ptr::copy_nonoverlapping(at.src, at.dst, size) }
+    }
+}
+
+/// The instance of `$kernel::<C: Class>` for elements of `$size` bytes, which is not 0.
+macro_rules! for_size {
+    ($kernel:ident, $size:expr) => {{
+        use super::element::{Exactly, Long, UpToTwice};
+        match $size {
+            1 => $kernel::<Exactly<1>>,
+            2 => $kernel::<Exactly<2>>,
+            3 => $kernel::<UpToTwice<2>>,
+            4 => $kernel::<Exactly<4>>,
+            5..8 => $kernel::<UpToTwice<4>>,
+            8 => $kernel::<Exactly<8>>,
+            9..=16 => $kernel::<UpToTwice<8>>,
+            17..=32 => $kernel::<UpToTwice<16>>,
+            33..=64 => $kernel::<UpToTwice<32>>,
+            _ => $kernel::<Long>,
+        }
+    }};
+}
+pub(super) use for_size;

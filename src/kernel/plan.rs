@@ -1,0 +1,61 @@
+//! Choosing a strategy for a copy.
+
+use super::axes::{Nest, Pointers};
+use super::machine::Machine;
+use super::narrow::Narrow;
+use super::runs::{Matrices, fastest_in_src};
+use super::tile::Kernel;
+use super::{Axis, lines, tiled};
+
+/// Plain loops copy this many elements in less time than it takes to plan anything better.
+const FEW_ELEMENTS: usize = 100;
+
+/// An element this large is read efficiently wherever it lies.
+const HUGE_ELEMENT: usize = 2048;
+
+/// A loop this long pays for its own set-up.
+const LONG_LINE: usize = 16;
+
+/// A matrix of fewer elements than this is too small to be worth a call to the scalar kernel.
+const TINY_MATRIX: usize = 128;
+
+/// Copies elements of `size` bytes. The strides count elements.
+///
+/// # Safety
+///
+/// The copy is valid, and the processor has the instructions that `machine` names.
+pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine: Machine) {
+    let Some(mut nest) = Nest::simplified(at, size, axes) else {
+        return;
+    };
+    if suits_lines(&nest) {
+        // SAFETY: the nest is the caller's copy.
+        return unsafe { lines::copy(nest) };
+    }
+    if let Some(narrow) = Narrow::find(&mut nest, machine) {
+        // SAFETY: the same copy, with a kernel that `machine` allows.
+        return unsafe { narrow.copy() };
+    }
+
+    let mut matrices = Matrices::split(&mut nest, 0);
+    let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
+    let vector = Kernel::vector(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
+    if vector.is_none() && src_rows * dst_rows < TINY_MATRIX && size < LONG_LINE {
+        // Make each tiny matrix one row, so that a tile holds many of them.
+        matrices = Matrices::split(&mut nest, src_rows * dst_rows);
+    }
+    let kernel = vector.unwrap_or_else(|| Kernel::scalar(size));
+    // SAFETY: the same copy, with a kernel chosen for its size, steps and numbers of rows.
+    unsafe { tiled::copy(&matrices, kernel, machine) }
+}
+
+/// Whether walking the destination in order is already as good as it gets.
+fn suits_lines(nest: &Nest) -> bool {
+    let [line, _, ..] = nest.axes[..] else {
+        return true;
+    };
+    let reads_in_order = line.src == 0 || fastest_in_src(nest.axes) == 0;
+    nest.elements() <= FEW_ELEMENTS
+        || nest.size >= HUGE_ELEMENT
+        || (reads_in_order && line.extent >= LONG_LINE)
+}

@@ -1,0 +1,97 @@
+//! Kernels in plain Rust, written with constant sizes so that the compiler can vectorise them.
+
+use core::mem::MaybeUninit;
+
+use super::axes::Pointers;
+use super::blocks::{Block, square};
+use super::element::{Class, Exactly};
+use super::narrow::{Direction, Records};
+use super::tile::Kernel;
+
+/// A transpose of square blocks, for the sizes at which that beats moving single elements.
+pub(super) fn tile_kernel(size: usize) -> Option<Kernel> {
+    match size {
+        1 => Some(square::<Arrays<u8>, 8>()),
+        2 => Some(square::<Arrays<u16>, 8>()),
+        4 => Some(square::<Arrays<u32>, 4>()),
+        _ => None,
+    }
+}
+
+/// Holds a block in arrays of elements as large as a `T`.
+struct Arrays<T>(core::marker::PhantomData<T>);
+
+impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
+    const SIZE: usize = size_of::<T>();
+
+    #[inline(always)]
+    unsafe fn copy(at: Pointers, src_rows: &[isize; N], dst_rows: &[isize; N]) {
+        let mut block = [[MaybeUninit::<T>::uninit(); N]; N];
+        // SAFETY: each row of the block has `N` elements, and `MaybeUninit` takes any bytes.
+        unsafe {
+            for j in 0..N {
+                let row = at.src.offset(src_rows[j]).cast::<MaybeUninit<T>>();
+                for (i, transposed) in block.iter_mut().enumerate() {
+                    transposed[j] = row.add(i).read_unaligned();
+                }
+            }
+            for i in 0..N {
+                let row = at.dst.offset(dst_rows[i]).cast::<MaybeUninit<T>>();
+                for (j, &element) in block[i].iter().enumerate() {
+                    row.add(j).write_unaligned(element);
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn narrow_kernel(
+    direction: Direction,
+    size: usize,
+    fields: usize,
+) -> Option<unsafe fn(&Records)> {
+    fn pick<const SIZE: usize, const FIELDS: usize>(direction: Direction) -> unsafe fn(&Records) {
+        match direction {
+            Direction::Interleave => copy_records::<SIZE, FIELDS, true>,
+            Direction::Deinterleave => copy_records::<SIZE, FIELDS, false>,
+        }
+    }
+    // Wider records than these fill a vector, or move fast enough one element at a time.
+    Some(match (size, fields) {
+        (1, 2) => pick::<1, 2>(direction),
+        (1, 3) => pick::<1, 3>(direction),
+        (1, 4) => pick::<1, 4>(direction),
+        (2, 2) => pick::<2, 2>(direction),
+        (2, 3) => pick::<2, 3>(direction),
+        (2, 4) => pick::<2, 4>(direction),
+        (4, 2) => pick::<4, 2>(direction),
+        (4, 3) => pick::<4, 3>(direction),
+        _ => return None,
+    })
+}
+
+/// With every stride a constant, the compiler turns this into the target's structured loads and
+/// stores, such as NEON's `ld3` and `st3`.
+///
+/// # Safety
+///
+/// `records` is a valid copy in this direction, with this size and number of fields.
+unsafe fn copy_records<const SIZE: usize, const FIELDS: usize, const INTERLEAVE: bool>(
+    records: &Records,
+) {
+    let Records { at, count, .. } = *records;
+    let rows: [isize; FIELDS] = core::array::from_fn(|field| records.rows[field]);
+    for i in 0..count {
+        for (field, row) in rows.iter().enumerate() {
+            let in_row = row + (i * SIZE) as isize;
+            let in_record = ((i * FIELDS + field) * SIZE) as isize;
+            let (dst, src) = if INTERLEAVE {
+                (in_record, in_row)
+            } else {
+                (in_row, in_record)
+            };
+            // SAFETY: this is one field of one record, and its place in a row.
+            unsafe { Exactly::<SIZE>::copy(at.offset(dst, src), SIZE) };
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A tile, the unit of work of a transposing copy, and the scalar kernel that copies one.
+
+use super::axes::Pointers;
+use super::element::{Class, for_size};
+use super::machine::Machine;
+use super::portable;
+
+/// A small matrix to transpose: element `i` of source row `j` becomes element `j` of destination
+/// row `i`.
+///
+/// Rows are found through tables, so that a tile can span several short axes of any sign.
+#[derive(Clone, Copy)]
+pub(super) struct Tile<'a> {
+    pub at: Pointers,
+    /// Bytes in an element.
+    pub size: usize,
+    /// Where each source row starts, from `at.src`.
+    pub src_rows: &'a [isize],
+    /// Where each destination row starts, from `at.dst`.
+    pub dst_rows: &'a [isize],
+    /// Bytes from one element of a source row to the next.
+    pub src_step: isize,
+    /// Bytes from one element of a destination row to the next.
+    pub dst_step: isize,
+    /// The side whose rows the kernel's inner loop should run along.
+    pub sweep: Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
+    Src,
+    Dst,
+}
+
+impl Side {
+    /// Reorders a `(src, dst)` pair to put this side first, or restores that order.
+    #[inline(always)]
+    pub fn first<T>(self, (src, dst): (T, T)) -> (T, T) {
+        match self {
+            Self::Src => (src, dst),
+            Self::Dst => (dst, src),
+        }
+    }
+}
+
+/// A function that copies tiles, and the smallest tile that it takes.
+#[derive(Clone, Copy)]
+pub(super) struct Kernel {
+    /// # Safety
+    ///
+    /// The tile is a valid copy, has the element size and the steps that the kernel was chosen
+    /// for, and has at least `src_rows` and `dst_rows` rows.
+    pub copy: unsafe fn(&Tile),
+    pub src_rows: usize,
+    pub dst_rows: usize,
+}
+
+impl Kernel {
+    /// The kernel that takes any tile of this element size.
+    pub fn scalar(size: usize) -> Self {
+        Self {
+            copy: for_size!(copy_elements, size),
+            src_rows: 1,
+            dst_rows: 1,
+        }
+    }
+
+    /// The best vector kernel for rows without gaps, if one needs no more rows than these.
+    pub fn vector(machine: Machine, size: usize, src_rows: usize, dst_rows: usize) -> Option<Self> {
+        match machine.simd {
+            Some(simd) => simd.tile_kernel(size, src_rows, dst_rows),
+            None => portable::tile_kernel(size).filter(|kernel| kernel.fits(src_rows, dst_rows)),
+        }
+    }
+
+    pub fn fits(&self, src_rows: usize, dst_rows: usize) -> bool {
+        self.src_rows <= src_rows && self.dst_rows <= dst_rows
+    }
+}
+
+/// Rows that the scalar kernel sweeps together: few enough for their addresses to stay in
+/// registers.
+const BAND: usize = 4;
+
+/// # Safety
+///
+/// The tile is a valid copy, and its element size is in class `C`.
+unsafe fn copy_elements<C: Class>(tile: &Tile) {
+    // SAFETY: the same conditions.
+    unsafe {
+        match tile.sweep {
+            Side::Src => sweep_bands::<C>(*tile, Side::Src),
+            Side::Dst => sweep_bands::<C>(*tile, Side::Dst),
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`copy_elements`].
+#[inline(always)]
+unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
+    let (swept_rows, crossed_rows) = side.first((tile.src_rows, tile.dst_rows));
+    let (swept_step, crossed_step) = side.first((tile.src_step, tile.dst_step));
+    let band = if C::SHORT { BAND } else { 1 };
+    for start in (0..swept_rows.len()).step_by(band) {
+        // A short last band repeats its last row.
+        let (mut rows, mut across) = ([0; BAND], [0; BAND]);
+        for k in 0..band {
+            let index = (start + k).min(swept_rows.len() - 1);
+            (rows[k], across[k]) = (swept_rows[index], index as isize * crossed_step);
+        }
+        let mut along = 0;
+        for &crossed in crossed_rows {
+            let (src, dst) = side.first((along, crossed));
+            let at = tile.at.offset(dst, src);
+            for k in 0..band {
+                let (src, dst) = side.first((rows[k], across[k]));
+                // SAFETY: this is an element of the tile.
+                unsafe { C::copy(at.offset(dst, src), tile.size) };
+            }
+            along = along.wrapping_add(swept_step);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The x86-64 kernels, and the choice among them.
+
+mod interleave;
+mod pixels;
+mod rows;
+mod transpose;
+mod vector;
+
+use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch, _mm_sfence};
+
+use super::narrow::{Direction, Records};
+use super::staged::{Lookahead, Rows};
+use super::tile::Kernel;
+use vector::Xmm;
+
+/// The target's vector instruction sets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Simd {
+    Sse2,
+    Avx2,
+}
+
+impl Simd {
+    /// The best set that this processor has.
+    pub fn detect() -> Option<Self> {
+        #[cfg(feature = "std")]
+        let avx2 = std::is_x86_feature_detected!("avx2");
+        #[cfg(not(feature = "std"))]
+        let avx2 = cfg!(target_feature = "avx2");
+        Some(if avx2 { Self::Avx2 } else { Self::Sse2 })
+    }
+
+    /// Every set that this processor has.
+    #[cfg(test)]
+    pub fn available() -> impl Iterator<Item = Self> {
+        let wider = Self::detect().filter(|&best| best != Self::Sse2);
+        [Self::Sse2].into_iter().chain(wider)
+    }
+
+    /// The widest kernel for rows without gaps that needs no more rows than these.
+    pub fn tile_kernel(self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
+        let fits = |kernel: &Kernel| kernel.fits(src_rows, dst_rows);
+        let avx2 = match size {
+            3 => Some(pixels::KERNEL),
+            _ => transpose::avx2_kernel(size),
+        };
+        avx2.filter(|kernel| self == Self::Avx2 && fits(kernel))
+            .or_else(|| transpose::sse2_kernel(size).filter(fits))
+            .or_else(|| transpose::part_lane_kernel(size, src_rows.min(dst_rows)))
+    }
+
+    pub fn narrow_kernel(
+        self,
+        direction: Direction,
+        size: usize,
+        fields: usize,
+    ) -> Option<unsafe fn(&Records)> {
+        match self {
+            // Without a byte shuffle, the compiler's own vectorisation is as good.
+            Self::Sse2 => None,
+            Self::Avx2 => interleave::kernel(direction, size, fields),
+        }
+    }
+
+    /// Writes out staged rows. With `stream`, it bypasses the caches, which saves reading the
+    /// destination before writing it, and prefetches through `ahead` meanwhile.
+    ///
+    /// # Safety
+    ///
+    /// The copy of each row is valid, and the processor has this instruction set. After streaming,
+    /// `end_streaming` follows before the copy returns.
+    pub unsafe fn write_rows(self, rows: &Rows, stream: bool, ahead: &mut Lookahead) {
+        // SAFETY: the same conditions.
+        unsafe {
+            match (self, stream) {
+                (Self::Sse2, false) => rows::write::<Xmm, false>(rows, ahead),
+                (Self::Sse2, true) => rows::write::<Xmm, true>(rows, ahead),
+                (Self::Avx2, false) => rows::write_avx2::<false>(rows, ahead),
+                (Self::Avx2, true) => rows::write_avx2::<true>(rows, ahead),
+            }
+        }
+    }
+
+    /// Orders the streamed stores before all later ones, as other threads expect.
+    pub fn end_streaming(self) {
+        // SAFETY: this module is built only for targets with SSE.
+        unsafe { _mm_sfence() }
+    }
+}
+
+/// Starts loading a cache line.
+#[inline(always)]
+pub(super) fn prefetch(line: *const u8) {
+    // SAFETY: the target has SSE, and a prefetch is only a hint, at any address.
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(line.cast()) }
+}
