@@ -1,0 +1,156 @@
+//! Timing one job.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+/// Rounds go on until a job has had this long, and `MIN_ROUNDS` of them.
+const JOB_TIME: Duration = Duration::from_millis(700);
+const MIN_ROUNDS: usize = 3;
+
+/// A quick contender is repeated until one sample is about this long.
+const SAMPLE_TIME: Duration = Duration::from_millis(2);
+
+type Run<'a, T> = Box<dyn FnMut(&mut [T]) + 'a>;
+
+/// Several ways to produce the same output.
+pub struct Job<'a, T> {
+    name: String,
+    target: Option<f64>,
+    expected: Vec<T>,
+    baseline: Option<Run<'a, T>>,
+    contenders: Vec<(&'static str, Run<'a, T>)>,
+}
+
+/// What a job measured.
+pub struct Outcome {
+    pub name: String,
+    /// The highest ratio that the first contender should have.
+    pub target: Option<f64>,
+    /// The baseline's time, where there is a single one.
+    pub baseline: Option<Duration>,
+    /// Each contender's time as a multiple of the baseline's.
+    pub ratios: Vec<(&'static str, f64)>,
+}
+
+impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
+    /// Every contender must turn a buffer of default values into `expected`.
+    pub fn new(name: impl Into<String>, expected: Vec<T>) -> Self {
+        Self {
+            name: name.into(),
+            target: None,
+            expected,
+            baseline: None,
+            contenders: Vec::new(),
+        }
+    }
+
+    pub fn target(mut self, ratio: impl Into<Option<f64>>) -> Self {
+        self.target = ratio.into();
+        self
+    }
+
+    /// What the times are divided by. Its output is not checked, since it may do a simpler job.
+    pub fn baseline(mut self, run: impl FnMut(&mut [T]) + 'a) -> Self {
+        self.baseline = Some(Box::new(run));
+        self
+    }
+
+    pub fn contender(mut self, name: &'static str, run: impl FnMut(&mut [T]) + 'a) -> Self {
+        self.contenders.push((name, Box::new(run)));
+        self
+    }
+
+    /// Runs everything in turns on one buffer, so that all meet the same machine, and keeps each
+    /// one's best time: interference only ever adds to a time.
+    ///
+    /// # Panics
+    ///
+    /// If there is no baseline, or a contender's output is wrong.
+    pub fn run(mut self) -> Outcome {
+        let mut out = buffer(self.expected.len(), |_| T::default());
+        for (name, run) in &mut self.contenders {
+            out.fill(T::default());
+            run(&mut out);
+            assert!(out == self.expected, "{}: {name} is wrong", self.name);
+        }
+
+        let mut baseline = self.baseline.expect("a job needs a baseline");
+        let mut best_baseline = f64::INFINITY;
+        let mut best = vec![f64::INFINITY; self.contenders.len()];
+        let (start, mut rounds) = (Instant::now(), 0);
+        while rounds < MIN_ROUNDS || start.elapsed() < JOB_TIME {
+            best_baseline = best_baseline.min(sample(&mut baseline, &mut out));
+            for (best, (_, run)) in best.iter_mut().zip(&mut self.contenders) {
+                *best = best.min(sample(run, &mut out));
+            }
+            rounds += 1;
+        }
+
+        let names = self.contenders.iter().map(|(name, _)| *name);
+        Outcome {
+            name: self.name,
+            target: self.target,
+            baseline: Some(Duration::from_secs_f64(best_baseline)),
+            ratios: names
+                .zip(best)
+                .map(|(name, time)| (name, time / best_baseline))
+                .collect(),
+        }
+    }
+}
+
+/// Seconds for one run, starting from the caches as the same code leaves them.
+fn sample<T>(run: &mut Run<T>, out: &mut [T]) -> f64 {
+    let mut time = |repeats: u32| {
+        let start = Instant::now();
+        for _ in 0..repeats {
+            run(black_box(&mut *out));
+        }
+        start.elapsed().as_secs_f64() / f64::from(repeats)
+    };
+    let warm_up = time(1);
+    let repeats = SAMPLE_TIME.as_secs_f64() / warm_up;
+    if repeats < 0.05 {
+        // So slow a run gains nothing from warm caches.
+        return warm_up;
+    }
+    time((repeats as u32).clamp(1, 100_000))
+}
+
+/// A plain `Vec` with a mapping of its own, so that all buffers start at the same place in a page.
+///
+/// Otherwise that place depends on earlier jobs, and when two differ by a few bytes, `memcpy` runs
+/// over ten times slower on some AMD processors and flatters everything compared with it.
+pub fn buffer<T>(len: usize, element: impl FnMut(usize) -> T) -> Vec<T> {
+    const ALWAYS_MAPPED_BYTES: usize = 33 << 20;
+    let mut buffer = Vec::with_capacity(len.max(ALWAYS_MAPPED_BYTES / size_of::<T>()));
+    buffer.extend((0..len).map(element));
+    buffer
+}
+
+impl Outcome {
+    pub fn ratio(&self, contender: &str) -> Option<f64> {
+        let found = self.ratios.iter().find(|(name, _)| *name == contender);
+        found.map(|&(_, ratio)| ratio)
+    }
+
+    /// One row for many jobs: `combine` gets each contender's ratios, if it ran in all of them.
+    pub fn summary(
+        name: &str,
+        target: Option<f64>,
+        jobs: &[Self],
+        combine: fn(&[f64]) -> f64,
+    ) -> Self {
+        let names = jobs.iter().take(1).flat_map(|job| &job.ratios);
+        let ratios = names.filter_map(|&(contender, _)| {
+            let ratios: Option<Vec<f64>> = jobs.iter().map(|job| job.ratio(contender)).collect();
+            Some((contender, combine(&ratios?)))
+        });
+        Self {
+            name: name.into(),
+            target,
+            baseline: None,
+            ratios: ratios.collect(),
+        }
+    }
+}
