@@ -15,12 +15,12 @@ pub(super) trait Block<const SRC: usize, const DST: usize> {
     unsafe fn copy(at: Pointers, src_rows: &[isize; SRC], dst_rows: &[isize; DST]);
 }
 
-/// The kernel for a square block that needs no special target features.
-pub(super) fn square<B: Block<N, N>, const N: usize>() -> Kernel {
+/// The kernel for a block that needs no special target features.
+pub(super) const fn kernel<B: Block<SRC, DST>, const SRC: usize, const DST: usize>() -> Kernel {
     Kernel {
-        copy: cover::<B, N, N>,
-        src_rows: N,
-        dst_rows: N,
+        copy: cover::<B, SRC, DST>,
+        src_rows: SRC,
+        dst_rows: DST,
     }
 }
 

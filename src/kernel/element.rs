@@ -8,13 +8,16 @@ use core::ptr;
 
 use super::axes::Pointers;
 
+/// Few enough rows for their addresses to stay in registers.
+pub(super) const MAX_BAND: usize = 4;
+
 /// A class of element sizes.
 pub(super) trait Class {
     /// The size, where the class has only one.
     const SIZE: Option<usize> = None;
 
-    /// Whether moving an element costs about as little as a turn of a loop.
-    const SHORT: bool = true;
+    /// How many rows a kernel should move together, to spread the cost of its loop.
+    const BAND: usize = MAX_BAND;
 
     /// # Safety
     ///
@@ -42,6 +45,8 @@ impl<const N: usize> Class for Exactly<N> {
 }
 
 impl<const N: usize> Class for UpToTwice<N> {
+    const BAND: usize = if N < 16 { MAX_BAND } else { 1 };
+
     #[inline(always)]
     unsafe fn copy(at: Pointers, size: usize) {
         let tail = (size - N) as isize;
@@ -54,7 +59,7 @@ impl<const N: usize> Class for UpToTwice<N> {
 }
 
 impl Class for Long {
-    const SHORT: bool = false;
+    const BAND: usize = 1;
 
     #[inline(always)]
     unsafe fn copy(at: Pointers, size: usize) {

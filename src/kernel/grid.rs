@@ -5,8 +5,9 @@ use core::ops::Range;
 
 use super::axes::{Pointers, walk};
 use super::machine::LINE;
-use super::runs::{Matrices, Run, Window};
+use super::runs::{Matrices, Run};
 use super::tile::{Kernel, Side, Tile};
+use super::window::Window;
 
 /// The numbers of rows in a whole tile.
 #[derive(Clone, Copy)]
@@ -135,6 +136,7 @@ struct Cuts {
 impl Cuts {
     /// Cuts `run`, whose first row starts at `start` and whose further rows `other` places.
     fn new(run: &Run, other: &Run, start: *const u8, piece: usize, min_piece: usize) -> Self {
+        assert!(min_piece <= piece.min(run.len));
         let step = run.step.unsigned_abs();
         let rows_alike = other.row_stride().unsigned_abs().is_multiple_of(LINE);
         // Aligning costs one more piece, which only a long run repays.

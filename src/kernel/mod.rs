@@ -32,6 +32,7 @@ mod staged;
 mod tests;
 mod tile;
 mod tiled;
+mod window;
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
 #[path = "x86/mod.rs"]

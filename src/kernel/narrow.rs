@@ -31,6 +31,7 @@ pub(super) struct Records<'a> {
     pub size: usize,
     /// Where each row starts, from the pointer on the rows' side.
     pub rows: &'a [isize],
+    /// The number of records: enough for each row to have `MIN_ROW_BYTES`.
     pub count: usize,
 }
 

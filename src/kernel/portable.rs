@@ -3,17 +3,18 @@
 use core::mem::MaybeUninit;
 
 use super::axes::Pointers;
-use super::blocks::{Block, square};
+use super::blocks::{Block, kernel};
 use super::element::{Class, Exactly};
 use super::narrow::{Direction, Records};
 use super::tile::Kernel;
 
 /// A transpose of square blocks, for the sizes at which that beats moving single elements.
+/// Compilers unroll smaller blocks too early to vectorise them.
 pub(super) fn tile_kernel(size: usize) -> Option<Kernel> {
     match size {
-        1 => Some(square::<Arrays<u8>, 8>()),
-        2 => Some(square::<Arrays<u16>, 8>()),
-        4 => Some(square::<Arrays<u32>, 4>()),
+        1 => Some(kernel::<Arrays<u8>, 16, 16>()),
+        2 => Some(kernel::<Arrays<u16>, 16, 16>()),
+        4 => Some(kernel::<Arrays<u32>, 16, 16>()),
         _ => None,
     }
 }
@@ -27,20 +28,34 @@ impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
     #[inline(always)]
     unsafe fn copy(at: Pointers, src_rows: &[isize; N], dst_rows: &[isize; N]) {
         let mut block = [[MaybeUninit::<T>::uninit(); N]; N];
-        // SAFETY: each row of the block has `N` elements, and `MaybeUninit` takes any bytes.
-        unsafe {
-            for j in 0..N {
-                let row = at.src.offset(src_rows[j]).cast::<MaybeUninit<T>>();
-                for (i, transposed) in block.iter_mut().enumerate() {
-                    transposed[j] = row.add(i).read_unaligned();
-                }
+        for (row, &start) in block.iter_mut().zip(src_rows) {
+            // SAFETY: each row of the block has `N` elements, and `MaybeUninit` takes any bytes.
+            *row = unsafe {
+                at.src
+                    .offset(start)
+                    .cast::<[MaybeUninit<T>; N]>()
+                    .read_unaligned()
+            };
+        }
+        // Compilers vectorise the interleaving of two arrays, but not a transpose. Each round
+        // rotates the bits of an element's index by one, so these swap its row and column.
+        for _ in 0..N.ilog2() {
+            let before = block;
+            let (low, high) = before.as_flattened().split_at(N * N / 2);
+            let pairs = block.as_flattened_mut();
+            for i in 0..N * N / 2 {
+                pairs[2 * i] = low[i];
+                pairs[2 * i + 1] = high[i];
             }
-            for i in 0..N {
-                let row = at.dst.offset(dst_rows[i]).cast::<MaybeUninit<T>>();
-                for (j, &element) in block[i].iter().enumerate() {
-                    row.add(j).write_unaligned(element);
-                }
-            }
+        }
+        for (&row, &start) in block.iter().zip(dst_rows) {
+            // SAFETY: as above.
+            unsafe {
+                at.dst
+                    .offset(start)
+                    .cast::<[MaybeUninit<T>; N]>()
+                    .write_unaligned(row)
+            };
         }
     }
 }

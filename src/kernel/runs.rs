@@ -2,10 +2,7 @@
 //!
 //! A *run* is a group of axes that one side of the copy steps through evenly, as if it were a
 //! single axis. The source's run forms the source's rows. Each position in it also starts one row
-//! of the destination, at an offset that a [`Window`] tabulates; and likewise the other way round.
-
-use core::mem::MaybeUninit;
-use core::ops::Range;
+//! of the destination, at an offset that a window tabulates; and likewise the other way round.
 
 use super::Axis;
 use super::axes::{Nest, Pointers, reverse, volume};
@@ -184,63 +181,5 @@ impl<'a> Run<'a> {
             position /= axis.extent;
         }
         (offset, along_first)
-    }
-}
-
-/// The most rows that a tile can have on either side.
-pub(super) const MAX_ROWS: usize = 512;
-
-/// The other side's row offsets for a range of positions in one run.
-pub(super) struct Window {
-    /// The first `len` are initialised. Zeroing them all would double the cost of a small copy.
-    rows: [MaybeUninit<isize>; MAX_ROWS],
-    len: usize,
-    /// The position that `rows` was tabulated from.
-    start: usize,
-}
-
-impl Window {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self {
-            rows: [const { MaybeUninit::uninit() }; MAX_ROWS],
-            len: 0,
-            start: 0,
-        }
-    }
-
-    /// The rows at these positions, as a base and offsets from it. A window serves
-    /// one run for its whole life.
-    pub fn rows(&mut self, run: &Run, range: &Range<usize>) -> (isize, &[isize]) {
-        let (mut start, len) = (range.start, range.len());
-        // All ranges that stay on the first axis have the same table but for its base.
-        let (mut base, along_first) = run.locate(start);
-        if along_first + len <= run.axes[0].extent {
-            start = 0;
-        } else {
-            base = 0;
-        }
-        if start != self.start || len > self.len {
-            tabulate(run, start, &mut self.rows[..len]);
-            (self.start, self.len) = (start, len);
-        }
-        // SAFETY: `len <= self.len`, and `tabulate` wrote that many entries.
-        let rows = unsafe { core::slice::from_raw_parts(self.rows.as_ptr().cast(), len) };
-        (base, rows)
-    }
-}
-
-fn tabulate(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
-    let first = &run.axes[0];
-    let stride = run.row_stride();
-    let mut done = 0;
-    while done < rows.len() {
-        let (mut offset, along_first) = run.locate(start + done);
-        let count = (first.extent - along_first).min(rows.len() - done);
-        for row in &mut rows[done..done + count] {
-            row.write(offset);
-            offset = offset.wrapping_add(stride);
-        }
-        done += count;
     }
 }

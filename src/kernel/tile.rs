@@ -1,7 +1,7 @@
 //! A tile, the unit of work of a transposing copy, and the scalar kernel that copies one.
 
 use super::axes::Pointers;
-use super::element::{Class, for_size};
+use super::element::{Class, MAX_BAND, for_size};
 use super::machine::Machine;
 use super::portable;
 
@@ -78,10 +78,6 @@ impl Kernel {
     }
 }
 
-/// Rows that the scalar kernel sweeps together: few enough for their addresses to stay in
-/// registers.
-const BAND: usize = 4;
-
 /// # Safety
 ///
 /// The tile is a valid copy, and its element size is in class `C`.
@@ -102,11 +98,10 @@ unsafe fn copy_elements<C: Class>(tile: &Tile) {
 unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
     let (swept_rows, crossed_rows) = side.first((tile.src_rows, tile.dst_rows));
     let (swept_step, crossed_step) = side.first((tile.src_step, tile.dst_step));
-    let band = if C::SHORT { BAND } else { 1 };
-    for start in (0..swept_rows.len()).step_by(band) {
+    for start in (0..swept_rows.len()).step_by(C::BAND) {
         // A short last band repeats its last row.
-        let (mut rows, mut across) = ([0; BAND], [0; BAND]);
-        for k in 0..band {
+        let (mut rows, mut across) = ([0; MAX_BAND], [0; MAX_BAND]);
+        for k in 0..C::BAND {
             let index = (start + k).min(swept_rows.len() - 1);
             (rows[k], across[k]) = (swept_rows[index], index as isize * crossed_step);
         }
@@ -114,7 +109,7 @@ unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
         for &crossed in crossed_rows {
             let (src, dst) = side.first((along, crossed));
             let at = tile.at.offset(dst, src);
-            for k in 0..band {
+            for k in 0..C::BAND {
                 let (src, dst) = side.first((rows[k], across[k]));
                 // SAFETY: this is an element of the tile.
                 unsafe { C::copy(at.offset(dst, src), tile.size) };

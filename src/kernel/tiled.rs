@@ -5,9 +5,10 @@
 use super::axes::walk;
 use super::grid::{Grid, Shape, Tables};
 use super::machine::{LINE, Machine};
-use super::runs::{MAX_ROWS, Matrices, Run};
+use super::runs::{Matrices, Run};
 use super::staged;
 use super::tile::{Kernel, Side};
+use super::window::MAX_ROWS;
 
 /// Bytes in a tile: about a first-level cache.
 const TILE_BYTES: usize = 32 << 10;
@@ -96,9 +97,14 @@ fn piece(len: usize, wanted: usize, block: usize) -> usize {
 }
 
 fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape, follow: Side) -> Grid<'a> {
-    // Sweeping the source reads each of its lines once, so it wins unless its rows are very short.
+    // Sweeping the source reads each of its lines once, and finishes few destination lines at a
+    // time. Wide elements finish theirs anyway, and very short rows make for a poor inner loop.
     let short_src_rows = shape.dst_rows * matrices.size < LINE && shape.src_rows > shape.dst_rows;
-    let sweep = if short_src_rows { Side::Dst } else { Side::Src };
+    let sweep = if short_src_rows || matrices.size > WIDE_ELEMENT {
+        Side::Dst
+    } else {
+        Side::Src
+    };
     Grid {
         matrices,
         kernel,

@@ -2,6 +2,7 @@
 
 mod interleave;
 mod pixels;
+mod riffle;
 mod rows;
 mod transpose;
 mod vector;
@@ -39,14 +40,15 @@ impl Simd {
 
     /// The widest kernel for rows without gaps that needs no more rows than these.
     pub fn tile_kernel(self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
-        let fits = |kernel: &Kernel| kernel.fits(src_rows, dst_rows);
-        let avx2 = match size {
-            3 => Some(pixels::KERNEL),
-            _ => transpose::avx2_kernel(size),
+        let avx2 = match (self, size) {
+            (Self::Sse2, _) => None,
+            (Self::Avx2, 3) => Some(pixels::KERNEL),
+            (Self::Avx2, _) => transpose::avx2_kernel(size),
         };
-        avx2.filter(|kernel| self == Self::Avx2 && fits(kernel))
-            .or_else(|| transpose::sse2_kernel(size).filter(fits))
-            .or_else(|| transpose::part_lane_kernel(size, src_rows.min(dst_rows)))
+        let kernels = avx2.iter().chain(transpose::sse2_kernels(size));
+        kernels
+            .copied()
+            .find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 
     pub fn narrow_kernel(
@@ -56,8 +58,7 @@ impl Simd {
         fields: usize,
     ) -> Option<unsafe fn(&Records)> {
         match self {
-            // Without a byte shuffle, the compiler's own vectorisation is as good.
-            Self::Sse2 => None,
+            Self::Sse2 => riffle::kernel(direction, size, fields),
             Self::Avx2 => interleave::kernel(direction, size, fields),
         }
     }

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ptr;
 
 use super::super::axes::Pointers;
-use super::super::blocks::{Block, cover, square};
+use super::super::blocks::{Block, cover, kernel};
 use super::super::tile::{Kernel, Tile};
 use super::vector::{LANE, Vector, Xmm, Ymm, interleave_lanes};
 
@@ -24,23 +24,41 @@ pub(super) fn avx2_kernel(size: usize) -> Option<Kernel> {
     })
 }
 
-pub(super) fn sse2_kernel(size: usize) -> Option<Kernel> {
+/// Best first. The later ones serve tiles that are too narrow, on one side, to fill a lane.
+pub(super) fn sse2_kernels(size: usize) -> &'static [Kernel] {
     match size {
-        1 => Some(square::<Lanes<Xmm>, 16>()),
-        2 => Some(square::<Lanes<Xmm>, 8>()),
-        4 => Some(square::<Lanes<Xmm>, 4>()),
-        8 => Some(square::<Lanes<Xmm>, 2>()),
-        _ => None,
-    }
-}
-
-/// An SSE2 kernel for tiles that have only `rows` rows on one side, too few to fill a lane.
-pub(super) fn part_lane_kernel(size: usize, rows: usize) -> Option<Kernel> {
-    match (size, rows) {
-        (1, 8..) => Some(square::<PartLanes<1>, 8>()),
-        (1, 4..) => Some(square::<PartLanes<1>, 4>()),
-        (2, 4..) => Some(square::<PartLanes<2>, 4>()),
-        _ => None,
+        1 => {
+            &const {
+                [
+                    kernel::<Lanes<Xmm>, 16, 16>(),
+                    kernel::<PartLanes<1, 8>, 8, 8>(),
+                    kernel::<PartLanes<1, 16>, 16, 4>(),
+                    kernel::<PartLanes<1, 4>, 4, 4>(),
+                ]
+            }
+        }
+        2 => {
+            &const {
+                [
+                    kernel::<Lanes<Xmm>, 8, 8>(),
+                    kernel::<PartLanes<2, 4>, 4, 4>(),
+                    kernel::<PartLanes<2, 8>, 8, 2>(),
+                ]
+            }
+        }
+        4 => {
+            &const {
+                [
+                    kernel::<Lanes<Xmm>, 4, 4>(),
+                    kernel::<PartLanes<4, 4>, 4, 3>(),
+                    kernel::<PartLanes<4, 4>, 3, 4>(),
+                    kernel::<PartLanes<4, 4>, 4, 2>(),
+                    kernel::<PartLanes<4, 2>, 2, 4>(),
+                ]
+            }
+        }
+        8 => &const { [kernel::<Lanes<Xmm>, 2, 2>()] },
+        _ => &[],
     }
 }
 
@@ -77,28 +95,29 @@ impl<V: Vector, const SRC: usize, const DST: usize> Block<SRC, DST> for Lanes<V>
     }
 }
 
-/// Keeps each row in the start of a register. The compiler drops the shuffles of the unused rest.
-struct PartLanes<const SIZE: usize>;
+/// Keeps each source row in the start of a register, with their number rounded up to `N`. The
+/// compiler drops the shuffles whose results go unused.
+struct PartLanes<const SIZE: usize, const N: usize>;
 
-impl<const SIZE: usize, const N: usize> Block<N, N> for PartLanes<SIZE> {
+impl<const SIZE: usize, const N: usize, const SRC: usize, const DST: usize> Block<SRC, DST>
+    for PartLanes<SIZE, N>
+{
     const SIZE: usize = SIZE;
 
     #[inline(always)]
-    unsafe fn copy(at: Pointers, src_rows: &[isize; N], dst_rows: &[isize; N]) {
-        let row_bytes = const {
-            assert!(N * SIZE <= LANE);
-            N * SIZE
-        };
-        // SAFETY: the block's rows are `row_bytes` long, and so fit in a register each.
+    unsafe fn copy(at: Pointers, src_rows: &[isize; SRC], dst_rows: &[isize; DST]) {
+        const { assert!(SRC.next_power_of_two() == N && DST * SIZE <= LANE) };
+        // SAFETY: a source row has `DST` elements. After interleaving, the block holds the
+        // destination's rows, of `SRC` elements each, `N` elements apart.
         unsafe {
             let mut block = [Xmm::UNINIT; N];
-            for row in 0..N {
-                block[row] = Xmm::load_start(at.src.offset(src_rows[row]), row_bytes);
+            for row in 0..SRC {
+                block[row] = Xmm::load_start(at.src.offset(src_rows[row]), DST * SIZE);
             }
             block = interleave_lanes(block, SIZE);
             for (row, &dst_row) in dst_rows.iter().enumerate() {
-                let transposed = block.as_ptr().cast::<u8>().add(row * row_bytes);
-                ptr::copy_nonoverlapping(transposed, at.dst.offset(dst_row), row_bytes);
+                let transposed = block.as_ptr().cast::<u8>().add(row * N * SIZE);
+                ptr::copy_nonoverlapping(transposed, at.dst.offset(dst_row), SRC * SIZE);
             }
         }
     }

@@ -174,27 +174,35 @@ impl Vector for Ymm {
 }
 
 impl Xmm {
-    /// Loads 4 or 8 bytes into the start of a register.
+    /// Loads 4, 8, 12 or 16 bytes into the start of a register.
     ///
     /// # Safety
     ///
     /// `src` is valid for that many bytes.
     #[inline(always)]
     pub unsafe fn load_start(src: *const u8, bytes: usize) -> Self {
-        let out;
-        // SAFETY: each instruction reads exactly `bytes` bytes.
+        macro_rules! load {
+            ($op:literal, $src:expr) => {{
+                let out;
+                asm!(
+                    concat!($op, " {}, [{}]"),
+                    lateout(xmm_reg) out,
+                    in(reg) $src,
+                    options(pure, readonly, nostack, preserves_flags),
+                );
+                Self(out)
+            }};
+        }
+        // SAFETY: each arm reads exactly `bytes` bytes.
         unsafe {
             match bytes {
-                4 => {
-                    asm!("movd {}, [{}]", lateout(xmm_reg) out, in(reg) src, options(pure, readonly, nostack))
-                }
-                8 => {
-                    asm!("movq {}, [{}]", lateout(xmm_reg) out, in(reg) src, options(pure, readonly, nostack))
-                }
+                4 => load!("movd", src),
+                8 => load!("movq", src),
+                12 => load!("movq", src).zip(load!("movd", src.add(8)), 8).0,
+                16 => Self::load(src),
                 _ => unreachable!(),
             }
         }
-        Self(out)
     }
 }
 
@@ -289,15 +297,31 @@ impl Ymm {
 /// The processor has `V`'s instruction set.
 #[inline(always)]
 pub(super) unsafe fn interleave_lanes<V: Vector, const N: usize>(
-    mut rows: [V; N],
+    rows: [V; N],
     unit: usize,
 ) -> [V; N] {
-    for _ in 0..N.ilog2() {
-        let before = rows;
+    // SAFETY: the same condition.
+    unsafe { riffle(rows, unit, N.ilog2()) }
+}
+
+/// Zips the first half of the registers with the second, `rounds` times over.
+///
+/// # Safety
+///
+/// The processor has `V`'s instruction set.
+#[inline(always)]
+pub(super) unsafe fn riffle<V: Vector, const N: usize>(
+    mut registers: [V; N],
+    unit: usize,
+    rounds: u32,
+) -> [V; N] {
+    for _ in 0..rounds {
+        let before = registers;
         for i in 0..N / 2 {
             // SAFETY: the caller vouches for the instruction set.
-            (rows[2 * i], rows[2 * i + 1]) = unsafe { before[i].zip(before[i + N / 2], unit) };
+            (registers[2 * i], registers[2 * i + 1]) =
+                unsafe { before[i].zip(before[i + N / 2], unit) };
         }
     }
-    rows
+    registers
 }
