@@ -2,6 +2,32 @@
 
 use super::Axis;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
+    Src,
+    Dst,
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        self.first((Self::Src, Self::Dst)).1
+    }
+
+    /// The axis's stride on this side.
+    pub fn stride(self, axis: &Axis) -> isize {
+        self.first((axis.src, axis.dst)).0
+    }
+
+    /// Reorders a `(src, dst)` pair to put this side first, or restores that order.
+    #[inline(always)]
+    pub fn first<T>(self, (src, dst): (T, T)) -> (T, T) {
+        match self {
+            Self::Src => (src, dst),
+            Self::Dst => (dst, src),
+        }
+    }
+}
+
 /// One element's place on both sides of a copy.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pointers {

@@ -1,7 +1,7 @@
 //! The loops that every block kernel shares: covering a tile with blocks of a fixed size.
 
-use super::axes::Pointers;
-use super::tile::{Kernel, Side, Tile};
+use super::axes::{Pointers, Side};
+use super::tile::{Kernel, Tile};
 
 /// A way to transpose `SRC` source rows of `DST` elements each.
 pub(super) trait Block<const SRC: usize, const DST: usize> {

@@ -36,6 +36,7 @@ pub(super) struct Long;
 
 impl<const N: usize> Class for Exactly<N> {
     const SIZE: Option<usize> = Some(N);
+    const BAND: usize = if N <= 16 { MAX_BAND } else { 1 };
 
     #[inline(always)]
     unsafe fn copy(at: Pointers, _size: usize) {

@@ -3,10 +3,10 @@
 use core::mem::swap;
 use core::ops::Range;
 
-use super::axes::{Pointers, walk};
+use super::axes::{Pointers, Side, walk};
 use super::machine::LINE;
 use super::runs::{Matrices, Run};
-use super::tile::{Kernel, Side, Tile};
+use super::tile::{Kernel, Tile};
 use super::window::Window;
 
 /// The numbers of rows in a whole tile.

@@ -21,7 +21,7 @@ impl Machine {
         Self {
             simd: Simd::detect(),
             near_bytes: 32 << 10,
-            far_bytes: 8 << 20,
+            far_bytes: 7 << 20,
         }
     }
 }

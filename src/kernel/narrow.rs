@@ -3,9 +3,9 @@
 //! Colour planes and RGB pixels are the usual example. A record is too short to fill a vector, so
 //! a square transpose does not apply.
 
-use super::axes::{Nest, Pointers, reverse, walk};
+use super::axes::{Nest, Pointers, Side, reverse, walk};
 use super::machine::Machine;
-use super::tile::{Kernel, Side, Tile};
+use super::tile::{Kernel, Tile};
 use super::{Axis, portable};
 
 /// The most fields that any kernel takes.

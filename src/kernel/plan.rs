@@ -10,14 +10,15 @@ use super::{Axis, lines, tiled};
 /// Plain loops copy this many elements in less time than it takes to plan anything better.
 const FEW_ELEMENTS: usize = 100;
 
-/// An element this large is read efficiently wherever it lies.
+/// An element this large is read efficiently in any order: from the caches, and from main memory.
+const LARGE_ELEMENT: usize = 256;
 const HUGE_ELEMENT: usize = 2048;
 
 /// A loop this long pays for its own set-up.
 const LONG_LINE: usize = 16;
 
-/// A matrix of fewer elements than this is too small to be worth a call to the scalar kernel.
-const TINY_MATRIX: usize = 128;
+/// A smaller matrix than this is not worth a call to the scalar kernel.
+const TINY_MATRIX_BYTES: usize = 256;
 
 /// Copies elements of `size` bytes. The strides count elements.
 ///
@@ -28,7 +29,7 @@ pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine:
     let Some(mut nest) = Nest::simplified(at, size, axes) else {
         return;
     };
-    if suits_lines(&nest) {
+    if suits_lines(&nest, machine) {
         // SAFETY: the nest is the caller's copy.
         return unsafe { lines::copy(nest) };
     }
@@ -40,7 +41,7 @@ pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine:
     let mut matrices = Matrices::split(&mut nest, 0);
     let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
     let vector = Kernel::vector(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
-    if vector.is_none() && src_rows * dst_rows < TINY_MATRIX && size < LONG_LINE {
+    if vector.is_none() && src_rows * dst_rows * size < TINY_MATRIX_BYTES {
         // Make each tiny matrix one row, so that a tile holds many of them.
         matrices = Matrices::split(&mut nest, src_rows * dst_rows);
     }
@@ -50,12 +51,14 @@ pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine:
 }
 
 /// Whether walking the destination in order is already as good as it gets.
-fn suits_lines(nest: &Nest) -> bool {
+fn suits_lines(nest: &Nest, machine: Machine) -> bool {
     let [line, _, ..] = nest.axes[..] else {
         return true;
     };
     let reads_in_order = line.src == 0 || fastest_in_src(nest.axes) == 0;
-    nest.elements() <= FEW_ELEMENTS
-        || nest.size >= HUGE_ELEMENT
+    let elements = nest.elements();
+    let far = elements * nest.size >= machine.far_bytes;
+    elements <= FEW_ELEMENTS
+        || nest.size >= if far { HUGE_ELEMENT } else { LARGE_ELEMENT }
         || (reads_in_order && line.extent >= LONG_LINE)
 }

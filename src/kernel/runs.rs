@@ -5,14 +5,10 @@
 //! of the destination, at an offset that a window tabulates; and likewise the other way round.
 
 use super::Axis;
-use super::axes::{Nest, Pointers, reverse, volume};
+use super::axes::{Nest, Pointers, Side, reverse, volume};
 
 /// A run of this many bytes is read or written about as fast as a longer one.
 const LONG_RUN: usize = 512;
-
-fn is_short_step(stride: isize) -> bool {
-    (1..LONG_RUN).contains(&stride.unsigned_abs())
-}
 
 /// A nest, split into each side's run and the remaining axes.
 pub(super) struct Matrices<'a> {
@@ -34,70 +30,64 @@ pub(super) struct Run<'a> {
     pub len: usize,
     /// Bytes from one element to the next, on the run's own side.
     pub step: isize,
-    /// An axis's stride on the other side.
-    across: fn(&Axis) -> isize,
+    side: Side,
+}
+
+impl Run<'_> {
+    /// Bytes between the other side's rows, along the first axis.
+    pub fn row_stride(&self) -> isize {
+        self.side.other().stride(&self.axes[0])
+    }
+
+    /// The other side's offset at `position`, and how far along the first axis that is.
+    pub fn locate(&self, mut position: usize) -> (isize, usize) {
+        let first = &self.axes[0];
+        if position < first.extent {
+            return (position as isize * self.row_stride(), position);
+        }
+        let along_first = position % first.extent;
+        let mut offset = 0;
+        for axis in self.axes {
+            offset += (position % axis.extent) as isize * self.side.other().stride(axis);
+            position /= axis.extent;
+        }
+        (offset, along_first)
+    }
 }
 
 impl<'a> Matrices<'a> {
     /// Splits a nest of at least two axes, whose first is the destination's fastest. The
     /// destination's run has first pick of the axes until it is `head_start` elements long.
     pub fn split(nest: &'a mut Nest, head_start: usize) -> Self {
-        let Nest { at, size, axes } = nest;
-        // The axes are kept as the destination's run, the source's run, and the rest.
-        let (mut dst_end, mut dst_len) = (1, axes[0].extent);
-        let dst_step = axes[0].dst;
-        while dst_len < head_start && dst_end + 1 < axes.len() {
-            let Some(next) = find_next(axes, dst_end, dst_step, dst_len, |axis| axis.dst) else {
+        let mut dealer = Dealer { nest, dealt: 0 };
+        let mut dst = dealer.start_run(0, Side::Dst);
+        while dst.len < head_start && dealer.rest().len() > 1 {
+            let Some(next) = dealer.continuation(&dst) else {
                 break;
             };
-            dst_len *= take(axes, next, dst_end, at, |axis| axis.dst);
-            dst_end += 1;
+            dealer.extend(&mut dst, next);
         }
-
-        let fastest = fastest_in_src(&axes[dst_end..]) + dst_end;
-        let mut src_len = take(axes, fastest, dst_end, at, |axis| axis.src);
-        let mut src_end = dst_end + 1;
-        let src_step = axes[dst_end].src;
+        let mut src = dealer.start_run(fastest_in_src(dealer.rest()), Side::Src);
         loop {
-            // A run that is long enough leaves alone an axis that the other side needs.
-            let may_take =
-                |len: usize, across: isize| len * *size < LONG_RUN || !is_short_step(across);
-            let for_dst = find_next(axes, src_end, dst_step, dst_len, |axis| axis.dst)
-                .filter(|&next| may_take(dst_len, axes[next].src));
-            let for_src = find_next(axes, src_end, src_step, src_len, |axis| axis.src)
-                .filter(|&next| may_take(src_len, axes[next].dst));
             // The shorter run grows first, and so wins an axis that would continue both.
-            match (for_dst, for_src) {
-                (Some(next), _) if for_src.is_none() || dst_len <= src_len => {
-                    dst_len *= take(axes, next, dst_end, at, |axis| axis.dst);
-                    dst_end += 1;
-                }
-                (_, Some(next)) => src_len *= take(axes, next, src_end, at, |axis| axis.src),
-                _ => break,
+            match (dealer.continuation(&dst), dealer.continuation(&src)) {
+                (Some(next), None) => dealer.extend(&mut dst, next),
+                (Some(next), _) if dst.len <= src.len => dealer.extend(&mut dst, next),
+                (_, Some(next)) => dealer.extend(&mut src, next),
+                (None, None) => break,
             }
-            src_end += 1;
         }
+        let repeat = dealer.take_repeat();
 
-        let mut outer_start = src_end;
-        let mut repeat = Axis::ONCE;
-        let short =
-            |&index: &usize| is_short_step(axes[index].src) || is_short_step(axes[index].dst);
-        let by_src = (src_end..axes.len())
-            .filter(short)
-            .min_by_key(|&index| axes[index].src.unsigned_abs());
-        if let Some(index) = by_src {
-            take(axes, index, src_end, at, |axis| axis.dst);
-            repeat = axes[src_end];
-            outer_start += 1;
-        }
-
+        let Dealer { nest, dealt } = dealer;
+        let (dst_axes, others) = nest.axes.split_at(dst.axes);
         Self {
-            at: *at,
-            size: *size,
-            dst: Run::new(&axes[..dst_end], dst_step, |axis| axis.src),
-            src: Run::new(&axes[dst_end..src_end], src_step, |axis| axis.dst),
+            at: nest.at,
+            size: nest.size,
+            src: src.finish(&others[..src.axes]),
+            dst: dst.finish(dst_axes),
             repeat,
-            outer: &axes[outer_start..],
+            outer: &nest.axes[dealt..],
         }
     }
 
@@ -123,63 +113,91 @@ pub(super) fn fastest_in_src(axes: &[Axis]) -> usize {
         .unwrap_or(0)
 }
 
-/// The axis, at `from` or later, that continues a run of `len` elements `step` bytes apart.
-fn find_next(
-    axes: &[Axis],
-    from: usize,
-    step: isize,
+/// A run that is still growing.
+struct Growing {
+    side: Side,
+    axes: usize,
     len: usize,
-    stride: fn(&Axis) -> isize,
-) -> Option<usize> {
-    let span = step.unsigned_abs() * len;
-    (from..axes.len()).find(|&index| stride(&axes[index]).unsigned_abs() == span)
+    step: isize,
 }
 
-/// Moves an axis down from `from` to `to`, turns it so that `stride` is not negative, and returns
-/// its extent.
-fn take(
-    axes: &mut [Axis],
-    from: usize,
-    to: usize,
-    at: &mut Pointers,
-    stride: fn(&Axis) -> isize,
-) -> usize {
-    for index in (to..from).rev() {
-        axes.swap(index, index + 1);
-    }
-    if stride(&axes[to]) < 0 {
-        reverse(&mut axes[to], at);
-    }
-    axes[to].extent
-}
-
-impl<'a> Run<'a> {
-    fn new(axes: &'a [Axis], step: isize, across: fn(&Axis) -> isize) -> Self {
-        Self {
+impl Growing {
+    fn finish<'a>(&self, axes: &'a [Axis]) -> Run<'a> {
+        Run {
             axes,
-            len: volume(axes),
-            step,
-            across,
+            len: self.len,
+            step: self.step,
+            side: self.side,
+        }
+    }
+}
+
+/// Deals out a nest's axes in place: the destination's run, the source's run, then the rest.
+struct Dealer<'a, 'b> {
+    nest: &'a mut Nest<'b>,
+    dealt: usize,
+}
+
+impl Dealer<'_, '_> {
+    /// The axes still to deal. The other methods' indices count from here.
+    fn rest(&self) -> &[Axis] {
+        &self.nest.axes[self.dealt..]
+    }
+
+    fn start_run(&mut self, index: usize, side: Side) -> Growing {
+        let axis = self.deal(index, self.dealt, side);
+        Growing {
+            side,
+            axes: 1,
+            len: axis.extent,
+            step: side.stride(&axis),
         }
     }
 
-    /// Bytes between the other side's rows, along the first axis.
-    pub fn row_stride(&self) -> isize {
-        (self.across)(&self.axes[0])
+    /// The axis that continues `run`, unless the run is long already and the other side needs it.
+    fn continuation(&self, run: &Growing) -> Option<usize> {
+        let span = run.step.unsigned_abs() * run.len;
+        let is_long = run.len * self.nest.size >= LONG_RUN;
+        self.rest().iter().position(|axis| {
+            run.side.stride(axis).unsigned_abs() == span
+                && !(is_long && is_short_step(run.side.other().stride(axis)))
+        })
     }
 
-    /// The other side's offset at `position`, and how far along the first axis that is.
-    pub fn locate(&self, mut position: usize) -> (isize, usize) {
-        let first = &self.axes[0];
-        if position < first.extent {
-            return (position as isize * self.row_stride(), position);
-        }
-        let along_first = position % first.extent;
-        let mut offset = 0;
-        for axis in self.axes {
-            offset += (position % axis.extent) as isize * (self.across)(axis);
-            position /= axis.extent;
-        }
-        (offset, along_first)
+    fn extend(&mut self, run: &mut Growing, index: usize) {
+        let place = match run.side {
+            Side::Dst => run.axes,
+            Side::Src => self.dealt,
+        };
+        run.len *= self.deal(index, place, run.side).extent;
+        run.axes += 1;
     }
+
+    fn take_repeat(&mut self) -> Axis {
+        let candidates = self.rest().iter().enumerate();
+        let best = candidates
+            .filter(|(_, axis)| is_short_step(axis.src) || is_short_step(axis.dst))
+            .min_by_key(|(_, axis)| axis.src.unsigned_abs());
+        match best {
+            Some((index, _)) => self.deal(index, self.dealt, Side::Dst),
+            None => Axis::ONCE,
+        }
+    }
+
+    /// Moves an axis to `place` among the dealt ones, turned to run forwards on `side`.
+    fn deal(&mut self, index: usize, place: usize, side: Side) -> Axis {
+        let Nest { at, axes, .. } = self.nest;
+        for before in (place..self.dealt + index).rev() {
+            axes.swap(before, before + 1);
+        }
+        self.dealt += 1;
+        if side.stride(&axes[place]) < 0 {
+            reverse(&mut axes[place], at);
+        }
+        axes[place]
+    }
+}
+
+fn is_short_step(stride: isize) -> bool {
+    (1..LONG_RUN).contains(&stride.unsigned_abs())
 }

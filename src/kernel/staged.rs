@@ -15,7 +15,7 @@ use super::tile::Tile;
 const BUFFER_BYTES: usize = 36 << 10;
 
 /// The most destination rows that a staged tile can have.
-pub(super) const MAX_STAGED_ROWS: usize = 256;
+const MAX_STAGED_ROWS: usize = 256;
 
 #[repr(align(64))]
 struct Buffer(#[expect(dead_code, reason = "reached by pointer")] [u8; BUFFER_BYTES]);

@@ -1,6 +1,6 @@
 //! A tile, the unit of work of a transposing copy, and the scalar kernel that copies one.
 
-use super::axes::Pointers;
+use super::axes::{Pointers, Side};
 use super::element::{Class, MAX_BAND, for_size};
 use super::machine::Machine;
 use super::portable;
@@ -24,23 +24,6 @@ pub(super) struct Tile<'a> {
     pub dst_step: isize,
     /// The side whose rows the kernel's inner loop should run along.
     pub sweep: Side,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Side {
-    Src,
-    Dst,
-}
-
-impl Side {
-    /// Reorders a `(src, dst)` pair to put this side first, or restores that order.
-    #[inline(always)]
-    pub fn first<T>(self, (src, dst): (T, T)) -> (T, T) {
-        match self {
-            Self::Src => (src, dst),
-            Self::Dst => (dst, src),
-        }
-    }
 }
 
 /// A function that copies tiles, and the smallest tile that it takes.
@@ -91,11 +74,13 @@ unsafe fn copy_elements<C: Class>(tile: &Tile) {
     }
 }
 
+/// Copies a few of `side`'s rows at a time, from end to end.
+///
 /// # Safety
 ///
 /// As for [`copy_elements`].
 #[inline(always)]
-unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
+pub(super) unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
     let (swept_rows, crossed_rows) = side.first((tile.src_rows, tile.dst_rows));
     let (swept_step, crossed_step) = side.first((tile.src_step, tile.dst_step));
     for start in (0..swept_rows.len()).step_by(C::BAND) {

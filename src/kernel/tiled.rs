@@ -2,87 +2,127 @@
 //!
 //! The sizes here were tuned by measurement. Halving or doubling any one changes little.
 
-use super::axes::walk;
+use super::axes::{Side, walk};
 use super::grid::{Grid, Shape, Tables};
 use super::machine::{LINE, Machine};
 use super::runs::{Matrices, Run};
 use super::staged;
-use super::tile::{Kernel, Side};
+use super::tile::Kernel;
 use super::window::MAX_ROWS;
 
-/// Bytes in a tile: about a first-level cache.
-const TILE_BYTES: usize = 32 << 10;
+/// How large to make a tile.
+#[derive(Clone, Copy)]
+struct Budget {
+    bytes: usize,
+    /// Bytes to write to each destination row; more if there are too few rows to fill the tile.
+    row_bytes: usize,
+}
 
-/// Bytes that a direct tile writes to each destination row.
-const DIRECT_ROW_BYTES: usize = 256;
+/// A tile that goes straight to the destination needs only its current lines to stay cached.
+const DIRECT: Budget = Budget {
+    bytes: 128 << 10,
+    row_bytes: 256,
+};
 
-/// Bytes that a staged tile writes to each destination row. Shorter rows are not worth streaming,
-/// since the lines at their ends cannot be streamed.
-const STAGED_ROW_BYTES: usize = 512;
+/// A direct tile whose source rows evict one another does better with fewer of them.
+const DIRECT_COLLIDING: Budget = Budget {
+    bytes: 32 << 10,
+    ..DIRECT
+};
+
+/// A staged tile fits a first-level cache. Shorter rows are not worth streaming, since the lines
+/// at their ends cannot be streamed.
+const STAGED: Budget = Budget {
+    bytes: 32 << 10,
+    row_bytes: 512,
+};
 
 /// Elements this large fill their lines within a few stores, before a collision can evict them.
 const WIDE_ELEMENT: usize = 16;
 
-/// # Safety
-///
-/// The copy is valid, `kernel` was chosen for it, and the processor is as `machine` says.
-pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
-    let Matrices { size, src, dst, .. } = *matrices;
-    let row_bytes = dst.len * size;
-    let far = matrices.bytes() >= machine.far_bytes;
-    let near = src.len * row_bytes <= machine.near_bytes;
-    let can_stage = matrices.is_dense() && row_bytes >= 2 * LINE;
-    let long_writes = row_bytes >= STAGED_ROW_BYTES || matrices.dst_rows_adjoin();
-    let stream = can_stage && far && long_writes && machine.simd.is_some();
+/// How tiles travel to the destination.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Route {
+    /// Directly, and each matrix is a single tile.
+    Whole,
+    Direct,
+    /// Through a buffer, because the destination's rows would evict one another.
+    Staged,
+    /// Through a buffer, then past the caches.
+    Streamed,
+}
 
-    // SAFETY: every grid covers the caller's copy with tiles that the kernel takes, and only rows
-    // without gaps are staged.
-    unsafe {
-        if stream || (can_stage && !near && size < WIDE_ELEMENT && rows_collide(&src)) {
-            let mut shape = tile_shape(matrices, kernel, STAGED_ROW_BYTES);
-            shape.dst_rows = shape.dst_rows.min(staged::capacity(shape.src_rows * size));
-            staged::copy(
-                &grid(matrices, kernel, shape, Side::Src),
-                machine.simd,
-                stream,
-            );
+impl Route {
+    pub fn choose(matrices: &Matrices, machine: Machine) -> Self {
+        let Matrices { size, src, dst, .. } = *matrices;
+        let row_bytes = dst.len * size;
+        let can_stage = matrices.is_dense() && row_bytes >= 2 * LINE;
+        let long_writes = row_bytes >= STAGED.row_bytes || matrices.dst_rows_adjoin();
+        let far = matrices.bytes() >= machine.far_bytes;
+        let near = src.len * row_bytes <= machine.near_bytes;
+        if can_stage && far && long_writes && machine.simd.is_some() {
+            Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
-            copy_whole_matrices(matrices, kernel);
+            Self::Whole
+        } else if can_stage && size < WIDE_ELEMENT && rows_collide(&src) {
+            Self::Staged
         } else {
-            // Far from the caches, finishing each destination line while it is loaded matters most.
-            let follow = if far { Side::Dst } else { Side::Src };
-            let shape = tile_shape(matrices, kernel, DIRECT_ROW_BYTES);
-            grid(matrices, kernel, shape, follow).for_each(&mut |tile, _| (kernel.copy)(tile));
+            Self::Direct
         }
     }
 }
 
 /// # Safety
 ///
-/// As for [`copy`], and a matrix has at most `MAX_ROWS` rows on each side.
-unsafe fn copy_whole_matrices(matrices: &Matrices, kernel: Kernel) {
-    let shape = Shape {
-        src_rows: matrices.dst.len,
-        dst_rows: matrices.src.len,
-    };
-    let mut tables = Tables::new();
-    let mut tile = tables.whole(&grid(matrices, kernel, shape, Side::Src));
-    walk(tile.at, matrices.outer, &mut |at| {
-        for step in 0..matrices.repeat.extent {
-            tile.at = at.along(&matrices.repeat, step);
-            // SAFETY: the tile is one of the matrices.
-            unsafe { (kernel.copy)(&tile) };
+/// The copy is valid, `kernel` was chosen for it, and the processor is as `machine` says.
+pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
+    match Route::choose(matrices, machine) {
+        Route::Whole => {
+            let shape = Shape {
+                src_rows: matrices.dst.len,
+                dst_rows: matrices.src.len,
+            };
+            let mut tables = Tables::new();
+            let mut tile = tables.whole(&grid(matrices, kernel, shape));
+            walk(tile.at, matrices.outer, &mut |at| {
+                for step in 0..matrices.repeat.extent {
+                    tile.at = at.along(&matrices.repeat, step);
+                    // SAFETY: the tile is one of the matrices.
+                    unsafe { (kernel.copy)(&tile) };
+                }
+            });
         }
-    });
+        Route::Direct => {
+            let budget = if rows_collide(&matrices.dst) {
+                DIRECT_COLLIDING
+            } else {
+                DIRECT
+            };
+            let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, budget));
+            if matrices.bytes() >= machine.far_bytes {
+                // A destination line left unfinished would cost two trips to memory.
+                grid.follow = Side::Dst;
+            }
+            // SAFETY: the grid's tiles are parts of the copy, and large enough for the kernel.
+            grid.for_each(&mut |tile, _| unsafe { (kernel.copy)(tile) });
+        }
+        route @ (Route::Staged | Route::Streamed) => {
+            let mut shape = tile_shape(matrices, kernel, STAGED);
+            shape.dst_rows = shape
+                .dst_rows
+                .min(staged::capacity(shape.src_rows * matrices.size));
+            let grid = grid(matrices, kernel, shape);
+            // SAFETY: the caller's conditions, and these routes are only for rows without gaps.
+            unsafe { staged::copy(&grid, machine.simd, route == Route::Streamed) };
+        }
+    }
 }
 
-/// A tile of about `TILE_BYTES`, with destination rows of about `row_bytes`, or longer ones if
-/// there are too few of them to fill it.
-fn tile_shape(matrices: &Matrices, kernel: Kernel, row_bytes: usize) -> Shape {
+fn tile_shape(matrices: &Matrices, kernel: Kernel, budget: Budget) -> Shape {
     let Matrices { size, src, dst, .. } = *matrices;
-    let row_bytes = row_bytes.max(TILE_BYTES / src.len);
+    let row_bytes = budget.row_bytes.max(budget.bytes / src.len);
     let src_rows = piece(dst.len, row_bytes.div_ceil(size), kernel.src_rows);
-    let dst_rows = piece(src.len, TILE_BYTES / (src_rows * size), kernel.dst_rows);
+    let dst_rows = piece(src.len, budget.bytes / (src_rows * size), kernel.dst_rows);
     Shape { src_rows, dst_rows }
 }
 
@@ -96,7 +136,7 @@ fn piece(len: usize, wanted: usize, block: usize) -> usize {
     }
 }
 
-fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape, follow: Side) -> Grid<'a> {
+fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape) -> Grid<'a> {
     // Sweeping the source reads each of its lines once, and finishes few destination lines at a
     // time. Wide elements finish theirs anyway, and very short rows make for a poor inner loop.
     let short_src_rows = shape.dst_rows * matrices.size < LINE && shape.src_rows > shape.dst_rows;
@@ -109,7 +149,7 @@ fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape, follow: Side) 
         matrices,
         kernel,
         shape,
-        follow,
+        follow: Side::Src,
         sweep,
     }
 }

@@ -1,20 +1,22 @@
 //! AVX2 kernels for short records.
 //!
 //! The number of fields is rounded up to a power of two, `N`. Where such a record fits in a lane,
-//! the lane holds a *group*: the
-//! records that come from `LANE / N` bytes of each row. An `N`×`N` transpose gathers each group
-//! into its lane, and one byte shuffle orders it and squeezes out the fields that do not exist.
-//! The shuffle is run-time data, so one kernel serves many sizes and numbers of fields.
+//! the lane holds a *group*: the records that come from `LANE / N` bytes of each row. An `N`×`N`
+//! transpose gathers each group into its lane, and one byte shuffle orders it and squeezes out the
+//! fields that do not exist. The shuffle is run-time data, so one kernel serves many sizes and
+//! numbers of fields.
 //!
 //! A group that is shorter than a lane is still loaded or stored whole. The excess falls on the
 //! following records, which are written afterwards; the last few records are copied one by one.
 
-use super::super::blocks::{Block, Starts};
-use super::super::element::{Class, Exactly};
-use super::super::narrow::{Direction, Records};
 use super::transpose::Lanes;
-use super::vector::{LANE, Vector, Ymm, interleave_lanes};
+use super::vector::{LANE, Vector, interleave_lanes};
+use super::ymm::Ymm;
+use crate::kernel::blocks::{Block, Starts};
+use crate::kernel::element::{Class, Exactly};
+use crate::kernel::narrow::{Direction, Records};
 
+/// Longer records than these fill a register, and are left to the tile kernels.
 pub(super) fn kernel(
     direction: Direction,
     size: usize,
@@ -99,6 +101,7 @@ unsafe fn interleave<const N: usize>(records: &Records) {
             for vector in &mut block {
                 *vector = vector.shuffle(order);
             }
+            // Full groups adjoin, so they can go out a register at a time.
             if fields == N {
                 for pair in 0..N / 2 {
                     let (low, high) = block[2 * pair].zip_lanes(block[2 * pair + 1]);
@@ -142,6 +145,7 @@ unsafe fn deinterleave<const N: usize>(records: &Records) {
             }
             block = interleave_lanes(block, LANE / N);
             for field in 0..N {
+                // More than half of the fields always exist.
                 if field <= N / 2 || field < fields {
                     block[field].store(at.dst.offset(rows[field]));
                 }

@@ -6,13 +6,16 @@ mod riffle;
 mod rows;
 mod transpose;
 mod vector;
+mod wide;
+mod xmm;
+mod ymm;
 
 use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch, _mm_sfence};
 
 use super::narrow::{Direction, Records};
 use super::staged::{Lookahead, Rows};
 use super::tile::Kernel;
-use vector::Xmm;
+use xmm::Xmm;
 
 /// The target's vector instruction sets.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +46,7 @@ impl Simd {
         let avx2 = match (self, size) {
             (Self::Sse2, _) => None,
             (Self::Avx2, 3) => Some(pixels::KERNEL),
+            (Self::Avx2, 17..) => wide::avx2_kernel(size),
             (Self::Avx2, _) => transpose::avx2_kernel(size),
         };
         let kernels = avx2.iter().chain(transpose::sse2_kernels(size));

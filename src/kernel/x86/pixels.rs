@@ -2,10 +2,11 @@
 
 use core::ptr;
 
-use super::super::axes::Pointers;
-use super::super::blocks::{Block, cover};
-use super::super::tile::{Kernel, Tile};
-use super::vector::{LANE, Vector, Ymm, interleave_lanes};
+use super::vector::{LANE, Vector, interleave_lanes};
+use super::ymm::Ymm;
+use crate::kernel::axes::Pointers;
+use crate::kernel::blocks::{Block, cover};
+use crate::kernel::tile::{Kernel, Tile};
 
 pub(super) const KERNEL: Kernel = Kernel {
     copy: cover_avx2,

@@ -4,9 +4,10 @@
 //! element `i` to `2i mod (n - 1)`. For a matrix of `r` rows, multiplying each index by `r` in
 //! that way is a transpose. So log₂ `r` riffles transpose it, whatever its number of columns.
 
-use super::super::blocks::Starts;
-use super::super::narrow::{Direction, Records};
-use super::vector::{LANE, Vector, Xmm, riffle};
+use super::vector::{LANE, Vector, riffle};
+use super::xmm::Xmm;
+use crate::kernel::blocks::Starts;
+use crate::kernel::narrow::{Direction, Records};
 
 /// Bytes of each row in a block. Two registers a row make the count of registers even.
 const ROW_BYTES: usize = 2 * LANE;

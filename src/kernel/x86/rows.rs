@@ -1,10 +1,11 @@
 //! Writing out the rows of a staging buffer.
 
-use super::super::axes::Pointers;
-use super::super::element::{Class, Exactly, UpToTwice};
-use super::super::machine::LINE;
-use super::super::staged::{Lookahead, Rows};
-use super::vector::{Vector, Ymm};
+use super::vector::Vector;
+use super::ymm::Ymm;
+use crate::kernel::axes::Pointers;
+use crate::kernel::element::{Class, Exactly, UpToTwice};
+use crate::kernel::machine::LINE;
+use crate::kernel::staged::{Lookahead, Rows};
 
 /// # Safety
 ///

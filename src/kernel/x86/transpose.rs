@@ -3,10 +3,12 @@
 use core::marker::PhantomData;
 use core::ptr;
 
-use super::super::axes::Pointers;
-use super::super::blocks::{Block, cover, kernel};
-use super::super::tile::{Kernel, Tile};
-use super::vector::{LANE, Vector, Xmm, Ymm, interleave_lanes};
+use super::vector::{LANE, Vector, interleave_lanes};
+use super::xmm::Xmm;
+use super::ymm::Ymm;
+use crate::kernel::axes::Pointers;
+use crate::kernel::blocks::{Block, cover, kernel};
+use crate::kernel::tile::{Kernel, Tile};
 
 pub(super) fn avx2_kernel(size: usize) -> Option<Kernel> {
     let copy = match size {

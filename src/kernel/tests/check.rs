@@ -1,0 +1,108 @@
+//! Comparing a copy with a plain loop, on every path.
+//!
+//! The whole destination buffer is compared, so a write to a gap or past an end fails a test. The
+//! source buffer ends with its last element, so valgrind catches a read past it.
+
+use super::random::Random;
+use super::std::{iter, vec, vec::Vec};
+use crate::kernel::arch::Simd;
+use crate::kernel::axes::Pointers;
+use crate::kernel::machine::Machine;
+use crate::kernel::{Axis, plan};
+
+/// Bytes around the destination, which a copy must leave alone.
+const GUARD: usize = 80;
+
+/// Each instruction set, treating every copy as small, as middling and as huge.
+fn machines() -> impl Iterator<Item = Machine> {
+    let sets = iter::once(None).chain(Simd::available().map(Some));
+    sets.flat_map(|simd| {
+        [(usize::MAX, usize::MAX), (0, usize::MAX), (0, 0)].map(|(near_bytes, far_bytes)| Machine {
+            simd,
+            near_bytes,
+            far_bytes,
+        })
+    })
+}
+
+pub fn axis(extent: usize, src: isize, dst: isize) -> Axis {
+    Axis { extent, src, dst }
+}
+
+/// A transpose of `rows` source rows, with a gap of that many elements after each side's rows.
+pub fn transpose(rows: usize, columns: usize, src_gap: usize, dst_gap: usize) -> [Axis; 2] {
+    [
+        axis(rows, (columns + src_gap) as isize, 1),
+        axis(columns, 1, (rows + dst_gap) as isize),
+    ]
+}
+
+/// One side's offset for every coordinate, counted from the lowest.
+fn offsets(axes: &[Axis], stride: fn(&Axis) -> isize) -> Vec<usize> {
+    let lowest = |axis| (stride(axis) * (axis.extent as isize - 1)).min(0);
+    let mut offsets = vec![-axes.iter().map(lowest).sum::<isize>() as usize];
+    for axis in axes {
+        for index in 0..offsets.len() * (axis.extent - 1) {
+            offsets.push(offsets[index].wrapping_add_signed(stride(axis)));
+        }
+    }
+    offsets
+}
+
+/// Checks a copy of at least one element on every machine, with buffers at odd addresses.
+pub fn check(size: usize, axes: &[Axis]) {
+    let (from, to) = (
+        offsets(axes, |axis| axis.src),
+        offsets(axes, |axis| axis.dst),
+    );
+    let span = |offsets: &[usize]| (offsets.iter().max().unwrap() + 1) * size;
+    let mut random = Random((from.len() * size) as u64);
+    let (src_lead, dst_lead) = (random.below(4), GUARD + random.below(64));
+
+    let mut src = vec![0; src_lead + span(&from)];
+    for chunk in src.chunks_mut(8) {
+        chunk.copy_from_slice(&random.next().to_le_bytes()[..chunk.len()]);
+    }
+    let blank = vec![0xA5; dst_lead + span(&to) + GUARD];
+    let mut expected = blank.clone();
+    for (from, to) in iter::zip(&from, &to) {
+        let (from, to) = (src_lead + from * size, dst_lead + to * size);
+        expected[to..to + size].copy_from_slice(&src[from..from + size]);
+    }
+
+    for machine in machines() {
+        let mut dst = blank.clone();
+        let at = Pointers {
+            dst: dst.as_mut_ptr().wrapping_add(dst_lead + to[0] * size),
+            src: src.as_ptr().wrapping_add(src_lead + from[0] * size),
+        };
+        // SAFETY: the buffers span every offset, and the tests' `dst` strides never overlap.
+        unsafe { plan::copy(at, size, &mut axes.to_vec(), machine) };
+        assert!(dst == expected, "size {size}, {axes:?}, {machine:?}");
+    }
+}
+
+/// Transposes real values, to be compared as values: padding is never read, and pointers are.
+pub fn check_values<T: Copy + PartialEq>(value: impl Fn(usize) -> T) {
+    for (rows, columns) in [(37, 41), (3, 200), (200, 2)] {
+        let src: Vec<T> = (0..rows * columns).map(&value).collect();
+        for machine in machines() {
+            let mut dst = vec![value(0); src.len()];
+            let at = Pointers {
+                dst: dst.as_mut_ptr().cast(),
+                src: src.as_ptr().cast(),
+            };
+            // SAFETY: both vectors have `rows * columns` elements.
+            unsafe {
+                plan::copy(
+                    at,
+                    size_of::<T>(),
+                    &mut transpose(rows, columns, 0, 0),
+                    machine,
+                )
+            };
+            let transposed = |i: usize| dst[i] == src[i % rows * columns + i / rows];
+            assert!((0..src.len()).all(transposed), "{machine:?}");
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Every path against a plain loop.
+
+extern crate std;
+
+mod check;
+mod random;
+
+use std::{vec, vec::Vec};
+
+use super::axes::{Nest, Pointers};
+use super::machine::Machine;
+use super::runs::Matrices;
+use super::tiled::Route;
+use super::{Axis, copy};
+use check::{axis, check, check_values, transpose};
+use random::Random;
+
+/// The sizes that have kernels of their own.
+const FAST_SIZES: [usize; 6] = [1, 2, 3, 4, 8, 16];
+
+#[test]
+fn transposes_around_every_block_edge() {
+    for size in FAST_SIZES {
+        let lane = 16 / size;
+        let mut extents = vec![2, 3, 4, 5, 7, 8, 9, 23];
+        extents.extend([1, 2, 4].iter().flat_map(|n| n * lane - 1..=n * lane + 1));
+        extents.retain(|&extent| extent > 0);
+        extents.sort_unstable();
+        extents.dedup();
+        for &rows in &extents {
+            for &columns in &extents {
+                check(size, &transpose(rows, columns, 0, 0));
+                check(size, &transpose(rows, columns, 1, 2));
+            }
+        }
+    }
+}
+
+#[test]
+fn transposes_around_every_tile_edge() {
+    for size in FAST_SIZES {
+        for long in [255, 256, 257, 511, 512, 513, 1030] {
+            let short = 32 / size + 3;
+            check(size, &transpose(long, short, 0, 0));
+            check(size, &transpose(short, long, 0, 1));
+        }
+    }
+}
+
+#[test]
+fn transposes_with_rows_a_power_of_two_apart() {
+    for (size, rows, columns) in [
+        (1, 1020, 70),
+        (2, 520, 130),
+        (3, 300, 70),
+        (4, 250, 140),
+        (8, 130, 130),
+        (16, 70, 70),
+    ] {
+        let gap = |len: usize| len.next_power_of_two() - len;
+        check(size, &transpose(rows, columns, gap(columns), gap(rows)));
+    }
+}
+
+#[test]
+fn narrow_modes_with_every_tail() {
+    for size in [1, 2, 4, 8] {
+        for fields in 2..=32 / size + 1 {
+            let step = if fields <= 4 { 1 } else { 5 };
+            for count in (92 / size..=134 / size).step_by(step) {
+                check(size, &transpose(fields, count, 3, 0));
+                check(size, &transpose(count, fields, 0, 3));
+            }
+        }
+    }
+}
+
+#[test]
+fn narrow_modes_leave_the_gaps_between_rows_of_records() {
+    for (size, fields) in [(1, 3), (1, 9), (2, 6), (4, 3), (4, 6)] {
+        let (record, line) = (fields as isize, 130 * fields as isize + 1);
+        let to_records = [
+            axis(fields, 400, 1),
+            axis(130, 1, record),
+            axis(3, 130, line),
+        ];
+        check(size, &to_records);
+        check(size, &to_records.map(|a| axis(a.extent, a.dst, a.src)));
+    }
+}
+
+#[test]
+fn every_element_size() {
+    for size in (1..=70).chain([127, 128, 129, 255, 256, 257, 700, 2047, 2048]) {
+        check(size, &[]);
+        check(size, &[axis(5, 2, 3)]);
+        check(size, &transpose(13, 11, 1, 1));
+    }
+}
+
+#[test]
+fn broadcasts_and_reversals() {
+    for size in FAST_SIZES {
+        check(size, &[axis(131, 0, 1)]);
+        check(size, &[axis(131, -1, 1)]);
+        check(size, &[axis(131, 1, -1), axis(3, 0, 140)]);
+        check(size, &[axis(3, 0, 1), axis(131, 1, 3)]);
+        check(size, &[axis(3, -1, 1), axis(131, 3, 3)]);
+        check(size, &[axis(3, 0, 1), axis(50, 0, 4), axis(2, 0, 201)]);
+        check(size, &[axis(40, 1, 1), axis(40, 1, 40)]);
+    }
+}
+
+#[test]
+fn random_nests() {
+    let mut random = Random(1);
+    for _ in 0..1500 {
+        let size = [1, 1, 2, 3, 4, 4, 6, 8, 16, 24][random.below(10)];
+        let mut room = 6000;
+        let extents: Vec<usize> = (0..=random.below(6))
+            .map(|_| {
+                let limit = [4, 12, 40, 600][random.below(4)];
+                let extent = 1 + random.below(limit.min(room));
+                room /= extent;
+                extent
+            })
+            .collect();
+        let (src, dst) = (random.strides(&extents), random.strides(&extents));
+        let axes: Vec<Axis> = (0..extents.len())
+            .map(|i| match random.below(12) {
+                0 => axis(extents[i], random.below(3) as isize, dst[i]),
+                _ => axis(extents[i], src[i], dst[i]),
+            })
+            .collect();
+        check(size, &axes);
+    }
+}
+
+#[test]
+fn bit_reversal_has_many_axes() {
+    let axes: Vec<Axis> = (0..14)
+        .map(|bit| axis(2, 1 << bit, 1 << (13 - bit)))
+        .collect();
+    check(1, &axes);
+    check(4, &axes);
+}
+
+#[test]
+fn nothing_to_copy_touches_no_pointer() {
+    let huge = axis(usize::MAX, isize::MAX, isize::MIN);
+    // SAFETY: the first copy has no elements, and the second's have no bytes.
+    unsafe {
+        copy::<u32>(
+            core::ptr::null_mut(),
+            core::ptr::null(),
+            &mut [huge, axis(0, 1, 1)],
+        );
+        copy::<()>(
+            core::ptr::null_mut(),
+            core::ptr::null(),
+            &mut [axis(1 << 30, 1, 1)],
+        );
+    }
+}
+
+#[test]
+fn the_strides_of_a_one_step_axis_are_ignored() {
+    let mut dst = [0_u64; 2];
+    let mut axes = [axis(1, isize::MAX, isize::MIN), axis(2, 1, 1)];
+    // SAFETY: both arrays have the two elements.
+    unsafe { copy(dst.as_mut_ptr(), [7, 8].as_ptr(), &mut axes) };
+    assert_eq!(dst, [7, 8]);
+}
+
+#[test]
+fn elements_with_padding() {
+    check_values(|i| (i % 3 != 0).then_some(i as u8));
+    check_values(|i| (i as u8, i as u16));
+    check_values(|i| (i as u8, i as u64));
+}
+
+#[test]
+fn elements_with_pointers() {
+    let numbers: Vec<usize> = (0..2000).collect();
+    check_values(|i| &numbers[i]);
+    check_values(|i| &numbers[i..=i]);
+}
+
+#[test]
+fn tiles_that_span_several_short_axes() {
+    for size in [1, 4, 12] {
+        // Reversing the order of the axes gives each side a run of three of them.
+        let extents = [3, 5, 7, 11, 2, 9];
+        let product = |extents: &[usize]| extents.iter().product::<usize>() as isize;
+        let reversed = (0..6).map(|i| {
+            axis(
+                extents[i],
+                product(&extents[i + 1..]),
+                product(&extents[..i]),
+            )
+        });
+        check(size, &reversed.collect::<Vec<_>>());
+        // One run of 3·4·33·5 elements, longer than any tile, across rows of 15.
+        let long_run = [
+            axis(3, 60, 1),
+            axis(4, 15, 3),
+            axis(33, 3000, 12),
+            axis(5, 600, 396),
+            axis(15, 1, 1980),
+        ];
+        check(size, &long_run);
+        check(size, &long_run.map(|a| axis(a.extent, a.dst, a.src)));
+    }
+}
+
+/// A wrong route would still copy correctly, only several times slower.
+#[test]
+fn routes_follow_size_and_stride() {
+    let route = |side| {
+        let at = Pointers {
+            dst: core::ptr::null_mut(),
+            src: core::ptr::null(),
+        };
+        let mut axes = transpose(side, side, 0, 0);
+        let mut nest = Nest::simplified(at, 4, &mut axes).unwrap();
+        Route::choose(&Matrices::split(&mut nest, 0), Machine::detect())
+    };
+    assert_eq!(route(64), Route::Whole);
+    assert_eq!(route(1000), Route::Direct);
+    assert_eq!(route(1023), Route::Staged);
+    assert_eq!(route(1024), Route::Staged);
+    if Machine::detect().simd.is_some() {
+        assert_eq!(route(4000), Route::Streamed);
+    }
+}
