@@ -5,7 +5,11 @@
 //!
 //! - [`lines`], when both sides are best walked along the same axis;
 //! - [`narrow`], when a few long rows are interleaved into short records, or split out of them;
-//! - [`tiled`], for every other change of order.
+//! - [`tiled`], for every other change of order. [`runs`] views the nest as matrices, [`grid`]
+//!   cuts those into tiles, and a kernel transposes each [`tile`], perhaps into a [`staged`]
+//!   buffer.
+//!
+//! The kernels are in [`portable`], in plain Rust, and in [`arch`], for the target's vectors.
 //!
 //! Two rules hold in every file:
 //!
@@ -34,10 +38,20 @@ mod tile;
 mod tiled;
 mod window;
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+#[cfg(all(
+    target_arch = "x86_64",
+    target_pointer_width = "64",
+    target_feature = "sse2",
+    not(miri)
+))]
 #[path = "x86/mod.rs"]
 mod arch;
-#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(miri))))]
+#[cfg(not(all(
+    target_arch = "x86_64",
+    target_pointer_width = "64",
+    target_feature = "sse2",
+    not(miri)
+)))]
 #[path = "no_simd.rs"]
 mod arch;
 

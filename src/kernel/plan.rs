@@ -7,9 +7,6 @@ use super::runs::{Matrices, fastest_in_src};
 use super::tile::Kernel;
 use super::{Axis, lines, tiled};
 
-/// Plain loops copy this many elements in less time than it takes to plan anything better.
-const FEW_ELEMENTS: usize = 100;
-
 /// An element this large is read efficiently in any order: from the caches, and from main memory.
 const LARGE_ELEMENT: usize = 256;
 const HUGE_ELEMENT: usize = 2048;
@@ -58,7 +55,7 @@ fn suits_lines(nest: &Nest, machine: Machine) -> bool {
     let reads_in_order = line.src == 0 || fastest_in_src(nest.axes) == 0;
     let elements = nest.elements();
     let far = elements * nest.size >= machine.far_bytes;
-    elements <= FEW_ELEMENTS
+    elements <= machine.few_elements
         || nest.size >= if far { HUGE_ELEMENT } else { LARGE_ELEMENT }
         || (reads_in_order && line.extent >= LONG_LINE)
 }

@@ -1,5 +1,6 @@
 //! Kernels in plain Rust, written with constant sizes so that the compiler can vectorise them.
 
+use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use super::axes::Pointers;
@@ -20,7 +21,7 @@ pub(super) fn tile_kernel(size: usize) -> Option<Kernel> {
 }
 
 /// Holds a block in arrays of elements as large as a `T`.
-struct Arrays<T>(core::marker::PhantomData<T>);
+struct Arrays<T>(PhantomData<T>);
 
 impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
     const SIZE: usize = size_of::<T>();
@@ -60,6 +61,7 @@ impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
     }
 }
 
+/// A kernel for records of this many fields, if that beats tiling them.
 pub(super) fn narrow_kernel(
     direction: Direction,
     size: usize,

@@ -99,6 +99,8 @@ pub(super) unsafe fn copy(grid: &Grid, simd: Option<Simd>, stream: bool) {
 
         let mut ahead = Lookahead::new(next);
         // SAFETY: the rows are the tile's, and the kernel has just put them in the buffer.
+        // Streaming ends below. Until then the destination is only written, and where tiles
+        // overlap they write the same bytes, so the order of the stores does not matter.
         let mut write = |rows: &Rows| unsafe {
             match simd {
                 Some(simd) => simd.write_rows(rows, stream, &mut ahead),
@@ -161,7 +163,6 @@ fn prefetch_partial_lines(rows: &Rows) {
 /// Prefetches the source of the next tile a line at a time, so that memory is read and written
 /// at once rather than in turns.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "only some targets can stream")]
 pub(super) struct Lookahead<'a> {
     base: *const u8,
     /// The rows still to fetch, and how much of the first is done.
@@ -180,6 +181,7 @@ impl<'a> Lookahead<'a> {
         }
     }
 
+    /// Prefetches one more line, if any is left.
     #[allow(dead_code, reason = "only some targets can stream")]
     #[inline(always)]
     pub fn step(&mut self) {

@@ -13,16 +13,22 @@ use crate::kernel::{Axis, plan};
 /// Bytes around the destination, which a copy must leave alone.
 const GUARD: usize = 80;
 
-/// Each instruction set, treating every copy as small, as middling and as huge.
+/// Plain loops; then each instruction set, treating every copy as small, as middling and as huge.
 fn machines() -> impl Iterator<Item = Machine> {
+    let plain = Machine {
+        few_elements: usize::MAX,
+        ..Machine::detect()
+    };
     let sets = iter::once(None).chain(Simd::available().map(Some));
-    sets.flat_map(|simd| {
+    let planned = sets.flat_map(|simd| {
         [(usize::MAX, usize::MAX), (0, usize::MAX), (0, 0)].map(|(near_bytes, far_bytes)| Machine {
             simd,
+            few_elements: 0,
             near_bytes,
             far_bytes,
         })
-    })
+    });
+    iter::once(plain).chain(planned)
 }
 
 pub fn axis(extent: usize, src: isize, dst: isize) -> Axis {

@@ -95,6 +95,7 @@ fn every_element_size() {
         check(size, &[]);
         check(size, &[axis(5, 2, 3)]);
         check(size, &transpose(13, 11, 1, 1));
+        check(size, &transpose(13, 11, 0, 0));
     }
 }
 
@@ -108,13 +109,14 @@ fn broadcasts_and_reversals() {
         check(size, &[axis(3, -1, 1), axis(131, 3, 3)]);
         check(size, &[axis(3, 0, 1), axis(50, 0, 4), axis(2, 0, 201)]);
         check(size, &[axis(40, 1, 1), axis(40, 1, 40)]);
+        check(size, &[axis(40, 1, 1), axis(40, 1, 41), axis(3, -1, 1700)]);
     }
 }
 
 #[test]
 fn random_nests() {
     let mut random = Random(1);
-    for _ in 0..1500 {
+    for _ in 0..2500 {
         let size = [1, 1, 2, 3, 4, 4, 6, 8, 16, 24][random.below(10)];
         let mut room = 6000;
         let extents: Vec<usize> = (0..=random.below(6))

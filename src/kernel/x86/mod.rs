@@ -55,6 +55,7 @@ impl Simd {
             .find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 
+    /// A kernel for records of this many fields, if there is one that beats the portable kernels.
     pub fn narrow_kernel(
         self,
         direction: Direction,

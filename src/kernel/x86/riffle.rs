@@ -12,7 +12,8 @@ use crate::kernel::narrow::{Direction, Records};
 /// Bytes of each row in a block. Two registers a row make the count of registers even.
 const ROW_BYTES: usize = 2 * LANE;
 
-/// Interleaving has kernels only where the number of fields is a power of two.
+/// Covers the cases that the compiler does not vectorise for SSE2, and that riffles can do:
+/// interleaving needs a power of two for the number of fields.
 pub(super) fn kernel(
     direction: Direction,
     size: usize,

@@ -9,7 +9,7 @@ use crate::kernel::staged::{Lookahead, Rows};
 
 /// # Safety
 ///
-/// As for [`write`].
+/// As for [`write()`].
 #[target_feature(enable = "avx2")]
 pub(super) unsafe fn write_avx2<const STREAM: bool>(rows: &Rows, ahead: &mut Lookahead) {
     // SAFETY: the same conditions.
@@ -22,7 +22,7 @@ pub(super) unsafe fn write_avx2<const STREAM: bool>(rows: &Rows, ahead: &mut Loo
 /// # Safety
 ///
 /// The copy of each row is valid, and the processor has `V`'s instruction set. With `STREAM`, the
-/// caller must fence before those bytes are touched again.
+/// caller must fence before the copy returns.
 #[inline(always)]
 pub(super) unsafe fn write<V: Vector, const STREAM: bool>(rows: &Rows, ahead: &mut Lookahead) {
     // Local copies stay in registers.
