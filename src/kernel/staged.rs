@@ -69,7 +69,7 @@ pub(super) unsafe fn copy(grid: &Grid, simd: Option<Simd>, stream: bool) {
     } else {
         padded_pitch(row_bytes)
     };
-    let mut buffer = MaybeUninit::<Buffer>::uninit();
+    let mut buffer = const { MaybeUninit::<Buffer>::uninit() };
     let buffer = buffer.as_mut_ptr().cast::<u8>();
     let buffer_rows: [isize; MAX_STAGED_ROWS] = core::array::from_fn(|row| (row * pitch) as isize);
 
