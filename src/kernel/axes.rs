@@ -38,10 +38,7 @@ pub(super) struct Pointers {
 impl Pointers {
     #[inline(always)]
     pub fn offset(self, dst: isize, src: isize) -> Self {
-        Self {
-            dst: self.dst.wrapping_offset(dst),
-            src: self.src.wrapping_offset(src),
-        }
+        Self { dst: self.dst.wrapping_offset(dst), src: self.src.wrapping_offset(src) }
     }
 
     /// The place `steps` further along `axis`.
@@ -114,8 +111,7 @@ impl<'a> Nest<'a> {
 /// Whether a step along `outer` lands just past the end of `inner`, on both sides.
 fn continues(inner: &Axis, outer: &Axis) -> bool {
     let extent = inner.extent as isize;
-    inner.src.checked_mul(extent) == Some(outer.src)
-        && inner.dst.checked_mul(extent) == Some(outer.dst)
+    inner.src.checked_mul(extent) == Some(outer.src) && inner.dst.checked_mul(extent) == Some(outer.dst)
 }
 
 /// Makes `axis` visit the same pairs of elements from its other end.

@@ -17,11 +17,7 @@ pub(super) trait Block<const SRC: usize, const DST: usize> {
 
 /// The kernel for a block that needs no special target features.
 pub(super) const fn kernel<B: Block<SRC, DST>, const SRC: usize, const DST: usize>() -> Kernel {
-    Kernel {
-        copy: cover::<B, SRC, DST>,
-        src_rows: SRC,
-        dst_rows: DST,
-    }
+    Kernel { copy: cover::<B, SRC, DST>, src_rows: SRC, dst_rows: DST }
 }
 
 /// # Safety
@@ -30,13 +26,7 @@ pub(super) const fn kernel<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
 /// them on each side. The processor has the instructions that `B` uses.
 #[inline(always)]
 pub(super) unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile) {
-    let Tile {
-        at,
-        src_rows,
-        dst_rows,
-        sweep,
-        ..
-    } = *tile;
+    let Tile { at, src_rows, dst_rows, sweep, .. } = *tile;
     let corner = |j: usize, i: usize| at.offset((j * B::SIZE) as isize, (i * B::SIZE) as isize);
     // SAFETY: `Starts` keeps each block's rows within the tile's, so it moves only the tile's
     // elements.
@@ -85,11 +75,7 @@ impl Starts {
     #[inline(always)]
     pub fn new(len: usize, block: usize) -> Self {
         debug_assert!(len == 0 || len >= block);
-        Self {
-            next: 0,
-            len,
-            block,
-        }
+        Self { next: 0, len, block }
     }
 }
 

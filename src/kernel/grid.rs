@@ -39,14 +39,7 @@ struct Place {
 impl Grid<'_> {
     /// Calls `visit` with each tile and the one that will follow it.
     pub fn for_each(&self, visit: &mut dyn FnMut(&Tile, Option<&Tile>)) {
-        let Matrices {
-            at,
-            src,
-            dst,
-            repeat,
-            outer,
-            ..
-        } = self.matrices;
+        let Matrices { at, src, dst, repeat, outer, .. } = self.matrices;
         let (mut current, mut next) = (&mut Tables::new(), &mut Tables::new());
         let mut pending = None;
         walk(*at, outer, &mut |matrix| {
@@ -88,19 +81,13 @@ pub(super) struct Tables {
 impl Tables {
     #[inline(always)]
     pub fn new() -> Self {
-        Self {
-            src: Window::new(),
-            dst: Window::new(),
-        }
+        Self { src: Window::new(), dst: Window::new() }
     }
 
     /// The first matrix as one tile, for a grid whose shape is that of a matrix.
     pub fn whole(&mut self, grid: &Grid) -> Tile<'_> {
-        let place = Place {
-            matrix: grid.matrices.at,
-            src_rows: 0..grid.shape.src_rows,
-            dst_rows: 0..grid.shape.dst_rows,
-        };
+        let place =
+            Place { matrix: grid.matrices.at, src_rows: 0..grid.shape.src_rows, dst_rows: 0..grid.shape.dst_rows };
         self.tile(grid, &place)
     }
 
@@ -145,13 +132,7 @@ impl Cuts {
         } else {
             0
         };
-        Self {
-            len: run.len,
-            piece,
-            min_piece,
-            shift,
-            count: (run.len + shift).div_ceil(piece),
-        }
+        Self { len: run.len, piece, min_piece, shift, count: (run.len + shift).div_ceil(piece) }
     }
 
     fn piece(&self, index: usize) -> Range<usize> {

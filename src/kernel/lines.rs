@@ -13,9 +13,7 @@ pub(super) unsafe fn copy(nest: Nest) {
     let outer = nest.axes.get(2..).unwrap_or_default();
     let kernel = for_size!(copy_lines, nest.size);
     // SAFETY: each call covers a part of the nest, with the kernel for its size.
-    walk(nest.at, outer, &mut |at| unsafe {
-        kernel(at, nest.size, *line, *lines)
-    });
+    walk(nest.at, outer, &mut |at| unsafe { kernel(at, nest.size, *line, *lines) });
 }
 
 /// # Safety

@@ -38,20 +38,10 @@ mod tile;
 mod tiled;
 mod window;
 
-#[cfg(all(
-    target_arch = "x86_64",
-    target_pointer_width = "64",
-    target_feature = "sse2",
-    not(miri)
-))]
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2", not(miri)))]
 #[path = "x86/mod.rs"]
 mod arch;
-#[cfg(not(all(
-    target_arch = "x86_64",
-    target_pointer_width = "64",
-    target_feature = "sse2",
-    not(miri)
-)))]
+#[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2", not(miri))))]
 #[path = "no_simd.rs"]
 mod arch;
 
@@ -68,11 +58,7 @@ pub(crate) struct Axis {
 
 impl Axis {
     /// The loop that runs once.
-    const ONCE: Self = Self {
-        extent: 1,
-        src: 0,
-        dst: 0,
-    };
+    const ONCE: Self = Self { extent: 1, src: 0, dst: 0 };
 }
 
 /// Copies `src[Σ i·axis.src]` to `dst[Σ i·axis.dst]` for every coordinate.
@@ -87,10 +73,7 @@ impl Axis {
 /// negative or overlapping, and `dst` strides may be negative.
 #[inline]
 pub(crate) unsafe fn copy<T: Copy>(dst: *mut T, src: *const T, axes: &mut [Axis]) {
-    let at = Pointers {
-        dst: dst.cast(),
-        src: src.cast(),
-    };
+    let at = Pointers { dst: dst.cast(), src: src.cast() };
     // SAFETY: the caller's conditions are those of `plan::copy`, and the machine is this one.
     unsafe { plan::copy(at, size_of::<T>(), axes, Machine::detect()) }
 }

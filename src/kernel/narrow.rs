@@ -108,15 +108,7 @@ impl<'a> Narrow<'a> {
         let kernel = kernel.or_else(|| portable::narrow_kernel(direction, size, fields.extent))?;
 
         nest.axes.copy_within(1..place, 2);
-        Some(Self {
-            at,
-            size,
-            fields,
-            direction,
-            count,
-            outer: &nest.axes[2..],
-            kernel,
-        })
+        Some(Self { at, size, fields, direction, count, outer: &nest.axes[2..], kernel })
     }
 
     /// # Safety
@@ -134,12 +126,7 @@ impl<'a> Narrow<'a> {
         }
         walk(self.at, self.outer, &mut |at| {
             let (size, count) = (self.size, self.count);
-            let records = Records {
-                at,
-                size,
-                rows,
-                count,
-            };
+            let records = Records { at, size, rows, count };
             // SAFETY: this is a part of the nest, in the form that the kernel was chosen for.
             unsafe { (self.kernel)(&records) }
         });

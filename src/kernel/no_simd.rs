@@ -22,12 +22,7 @@ impl Simd {
         match self {}
     }
 
-    pub fn narrow_kernel(
-        self,
-        _: Direction,
-        _size: usize,
-        _: usize,
-    ) -> Option<unsafe fn(&Records)> {
+    pub fn narrow_kernel(self, _: Direction, _size: usize, _: usize) -> Option<unsafe fn(&Records)> {
         match self {}
     }
 

@@ -31,12 +31,7 @@ impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
         let mut block = [[MaybeUninit::<T>::uninit(); N]; N];
         for (row, &start) in block.iter_mut().zip(src_rows) {
             // SAFETY: each row of the block has `N` elements, and `MaybeUninit` takes any bytes.
-            *row = unsafe {
-                at.src
-                    .offset(start)
-                    .cast::<[MaybeUninit<T>; N]>()
-                    .read_unaligned()
-            };
+            *row = unsafe { at.src.offset(start).cast::<[MaybeUninit<T>; N]>().read_unaligned() };
         }
         // Compilers vectorise the interleaving of two arrays, but not a transpose. Each round
         // rotates the bits of an element's index by one, so these swap its row and column.
@@ -51,22 +46,13 @@ impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
         }
         for (&row, &start) in block.iter().zip(dst_rows) {
             // SAFETY: as above.
-            unsafe {
-                at.dst
-                    .offset(start)
-                    .cast::<[MaybeUninit<T>; N]>()
-                    .write_unaligned(row)
-            };
+            unsafe { at.dst.offset(start).cast::<[MaybeUninit<T>; N]>().write_unaligned(row) };
         }
     }
 }
 
 /// A kernel for records of this many fields, if that beats tiling them.
-pub(super) fn narrow_kernel(
-    direction: Direction,
-    size: usize,
-    fields: usize,
-) -> Option<unsafe fn(&Records)> {
+pub(super) fn narrow_kernel(direction: Direction, size: usize, fields: usize) -> Option<unsafe fn(&Records)> {
     fn pick<const SIZE: usize, const FIELDS: usize>(direction: Direction) -> unsafe fn(&Records) {
         match direction {
             Direction::Interleave => copy_records::<SIZE, FIELDS, true>,
@@ -93,20 +79,14 @@ pub(super) fn narrow_kernel(
 /// # Safety
 ///
 /// `records` is a valid copy in this direction, with this size and number of fields.
-unsafe fn copy_records<const SIZE: usize, const FIELDS: usize, const INTERLEAVE: bool>(
-    records: &Records,
-) {
+unsafe fn copy_records<const SIZE: usize, const FIELDS: usize, const INTERLEAVE: bool>(records: &Records) {
     let Records { at, count, .. } = *records;
     let rows: [isize; FIELDS] = core::array::from_fn(|field| records.rows[field]);
     for i in 0..count {
         for (field, row) in rows.iter().enumerate() {
             let in_row = row + (i * SIZE) as isize;
             let in_record = ((i * FIELDS + field) * SIZE) as isize;
-            let (dst, src) = if INTERLEAVE {
-                (in_record, in_row)
-            } else {
-                (in_row, in_record)
-            };
+            let (dst, src) = if INTERLEAVE { (in_record, in_row) } else { (in_row, in_record) };
             // SAFETY: this is one field of one record, and its place in a row.
             unsafe { Exactly::<SIZE>::copy(at.offset(dst, src), SIZE) };
         }

@@ -108,9 +108,7 @@ impl<'a> Matrices<'a> {
 
 /// The axis with the smallest source stride. A broadcast has no order to follow, so it ranks last.
 pub(super) fn fastest_in_src(axes: &[Axis]) -> usize {
-    (0..axes.len())
-        .min_by_key(|&index| axes[index].src.unsigned_abs().wrapping_sub(1))
-        .unwrap_or(0)
+    (0..axes.len()).min_by_key(|&index| axes[index].src.unsigned_abs().wrapping_sub(1)).unwrap_or(0)
 }
 
 /// A run that is still growing.
@@ -123,12 +121,7 @@ struct Growing {
 
 impl Growing {
     fn finish<'a>(&self, axes: &'a [Axis]) -> Run<'a> {
-        Run {
-            axes,
-            len: self.len,
-            step: self.step,
-            side: self.side,
-        }
+        Run { axes, len: self.len, step: self.step, side: self.side }
     }
 }
 
@@ -146,12 +139,7 @@ impl Dealer<'_, '_> {
 
     fn start_run(&mut self, index: usize, side: Side) -> Growing {
         let axis = self.deal(index, self.dealt, side);
-        Growing {
-            side,
-            axes: 1,
-            len: axis.extent,
-            step: side.stride(&axis),
-        }
+        Growing { side, axes: 1, len: axis.extent, step: side.stride(&axis) }
     }
 
     /// The axis that continues `run`, unless the run is long already and the other side needs it.
@@ -159,8 +147,7 @@ impl Dealer<'_, '_> {
         let span = run.step.unsigned_abs() * run.len;
         let is_long = run.len * self.nest.size >= LONG_RUN;
         self.rest().iter().position(|axis| {
-            run.side.stride(axis).unsigned_abs() == span
-                && !(is_long && is_short_step(run.side.other().stride(axis)))
+            run.side.stride(axis).unsigned_abs() == span && !(is_long && is_short_step(run.side.other().stride(axis)))
         })
     }
 

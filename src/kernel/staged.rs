@@ -35,8 +35,7 @@ pub(super) struct Rows<'a> {
 impl Rows<'_> {
     #[inline(always)]
     pub fn row(&self, index: usize) -> Pointers {
-        self.at
-            .offset(self.dst_rows[index], (index * self.pitch) as isize)
+        self.at.offset(self.dst_rows[index], (index * self.pitch) as isize)
     }
 }
 
@@ -64,21 +63,14 @@ pub(super) unsafe fn copy(grid: &Grid, simd: Option<Simd>, stream: bool) {
     assert!(dst_rows <= capacity(row_bytes));
     // Rows that adjoin in the destination adjoin in the buffer too, and go out together.
     let joined = grid.matrices.dst_rows_adjoin() && src_rows == grid.matrices.dst.len;
-    let pitch = if joined {
-        row_bytes
-    } else {
-        padded_pitch(row_bytes)
-    };
+    let pitch = if joined { row_bytes } else { padded_pitch(row_bytes) };
     let mut buffer = const { MaybeUninit::<Buffer>::uninit() };
     let buffer = buffer.as_mut_ptr().cast::<u8>();
     let buffer_rows: [isize; MAX_STAGED_ROWS] = core::array::from_fn(|row| (row * pitch) as isize);
 
     grid.for_each(&mut |tile, next| {
         let rows = Rows {
-            at: Pointers {
-                dst: tile.at.dst,
-                src: buffer,
-            },
+            at: Pointers { dst: tile.at.dst, src: buffer },
             dst_rows: tile.dst_rows,
             pitch,
             bytes: tile.src_rows.len() * tile.size,
@@ -87,10 +79,7 @@ pub(super) unsafe fn copy(grid: &Grid, simd: Option<Simd>, stream: bool) {
             prefetch_partial_lines(&rows);
         }
         let staged = Tile {
-            at: Pointers {
-                dst: buffer,
-                src: tile.at.src,
-            },
+            at: Pointers { dst: buffer, src: tile.at.src },
             dst_rows: &buffer_rows[..tile.dst_rows.len()],
             ..*tile
         };
@@ -121,17 +110,9 @@ pub(super) unsafe fn copy(grid: &Grid, simd: Option<Simd>, stream: bool) {
 /// Calls `write` with each sequence of adjoining rows as a single row.
 fn for_each_joined(rows: &Rows, write: &mut dyn FnMut(&Rows)) {
     let mut at = rows.at;
-    for joined in rows
-        .dst_rows
-        .chunk_by(|row, next| row + rows.bytes as isize == *next)
-    {
+    for joined in rows.dst_rows.chunk_by(|row, next| row + rows.bytes as isize == *next) {
         let bytes = joined.len() * rows.bytes;
-        write(&Rows {
-            at,
-            dst_rows: &joined[..1],
-            pitch: bytes,
-            bytes,
-        });
+        write(&Rows { at, dst_rows: &joined[..1], pitch: bytes, bytes });
         at = at.offset(0, bytes as isize);
     }
 }

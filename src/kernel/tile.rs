@@ -41,11 +41,7 @@ pub(super) struct Kernel {
 impl Kernel {
     /// The kernel that takes any tile of this element size.
     pub fn scalar(size: usize) -> Self {
-        Self {
-            copy: for_size!(copy_elements, size),
-            src_rows: 1,
-            dst_rows: 1,
-        }
+        Self { copy: for_size!(copy_elements, size), src_rows: 1, dst_rows: 1 }
     }
 
     /// The best vector kernel for rows without gaps, if one needs no more rows than these.

@@ -19,23 +19,14 @@ struct Budget {
 }
 
 /// A tile that goes straight to the destination needs only its current lines to stay cached.
-const DIRECT: Budget = Budget {
-    bytes: 128 << 10,
-    row_bytes: 256,
-};
+const DIRECT: Budget = Budget { bytes: 128 << 10, row_bytes: 256 };
 
 /// A direct tile whose source rows evict one another does better with fewer of them.
-const DIRECT_COLLIDING: Budget = Budget {
-    bytes: 32 << 10,
-    ..DIRECT
-};
+const DIRECT_COLLIDING: Budget = Budget { bytes: 32 << 10, ..DIRECT };
 
 /// A staged tile fits a first-level cache. Shorter rows are not worth streaming, since the lines
 /// at their ends cannot be streamed.
-const STAGED: Budget = Budget {
-    bytes: 32 << 10,
-    row_bytes: 512,
-};
+const STAGED: Budget = Budget { bytes: 32 << 10, row_bytes: 512 };
 
 /// Elements this large fill their lines within a few stores, before a collision can evict them.
 const WIDE_ELEMENT: usize = 16;
@@ -78,10 +69,7 @@ impl Route {
 pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
     match Route::choose(matrices, machine) {
         Route::Whole => {
-            let shape = Shape {
-                src_rows: matrices.dst.len,
-                dst_rows: matrices.src.len,
-            };
+            let shape = Shape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
             let mut tables = Tables::new();
             let mut tile = tables.whole(&grid(matrices, kernel, shape));
             walk(tile.at, matrices.outer, &mut |at| {
@@ -93,11 +81,7 @@ pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine)
             });
         }
         Route::Direct => {
-            let budget = if rows_collide(&matrices.dst) {
-                DIRECT_COLLIDING
-            } else {
-                DIRECT
-            };
+            let budget = if rows_collide(&matrices.dst) { DIRECT_COLLIDING } else { DIRECT };
             let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, budget));
             if matrices.bytes() >= machine.far_bytes {
                 // A destination line left unfinished would cost two trips to memory.
@@ -108,9 +92,7 @@ pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine)
         }
         route @ (Route::Staged | Route::Streamed) => {
             let mut shape = tile_shape(matrices, kernel, STAGED);
-            shape.dst_rows = shape
-                .dst_rows
-                .min(staged::capacity(shape.src_rows * matrices.size));
+            shape.dst_rows = shape.dst_rows.min(staged::capacity(shape.src_rows * matrices.size));
             let grid = grid(matrices, kernel, shape);
             // SAFETY: the caller's conditions, and these routes are only for rows without gaps.
             unsafe { staged::copy(&grid, machine.simd, route == Route::Streamed) };
@@ -129,29 +111,15 @@ fn tile_shape(matrices: &Matrices, kernel: Kernel, budget: Budget) -> Shape {
 /// About `wanted` of `len` rows, in whole blocks; or all of them, rather than leave a sliver.
 fn piece(len: usize, wanted: usize, block: usize) -> usize {
     let wanted = wanted.clamp(block, MAX_ROWS);
-    if len <= (wanted + wanted / 2).min(MAX_ROWS) {
-        len
-    } else {
-        wanted - wanted % block
-    }
+    if len <= (wanted + wanted / 2).min(MAX_ROWS) { len } else { wanted - wanted % block }
 }
 
 fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape) -> Grid<'a> {
     // Sweeping the source reads each of its lines once, and finishes few destination lines at a
     // time. Wide elements finish theirs anyway, and very short rows make for a poor inner loop.
     let short_src_rows = shape.dst_rows * matrices.size < LINE && shape.src_rows > shape.dst_rows;
-    let sweep = if short_src_rows || matrices.size > WIDE_ELEMENT {
-        Side::Dst
-    } else {
-        Side::Src
-    };
-    Grid {
-        matrices,
-        kernel,
-        shape,
-        follow: Side::Src,
-        sweep,
-    }
+    let sweep = if short_src_rows || matrices.size > WIDE_ELEMENT { Side::Dst } else { Side::Src };
+    Grid { matrices, kernel, shape, follow: Side::Src, sweep }
 }
 
 /// Whether the rows that `run` places would evict one another from a first-level cache. That

@@ -20,11 +20,7 @@ pub(super) struct Window {
 impl Window {
     #[inline(always)]
     pub fn new() -> Self {
-        Self {
-            rows: [const { MaybeUninit::uninit() }; MAX_ROWS],
-            len: 0,
-            start: 0,
-        }
+        Self { rows: [const { MaybeUninit::uninit() }; MAX_ROWS], len: 0, start: 0 }
     }
 
     /// The rows at these positions, as a base and offsets from it. A window serves

@@ -15,10 +15,7 @@ const GUARD: usize = 80;
 
 /// Plain loops; then each instruction set, treating every copy as small, as middling and as huge.
 fn machines() -> impl Iterator<Item = Machine> {
-    let plain = Machine {
-        few_elements: usize::MAX,
-        ..Machine::detect()
-    };
+    let plain = Machine { few_elements: usize::MAX, ..Machine::detect() };
     let sets = iter::once(None).chain(Simd::available().map(Some));
     let planned = sets.flat_map(|simd| {
         [(usize::MAX, usize::MAX), (0, usize::MAX), (0, 0)].map(|(near_bytes, far_bytes)| Machine {
@@ -37,10 +34,7 @@ pub fn axis(extent: usize, src: isize, dst: isize) -> Axis {
 
 /// A transpose of `rows` source rows, with a gap of that many elements after each side's rows.
 pub fn transpose(rows: usize, columns: usize, src_gap: usize, dst_gap: usize) -> [Axis; 2] {
-    [
-        axis(rows, (columns + src_gap) as isize, 1),
-        axis(columns, 1, (rows + dst_gap) as isize),
-    ]
+    [axis(rows, (columns + src_gap) as isize, 1), axis(columns, 1, (rows + dst_gap) as isize)]
 }
 
 /// One side's offset for every coordinate, counted from the lowest.
@@ -57,10 +51,7 @@ fn offsets(axes: &[Axis], stride: fn(&Axis) -> isize) -> Vec<usize> {
 
 /// Checks a copy of at least one element on every machine, with buffers at odd addresses.
 pub fn check(size: usize, axes: &[Axis]) {
-    let (from, to) = (
-        offsets(axes, |axis| axis.src),
-        offsets(axes, |axis| axis.dst),
-    );
+    let (from, to) = (offsets(axes, |axis| axis.src), offsets(axes, |axis| axis.dst));
     let span = |offsets: &[usize]| (offsets.iter().max().unwrap() + 1) * size;
     let mut random = Random((from.len() * size) as u64);
     let (src_lead, dst_lead) = (random.below(4), GUARD + random.below(64));
@@ -94,19 +85,9 @@ pub fn check_values<T: Copy + PartialEq>(value: impl Fn(usize) -> T) {
         let src: Vec<T> = (0..rows * columns).map(&value).collect();
         for machine in machines() {
             let mut dst = vec![value(0); src.len()];
-            let at = Pointers {
-                dst: dst.as_mut_ptr().cast(),
-                src: src.as_ptr().cast(),
-            };
+            let at = Pointers { dst: dst.as_mut_ptr().cast(), src: src.as_ptr().cast() };
             // SAFETY: both vectors have `rows * columns` elements.
-            unsafe {
-                plan::copy(
-                    at,
-                    size_of::<T>(),
-                    &mut transpose(rows, columns, 0, 0),
-                    machine,
-                )
-            };
+            unsafe { plan::copy(at, size_of::<T>(), &mut transpose(rows, columns, 0, 0), machine) };
             let transposed = |i: usize| dst[i] == src[i % rows * columns + i / rows];
             assert!((0..src.len()).all(transposed), "{machine:?}");
         }

@@ -49,14 +49,9 @@ fn transposes_around_every_tile_edge() {
 
 #[test]
 fn transposes_with_rows_a_power_of_two_apart() {
-    for (size, rows, columns) in [
-        (1, 1020, 70),
-        (2, 520, 130),
-        (3, 300, 70),
-        (4, 250, 140),
-        (8, 130, 130),
-        (16, 70, 70),
-    ] {
+    for (size, rows, columns) in
+        [(1, 1020, 70), (2, 520, 130), (3, 300, 70), (4, 250, 140), (8, 130, 130), (16, 70, 70)]
+    {
         let gap = |len: usize| len.next_power_of_two() - len;
         check(size, &transpose(rows, columns, gap(columns), gap(rows)));
     }
@@ -79,11 +74,7 @@ fn narrow_modes_with_every_tail() {
 fn narrow_modes_leave_the_gaps_between_rows_of_records() {
     for (size, fields) in [(1, 3), (1, 9), (2, 6), (4, 3), (4, 6)] {
         let (record, line) = (fields as isize, 130 * fields as isize + 1);
-        let to_records = [
-            axis(fields, 400, 1),
-            axis(130, 1, record),
-            axis(3, 130, line),
-        ];
+        let to_records = [axis(fields, 400, 1), axis(130, 1, record), axis(3, 130, line)];
         check(size, &to_records);
         check(size, &to_records.map(|a| axis(a.extent, a.dst, a.src)));
     }
@@ -140,9 +131,7 @@ fn random_nests() {
 
 #[test]
 fn bit_reversal_has_many_axes() {
-    let axes: Vec<Axis> = (0..14)
-        .map(|bit| axis(2, 1 << bit, 1 << (13 - bit)))
-        .collect();
+    let axes: Vec<Axis> = (0..14).map(|bit| axis(2, 1 << bit, 1 << (13 - bit))).collect();
     check(1, &axes);
     check(4, &axes);
 }
@@ -152,16 +141,8 @@ fn nothing_to_copy_touches_no_pointer() {
     let huge = axis(usize::MAX, isize::MAX, isize::MIN);
     // SAFETY: the first copy has no elements, and the second's have no bytes.
     unsafe {
-        copy::<u32>(
-            core::ptr::null_mut(),
-            core::ptr::null(),
-            &mut [huge, axis(0, 1, 1)],
-        );
-        copy::<()>(
-            core::ptr::null_mut(),
-            core::ptr::null(),
-            &mut [axis(1 << 30, 1, 1)],
-        );
+        copy::<u32>(core::ptr::null_mut(), core::ptr::null(), &mut [huge, axis(0, 1, 1)]);
+        copy::<()>(core::ptr::null_mut(), core::ptr::null(), &mut [axis(1 << 30, 1, 1)]);
     }
 }
 
@@ -194,22 +175,10 @@ fn tiles_that_span_several_short_axes() {
         // Reversing the order of the axes gives each side a run of three of them.
         let extents = [3, 5, 7, 11, 2, 9];
         let product = |extents: &[usize]| extents.iter().product::<usize>() as isize;
-        let reversed = (0..6).map(|i| {
-            axis(
-                extents[i],
-                product(&extents[i + 1..]),
-                product(&extents[..i]),
-            )
-        });
+        let reversed = (0..6).map(|i| axis(extents[i], product(&extents[i + 1..]), product(&extents[..i])));
         check(size, &reversed.collect::<Vec<_>>());
         // One run of 3·4·33·5 elements, longer than any tile, across rows of 15.
-        let long_run = [
-            axis(3, 60, 1),
-            axis(4, 15, 3),
-            axis(33, 3000, 12),
-            axis(5, 600, 396),
-            axis(15, 1, 1980),
-        ];
+        let long_run = [axis(3, 60, 1), axis(4, 15, 3), axis(33, 3000, 12), axis(5, 600, 396), axis(15, 1, 1980)];
         check(size, &long_run);
         check(size, &long_run.map(|a| axis(a.extent, a.dst, a.src)));
     }
@@ -219,10 +188,7 @@ fn tiles_that_span_several_short_axes() {
 #[test]
 fn routes_follow_size_and_stride() {
     let route = |side| {
-        let at = Pointers {
-            dst: core::ptr::null_mut(),
-            src: core::ptr::null(),
-        };
+        let at = Pointers { dst: core::ptr::null_mut(), src: core::ptr::null() };
         let mut axes = transpose(side, side, 0, 0);
         let mut nest = Nest::simplified(at, 4, &mut axes).unwrap();
         Route::choose(&Matrices::split(&mut nest, 0), Machine::detect())

@@ -17,11 +17,7 @@ use crate::kernel::element::{Class, Exactly};
 use crate::kernel::narrow::{Direction, Records};
 
 /// Longer records than these fill a register, and are left to the tile kernels.
-pub(super) fn kernel(
-    direction: Direction,
-    size: usize,
-    fields: usize,
-) -> Option<unsafe fn(&Records)> {
+pub(super) fn kernel(direction: Direction, size: usize, fields: usize) -> Option<unsafe fn(&Records)> {
     let padded = fields.next_power_of_two();
     if !size.is_power_of_two() {
         return None;
@@ -71,11 +67,7 @@ impl Groups {
         let bytes = piece * fields;
         let tail = (LANE - bytes).div_ceil(size * fields);
         let row_bytes = records.count.saturating_sub(tail) * size;
-        Self {
-            bytes,
-            order,
-            row_bytes: if row_bytes < Ymm::BYTES { 0 } else { row_bytes },
-        }
+        Self { bytes, order, row_bytes: if row_bytes < Ymm::BYTES { 0 } else { row_bytes } }
     }
 }
 
@@ -114,9 +106,7 @@ unsafe fn interleave<const N: usize>(records: &Records) {
                 vector.lane::<0>().store(at.dst.add(group * groups.bytes));
             }
             for (group, vector) in block.iter().enumerate() {
-                vector
-                    .lane::<1>()
-                    .store(at.dst.add((N + group) * groups.bytes));
+                vector.lane::<1>().store(at.dst.add((N + group) * groups.bytes));
             }
         }
     }
@@ -163,17 +153,11 @@ unsafe fn deinterleave<const N: usize>(records: &Records) {
 ///
 /// As for [`interleave`], and there are more than `RECORDS` records.
 #[target_feature(enable = "avx2")]
-unsafe fn interleave_long<const N: usize, const RECORDS: usize, const SIZE: usize>(
-    records: &Records,
-) {
+unsafe fn interleave_long<const N: usize, const RECORDS: usize, const SIZE: usize>(records: &Records) {
     let fields = records.rows.len();
     let rows = padded_rows::<N>(records);
     let record_starts: [isize; RECORDS] = core::array::from_fn(|i| (i * fields * SIZE) as isize);
-    let record = |i: usize| {
-        records
-            .at
-            .offset((i * fields * SIZE) as isize, (i * SIZE) as isize)
-    };
+    let record = |i: usize| records.at.offset((i * fields * SIZE) as isize, (i * SIZE) as isize);
     let last = records.count - 1;
     for start in Starts::new(if fields == N { records.count } else { last }, RECORDS) {
         // SAFETY: each load lies in a row. The stores go in order, and the excess of each is less

@@ -50,18 +50,11 @@ impl Simd {
             (Self::Avx2, _) => transpose::avx2_kernel(size),
         };
         let kernels = avx2.iter().chain(transpose::sse2_kernels(size));
-        kernels
-            .copied()
-            .find(|kernel| kernel.fits(src_rows, dst_rows))
+        kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 
     /// A kernel for records of this many fields, if there is one that beats the portable kernels.
-    pub fn narrow_kernel(
-        self,
-        direction: Direction,
-        size: usize,
-        fields: usize,
-    ) -> Option<unsafe fn(&Records)> {
+    pub fn narrow_kernel(self, direction: Direction, size: usize, fields: usize) -> Option<unsafe fn(&Records)> {
         match self {
             Self::Sse2 => riffle::kernel(direction, size, fields),
             Self::Avx2 => interleave::kernel(direction, size, fields),

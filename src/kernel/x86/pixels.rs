@@ -8,11 +8,7 @@ use crate::kernel::axes::Pointers;
 use crate::kernel::blocks::{Block, cover};
 use crate::kernel::tile::{Kernel, Tile};
 
-pub(super) const KERNEL: Kernel = Kernel {
-    copy: cover_avx2,
-    src_rows: 8,
-    dst_rows: 4,
-};
+pub(super) const KERNEL: Kernel = Kernel { copy: cover_avx2, src_rows: 8, dst_rows: 4 };
 
 /// Spreads four pixels, as `load_twelves` leaves them, to 4 bytes each.
 const WIDEN: Ymm = Ymm::splat([0, 1, 2, 0, 3, 4, 5, 0, 10, 11, 12, 0, 13, 14, 15, 0]);
@@ -43,8 +39,7 @@ impl Block<8, 4> for Pixels {
         unsafe {
             let mut block = [Ymm::UNINIT; 4];
             for row in 0..4 {
-                block[row] =
-                    Ymm::load_twelves(at.src, src_rows[row], src_rows[row + 4]).shuffle(WIDEN);
+                block[row] = Ymm::load_twelves(at.src, src_rows[row], src_rows[row + 4]).shuffle(WIDEN);
             }
             block = interleave_lanes(block, 4);
             for row in 0..4 {

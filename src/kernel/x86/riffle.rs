@@ -14,11 +14,7 @@ const ROW_BYTES: usize = 2 * LANE;
 
 /// Covers the cases that the compiler does not vectorise for SSE2, and that riffles can do:
 /// interleaving needs a power of two for the number of fields.
-pub(super) fn kernel(
-    direction: Direction,
-    size: usize,
-    fields: usize,
-) -> Option<unsafe fn(&Records)> {
+pub(super) fn kernel(direction: Direction, size: usize, fields: usize) -> Option<unsafe fn(&Records)> {
     Some(match (direction, size, fields) {
         (Direction::Interleave, 1, 4) => interleave::<1, 8>,
         (Direction::Deinterleave, 1, 2) => deinterleave::<1, 4>,

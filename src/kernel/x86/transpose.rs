@@ -19,11 +19,7 @@ pub(super) fn avx2_kernel(size: usize) -> Option<Kernel> {
         16 => cover_avx2::<2, 1>,
         _ => return None,
     };
-    Some(Kernel {
-        copy,
-        src_rows: Ymm::BYTES / size,
-        dst_rows: LANE / size,
-    })
+    Some(Kernel { copy, src_rows: Ymm::BYTES / size, dst_rows: LANE / size })
 }
 
 /// Best first. The later ones serve tiles that are too narrow, on one side, to fill a lane.
@@ -40,13 +36,7 @@ pub(super) fn sse2_kernels(size: usize) -> &'static [Kernel] {
             }
         }
         2 => {
-            &const {
-                [
-                    kernel::<Lanes<Xmm>, 8, 8>(),
-                    kernel::<PartLanes<2, 4>, 4, 4>(),
-                    kernel::<PartLanes<2, 8>, 8, 2>(),
-                ]
-            }
+            &const { [kernel::<Lanes<Xmm>, 8, 8>(), kernel::<PartLanes<2, 4>, 4, 4>(), kernel::<PartLanes<2, 8>, 8, 2>()] }
         }
         4 => {
             &const {
@@ -101,9 +91,7 @@ impl<V: Vector, const SRC: usize, const DST: usize> Block<SRC, DST> for Lanes<V>
 /// compiler drops the shuffles whose results go unused.
 struct PartLanes<const SIZE: usize, const N: usize>;
 
-impl<const SIZE: usize, const N: usize, const SRC: usize, const DST: usize> Block<SRC, DST>
-    for PartLanes<SIZE, N>
-{
+impl<const SIZE: usize, const N: usize, const SRC: usize, const DST: usize> Block<SRC, DST> for PartLanes<SIZE, N> {
     const SIZE: usize = SIZE;
 
     #[inline(always)]

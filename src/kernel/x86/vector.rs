@@ -51,10 +51,7 @@ pub(super) trait Vector: Copy {
 ///
 /// The processor has `V`'s instruction set.
 #[inline(always)]
-pub(super) unsafe fn interleave_lanes<V: Vector, const N: usize>(
-    rows: [V; N],
-    unit: usize,
-) -> [V; N] {
+pub(super) unsafe fn interleave_lanes<V: Vector, const N: usize>(rows: [V; N], unit: usize) -> [V; N] {
     // SAFETY: the same condition.
     unsafe { riffle(rows, unit, N.ilog2()) }
 }
@@ -65,17 +62,12 @@ pub(super) unsafe fn interleave_lanes<V: Vector, const N: usize>(
 ///
 /// The processor has `V`'s instruction set.
 #[inline(always)]
-pub(super) unsafe fn riffle<V: Vector, const N: usize>(
-    mut registers: [V; N],
-    unit: usize,
-    rounds: u32,
-) -> [V; N] {
+pub(super) unsafe fn riffle<V: Vector, const N: usize>(mut registers: [V; N], unit: usize, rounds: u32) -> [V; N] {
     for _ in 0..rounds {
         let before = registers;
         for i in 0..N / 2 {
             // SAFETY: the caller vouches for the instruction set.
-            (registers[2 * i], registers[2 * i + 1]) =
-                unsafe { before[i].zip(before[i + N / 2], unit) };
+            (registers[2 * i], registers[2 * i + 1]) = unsafe { before[i].zip(before[i + N / 2], unit) };
         }
     }
     registers

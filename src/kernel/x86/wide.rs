@@ -12,11 +12,7 @@ pub(super) fn avx2_kernel(size: usize) -> Option<Kernel> {
         129..=256 => copy_avx2::<UpToTwice<128>>,
         _ => return None,
     };
-    Some(Kernel {
-        copy,
-        src_rows: 1,
-        dst_rows: 1,
-    })
+    Some(Kernel { copy, src_rows: 1, dst_rows: 1 })
 }
 
 /// # Safety

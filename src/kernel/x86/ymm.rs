@@ -101,12 +101,7 @@ impl Ymm {
     pub fn zip_lanes(self, other: Self) -> (Self, Self) {
         let (a, b) = (self, other);
         // SAFETY: these only rearrange registers.
-        unsafe {
-            (
-                avx!("vperm2i128", a, b, 0x20),
-                avx!("vperm2i128", a, b, 0x31),
-            )
-        }
+        unsafe { (avx!("vperm2i128", a, b, 0x20), avx!("vperm2i128", a, b, 0x31)) }
     }
 
     /// Piece `i` of four bytes becomes piece `order[i]`, from either lane.
@@ -114,13 +109,7 @@ impl Ymm {
     #[target_feature(enable = "avx2")]
     pub fn permute(self, order: [u32; 8]) -> Self {
         // SAFETY: the sizes are equal, and the instruction only rearranges a register.
-        unsafe {
-            avx!(
-                "vpermd",
-                core::mem::transmute::<[u32; 8], Self>(order),
-                self
-            )
-        }
+        unsafe { avx!("vpermd", core::mem::transmute::<[u32; 8], Self>(order), self) }
     }
 
     /// The first and the last 8 bytes of the 12 at `base + low`, then those at `base + high`.

@@ -1,0 +1,24 @@
+//! From integer literals to typenum types.
+
+/// typenum names every number up to this one.
+const LARGEST_NAMED: u32 = 1024;
+
+pub fn source() -> String {
+    let arms: String = (0..=LARGEST_NAMED).map(|n| format!("({n}) => {{ $crate::typenum::U{n} }};\n")).collect();
+    let bytes: String = (0..=u8::MAX).map(byte_impl).collect();
+    format!(
+        "/// The type of a literal: by name where typenum has one, which checks fastest.
+        #[doc(hidden)] #[macro_export]
+        macro_rules! __literal {{ {arms} ($other:expr) => {{ $crate::__constant!($other) }}; }}
+        {bytes}"
+    )
+}
+
+/// Shifts the bits of `byte` into `N`, without ever leaving a leading zero.
+fn byte_impl(byte: u8) -> String {
+    let shifted = (0..8).rev().fold("N".to_owned(), |high, position| match byte >> position {
+        0 => format!("<{high} as Nat>::Double"),
+        bits => format!("UInt<{high}, B{}>", bits & 1),
+    });
+    format!("impl ShiftIn for Byte<{byte}> {{ type After<N: Nat> = {shifted}; }}\n")
+}

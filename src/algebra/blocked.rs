@@ -1,0 +1,141 @@
+//! The products that pair mode `k` of the block with mode `k` of its arrangement.
+
+use super::compact::{ColumnsFirst, columns_first};
+use super::operation::{Operation, operation};
+use super::product::{PickStatus, Picked, pick};
+use crate::error::{Cause, Fault, require};
+use crate::flat;
+use crate::layout::{IsLayout, Layout};
+use crate::meta::*;
+
+/// The modes of `A`, and then `1:0` up to the rank of `Other`. Values come from `regroup`.
+type Padded<A, Other> = Chain<A, Mapped<Sizes<Skip<Other, Rank<A>>>, ToUnit>>;
+
+pub struct ToUnit;
+
+impl Map for ToUnit {
+    type Out<S: Extent, D: Int> = Unit;
+    type Status<S: Extent, D: Int> = Fine;
+}
+
+type Blocks<A, B> = Zip<Padded<A, B>, Picked<A, Padded<B, A>>>;
+
+#[inline]
+fn blocks<A: Node, B: Node>(a: A, b: B) -> Result<Blocks<A, B>, Fault> {
+    Ok(a.regroup::<Padded<A, B>>().zip(pick(a, b.regroup::<Padded<B, A>>())?))
+}
+
+pub struct Blocking;
+
+impl<B: IsLayout> Operation<B> for Blocking {
+    type Grows = True;
+    type Out<A: Node> = Blocks<A, B::Node>;
+    type Status<A: Node> = PickStatus<A, B::Node>;
+
+    #[inline]
+    fn run<A: Node>(a: A, b: B) -> Result<Self::Out<A>, Fault> {
+        blocks(a, b.node())
+    }
+}
+
+operation! {
+    /// Lays whole copies of this block side by side, in the arrangement `grid`.
+    ///
+    /// Law: the [`logical_product`](Self::logical_product), with mode `k` as `(A_k, B_k)`. The
+    /// layout of lower rank is padded with `1:0`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((2, 5):(5, 1)).blocked_product(layout!((3, 4):(1, 3)));
+    /// assert_eq!(r, layout!(((2, 3), (5, 4)):((5, 10), (1, 30))));
+    /// ```
+    fn blocked_product / try_blocked_product(grid: B is IsLayout) -> BlockedProductOf where BlockedProduct by Blocking
+}
+
+pub struct Raking;
+
+impl<B: IsLayout> Operation<B> for Raking {
+    type Grows = True;
+    type Out<A: Node> = Zip<Picked<A, Padded<B::Node, A>>, A>;
+    type Status<A: Node> = PickStatus<A, B::Node>;
+
+    #[inline]
+    fn run<A: Node>(a: A, b: B) -> Result<Self::Out<A>, Fault> {
+        Ok(pick(a, b.node().regroup::<Padded<B::Node, A>>())?.zip(a))
+    }
+}
+
+operation! {
+    /// Interleaves copies of this block element by element, in the arrangement `grid`.
+    ///
+    /// Law: [`blocked_product`](Self::blocked_product), with mode `k` as `(B_k, A_k)`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((2, 5):(5, 1)).raked_product(layout!((3, 4):(1, 3)));
+    /// assert_eq!(r, layout!(((3, 2), (4, 5)):((10, 5), (30, 1))));
+    /// ```
+    fn raked_product / try_raked_product(grid: B is IsLayout) -> RakedProductOf where RakedProduct by Raking
+}
+
+/// Counts how many times a mode of the block goes into a mode of the target.
+pub struct Repeats;
+
+impl Deal for Repeats {
+    type Leaf<S: Extent, N: Extent> = Over<S, N>;
+    type Status<S: Extent, N: Extent> =
+        Then<RefuseIf<N::IsZero, cause::ZeroExtent>, RefuseIf<NotMultiple<S, N>, cause::NotMultiple, S, N>>;
+    // Two lists of sizes pair up, so no number is ever shared out.
+    type Share<N: Extent, Size: Extent> = N;
+    type Rest<N: Extent, Size: Extent> = U1;
+
+    #[inline]
+    fn leaf(extent: usize, n: usize) -> Result<usize, Fault> {
+        require(n != 0, Cause::ZeroExtent.fault())?;
+        require(extent % n == 0, Cause::NotMultiple.of(extent, n))?;
+        Ok(extent / n)
+    }
+
+    #[inline]
+    fn split(n: usize, _: usize) -> (usize, usize) {
+        (n, 1)
+    }
+}
+
+type Counts<A, T> = Dealt<Sizes<Bare<T>>, Repeats, Sizes<A>>;
+
+pub struct Covering;
+
+impl<T: Shape> Operation<T> for Covering {
+    type Grows = True;
+    type Out<A: Node> = Blocks<A, ColumnsFirst<Counts<A, T>>>;
+    type Status<A: Node> = all![
+        Fits<Bare<T>>,
+        RefuseIf<Less<Rank<Bare<T>>, A::Rank>, cause::TargetRank, A::Rank, Rank<Bare<T>>>,
+        DealStatus<Sizes<Bare<T>>, Repeats, A::Sizes>,
+        PickStatus<A, ColumnsFirst<Counts<A, T>>>,
+    ];
+
+    #[inline]
+    fn run<A: Node>(a: A, target: T) -> Result<Self::Out<A>, Fault> {
+        flat::validate(bare(target).leaves().slice())?;
+        let sizes = bare(target).sizes();
+        let mut counts = sizes.leaves();
+        sizes.deal::<Repeats, _>(a.sizes(), counts.slice_mut())?;
+        blocks(a, columns_first(Counts::<A, T>::from_leaves(counts.slice())))
+    }
+}
+
+operation! {
+    /// Repeats this block, first mode fastest, until it has the shape `target`.
+    ///
+    /// Law: the [`blocked_product`](Self::blocked_product) whose modes have the sizes of `target`.
+    /// It refuses a target that is no multiple of the block.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((2, 2):(2, 1)).tile_to_shape(shape!(4, 6));
+    /// assert_eq!(r, layout!(((2, 2), (2, 3)):((2, 4), (1, 8))));
+    /// ```
+    fn tile_to_shape / try_tile_to_shape(target: T is Shape) -> TiledToShape where TileToShape by Covering
+}

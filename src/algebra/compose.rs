@@ -1,0 +1,200 @@
+//! `compose`: `R(i) = A(B(i))`.
+//!
+//! Each leaf `s:d` of `B` walks through the extents `a` of the simplified `A`. It fits in a mode
+//! if `(s-1)·d < a`; it steps over the mode if `a` divides `d`; it splits there if `d` divides `a`
+//! and `a/d` divides `s`. Anything else is refused. The leaves are then added up, which is right
+//! only if no mode carries into the next.
+
+use super::coalesce::{Simplified, simplified};
+use super::operation::operation;
+use super::search::Forwards;
+use super::tiler::{ByMode, Rule, Tiler};
+use crate::error::Fault;
+use crate::flat::{self, Composition, Mode};
+use crate::layout::{IsLayout, Layout};
+use crate::meta::*;
+
+/// What is left of a leaf, `S:D`, as it arrives at the mode `Current`. That mode is dealt with
+/// only when another follows, because the last mode has no end.
+pub struct Walk<S, D, Current, Pieces, St>(S, D, Current, Pieces, St);
+
+impl<S: Extent, D: Extent, Current: Node, Pieces: Node, St: Status> Fold for Walk<S, D, Current, Pieces, St> {
+    type Take<A: Extent, E: Int> = Walk<
+        IfExtent<Passes<S, D, Current::Size>, S, Left<S, Room<D, Current::Size>>>,
+        Shortened<S, D, Current::Size>,
+        Leaf<A, E>,
+        IfNode<
+            Passes<S, D, Current::Size>,
+            Pieces,
+            Push<Pieces, Leaf<Taken<S, Room<D, Current::Size>>, Scale<Current::Step, D>>>,
+        >,
+        Then<St, Even<S, D, Current::Size>>,
+    >;
+    type Out = IfNode<
+        And<S::IsOne, Not<IsNil<Pieces>>>,
+        Unwrap<Pieces>,
+        Unwrap<Push<Pieces, Leaf<S, Scale<Current::Step, D>>>>,
+    >;
+    type Status = St;
+}
+
+/// How many steps of `D` start inside a mode of extent `A`.
+type Room<D, A> = CeilOver<A, D>;
+/// Whether the leaf is certain to leave nothing in that mode.
+type Passes<S, D, A> = Or<IsOne<S>, NotBelow<D, A>>;
+// An uneven split may still work out if run-time modes turn out contiguous, so it makes these
+// run-time.
+type Taken<S, Room> = IfExtent<NotBelow<Room, S>, S, IfExtent<Multiple<S, Room>, Room, usize>>;
+type Left<S, Room> = IfExtent<NotBelow<Room, S>, U1, IfExtent<Multiple<S, Room>, Over<S, Room>, usize>>;
+type Shortened<S, D, A> =
+    IfExtent<IsOne<D>, U1, IfExtent<And<Not<IsOne<S>>, And<Below<A, D>, NotMultiple<D, A>>>, usize, CeilOver<D, A>>>;
+type Even<S, D, A> = IfStatus<
+    Below<Room<D, A>, S>,
+    IfStatus<
+        Below<D, A>,
+        all![
+            Require<Multiple<A, D>, cause::UnevenSplit, A, D>,
+            Require<Multiple<S, Room<D, A>>, cause::UnevenSplit, S, Room<D, A>>,
+        ],
+        Require<Multiple<D, A>, cause::UnevenSplit, D, A>,
+    >,
+    Fine,
+>;
+
+/// Sends each leaf of `B` through the list of modes `A`.
+pub struct Through<A>(A);
+
+/// A leaf of stride 0 stays in the first mode.
+type Walked<A, S, D> = FoldLeft<IfNode<IsZero<D>, HNil, Tail<A>>, Walk<S, D, Head<A>, HNil, Fine>>;
+
+impl<A: Node> Map for Through<A> {
+    type Out<S: Extent, D: Int> = OutOf<Walked<A, S, D::Abs>>;
+    type Status<S: Extent, D: Int> = StatusOf<Walked<A, S, D::Abs>>;
+}
+
+/// Checks each mode of `A`, which starts at position `Start`, for a carry out of it.
+pub struct Carries<B, Start, St>(B, Start, St);
+
+impl<B: Node, Start: Extent, St: Status> Fold for Carries<B, Start, St> {
+    type Take<A: Extent, E: Int> = Carries<
+        B,
+        Times<Start, A>,
+        Then<St, NoCarry<Over<Size<OutOf<FoldLeft<B, Beneath<Times<Start, A>, U0>>>>, Start>, A>>,
+    >;
+    type Out = HNil;
+    type Status = St;
+}
+
+type NoCarry<Digit, A> = RefuseIf<NotBelow<Digit, A>, cause::Carry, Digit, A>;
+
+/// Sums up the highest position below `End` that each static leaf gives.
+pub struct Beneath<End, Total>(End, Total);
+
+impl<End: Extent, Total: Extent> Fold for Beneath<End, Total> {
+    type Take<S: Extent, D: Int> = Beneath<
+        End,
+        Plus<
+            Total,
+            IfExtent<
+                And<S::Known, Below<D::Abs, End>>,
+                IfExtent<
+                    Below<Times<S::Last, D::Abs>, End>,
+                    Times<S::Last, D::Abs>,
+                    Difference<End::Nat, NatOf<D::Abs>>,
+                >,
+                U0,
+            >,
+        >,
+    >;
+    type Out = Leaf<Total, U0>;
+    type Status = Fine;
+}
+
+/// `B` through the simplified modes `A`.
+pub type Traced<A, B> = Mapped<B, Through<A>>;
+
+/// The walk's refusals are certain only for a static `A`, whose modes cannot merge later.
+pub type TraceStatus<A, B> = IfStatus<
+    And<IsStatic<A>, Not<IsZero<Size<B>>>>,
+    Then<MapStatus<B, Through<A>>, StatusOf<FoldLeft<CanCarry<A, B>, Carries<B, U1, Fine>>>>,
+    Fine,
+>;
+/// Every mode but the last, where there are two leaves to add.
+type CanCarry<A, B> = IfNode<IsLeaf<B>, HNil, First<A, NatOf<Last<Rank<A>>>>>;
+
+/// The values of [`Traced`]. The positions of `b` have been checked.
+#[inline]
+pub fn trace<A: Node, B: Node>(a: A, b: B, overhang: bool) -> Result<Traced<A, B>, Fault> {
+    if const { count::<A>() <= 1 } {
+        let mut leaves = b.leaves();
+        for leaf in leaves.slice_mut() {
+            leaf.stride = flat::scale(a.at(1), leaf.step(), leaf.extent)?;
+        }
+        return Ok(Node::from_leaves(leaves.slice()));
+    }
+    trace_with::<A, A::Count, B>(b, |composition, b| {
+        composition
+            .by_type(a.leaves().slice(), b)
+            .or_else(|_| composition.by_value(a.leaves().slice_mut(), b, overhang))
+    })
+}
+
+/// Lends `fill` the slots of the result, and scratch space for `Room` modes.
+#[inline]
+pub fn trace_with<A: Node, Room: Nat, B: Node>(
+    b: B,
+    fill: impl FnOnce(&mut Composition<'_>, &[Mode]) -> Result<(), Fault>,
+) -> Result<Traced<A, B>, Fault> {
+    let mut slots = Traced::<A, B>::blank().leaves();
+    let mut widths = ArrayOf::<usize, B::Count>::filled(0);
+    B::widths::<Through<A>>(widths.slice_mut());
+    let (mut pieces, mut digits) = (ArrayOf::<Mode, Room>::filled(Mode::UNIT), ArrayOf::<usize, Room>::filled(0));
+    let mut composition = Composition {
+        slots: slots.slice_mut(),
+        widths: widths.slice(),
+        pieces: pieces.slice_mut(),
+        digits: digits.slice_mut(),
+    };
+    fill(&mut composition, b.leaves().slice())?;
+    Ok(Node::from_leaves(slots.slice()))
+}
+
+pub struct Composing;
+
+impl Rule for Composing {
+    type KeepsRest = False;
+    type Out<A: Node, B: Node, Over: Bool> = Traced<Simplified<A, Over>, B>;
+    type Status<A: Node, B: Node, Over: Bool> = IfStatus<
+        IsZero<B::Size>,
+        Fine,
+        all![
+            MapStatus<B, Forwards>,
+            RefuseIf<And<And<Not<Over>, B::IsStatic>, NotBelow<B::Reach, A::Size>>, cause::PastEnd, B::Reach, A::Size>,
+            TraceStatus<Simplified<A, Over>, B>,
+        ],
+    >;
+
+    #[inline]
+    fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault> {
+        flat::check_positions(b.leaves().slice(), a.size(), Over::BOOL)?;
+        trace(simplified::<A, Over>(a), b, Over::BOOL)
+    }
+}
+
+operation! {
+    /// The layout that looks up the [`Tiler`]'s offsets in this one. A tuple of tilers composes
+    /// mode by mode, and drops the modes left over.
+    ///
+    /// Law: `R(i) = A(B(i))`, and every coordinate of `B` is one of `R`.
+    ///
+    /// It refuses if no layout has those offsets, or if `B` reaches outside `A` without
+    /// [`overhang`](crate::overhang).
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((10, 2):(16, 4)).compose(layout!((5, 4):(1, 5)));
+    /// assert_eq!(r, layout!((5, (2, 2)):(16, (80, 4))));
+    /// ```
+    #[doc(alias = "composition")]
+    fn compose / try_compose(tiler: T is Tiler) -> Composed where Compose by ByMode<Composing>
+}

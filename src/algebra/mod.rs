@@ -1,0 +1,47 @@
+//! The layout algebra, one file an operation.
+//!
+//! A file holds the type-level algorithm, which decides the result's type and refuses what is
+//! statically wrong; the call into [`flat`](crate::flat) for the run-time values; and the public
+//! trait, methods and result alias.
+
+mod operation;
+
+mod blocked;
+mod coalesce;
+mod common;
+mod compact;
+mod complement;
+mod compose;
+mod divide;
+mod filter;
+mod flatten;
+mod join;
+mod left_inverse;
+mod modes;
+mod ordered;
+mod product;
+mod recast;
+mod regroup;
+mod right_inverse;
+mod search;
+mod slice;
+mod tiler;
+
+pub use blocked::*;
+pub use coalesce::*;
+pub use common::*;
+pub use compact::*;
+pub use complement::*;
+pub use compose::*;
+pub use divide::*;
+pub use filter::*;
+pub use flatten::*;
+pub use join::*;
+pub use left_inverse::*;
+pub use modes::*;
+pub use ordered::*;
+pub use product::*;
+pub use recast::*;
+pub use right_inverse::*;
+pub use slice::*;
+pub use tiler::*;

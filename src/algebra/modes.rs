@@ -1,0 +1,211 @@
+//! Picking and grouping top-level modes.
+
+use super::operation::{Operation, operation};
+use crate::error::{Fault, Verb};
+use crate::layout::{CanTake, Holder, IsLayout, Layout, LayoutOf, NodeOf, Spelled, derive, layout_of, spelled};
+use crate::meta::*;
+use typenum::{Const, ToUInt, U};
+
+/// The modes of `a` from `N` on, as far as `Out` has leaves for them.
+#[inline(always)]
+fn from_mode<N: Nat, A: Node, Out: Node>(a: A) -> Out {
+    Out::from_leaves(&a.leaves().slice()[count::<A::First<N>>()..])
+}
+
+/// Replaces a mode number by that mode of `A`.
+pub struct ModeOfNode<A>(A);
+
+impl<A: Node> Map for ModeOfNode<A> {
+    type Out<I: Extent, D: Int> = Head<A::Skip<I::Nat>>;
+    type Status<I: Extent, D: Int> =
+        Then<Require<I::Known, cause::RunTimeMode>, Require<Below<I, A::Rank>, cause::ModeRange, I, A::Rank>>;
+}
+
+/// Replaces a mode number by the modes of `A` before it.
+pub struct ModesBefore<A>(A);
+
+impl<A: Node> Map for ModesBefore<A> {
+    type Out<I: Extent, D: Int> = A::First<I::Nat>;
+    type Status<I: Extent, D: Int> = Fine;
+}
+
+/// The bound of [`Layout::mode`].
+pub trait ModeAt<const I: usize>: IsLayout {
+    /// The result: see [`ModeOf`].
+    type Output: IsLayout;
+
+    #[doc(hidden)]
+    fn mode_at(self) -> Self::Output;
+}
+
+/// The result of [`Layout::mode`].
+pub type ModeOf<L, const I: usize> = <L as ModeAt<I>>::Output;
+
+impl<S: Shape, D: Stride, const I: usize> ModeAt<I> for Layout<S, D>
+where
+    Const<I>: ToUInt<Output: Nat>,
+    <ModeOfNode<NodeOf<Self>> as Map>::Status<U<I>, U0>: holds::ModeAt,
+{
+    type Output = LayoutOf<Head<Skip<NodeOf<Self>, U<I>>>>;
+
+    #[inline]
+    fn mode_at(self) -> Self::Output {
+        layout_of::<Head<Skip<NodeOf<Self>, U<I>>>>(from_mode::<U<I>, _, _>(self.shape().zip(self.stride())))
+    }
+}
+
+/// Gives every [`IsLayout`] the method [`Layout::mode`].
+pub trait Modal: IsLayout {
+    /// See [`Layout::mode`].
+    #[inline]
+    fn mode<const I: usize>(self) -> Spelled<ModeOf<Self, I>>
+    where
+        Self: ModeAt<I>,
+    {
+        spelled(self.mode_at())
+    }
+}
+
+impl<L: IsLayout> Modal for L {}
+
+impl<S: Shape, D: Stride> Layout<S, D> {
+    /// Top-level mode `I`, as a layout of its own. A bare integer is its own mode 0.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, (3, 6)):(1, (4, 12))).mode::<1>(), layout!((3, 6):(4, 12)));
+    /// ```
+    #[doc(alias = "layout", alias = "get")]
+    #[inline]
+    pub fn mode<const I: usize>(self) -> Spelled<ModeOf<Self, I>>
+    where
+        Self: ModeAt<I>,
+    {
+        spelled(self.mode_at())
+    }
+}
+
+pub struct Selecting;
+
+type Numbers<I> = Modes<Bare<I>>;
+
+impl<I: Shape> Operation<I> for Selecting {
+    type Grows = True;
+    type Out<A: Node> = Mapped<Numbers<I>, ModeOfNode<A>>;
+    type Status<A: Node> = MapStatus<Numbers<I>, ModeOfNode<A>>;
+
+    #[inline]
+    fn run<A: Node>(a: A, _: I) -> Result<Self::Out<A>, Fault> {
+        let mut starts = ArrayOf::<usize, Count<Numbers<I>>>::filled(0);
+        let mut widths = starts;
+        Numbers::<I>::widths::<ModesBefore<A>>(starts.slice_mut());
+        Numbers::<I>::widths::<ModeOfNode<A>>(widths.slice_mut());
+        let (leaves, mut out) = (a.leaves(), Self::Out::<A>::blank().leaves());
+        let mut end = 0;
+        for (&start, &width) in starts.slice().iter().zip(widths.slice()) {
+            out.slice_mut()[end..end + width].copy_from_slice(&leaves.slice()[start..start + width]);
+            end += width;
+        }
+        Ok(Node::from_leaves(out.slice()))
+    }
+}
+
+operation! {
+    /// The tuple of the modes with these static numbers, in this order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((2, 3, 5):(1, 2, 6)).select(shape!(2, 0)), layout!((5, 2):(6, 1)));
+    /// ```
+    #[doc(alias = "permute", alias = "transpose")]
+    fn select / try_select(modes: I is Shape) -> Selected where Select by Selecting
+}
+
+/// The pair `(begin, end)` that names the modes `begin..end`.
+#[diagnostic::on_unimplemented(
+    message = "cannot use this value as a range of modes",
+    label = "not a pair of mode numbers",
+    note = "write the modes `1..3` as `shape!(1, 3)`"
+)]
+pub trait ModeSpan: Sealed {
+    type Begin: Nat;
+    type End: Nat;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Begin: Nat, End: Nat> ModeSpan for (Begin, End) {
+    type Begin = Begin;
+    type End = End;
+}
+
+type Within<A, R> = Skip<First<A, <R as ModeSpan>::End>, <R as ModeSpan>::Begin>;
+type SpanStatus<A, Begin, End> = Require<And<AtMost<Begin, End>, AtMost<End, Rank<A>>>, cause::BadModeSpan, Begin, End>;
+
+pub struct Taking;
+
+impl<R: ModeSpan> Operation<R> for Taking {
+    type Grows = False;
+    type Out<A: Node> = Within<A, R>;
+    type Status<A: Node> = SpanStatus<A, R::Begin, R::End>;
+
+    #[inline]
+    fn run<A: Node>(a: A, _: R) -> Result<Self::Out<A>, Fault> {
+        Ok(from_mode::<R::Begin, A, _>(a))
+    }
+}
+
+operation! {
+    /// The tuple of the modes `begin..end`, given as `shape!(begin, end)`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((2, 3, 5):(1, 2, 6)).take(shape!(1, 3)), layout!((3, 5):(2, 6)));
+    /// ```
+    fn take / try_take(range: R is ModeSpan) -> Taken where Take by Taking
+}
+
+/// [`Layout::take`] for a shape, a layout, a view or a tensor.
+///
+/// ```
+/// # use strida::prelude::*;
+/// assert_eq!(take(shape!(2, 3, 5), shape!(0, 2)), shape!(2, 3));
+/// ```
+#[inline]
+#[track_caller]
+pub fn take<X, R, L, H, O>(x: X, range: R) -> H::With<O>
+where
+    X: CanTake<Layout = L, Holder = H>,
+    L: Take<R, Output = O>,
+    H: Holder,
+    O: IsLayout,
+{
+    derive(x.parts(INTERNAL), Verb::Take, |layout| layout.take(range))
+}
+
+pub struct Grouping;
+
+impl<R: ModeSpan> Operation<R> for Grouping {
+    type Grows = False;
+    // As in CuTe, an empty range adds no mode.
+    type Out<A: Node> =
+        Chain<A::First<R::Begin>, IfNode<IsNil<Within<A, R>>, A::Skip<R::End>, HCons<Within<A, R>, A::Skip<R::End>>>>;
+    type Status<A: Node> = SpanStatus<A, R::Begin, R::End>;
+
+    #[inline]
+    fn run<A: Node>(a: A, _: R) -> Result<Self::Out<A>, Fault> {
+        Ok(a.regroup())
+    }
+}
+
+operation! {
+    /// Nests the modes `begin..end`, given as `shape!(begin, end)`, into one.
+    ///
+    /// Law: `R(i) = A(i)`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((2, 3, 5):(1, 2, 6)).group(shape!(0, 2)), layout!(((2, 3), 5):((1, 2), 6)));
+    /// ```
+    #[doc(alias = "group_modes")]
+    fn group / try_group(range: R is ModeSpan) -> Grouped where Group by Grouping
+}

@@ -1,0 +1,144 @@
+//! What all operations share: the step from a node to a checked layout, and the public face.
+
+use crate::error::Fault;
+use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
+use crate::meta::*;
+
+/// An operation that can refuse, with an argument `X`.
+pub trait Operation<X> {
+    /// Whether the result can be larger than the input, and so needs validating.
+    type Grows: Bool;
+    type Out<A: Node>: Node;
+    type Status<A: Node>: Status;
+
+    /// The values of the result. It may assume that the status is `Fine`.
+    fn run<A: Node>(a: A, x: X) -> Result<Self::Out<A>, Fault>;
+}
+
+/// `Op` with its argument, and the check that its result is valid.
+pub struct Applied<Op, X>(Op, X);
+
+impl<Op: Operation<X>, X> Function for Applied<Op, X> {
+    type Out<A: Node> = Op::Out<A>;
+    type Status<A: Node> = Then<Op::Status<A>, Fits<IfNode<Op::Grows, Op::Out<A>, HNil>>>;
+}
+
+pub type Outcome<Op, L, X> = Call<Applied<Op, X>, NodeOf<L>>;
+pub type Verdict<Op, L, X> = CallStatus<Applied<Op, X>, NodeOf<L>>;
+
+#[inline(always)]
+pub fn perform<Op: Operation<X>, L: IsLayout, X>(layout: L, x: X) -> Result<LayoutOf<Outcome<Op, L, X>>, Fault> {
+    if const { size_of::<(L, X, Outcome<Op, L, X>)>() == 0 } {
+        // The trait solver has done all the work, and unoptimised builds need not repeat it.
+        return Ok(Layout::trusted(Default::default(), Default::default()));
+    }
+    let result = Layout::from_leaves(Op::run(layout.node(), x)?.leaves().slice());
+    if const { <Op::Grows as typenum::Bit>::BOOL } { result.validated() } else { Ok(result) }
+}
+
+/// The public face of an [`Operation`]: a trait to use as a bound, an alias for the result, and
+/// the method with its `try_` twin, both on the trait and on `Layout` itself.
+///
+/// The methods on `Layout` take the bound in a `where` clause and name its output in a parameter.
+/// That makes a refusal one error, with the message of the status.
+macro_rules! operation {
+    (
+        $(#[$meta:meta])*
+        fn $method:ident / $try_method:ident ($($arg:ident: $X:ident $(is $Kind:path)?)?) -> $Alias:ident
+        where $Trait:ident by $Op:ty
+    ) => {
+        #[doc = concat!("The bound of [`Layout::", stringify!($method), "`].")]
+        pub trait $Trait<$($X)?>: IsLayout $(+ SealedWith<$X>)? {
+            #[doc = concat!("The result: see [`", stringify!($Alias), "`].")]
+            type Output: IsLayout;
+
+            #[doc = concat!("See [`Layout::", stringify!($method), "`].")]
+            #[inline]
+            #[track_caller]
+            fn $method(self $(, $arg: $X)?) -> Self::Output {
+                $crate::error::or_panic(self.$try_method($($arg)?))
+            }
+
+            #[doc = concat!("See [`Layout::", stringify!($try_method), "`].")]
+            fn $try_method(self $(, $arg: $X)?) -> Result<Self::Output, $crate::Error>;
+        }
+
+        #[doc = concat!("The result of [`Layout::", stringify!($method), "`].")]
+        pub type $Alias<L $(, $X)?> = <L as $Trait<$($X)?>>::Output;
+
+        #[allow(unused_parens)]
+        impl<S: Shape, D: Stride $(, $X $(: $Kind)?)?> $Trait<$($X)?> for Layout<S, D>
+        where
+            $crate::algebra::operation::Verdict<$Op, Self, ($($X)?)>: holds::$Trait,
+        {
+            type Output = $crate::layout::LayoutOf<$crate::algebra::operation::Outcome<$Op, Self, ($($X)?)>>;
+
+            #[inline]
+            fn $try_method(self $(, $arg: $X)?) -> Result<Self::Output, $crate::Error> {
+                $crate::algebra::operation::perform::<$Op, _, _>(self, ($($arg)?))
+                    .map_err(|fault| fault.during($crate::error::verb_of::$Trait))
+            }
+        }
+
+        impl<S: Shape, D: Stride> Layout<S, D> {
+            $(#[$meta])*
+            #[inline]
+            #[track_caller]
+            pub fn $method<$($X,)? O: IsLayout>(self $(, $arg: $X)?) -> $crate::layout::Spelled<O>
+            where
+                Self: $Trait<$($X,)? Output = O>,
+            {
+                $crate::layout::spelled($Trait::$method(self $(, $arg)?))
+            }
+
+            #[doc = concat!("[`", stringify!($method), "`](Self::", stringify!($method), "), with an error in place of a panic.")]
+            #[inline]
+            pub fn $try_method<$($X,)? O: IsLayout>(self $(, $arg: $X)?) -> Result<$crate::layout::Spelled<O>, $crate::Error>
+            where
+                Self: $Trait<$($X,)? Output = O>,
+            {
+                $Trait::$try_method(self $(, $arg)?).map($crate::layout::spelled)
+            }
+        }
+    };
+}
+pub(super) use operation;
+
+/// The public face of an operation that cannot refuse. Every `IsLayout` has it.
+///
+/// `$Out` is the node of the result, in terms of `L`. `$values` gives its leaves, from the array
+/// of the input's.
+macro_rules! total {
+    (
+        $(#[$meta:meta])*
+        fn $method:ident() -> $Alias:ident = $Out:ty, where $Trait:ident by |$leaves:ident| $values:expr
+    ) => {
+        #[doc = concat!("Gives every [`IsLayout`] the method [`Layout::", stringify!($method), "`].")]
+        pub trait $Trait: IsLayout {
+            #[doc = concat!("See [`Layout::", stringify!($method), "`].")]
+            #[inline]
+            fn $method(self) -> $Alias<Self> {
+                if const { size_of::<$Alias<Self>>() == 0 } {
+                    return Layout::from_leaves(&[]);
+                }
+                #[allow(unused_mut)]
+                let mut $leaves = self.node().leaves();
+                Layout::from_leaves($values)
+            }
+        }
+
+        impl<L: IsLayout> $Trait for L {}
+
+        #[doc = concat!("The result of [`Layout::", stringify!($method), "`].")]
+        pub type $Alias<L> = $crate::layout::LayoutOf<$Out>;
+
+        impl<S: Shape, D: Stride> Layout<S, D> {
+            $(#[$meta])*
+            #[inline]
+            pub fn $method(self) -> $Alias<Self> {
+                $Trait::$method(self)
+            }
+        }
+    };
+}
+pub(super) use total;

@@ -1,0 +1,154 @@
+//! Compact layouts whose modes run in a given order.
+
+use super::compact::{Packed, WithStrides, packed, with_strides};
+use super::operation::total;
+use crate::error::{Error, Fault, or_panic};
+use crate::flat::{self, Mode};
+use crate::layout::{IsLayout, Layout, NodeOf};
+use crate::meta::*;
+use crate::shape::measurable;
+
+/// Reads each stride as a key, and gives its leaf the product of the extents that run faster.
+/// With `Broadcast`, a key of 0 means a stride of 0.
+pub struct Ranking<Broadcast, Before, After, Done>(Broadcast, Before, After, Done);
+
+type Ranked<A, Broadcast> = Refill<A, OutOf<FoldLeft<A, Ranking<Broadcast, HNil, Flat<A>, HNil>>>>;
+type Faster<List, Key, Ties, Broadcast> = Size<OutOf<FoldLeft<List, Outrunning<Key, Ties, Broadcast, U1>>>>;
+
+impl<Broadcast: Bool, Before: Node, After: Node, Done: Node> Fold for Ranking<Broadcast, Before, After, Done> {
+    type Take<S: Extent, Key: Int> = Ranking<
+        Broadcast,
+        HCons<Leaf<S, Key>, Before>,
+        After::Tail,
+        Push<
+            Done,
+            Packed<
+                S,
+                IfExtent<
+                    And<Broadcast, IsZero<Key::Abs>>,
+                    U0,
+                    Times<Faster<Before, Key, True, Broadcast>, Faster<After::Tail, Key, False, Broadcast>>,
+                >,
+            >,
+        >,
+    >;
+    type Out = Done;
+    type Status = Fine;
+}
+
+/// The product of the extents whose keys come before `Key`.
+pub struct Outrunning<Key, Ties, Broadcast, Product>(Key, Ties, Broadcast, Product);
+
+impl<Key: Int, Ties: Bool, Broadcast: Bool, Product: Extent> Fold for Outrunning<Key, Ties, Broadcast, Product> {
+    type Take<S: Extent, D: Int> = Outrunning<
+        Key,
+        Ties,
+        Broadcast,
+        IfExtent<And<Precedes<D, Key, Ties>, Not<And<Broadcast, IsZero<D::Abs>>>>, Times<Product, S>, Product>,
+    >;
+    type Out = Leaf<Product, U0>;
+    type Status = Fine;
+}
+
+/// The order of [`flat::by_static_stride`].
+type Precedes<A, B, Ties> = IfBool<
+    BothKnown<Abs<A>, Abs<B>>,
+    IfBool<
+        SameStride<A, B>,
+        Ties,
+        IfBool<Xor<Negative<A>, Negative<B>>, Negative<A>, Xor<Negative<A>, Below<Abs<A>, Abs<B>>>>,
+    >,
+    Or<Known<Abs<A>>, And<Ties, Not<Known<Abs<B>>>>>,
+>;
+
+total! {
+    /// The compact layout of this shape, ordered as the strides are. A static stride of 0 stays.
+    /// Run-time strides come last, from left to right.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, 8):(32, 2)).compact_like(), layout!((4, 8):(8, 1)));
+    /// ```
+    #[doc(alias = "make_layout_like")]
+    fn compact_like() -> CompactLikeOf = Ranked<NodeOf<L>, True>,
+    where CompactLike by |leaves| {
+        let keys = leaves;
+        flat::compact(keys.slice(), leaves.slice_mut(), |_, mode| (!mode.broadcasts()).then(|| flat::by_static_stride(mode)));
+        leaves.slice()
+    }
+}
+
+/// Turns strides into the keys of a layout that owns its elements: no sign, and 0 last.
+pub struct StorageKeys;
+
+impl Map for StorageKeys {
+    type Out<S: Extent, D: Int> = Leaf<S, IfExtent<IsZero<D::Abs>, usize, D::Abs>>;
+    type Status<S: Extent, D: Int> = Fine;
+}
+
+/// Like `compact_like`, but with an offset for each coordinate.
+pub type Dense<L> = WithStrides<<L as IsLayout>::Shape, Ranked<Mapped<NodeOf<L>, StorageKeys>, False>>;
+
+#[inline]
+pub fn dense<L: IsLayout>(layout: L) -> Dense<L> {
+    let key = |_, mode: Mode| Some(if mode.static_stride() && mode.stride != 0 { mode.step() } else { usize::MAX });
+    with_strides::<L::Shape, Ranked<Mapped<L::Node, StorageKeys>, False>>(packed(layout.node(), key))
+}
+
+/// Makes each extent the stride of its leaf.
+pub struct AsStride;
+
+impl Map for AsStride {
+    type Out<S: Extent, D: Int> = Leaf<S, S>;
+    type Status<S: Extent, D: Int> = Fine;
+}
+
+/// Accepts an order with an entry for each mode, or for a whole tuple of modes.
+pub struct Covers;
+
+impl Match for Covers {
+    type Leaf<S: Extent, D: Int, Other: Node> = Require<FitsIsize<S>, cause::TooLarge>;
+    type List<R: Nat, Other: Node> =
+        Require<And<Not<Other::IsLeaf>, Equal<R, Other::Rank>>, cause::OrderRank, R, Other::Rank>;
+
+    #[inline]
+    fn leaf<Other: Node>(_: usize, _: Other) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+type Keys<O> = <Mapped<Bare<O>, AsStride> as Node>::Stride;
+type Keyed<S, O> = <S as Shape>::Zip<Keys<O>>;
+
+/// The bound of [`ordered`].
+pub trait Ordered<O: Shape>: Shape {}
+
+impl<S: Shape, O: Shape> Ordered<O> for S where Then<Matched<Bare<O>, Covers, Bare<S>>, Fits<Bare<S>>>: holds::Ordered {}
+
+/// The result of [`ordered`].
+pub type OrderedOf<S, O> = WithStrides<S, Ranked<Keyed<S, O>, False>>;
+
+/// The compact layout in which a mode with a smaller entry in `order` runs faster. Ties go from
+/// left to right.
+///
+/// **Write the order with [`shape!`](crate::shape!).** The type of the result cannot depend on
+/// run-time entries, so as in CuTe they come last, from left to right, whatever their values.
+///
+/// ```
+/// # use strida::prelude::*;
+/// assert_eq!(ordered(shape!(2, 3, 4), shape!(2, 0, 1)), layout!((2, 3, 4):(12, 1, 3)));
+/// ```
+#[doc(alias = "make_ordered_layout")]
+#[inline]
+#[track_caller]
+pub fn ordered<S: Ordered<O>, O: Shape>(shape: S, order: O) -> OrderedOf<S, O> {
+    or_panic(try_ordered(shape, order))
+}
+
+/// [`ordered`], with an error if the size does not fit `isize`.
+#[inline]
+pub fn try_ordered<S: Ordered<O>, O: Shape>(shape: S, _order: O) -> Result<OrderedOf<S, O>, Error> {
+    measurable(shape)?;
+    let keyed = shape.zip(Keys::<O>::default());
+    Ok(with_strides::<S, Ranked<Keyed<S, O>, False>>(packed(keyed, |_, mode| Some(flat::by_static_stride(mode)))))
+}

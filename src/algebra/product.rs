@@ -1,0 +1,98 @@
+//! The products: copies of the block `A`, arranged as `B` says.
+
+use super::complement::{HolesOf, Period, Survey, SurveyStatus};
+use super::compose::{TraceStatus, Traced, trace, trace_with};
+use super::operation::operation;
+use super::regroup::{Flattest, Tiled, Zipped};
+use super::search::Forwards;
+use super::tiler::{ByMode, Rule, Tiler};
+use crate::error::Fault;
+use crate::flat;
+use crate::layout::{IsLayout, Layout};
+use crate::meta::*;
+
+/// Where the copies of `A` start: in its holes, and then period after period without end.
+type Copies<A> = Push<HolesOf<Survey<A>>, Leaf<U1, Period<Survey<A>>>>;
+/// The starts of the copies that `B` picks.
+pub type Picked<A, B> = Traced<Copies<A>, B>;
+pub type PickStatus<A, B> =
+    all![SurveyStatus<A>, IfStatus<IsZero<Size<B>>, Fine, MapStatus<B, Forwards>>, TraceStatus<Copies<A>, B>];
+
+#[inline]
+pub fn pick<A: Node, B: Node>(a: A, b: B) -> Result<Picked<A, B>, Fault> {
+    let mut copies = pair(a, Unit::blank()).leaves();
+    let copies = flat::know_all(copies.slice_mut());
+    let holes = flat::holes(copies)?;
+    flat::check_positions(b.leaves().slice(), 0, true)?;
+    if const { is_static::<A>() } {
+        return trace(Copies::<A>::blank(), b, true);
+    }
+    copies[holes.count] = flat::Mode::known(1, holes.periods(2)?.stride);
+    trace_with::<Copies<A>, Next<A::Count>, B>(b, |composition, b| {
+        composition.by_value(&mut copies[..=holes.count], b, true)
+    })
+}
+
+pub struct Multiplying;
+
+impl Rule for Multiplying {
+    type KeepsRest = True;
+    type Out<A: Node, B: Node, Over: Bool> = Pair<A, Picked<A, B>>;
+    type Status<A: Node, B: Node, Over: Bool> = PickStatus<A, B>;
+
+    #[inline]
+    fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault> {
+        Ok(pair(a, pick(a, b)?))
+    }
+}
+
+operation! {
+    /// Repeats this layout as the [`Tiler`] says: the result is `(within a copy, which copy)`.
+    /// A tuple of tilers multiplies mode by mode, and keeps the modes left over.
+    ///
+    /// Law: `R(i, j) = A(i) + A*(B(j))`, where `A*` is the complement of `A`, so different copies
+    /// never overlap.
+    ///
+    /// It refuses a block that is empty or whose modes overlap, and a tiler that does not compose
+    /// with the block's holes.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((2, 2):(4, 1)).logical_product(layout!(6:1));
+    /// assert_eq!(r, layout!(((2, 2), (2, 3)):((4, 1), (2, 8))));
+    /// ```
+    fn logical_product / try_logical_product(tiler: T is Tiler) -> LogicalProductOf where LogicalProduct by ByMode<Multiplying>
+}
+
+operation! {
+    /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), (b0, b1))`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((2, 5):(1, 8)).zipped_product(shape!(3, 4));
+    /// assert_eq!(r, layout!(((2, 5), (3, 4)):((1, 8), (2, 1))));
+    /// ```
+    fn zipped_product / try_zipped_product(tiler: T is Tiler) -> ZippedProductOf where ZippedProduct by Zipped<Multiplying>
+}
+
+operation! {
+    /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), b0, b1)`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((2, 2):(1, 2)).tiled_product(layout!((3, 4):(1, 3)));
+    /// assert_eq!(r, layout!(((2, 2), 3, 4):((1, 2), 4, 12)));
+    /// ```
+    fn tiled_product / try_tiled_product(tiler: T is Tiler) -> TiledProductOf where TiledProduct by Tiled<Multiplying>
+}
+
+operation! {
+    /// [`logical_product`](Self::logical_product), grouped as `(a0, a1, b0, b1)`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((2, 2):(1, 2)).flat_product(layout!((3, 4):(1, 3)));
+    /// assert_eq!(r, layout!((2, 2, 3, 4):(1, 2, 4, 12)));
+    /// ```
+    fn flat_product / try_flat_product(tiler: T is Tiler) -> FlatProductOf where FlatProduct by Flattest<Multiplying>
+}

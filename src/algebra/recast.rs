@@ -1,0 +1,138 @@
+//! `upcast` and `downcast`: the same memory, counted in wider or narrower elements.
+
+use super::operation::{Operation, operation};
+use super::search::{Any, RunTimeStride, Test};
+use crate::error::Fault;
+use crate::flat;
+use crate::layout::{IsLayout, Layout};
+use crate::meta::*;
+
+type Factor<N> = Then<RefuseIf<IsZero<N>, cause::ZeroExtent>, Require<FitsIsize<N>, cause::TooLarge>>;
+
+/// Rewrites the leaves of `a` by `values`, if the type `Out` can hold them.
+#[inline]
+fn recast<Out: Node>(a: impl Node, values: impl FnOnce(&mut [flat::Mode]) -> Result<(), Fault>) -> Result<Out, Fault> {
+    let (mut leaves, mut slots) = (a.leaves(), Out::blank().leaves());
+    values(leaves.slice_mut())?;
+    flat::place(slots.slice_mut(), leaves.slice(), 0)?;
+    Ok(Out::from_leaves(slots.slice()))
+}
+
+/// A stride of whole groups is divided. A shorter one becomes 1, and its extent shrinks.
+pub struct InGroups<N>(N);
+
+/// As in CuTe, a run-time stride is taken for one of whole groups.
+type KeepsExtent<S, D, N> = Or<Or<IsOne<S>, IsZero<D>>, Or<Not<Known<D>>, Multiple<D, N>>>;
+
+impl<N: Extent> Map for InGroups<N> {
+    type Out<S: Extent, D: Int> = Leaf<
+        IfExtent<KeepsExtent<S, D::Abs, N>, S, CeilOver<S, CeilOver<N, D::Abs>>>,
+        D::With<IfExtent<Below<D::Abs, U2>, D::Abs, CeilOver<D::Abs, N>>>,
+    >;
+    type Status<S: Extent, D: Int> = RefuseIf<
+        And<Moves<S>, And<NotMultiple<D::Abs, N>, NotMultiple<N, D::Abs>>>,
+        cause::StrideNotMultiple,
+        D::Abs,
+        N,
+    >;
+}
+
+/// Sums up how far the static leaves with short strides reach inside one group.
+pub struct Inside<N, Total>(N, Total);
+
+impl<N: Extent, Total: Extent> Fold for Inside<N, Total> {
+    type Take<S: Extent, D: Int> = Inside<
+        N,
+        Plus<Total, IfExtent<And<S::Known, Below<D::Abs, N>>, Times<Last<Min<S, Over<N, D::Abs>>>, D::Abs>, U0>>,
+    >;
+    type Out = HNil;
+    type Status = RefuseIf<NotBelow<Total, N>, cause::Straddles, N>;
+}
+
+pub struct Widening;
+
+impl<N: Extent> Operation<N> for Widening {
+    type Grows = False;
+    type Out<A: Node> = Mapped<A, InGroups<N>>;
+    type Status<A: Node> = all![Factor<N>, MapStatus<A, InGroups<N>>, StatusOf<FoldLeft<A, Inside<N, U0>>>];
+
+    #[inline]
+    fn run<A: Node>(a: A, n: N) -> Result<Self::Out<A>, Fault> {
+        recast(a, |leaves| flat::upcast(leaves, n.get()))
+    }
+}
+
+operation! {
+    /// Counts in groups of `n` elements.
+    ///
+    /// Law: `R` visits the groups that `A` touches, in the same order.
+    ///
+    /// It refuses a stride that neither divides `n` nor is a multiple of it.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((3, 8):(16, 1)).upcast(shape!(4)), layout!((3, 2):(4, 1)));
+    /// ```
+    fn upcast / try_upcast(n: N is Extent) -> Upcasted where Upcast by Widening
+}
+
+/// A static stride of 1. With `Moving`, not under a static extent of 1.
+pub struct UnitStride<Moving>(Moving);
+
+impl<Moving: Bool> Test for UnitStride<Moving> {
+    type Holds<S: Extent, D: Int> = And<StrideIs<D, U1>, Not<And<Moving, S::IsOne>>>;
+}
+
+/// Multiplies the extent of the first leaf that passes `T`, and every other stride. If `Open`,
+/// there is no such leaf, and any with a run-time stride may turn out to be the one.
+pub struct InParts<N, T, Open, Placed, Done>(N, T, Open, Placed, Done);
+
+impl<N: Extent, T: Test, Open: Bool, Placed: Bool, Done: Node> Fold for InParts<N, T, Open, Placed, Done> {
+    type Take<S: Extent, D: Int> = InParts<
+        N,
+        T,
+        Open,
+        Or<Placed, T::Holds<S, D>>,
+        Push<
+            Done,
+            IfNode<
+                And<Not<Placed>, T::Holds<S, D>>,
+                Leaf<Times<S, N>, D>,
+                Leaf<IfExtent<And<Open, Not<Known<D::Abs>>>, usize, S>, Scale<D, N>>,
+            >,
+        >,
+    >;
+    type Out = Done;
+    type Status = Fine;
+}
+
+type HasUnitStride<A> = Any<A, UnitStride<False>>;
+
+pub struct Narrowing;
+
+impl<N: Extent> Operation<N> for Narrowing {
+    type Grows = True;
+    type Out<A: Node> = Refill<
+        A,
+        OutOf<FoldLeft<A, InParts<N, UnitStride<Any<A, UnitStride<True>>>, Not<HasUnitStride<A>>, False, HNil>>>,
+    >;
+    type Status<A: Node> = Then<Factor<N>, Require<Or<HasUnitStride<A>, Any<A, RunTimeStride>>, cause::NoUnitStride>>;
+
+    #[inline]
+    fn run<A: Node>(a: A, n: N) -> Result<Self::Out<A>, Fault> {
+        recast(a, |leaves| flat::downcast(leaves, n.get()))
+    }
+}
+
+operation! {
+    /// Counts in `n` parts of an element. The parts go into a mode of stride 1, and it refuses a
+    /// layout that has none.
+    ///
+    /// Law: `R` visits the parts of each element of `A`, in the same order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((3, 2):(4, 1)).downcast(shape!(4)), layout!((3, 8):(16, 1)));
+    /// ```
+    fn downcast / try_downcast(n: N is Extent) -> Downcasted where Downcast by Narrowing
+}

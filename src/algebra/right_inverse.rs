@@ -1,0 +1,41 @@
+//! `right_inverse`: the positions at which a layout counts 0, 1, 2, …
+
+use super::coalesce::Simplified;
+use super::operation::total;
+use super::search::Find;
+use crate::flat::{self, Merge};
+use crate::layout::{IsLayout, Layout, NodeOf};
+use crate::meta::*;
+
+/// Looks for the leaf of `A` whose stride is the count `Reached` so far, once for each leaf that
+/// it takes. A run-time count matches nothing, and so ends the chain.
+pub struct Linking<A, Reached, Done>(A, Reached, Done);
+
+/// The count after the list `Link`, or run-time if there was no link or it is empty.
+pub type After<Reached, Link> = IfExtent<Or<IsNil<Link>, IsZero<Size<Link>>>, usize, Times<Reached, Size<Link>>>;
+
+impl<A: Node, Reached: Extent, Done: Node> Fold for Linking<A, Reached, Done> {
+    type Take<S: Extent, D: Int> = Linking<A, After<Reached, Find<A, Reached>>, Chain<Done, Find<A, Reached>>>;
+    type Out = Done;
+    type Status = Fine;
+}
+
+/// The list of links of the simplified modes `A`.
+pub type Links<A> = OutOf<FoldLeft<A, Linking<A, U1, HNil>>>;
+
+total! {
+    /// The positions of the offsets 0, 1, 2, …, as far as static strides show that they go.
+    ///
+    /// Law: `A(R(i)) = i`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((8, 4):(4, 1)).right_inverse(), layout!((4, 8):(8, 1)));
+    /// ```
+    fn right_inverse() -> RightInverseOf = Unwrap<Links<Simplified<NodeOf<L>>>>,
+    where RightInverse by |leaves| {
+        let mut modes = leaves;
+        let count = flat::right_inverse(flat::coalesce(modes.slice_mut(), Merge::KeepStatic, false), leaves.slice_mut());
+        &leaves.slice()[..count]
+    }
+}

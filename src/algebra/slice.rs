@@ -1,0 +1,158 @@
+//! `slice`: fixing some modes, and keeping those under a wildcard.
+
+use crate::error::{Error, Fault, Verb, or_panic};
+use crate::layout::{HasNode, IsLayout, Layout, LayoutOf, NodeOf, Spelled, layout_of, spelled};
+use crate::meta::*;
+use crate::shape::InRange;
+use core::ops::RangeFull;
+
+/// A coordinate in which `..` may stand for a mode.
+#[diagnostic::on_unimplemented(
+    message = "cannot slice with this value",
+    label = "not a coordinate with wildcards",
+    note = "each entry is a `usize`, a static integer from `shape!`, `..`, or a tuple of those"
+)]
+pub trait Slicer: Copy + Sealed {
+    type IsWildcard: Bool;
+    /// The count of entries.
+    type Width: Nat;
+    /// The list of the modes of `A` under the wildcards.
+    type Kept<A: Node>: Node;
+    type Status<A: Node>: Status;
+    type EntryStatus<A: Node>: Status;
+
+    /// The kept modes, and the offset of the others.
+    fn cut<A: Node>(self, a: A) -> Result<(Self::Kept<A>, isize), Fault>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Extent> Slicer for E {
+    type IsWildcard = False;
+    type Width = U1;
+    type Kept<A: Node> = HNil;
+    type Status<A: Node> = <InRange as Match>::Leaf<E, U0, A>;
+    type EntryStatus<A: Node> = Fine;
+
+    #[inline(always)]
+    fn cut<A: Node>(self, a: A) -> Result<(HNil, isize), Fault> {
+        InRange::leaf(self.get(), a)?;
+        Ok((HNil, a.at(self.get())))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Slicer for RangeFull {
+    type IsWildcard = True;
+    type Width = U1;
+    type Kept<A: Node> = One<A>;
+    type Status<A: Node> = Fine;
+    type EntryStatus<A: Node> = Fine;
+
+    #[inline(always)]
+    fn cut<A: Node>(self, a: A) -> Result<(One<A>, isize), Fault> {
+        Ok((HCons { head: a, tail: HNil }, 0))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Slicer for () {
+    type IsWildcard = False;
+    type Width = U0;
+    type Kept<A: Node> = HNil;
+    type Status<A: Node> = <InRange as Match>::List<U0, A>;
+    type EntryStatus<A: Node> = Fine;
+
+    #[inline(always)]
+    fn cut<A: Node>(self, _: A) -> Result<(HNil, isize), Fault> {
+        Ok((HNil, 0))
+    }
+}
+
+macro_rules! tuple_slicer {
+    ($First:ident $first:ident $(, $Rest:ident $rest:ident)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$First: Slicer, $($Rest: Slicer),*> Slicer for ($First, $($Rest,)*) {
+            type IsWildcard = False;
+            type Width = Next<<($($Rest,)*) as Slicer>::Width>;
+            type Kept<A: Node> = Chain<$First::Kept<A::Head>, <($($Rest,)*) as Slicer>::Kept<A::Tail>>;
+            type Status<A: Node> = Then<<InRange as Match>::List<Self::Width, A>, Self::EntryStatus<A>>;
+            type EntryStatus<A: Node> = Then<$First::Status<A::Head>, <($($Rest,)*) as Slicer>::EntryStatus<A::Tail>>;
+
+            #[inline(always)]
+            fn cut<A: Node>(self, a: A) -> Result<(Self::Kept<A>, isize), Fault> {
+                let ($first, $($rest,)*) = self;
+                let (head, head_offset) = $first.cut(a.head())?;
+                let (tail, tail_offset) = ($($rest,)*).cut(a.tail())?;
+                Ok((pair(head, tail).regroup(), head_offset + tail_offset))
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple_slicer);
+
+/// A lone wildcard keeps the layout as it is, and not as the only mode of a tuple.
+type Cut<C, A> = IfNode<<C as Slicer>::IsWildcard, A, <C as Slicer>::Kept<A>>;
+
+/// The bound of [`Layout::slice`].
+pub trait Slice<C>: IsLayout + SealedWith<C> {
+    /// The layout in the result: see [`Sliced`].
+    type Output: IsLayout;
+
+    /// See [`Layout::slice`].
+    #[inline]
+    #[track_caller]
+    fn slice(self, coord: C) -> (Self::Output, isize) {
+        or_panic(self.try_slice(coord))
+    }
+
+    /// See [`Layout::try_slice`].
+    fn try_slice(self, coord: C) -> Result<(Self::Output, isize), Error>;
+}
+
+/// The layout in the result of [`Layout::slice`].
+pub type Sliced<L, C> = <L as Slice<C>>::Output;
+
+impl<S: Shape, D: Stride, C: Slicer> Slice<C> for Layout<S, D>
+where
+    C::Status<NodeOf<Self>>: holds::Slice,
+{
+    type Output = LayoutOf<Cut<C, NodeOf<Self>>>;
+
+    #[inline]
+    fn try_slice(self, coord: C) -> Result<(Self::Output, isize), Error> {
+        let (kept, offset) = coord.cut(self.node()).map_err(|fault| fault.during(Verb::Slice))?;
+        Ok((layout_of::<Cut<C, NodeOf<Self>>>(kept.regroup()), offset))
+    }
+}
+
+impl<S: Shape, D: Stride> Layout<S, D> {
+    /// The tuple of the modes under the wildcards `..`, and the offset of the rest of `coord`.
+    ///
+    /// Law: `offset + R(j)` is `A` at `coord` with its wildcards filled from `j`.
+    ///
+    /// It refuses a coordinate out of range.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, 8):(8, 1)).slice((2, ..)), (layout!((8):(1)), 16));
+    /// ```
+    #[doc(alias = "slice_and_offset")]
+    #[inline]
+    #[track_caller]
+    pub fn slice<C, O: IsLayout>(self, coord: C) -> (Spelled<O>, isize)
+    where
+        Self: Slice<C, Output = O>,
+    {
+        or_panic(self.try_slice(coord))
+    }
+
+    /// [`slice`](Self::slice), with an error in place of a panic.
+    #[inline]
+    pub fn try_slice<C, O: IsLayout>(self, coord: C) -> Result<(Spelled<O>, isize), Error>
+    where
+        Self: Slice<C, Output = O>,
+    {
+        Slice::try_slice(self, coord).map(|(kept, offset)| (spelled(kept), offset))
+    }
+}

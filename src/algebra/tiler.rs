@@ -1,0 +1,218 @@
+//! Tilers: how an operation reaches the modes of a layout.
+
+use super::operation::Operation;
+use crate::error::Fault;
+use crate::layout::{HasNode, Layout};
+use crate::meta::*;
+use core::ops::RangeFull;
+
+/// What an operation does with one mode `A` and the one layout `B` that a tiler has for it.
+pub trait Rule {
+    /// What becomes of the modes after the tiler's last: they are kept, or dropped.
+    type KeepsRest: Bool;
+    type Out<A: Node, B: Node, Over: Bool>: Node;
+    type Status<A: Node, B: Node, Over: Bool>: Status;
+
+    fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault>;
+}
+
+/// The second argument of a composition, a divide or a product.
+///
+/// It is a layout; an integer `n`, which means `n:1`; the wildcard `..`, which leaves a mode
+/// alone; a tuple with a tiler for each leading mode; or [`overhang`] of any of these.
+#[diagnostic::on_unimplemented(
+    message = "cannot use this value as a tiler",
+    label = "not a tiler",
+    note = "a tiler is a layout, a `usize`, a static integer from `shape!`, `..`, or a tuple of tilers"
+)]
+pub trait Tiler: Copy + Sealed {
+    #[doc(hidden)]
+    type Width: Nat;
+    #[doc(hidden)]
+    type Apply<R: Rule, A: Node, Over: Bool>: Node;
+    #[doc(hidden)]
+    type Status<R: Rule, A: Node, Over: Bool>: Status;
+    /// The first halves of the (tile, rest) pairs in a logical result `A`.
+    #[doc(hidden)]
+    type Tiles<A: Node>: Node;
+    /// The second halves, and then the modes that the tiler did not reach.
+    #[doc(hidden)]
+    type Rests<A: Node>: Node;
+    #[doc(hidden)]
+    type UnzipStatus<A: Node>: Status;
+
+    #[doc(hidden)]
+    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault>;
+    #[doc(hidden)]
+    fn unzip<A: Node>(a: A) -> (Self::Tiles<A>, Self::Rests<A>);
+}
+
+/// The operation that applies the rule `R` at each leaf of a tiler.
+pub struct ByMode<R>(R);
+
+impl<R: Rule, T: Tiler> Operation<T> for ByMode<R> {
+    type Grows = True;
+    type Out<A: Node> = T::Apply<R, A, False>;
+    type Status<A: Node> = T::Status<R, A, False>;
+
+    #[inline]
+    fn run<A: Node>(a: A, tiler: T) -> Result<Self::Out<A>, Fault> {
+        tiler.apply::<R, A, False>(a)
+    }
+}
+
+/// The items of a tiler that stands for one mode, whose result is a (tile, rest) pair.
+macro_rules! one_mode {
+    () => {
+        type Width = U1;
+        type Tiles<A: Node> = A::Head;
+        type Rests<A: Node> = Second<A>;
+
+        #[inline(always)]
+        fn unzip<A: Node>(a: A) -> (A::Head, Second<A>) {
+            (a.head(), a.tail().head())
+        }
+    };
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Shape, D: Stride> Tiler for Layout<S, D> {
+    type Apply<R: Rule, A: Node, Over: Bool> = R::Out<A, S::Zip<D>, Over>;
+    type Status<R: Rule, A: Node, Over: Bool> = R::Status<A, S::Zip<D>, Over>;
+    type UnzipStatus<A: Node> = Fine;
+    one_mode!();
+
+    #[inline]
+    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+        R::apply(a, self.node())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Extent> Tiler for E {
+    type Apply<R: Rule, A: Node, Over: Bool> = R::Out<A, Leaf<E, U1>, Over>;
+    type Status<R: Rule, A: Node, Over: Bool> =
+        Then<Require<FitsIsize<E>, cause::TooLarge>, R::Status<A, Leaf<E, U1>, Over>>;
+    type UnzipStatus<A: Node> = Fine;
+    one_mode!();
+
+    #[inline]
+    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+        R::apply(a, Layout::trusted(self, U1::NEW).validated()?.node())
+    }
+}
+
+impl Sealed for RangeFull {}
+
+/// In a zipped result, a plain mode under a wildcard is all tile. As in CuTe, a nested one must
+/// already be a (tile, rest) pair.
+#[diagnostic::do_not_recommend]
+impl Tiler for RangeFull {
+    type Apply<R: Rule, A: Node, Over: Bool> = A;
+    type Status<R: Rule, A: Node, Over: Bool> = Fine;
+    type UnzipStatus<A: Node> = Require<Or<A::IsLeaf, Equal<A::Rank, U2>>, cause::WildcardRank, A::Rank>;
+    one_mode!();
+
+    #[inline]
+    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<A, Fault> {
+        Ok(a)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Tiler for () {
+    type Width = U0;
+    type Apply<R: Rule, A: Node, Over: Bool> = IfNode<R::KeepsRest, A::Modes, HNil>;
+    type Status<R: Rule, A: Node, Over: Bool> = Fine;
+    type Tiles<A: Node> = HNil;
+    type Rests<A: Node> = A;
+    type UnzipStatus<A: Node> = Fine;
+
+    #[inline]
+    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+        Ok(a.regroup())
+    }
+
+    #[inline(always)]
+    fn unzip<A: Node>(a: A) -> (HNil, A) {
+        (HNil, a)
+    }
+}
+
+macro_rules! tuple_tiler {
+    ($First:ident $first:ident $(, $Rest:ident $rest:ident)*) => {
+        tuple_tiler!($First $first, ($($Rest,)*), $($Rest $rest)*);
+    };
+    ($First:ident $first:ident, $Tail:ty, $($Rest:ident $rest:ident)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$First: Tiler, $($Rest: Tiler),*> Tiler for ($First, $($Rest,)*) {
+            type Width = Next<<$Tail as Tiler>::Width>;
+            type Apply<R: Rule, A: Node, Over: Bool> =
+                HCons<$First::Apply<R, A::Head, Over>, <$Tail as Tiler>::Apply<R, A::Tail, Over>>;
+            type Status<R: Rule, A: Node, Over: Bool> = all![
+                RefuseIf<Less<A::Rank, Self::Width>, cause::TooManyModes, Self::Width, A::Rank>,
+                $First::Status<R, A::Head, Over>,
+                <$Tail as Tiler>::Status<R, A::Tail, Over>,
+            ];
+            type Tiles<A: Node> = HCons<$First::Tiles<A::Head>, <$Tail as Tiler>::Tiles<A::Tail>>;
+            type Rests<A: Node> = HCons<$First::Rests<A::Head>, <$Tail as Tiler>::Rests<A::Tail>>;
+            type UnzipStatus<A: Node> = Then<$First::UnzipStatus<A::Head>, <$Tail as Tiler>::UnzipStatus<A::Tail>>;
+
+            #[inline]
+            fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+                let ($first, $($rest,)*) = self;
+                let head = $first.apply::<R, _, Over>(a.head())?;
+                Ok(HCons { head, tail: ($($rest,)*).apply::<R, _, Over>(a.tail())? })
+            }
+
+            #[inline(always)]
+            fn unzip<A: Node>(a: A) -> (Self::Tiles<A>, Self::Rests<A>) {
+                let ((tile, rest), (tiles, rests)) = ($First::unzip(a.head()), <$Tail>::unzip(a.tail()));
+                (HCons { head: tile, tail: tiles }, HCons { head: rest, tail: rests })
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple_tiler);
+
+/// A tiler that may reach past the end of a layout: see [`overhang`].
+#[derive(Clone, Copy, Debug)]
+pub struct Overhang<T>(T);
+
+/// Lets a composition or a divide reach past the end, by continuing the last mode as CuTe does.
+///
+/// The result has offsets that the layout has not, so views never take it: their
+/// [`tiles`](crate::View::tiles) are clipped instead.
+///
+/// ```
+/// # use strida::prelude::*;
+/// let rounded_up = layout!(10:1).logical_divide(overhang(shape!(4)));
+/// assert_eq!(rounded_up, layout!((4, 3):(1, 4)));
+/// ```
+#[inline]
+pub const fn overhang<T: Tiler>(tiler: T) -> Overhang<T> {
+    Overhang(tiler)
+}
+
+impl<T> Sealed for Overhang<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Tiler> Tiler for Overhang<T> {
+    type Width = T::Width;
+    type Apply<R: Rule, A: Node, Over: Bool> = T::Apply<R, A, True>;
+    type Status<R: Rule, A: Node, Over: Bool> = T::Status<R, A, True>;
+    type Tiles<A: Node> = T::Tiles<A>;
+    type Rests<A: Node> = T::Rests<A>;
+    type UnzipStatus<A: Node> = T::UnzipStatus<A>;
+
+    #[inline]
+    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+        self.0.apply::<R, A, True>(a)
+    }
+
+    #[inline(always)]
+    fn unzip<A: Node>(a: A) -> (T::Tiles<A>, T::Rests<A>) {
+        T::unzip(a)
+    }
+}

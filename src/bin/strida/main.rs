@@ -1,0 +1,3 @@
+//! The `strida` command.
+
+fn main() {}

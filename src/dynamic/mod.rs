@@ -1,0 +1,1 @@
+//! The algebra on heap values.

@@ -1,0 +1,118 @@
+// The words of every refusal. `error` expands this table into run-time messages and
+// `codegen` into compile errors, so the two cannot drift apart.
+//
+// A cause reads `Name "text" [verbs that can refuse this way at compile time] "usual fix"`.
+// In the text, `{A}` and `{B}` are numbers of any size, and `{a}` and `{b}` are ranks.
+// Each verb of a cause with two large numbers costs 18 generated traits: list only real ones.
+//
+// A bound reads `Trait: Verb`, and yields the hidden `holds::Trait` that the trait rests on.
+catalog! {
+    verbs {
+        Build "build a layout",
+        Index "index",
+        Slice "slice",
+        Select "select",
+        Take "take",
+        Group "group",
+        Append "append",
+        Order "order",
+        Coalesce "coalesce",
+        Compose "compose",
+        Complement "complement",
+        Divide "divide",
+        Multiply "multiply",
+        Invert "invert",
+        Upcast "upcast",
+        Downcast "downcast",
+        Swizzle "swizzle",
+        Tile "tile",
+        View "view",
+        Mutate "view mutably",
+        Copy "copy",
+    }
+    causes {
+        TooLarge "the size or the span does not fit `isize`"
+            [Build, Append, Select, Order, Coalesce, Compose, Complement, Divide, Multiply, Invert, Downcast, Tile] "",
+        RankNotCongruent "shape and stride are not congruent: a shape of rank {a} has a stride of rank {b}"
+            [Build] "give one stride for each extent, nested the same way",
+        NestingNotCongruent "shape and stride are not congruent: one has a tuple where the other has an integer"
+            [Build] "give one stride for each extent, nested the same way",
+        CoordinateRank "a coordinate of rank {a} does not match a shape of rank {b}"
+            [Index, Slice, Tile] "give one coordinate for each mode, or a single index",
+        CoordinateRange "coordinate {A} is out of range for extent {B}" [Index, Slice] "",
+        ModeRange "mode {a} is out of range for rank {b}" [Select] "modes are numbered from 0",
+        BadModeSpan "modes {a}..{b} are not a range of the layout's modes"
+            [Take, Group] "the range is half-open, and ends at the rank or before it",
+        RunTimeMode "a mode number is run-time" [Select, Take, Group] "write mode numbers with `shape!`",
+        OrderRank "an order of rank {a} does not match a shape of rank {b}" [Order] "",
+        TooManyModes "the tiler has {a} modes, but the layout has {b}"
+            [Coalesce, Compose, Divide, Multiply, Tile] "a tuple holds one tiler for each leading mode",
+        TargetRank "the block has {a} modes, but the target shape has {b}" [Tile] "",
+        WildcardRank "a wildcard stands for a nested mode of rank {a}, which is no (tile, rest) pair"
+            [Divide, Multiply, Tile] "use the logical form, or name a tiler for that mode",
+        Ragged "{A} is not a multiple of {B}"
+            [Divide, Tile] "for a ragged edge, round up with `overhang(tiler)`, or use a view's clipped `tiles`",
+        NotMultiple "{A} is not a multiple of {B}" [Divide, Tile] "",
+        UnevenSplit "a mode is split unevenly: {A} is not a multiple of {B}"
+            [Compose, Divide, Multiply, Tile] "no layout has these offsets: choose a tiler that fits the extents",
+        Carry "the tiler's modes carry: together they reach coordinate {A} in a mode of extent {B}"
+            [Compose, Divide, Multiply, Tile] "no layout has these offsets: choose a tiler that fits the extents",
+        PastEnd "position {A} is past the end of a layout of size {B}"
+            [Compose] "to continue the last mode past its end, use `overhang(tiler)`",
+        NegativeStride "stride -{A} is negative" [Compose, Divide, Multiply, Invert, Tile] "",
+        Overlap "modes overlap: stride {A} starts inside a mode that spans {B}"
+            [Complement, Divide, Multiply, Invert, Tile] "",
+        Gaps "the tiler leaves gaps: stride {A} is not a multiple of {B}" [Divide] "",
+        StrideNotMultiple "stride {A} is not a multiple of {B}" [Invert, Upcast] "",
+        Straddles "modes overlap across groups of {A}" [Upcast] "",
+        NoUnitStride "no mode has stride 1" [Downcast] "",
+        ZeroExtent "an extent or a factor is 0" [Complement, Divide, Multiply, Invert, Upcast, Downcast, Tile] "",
+        Unrepresentable "for these run-time values, the answer does not fit the static part of its type" [] "",
+        SwizzleOverlap "a shift of {a} is less than the {b} bits that it moves" [Swizzle] "",
+        SwizzleWidth "its bits reach past those of an offset" [Swizzle] "",
+        ShortBuffer "the layout needs {A} elements, but the buffer has {B}" [] "",
+        Aliases "the layout gives two coordinates the same offset"
+            [Mutate] "a shared `View` may overlap; a mutable one needs an offset for each coordinate",
+        MayAlias "the modes interleave too much to prove that no two coordinates share an offset" [] "",
+        Escapes "the result would reach elements outside the view" [] "",
+        RankMismatch "a source of rank {a} does not match a destination of rank {b}" [Copy] "",
+        ExtentMismatch "a source extent of {A} does not match a destination extent of {B}" [Copy] "",
+    }
+    bounds {
+        StrideFor: Build,
+        CoordOf: Index,
+        Slice: Slice,
+        ModeAt: Select,
+        Select: Select,
+        Take: Take,
+        Group: Group,
+        Append: Append,
+        Prepend: Append,
+        Concat: Append,
+        Join: Append,
+        Ordered: Order,
+        CoalesceBy: Coalesce,
+        Compose: Compose,
+        Complement: Complement,
+        ComplementIn: Complement,
+        LogicalDivide: Divide,
+        ZippedDivide: Divide,
+        TiledDivide: Divide,
+        FlatDivide: Divide,
+        ShapeDiv: Divide,
+        CeilDiv: Divide,
+        LogicalProduct: Multiply,
+        ZippedProduct: Multiply,
+        TiledProduct: Multiply,
+        FlatProduct: Multiply,
+        BlockedProduct: Multiply,
+        RakedProduct: Multiply,
+        TileToShape: Tile,
+        LeftInverse: Invert,
+        Upcast: Upcast,
+        Downcast: Downcast,
+        ValidSwizzle: Swizzle,
+        Writable: Mutate,
+        CopyFrom: Copy,
+    }
+}

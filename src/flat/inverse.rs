@@ -1,0 +1,73 @@
+//! Inverses, and what two layouts have in common. The inputs are coalesced.
+
+use super::{Mode, size};
+use crate::error::{Cause, Fault, require};
+
+/// The first leaf of `a` with the static `stride`, with the stride of its position instead.
+#[inline]
+fn position_of(a: &[Mode], stride: usize) -> Option<Mode> {
+    let mut position = 1;
+    for mode in a {
+        if mode.static_stride() && mode.stride == stride as isize {
+            return Some(Mode { stride: position as isize, ..*mode });
+        }
+        position *= mode.extent;
+    }
+    None
+}
+
+/// Writes the chain of leaves that counts 0, 1, 2, … and returns its length.
+#[inline]
+pub fn right_inverse(a: &[Mode], out: &mut [Mode]) -> usize {
+    let mut reached = 1;
+    for k in 0..a.len() {
+        let Some(link) = position_of(a, reached) else { return k };
+        out[k] = link;
+        if !link.static_extent || link.extent == 0 {
+            return k + 1;
+        }
+        reached *= link.extent;
+    }
+    a.len()
+}
+
+/// Writes the left inverse, and returns its length: one more than the leaves that do not
+/// broadcast. `out` is that long or longer.
+#[inline]
+pub fn left_inverse(a: &[Mode], out: &mut [Mode]) -> Result<usize, Fault> {
+    require(size(a) != 0, Cause::ZeroExtent.fault())?;
+    // The leaf before the first: every offset is a multiple of its stride.
+    let (mut previous, mut position, mut end) = (Mode::known(size(a), 1), 0, 1);
+    let mut done = None;
+    let mut count = 0;
+    loop {
+        let waiting = (0..a.len()).filter(|&k| !a[k].broadcasts()).map(|k| (a[k].step(), k));
+        let Some((step, k)) = waiting.filter(|&key| Some(key) > done).min() else { break };
+        require(a[k].stride >= 0, Cause::NegativeStride.of(step, 0))?;
+        require(step >= end, Cause::Overlap.of(step, end))?;
+        require(step % previous.step() == 0, Cause::StrideNotMultiple.of(step, previous.step()))?;
+        out[count] = Mode::known(step / previous.step(), position);
+        (previous, position, end) = (a[k], size(&a[..k]) as isize, a[k].extent * step);
+        done = Some((step, k));
+        count += 1;
+    }
+    out[count] = Mode::known(previous.extent, position);
+    Ok(count + 1)
+}
+
+/// Cuts `chain`, the right inverse of some layout, down to the part that also inverts `a`, and
+/// returns its length. Every leaf is known.
+#[inline]
+pub fn common_chain(a: &[Mode], chain: &mut [Mode]) -> usize {
+    let mut reached = 1;
+    for (k, link) in chain.iter_mut().enumerate() {
+        let at_link = (0..a.len()).find(|&j| size(&a[..j]) as isize == link.stride && a[j].stride == reached);
+        let Some(j) = at_link else { return k };
+        if a[j].extent != link.extent {
+            link.extent = link.extent.min(a[j].extent);
+            return k + 1;
+        }
+        reached *= link.extent as isize;
+    }
+    chain.len()
+}

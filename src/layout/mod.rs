@@ -1,0 +1,191 @@
+//! The layout type: construction, measures, indexing and printing.
+
+mod index;
+mod offsets;
+mod operand;
+
+pub use index::IsLayout;
+pub use offsets::Offsets;
+pub use operand::*;
+
+use crate::error::{Cause, Error, Fault, Verb, or_panic};
+use crate::flat;
+use crate::meta::*;
+use crate::shape::StrideFor;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+/// A function from coordinates to offsets: the sum of each coordinate times its stride.
+///
+/// `S` is the [`Shape`] and `D` the congruent [`Stride`]. Only run-time leaves take up space.
+/// [`layout!`](crate::layout!) is the usual way to make one, and [`Layout!`](crate::Layout!) to
+/// name its type.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// let a = layout!((2, (2, 3)):(6, (1, 2)));
+/// assert_eq!(a.offset((1, (0, 2))), 10);
+/// assert_eq!(a.offset((1, 4)), 10); // a coarser coordinate
+/// assert_eq!(a.offset(9), 10); // an index: the first mode runs fastest
+/// assert_eq!(size_of_val(&a), 0);
+/// ```
+#[derive(Clone, Copy)]
+pub struct Layout<S, D> {
+    // Invariant: the two are congruent, and pass `flat::validate`. Views rely on it.
+    shape: S,
+    stride: D,
+}
+
+/// The type of `L`'s leaves and nesting.
+pub type NodeOf<L> = <L as HasNode>::Node;
+/// The layout that a node spells.
+pub type LayoutOf<A> = Layout<<A as Node>::Shape, <A as Node>::Stride>;
+/// `L`, spelled as a `Layout`. Methods return this form so that a call can follow even while
+/// the type of an integer literal is still open.
+pub type Spelled<L> = Layout<<L as IsLayout>::Shape, <L as IsLayout>::Stride>;
+
+pub trait HasNode: Sealed {
+    type Node: Node;
+
+    fn node(self) -> Self::Node;
+}
+
+impl<S, D> Sealed for Layout<S, D> {}
+impl<S, D, T: Sealed> SealedWith<T> for Layout<S, D> {}
+
+impl<S: Shape, D: Stride> HasNode for Layout<S, D> {
+    type Node = S::Zip<D>;
+
+    #[inline(always)]
+    fn node(self) -> Self::Node {
+        self.shape.zip(self.stride)
+    }
+}
+
+impl<S: Shape, D: Stride> Layout<S, D> {
+    /// Pairs a shape with a congruent stride.
+    ///
+    /// # Panics
+    ///
+    /// If the size or the span does not fit `isize`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(Layout::new((4, 8), (shape!(1), 4)).to_string(), "(4,8):(_1,4)");
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn new(shape: S, stride: impl StrideFor<S, Output = D>) -> Self {
+        or_panic(Self::try_new(shape, stride))
+    }
+
+    /// [`new`](Self::new), with an error if the size or the span does not fit `isize`.
+    #[inline]
+    pub fn try_new(shape: S, stride: impl StrideFor<S, Output = D>) -> Result<Self, Error> {
+        let stride = stride.convert().ok_or(Cause::TooLarge.fault());
+        stride.and_then(|stride| Self { shape, stride }.validated()).map_err(|fault| fault.during(Verb::Build))
+    }
+
+    /// The extents.
+    #[inline(always)]
+    pub const fn shape(self) -> S {
+        self.shape
+    }
+
+    /// The strides.
+    #[inline(always)]
+    pub const fn stride(self) -> D {
+        self.stride
+    }
+
+    /// For a congruent pair that is known to be valid, or is about to be `validated`.
+    #[inline(always)]
+    pub(crate) const fn trusted(shape: S, stride: D) -> Self {
+        Self { shape, stride }
+    }
+
+    /// Takes the run-time values from `leaves`, on the same terms as [`trusted`](Self::trusted).
+    #[inline(always)]
+    pub(crate) fn from_leaves(leaves: &[flat::Mode]) -> Self {
+        Self { shape: S::read_extents(&mut { leaves }), stride: D::read_strides(&mut { leaves }) }
+    }
+
+    #[inline]
+    pub(crate) fn validated(self) -> Result<Self, Fault> {
+        flat::validate(self.node().leaves().slice()).map(|()| self)
+    }
+}
+
+/// The layout of a node that is known to be valid, or is about to be `validated`.
+#[inline(always)]
+pub(crate) fn layout_of<A: Node>(node: A) -> LayoutOf<A> {
+    Layout::from_leaves(node.leaves().slice())
+}
+
+#[inline(always)]
+pub(crate) fn spelled<L: IsLayout>(layout: L) -> Spelled<L> {
+    Layout::trusted(layout.shape(), layout.stride())
+}
+
+/// What `layout!` calls: a `const fn` if every leaf was written as a constant.
+pub struct Build<const STATIC: bool>;
+
+impl Build<true> {
+    #[inline(always)]
+    pub const fn layout<S: Shape, D: Stride + StrideFor<S>>(shape: S, stride: D) -> Layout<S, D> {
+        assert!(is_static::<S::Zip<D>>(), "only the trait solver has checked this layout");
+        Layout { shape, stride }
+    }
+}
+
+impl Build<false> {
+    #[inline(always)]
+    #[track_caller]
+    pub fn layout<S: Shape, D: Stride>(shape: S, stride: impl StrideFor<S, Output = D>) -> Layout<S, D> {
+        Layout::new(shape, stride)
+    }
+}
+
+/// The static leaves, with 0 for each run-time one.
+impl<S: Shape, D: Stride + StrideFor<S>> Default for Layout<S, D> {
+    #[inline]
+    fn default() -> Self {
+        Self { shape: S::default(), stride: D::default() }
+    }
+}
+
+/// CuTe's form, with `_` before a static integer: `(_4,8):(_1,_4)`.
+impl<S: Shape, D: Stride> fmt::Display for Layout<S, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.node().print(Part::Shape, false, f)?;
+        f.write_str(":")?;
+        self.node().print(Part::Stride, false, f)
+    }
+}
+
+impl<S: Shape, D: Stride> fmt::Debug for Layout<S, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl<S: Shape, D: Stride> PartialEq for Layout<S, D> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.node().leaves().slice() == other.node().leaves().slice()
+    }
+}
+
+impl<S: Shape, D: Stride> Eq for Layout<S, D> {}
+
+impl<S: Shape, D: Stride> Hash for Layout<S, D> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for mode in self.node().leaves().slice() {
+            (mode.extent, mode.stride).hash(state);
+        }
+    }
+}
+
+static_assertions::assert_eq_size!(Layout<(U2, U2), (U1, U2)>, ());
+static_assertions::assert_eq_size!(Layout<(usize, U2), (U2, U1)>, usize);

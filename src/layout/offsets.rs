@@ -1,0 +1,70 @@
+//! Iteration without division.
+
+use super::{IsLayout, NodeOf};
+use crate::meta::*;
+use core::iter::FusedIterator;
+
+/// The offsets of a layout in index order, from [`Layout::offsets`](crate::Layout::offsets).
+///
+/// `fold`, and so `for_each` and `sum`, run as plain nested loops.
+#[derive(Clone)]
+pub struct Offsets<L: IsLayout> {
+    layout: L,
+    /// The coordinate of `offset`, leaf by leaf.
+    digits: ArrayOf<usize, Count<NodeOf<L>>>,
+    offset: isize,
+    left: usize,
+}
+
+impl<L: IsLayout> Offsets<L> {
+    #[inline]
+    pub(super) fn new(layout: L) -> Self {
+        Self { layout, digits: Array::filled(0), offset: 0, left: layout.size() }
+    }
+}
+
+impl<L: IsLayout> Iterator for Offsets<L> {
+    type Item = isize;
+
+    #[inline]
+    fn next(&mut self) -> Option<isize> {
+        self.left = self.left.checked_sub(1)?;
+        let offset = self.offset;
+        let leaves = self.layout.node().leaves();
+        for (digit, mode) in self.digits.slice_mut().iter_mut().zip(leaves.slice()) {
+            if *digit + 1 < mode.extent {
+                *digit += 1;
+                self.offset += mode.stride;
+                break;
+            }
+            self.offset -= *digit as isize * mode.stride;
+            *digit = 0;
+        }
+        Some(offset)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, isize) -> A>(mut self, mut state: A, mut f: F) -> A {
+        if self.left != 0 && self.left == self.layout.size() {
+            return self.layout.node().fold_offsets(0, state, &mut f);
+        }
+        for offset in &mut self {
+            state = f(state, offset);
+        }
+        state
+    }
+}
+
+impl<L: IsLayout> ExactSizeIterator for Offsets<L> {}
+impl<L: IsLayout> FusedIterator for Offsets<L> {}
+
+impl<L: IsLayout> core::fmt::Debug for Offsets<L> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Offsets").field("layout", &self.layout).field("left", &self.left).finish()
+    }
+}

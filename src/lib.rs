@@ -1,0 +1,67 @@
+//! CuTe's layout algebra for stable Rust.
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod macros;
+
+mod algebra;
+#[cfg(feature = "alloc")]
+mod dynamic;
+mod error;
+mod flat;
+mod kernel;
+mod layout;
+mod meta;
+#[cfg(feature = "alloc")]
+pub mod picture;
+mod shape;
+mod swizzle;
+#[cfg(feature = "tokens")]
+mod tokens;
+pub mod tuple;
+
+pub use typenum;
+
+pub use algebra::{
+    Append, Appended, BlockedProduct, BlockedProductOf, Coalesce, CoalesceBy, Coalesced, CoalescedBy, ColMajorOf,
+    CommonLayout, CommonVector, CompactLike, CompactLikeOf, Complement, ComplementIn, Complemented, ComplementedIn,
+    Compose, Composed, Concat, Concatenated, Downcast, Downcasted, Filter, FilterZeros, Filtered, FlatDivide,
+    FlatDivided, FlatProduct, FlatProductOf, Flatten, Flattened, Group, Grouped, Join, Joined, LeftInverse,
+    LeftInverseOf, LogicalDivide, LogicalDivided, LogicalProduct, LogicalProductOf, MaxCommon, Modal, ModeAt, ModeOf,
+    Nullspace, NullspaceOf, Ordered, OrderedOf, Overhang, Prepend, Prepended, RakedProduct, RakedProductOf,
+    RightInverse, RightInverseOf, RowMajorOf, Select, Selected, Slice, Sliced, Take, Taken, TileToShape, TiledDivide,
+    TiledDivided, TiledProduct, TiledProductOf, TiledToShape, Tiler, Upcast, Upcasted, ZerosFiltered, ZippedDivide,
+    ZippedDivided, ZippedProduct, ZippedProductOf, coalesce, col_major, filter_zeros, flatten, join, ordered, overhang,
+    row_major, take, try_col_major, try_join, try_ordered, try_row_major,
+};
+#[cfg(feature = "alloc")]
+pub use dynamic::*;
+pub use error::Error;
+pub use layout::{IsLayout, Layout, Offsets};
+pub use meta::{Extent, Nat as StaticExtent, Shape, Stride};
+pub use shape::{
+    CeilDiv, CeilQuotient, CoordOf, FineCoord, ModeSizes, ShapeDiv, ShapeOps, StrideFor, ceil_div, shape_div,
+    try_ceil_div, try_shape_div,
+};
+pub use swizzle::{IsSwizzle, Swizzle, ValidSwizzle};
+#[cfg(feature = "tokens")]
+pub use tokens::*;
+
+/// Everything at the crate's root, for a glob import.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::*;
+}
+
+/// What the macros expand to.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::layout::Build;
+    pub use crate::meta::literal::{FromBytes, Minus, byte, constant};
+    pub use crate::shape::negate;
+    pub use crate::swizzle::swizzle;
+}

@@ -1,0 +1,192 @@
+//! `layout!`, `shape!`, and their type-level twins.
+
+/// Builds a [`Layout`](struct@crate::Layout) from CuTe's notation, `shape:stride`.
+///
+/// - A literal, or a `usize` constant in braces, is static. So are `-3` and `-{N}`.
+/// - Any other expression keeps its type: a `usize` is run-time, a typenum value is static.
+///   **A bare `const N: usize` is therefore run-time.** Write `{N}` to make it static.
+/// - `-w`, `-w * h` and `-(w + 1)` negate a `usize`.
+/// - `(4)` and `(4,)` are both tuples of one mode.
+///
+/// An all-static layout is a zero-sized constant. Any other panics where
+/// [`Layout::new`](crate::Layout::new) would.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// const WIDTH: usize = 1920;
+/// const FRAME: Layout![(1080, {WIDTH}):({WIDTH}, 1)] = layout!((1080, {WIDTH}):({WIDTH}, 1));
+/// assert_eq!(FRAME.size(), 2_073_600);
+///
+/// let (h, w) = (4, 6);
+/// assert_eq!(layout!((h, w, 3):(-w * 3, 3, 1)).to_string(), "(4,6,_3):(-18,_3,_1)");
+/// ```
+#[doc(alias = "make_layout")]
+#[macro_export]
+macro_rules! layout {
+    ($($text:tt)*) => { $crate::__layout!(value [] $($text)*) };
+}
+
+/// The type of a [`layout!`], in the same notation. A leaf may also be a type, such as `usize`.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// fn rows(n: usize) -> Layout![(usize, 8):(8, 1)] {
+///     layout!((n, 8):(8, 1))
+/// }
+/// assert_eq!(rows(3).size(), 24);
+/// ```
+#[macro_export]
+macro_rules! Layout {
+    ($($text:tt)*) => { $crate::__layout!(type [] $($text)*) };
+}
+
+/// Builds a shape, a coordinate or a static integer, with leaves as in [`layout!`].
+///
+/// `shape!(4)` is a bare integer, and `shape!(4,)` a tuple of one.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// let n = 5;
+/// assert_eq!(shape!(4, (2, n)).display().to_string(), "(_4,(_2,5))");
+/// ```
+#[doc(alias = "make_shape", alias = "make_coord")]
+#[macro_export]
+macro_rules! shape {
+    ($($text:tt)*) => { $crate::__tree!(value stride top [] $($text)*) };
+}
+
+/// The type of a [`shape!`], in the same notation. A leaf may also be a type, such as `usize`.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// let tile: Shape![8, usize] = shape!(8, 2 * 3);
+/// assert_eq!(tile.size(), 48);
+/// ```
+#[macro_export]
+macro_rules! Shape {
+    ($($text:tt)*) => { $crate::__tree!(type stride top [] $($text)*) };
+}
+
+/// Finds the colon between the shape and the stride.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __layout {
+    (value [$($shape:tt)+] : $($stride:tt)+) => {
+        $crate::__private::Build::<{
+            $crate::__tree!(static shape top [] $($shape)+) && $crate::__tree!(static stride top [] $($stride)+)
+        }>::layout($crate::__tree!(value shape top [] $($shape)+), $crate::__tree!(value stride top [] $($stride)+))
+    };
+    (type [$($shape:tt)+] : $($stride:tt)+) => {
+        $crate::Layout<$crate::__tree!(type shape top [] $($shape)+), $crate::__tree!(type stride top [] $($stride)+)>
+    };
+    ($want:tt [$($shape:tt)*] $next:tt $($rest:tt)*) => { $crate::__layout!($want [$($shape)* $next] $($rest)*) };
+    ($want:tt [$($shape:tt)*]) => {
+        ::core::compile_error!("cannot build a layout: expected `shape:stride`, as in `(4,8):(1,4)`")
+    };
+}
+
+/// Cuts a list at its commas. It yields a `value`, a `type`, or whether every leaf is `static`.
+/// At the `top`, a single item with no comma is not a tuple.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __tree {
+    ($want:tt $side:tt top [] $item:tt) => { $crate::__leaf!($want $side $item) };
+    ($want:tt $side:tt $level:tt [] $($item:tt),+) => { $crate::__tree!($want $side list [$([$item])+]) };
+    (static $side:tt $level:tt [$([$($item:tt)*])*]) => { true $(&& $crate::__leaf!(static $side $($item)*))* };
+    ($want:tt $side:tt top [[$($item:tt)*]]) => { $crate::__leaf!($want $side $($item)*) };
+    ($want:tt $side:tt $level:tt [$([$($item:tt)*])*]) => { ($($crate::__leaf!($want $side $($item)*),)*) };
+
+    // An item is cut off whole where that takes one step, since each step counts towards the
+    // recursion limit.
+    ($want:tt $side:tt $level:tt [$($done:tt)*] , $($rest:tt)*) => { $crate::__malformed!($want) };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] $a:tt , $($rest:tt)*) => {
+        $crate::__tree!($want $side list [$($done)* [$a]] $($rest)*)
+    };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] $a:tt) => { $crate::__tree!($want $side $level [$($done)* [$a]]) };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] - $a:tt $(* $b:tt)* , $($rest:tt)*) => {
+        $crate::__tree!($want $side list [$($done)* [- $a $(* $b)*]] $($rest)*)
+    };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] - $a:tt $(* $b:tt)*) => {
+        $crate::__tree!($want $side $level [$($done)* [- $a $(* $b)*]])
+    };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] - $a:ident $(. $b:ident $(($($arg:tt)*))?)+ $(, $($rest:tt)*)?) => {
+        $crate::__tree!($want $side $level [$($done)* [- ($a $(. $b $(($($arg)*))?)+)]] $($($rest)*)?)
+    };
+    (type $side:tt $level:tt [$($done:tt)*] $item:ty , $($rest:tt)*) => {
+        $crate::__tree!(type $side list [$($done)* [@ $item]] $($rest)*)
+    };
+    (type $side:tt $level:tt [$($done:tt)*] $item:ty) => { $crate::__tree!(type $side $level [$($done)* [@ $item]]) };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] $item:expr , $($rest:tt)*) => {
+        $crate::__tree!($want $side list [$($done)* [@ $item]] $($rest)*)
+    };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] $item:expr) => { $crate::__tree!($want $side $level [$($done)* [@ $item]]) };
+    ($want:tt $($rest:tt)*) => { $crate::__malformed!($want) };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __malformed {
+    (static) => {
+        false
+    };
+    ($want:tt) => {
+        ::core::compile_error!(
+            "cannot read this shape or stride: expected integers or tuples, with one comma between each two"
+        )
+    };
+}
+
+/// One item of a list. `@` marks a whole expression or type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __leaf {
+    ($want:tt $side:tt ($($list:tt)*)) => { $crate::__tree!($want $side list [] $($list)*) };
+
+    (static stride - {$constant:expr}) => { true };
+    (static stride - $literal:literal) => { true };
+    (static $side:tt - $($other:tt)*) => { false };
+    (static $side:tt {$constant:expr}) => { true };
+    (static $side:tt $literal:literal) => { true };
+    (static $side:tt $($other:tt)*) => { false };
+
+    ($want:tt shape - $($other:tt)*) => { ::core::compile_error!("cannot build a layout: an extent is negative") };
+
+    (type $side:tt - $item:tt) => { $crate::__private::Minus<$crate::__leaf!(type $side $item)> };
+    (type $side:tt {$constant:expr}) => { $crate::__constant!($constant) };
+    (type $side:tt @ $type:ty) => { $type };
+    (type $side:tt $name:ident) => { $name };
+    (type $side:tt $item:tt) => { $crate::__literal!($item) };
+
+    (value $side:tt - {$constant:expr}) => { $crate::__private::constant::<$crate::__leaf!(type $side - {$constant})>() };
+    (value $side:tt - ($value:expr)) => { $crate::__private::negate($value) };
+    (value $side:tt - $item:tt) => { $crate::__single!([-] $item $item) };
+    (value $side:tt - $($product:tt)+) => { $crate::__private::negate($($product)+) };
+    (value $side:tt {$constant:expr}) => { $crate::__private::constant::<$crate::__constant!($constant)>() };
+    (value $side:tt @ $value:expr) => { $value };
+    (value $side:tt $item:tt) => { $crate::__single!([] $item $item) };
+}
+
+/// A single token, given twice: matching one copy as a literal would hide it from `__literal!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __single {
+    ([$($sign:tt)?] $literal:literal $item:tt) => {
+        $crate::__private::constant::<$crate::__leaf!(type stride $($sign)? $item)>()
+    };
+    ([-] $other:tt $item:tt) => { $crate::__private::negate($item) };
+    ([] $other:tt $item:tt) => { $item };
+}
+
+/// The typenum type of any `usize` constant.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __constant {
+    ($n:expr) => { $crate::__constant!($n; 0 1 2 3 4 5 6 7) };
+    ($n:expr; $($position:literal)*) => {
+        $crate::__private::FromBytes<$({ $crate::__private::byte($n, $position) }),*>
+    };
+}

@@ -1,0 +1,74 @@
+//! Whether an operation succeeded, as a type.
+//!
+//! The one bound at an operation's public edge is `Status: holds::Operation`. [`Fine`] meets it.
+//! For a [`Refused`], the solver goes on to a generated trait whose message has the numbers.
+
+use super::{Bool, False, IfStatus, NatOf, True, U0};
+
+pub trait Status {
+    type IsFine: Bool;
+    /// The first refusal of the two.
+    type Then<Later: Status>: Status;
+}
+
+/// Nothing static stands against the operation. Run-time values may still.
+pub struct Fine;
+
+/// A [`cause`], with the two numbers that its message may name.
+pub struct Refused<Cause, A = U0, B = U0>(Cause, A, B);
+
+impl Status for Fine {
+    type IsFine = True;
+    type Then<Later: Status> = Later;
+}
+
+impl<Cause, A, B> Status for Refused<Cause, A, B> {
+    type IsFine = False;
+    type Then<Later: Status> = Self;
+}
+
+#[inline(always)]
+pub const fn is_fine<S: Status>() -> bool {
+    <S::IsFine as typenum::Bit>::BOOL
+}
+
+pub type Then<First, Later> = <First as Status>::Then<Later>;
+
+/// Refuses if `Wrong` holds, naming the extents `A` and `B`.
+pub type RefuseIf<Wrong, Cause, A = U0, B = U0> = IfStatus<Wrong, Refused<Cause, NatOf<A>, NatOf<B>>, Fine>;
+
+/// Refuses unless `Right` holds.
+pub type Require<Right, Cause, A = U0, B = U0> = IfStatus<Right, Fine, Refused<Cause, NatOf<A>, NatOf<B>>>;
+
+/// Every status of a list: the first refusal wins.
+macro_rules! all {
+    ($only:ty $(,)?) => { $only };
+    ($first:ty, $($later:ty),+ $(,)?) => { $crate::meta::Then<$first, $crate::meta::all![$($later),+]> };
+}
+pub(crate) use all;
+
+#[allow(dead_code)]
+mod messages {
+    use crate::meta::decimal::{D, Hundreds, Lead, Thousands};
+
+    /// Leads from a cause to its message. Only a number too long to print ends here.
+    #[diagnostic::on_unimplemented(
+        message = "cannot apply this operation to these layouts",
+        label = "refused, over numbers too long to print here",
+        note = "to see them, make one leaf run-time and print the error of the `try_` twin"
+    )]
+    pub trait Explain<Verb, A, B> {}
+
+    include!(concat!(env!("OUT_DIR"), "/messages.rs"));
+}
+
+pub use messages::cause;
+
+#[allow(dead_code)]
+pub mod holds {
+    use super::messages::{Explain, verb};
+    use super::{Fine, Refused};
+    use crate::meta::{Nat, decimal::Spell};
+
+    include!(concat!(env!("OUT_DIR"), "/holds.rs"));
+}

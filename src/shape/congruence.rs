@@ -1,0 +1,125 @@
+//! Pairing a shape with a stride.
+
+use crate::error::{Cause, Fault, Verb, refuse, require};
+use crate::meta::*;
+
+/// Accepts trees that nest in the same way.
+pub struct Congruent;
+
+impl Match for Congruent {
+    type Leaf<S: Extent, D: Int, Other: Node> = Require<Other::IsLeaf, cause::NestingNotCongruent>;
+    type List<R: Nat, Other: Node> = all![
+        RefuseIf<Other::IsLeaf, cause::NestingNotCongruent>,
+        Require<Equal<R, Other::Rank>, cause::RankNotCongruent, R, Other::Rank>,
+    ];
+
+    #[inline]
+    fn leaf<Other: Node>(_: usize, _: Other) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+/// Accepts another tree that splits each leaf further, into the same size.
+pub struct Refines;
+
+impl Match for Refines {
+    type Leaf<S: Extent, D: Int, Other: Node> = Fine;
+    type List<R: Nat, Other: Node> = <Congruent as Match>::List<R, Other>;
+
+    #[inline]
+    fn leaf<Other: Node>(extent: usize, other: Other) -> Result<(), Fault> {
+        require(extent == other.size(), Cause::ExtentMismatch.of(extent, other.size()))
+    }
+}
+
+/// A stride that is congruent with the shape `S`, and whose static parts fit `isize`.
+///
+/// Its leaves may also be `i32`, which is what an unsuffixed literal becomes.
+#[diagnostic::on_unimplemented(
+    message = "cannot build a layout: generic code needs the bound `StrideFor` here",
+    label = "this is not known to be a stride for that shape"
+)]
+pub trait StrideFor<S: Shape>: IntoStride<Converted = <Self as StrideFor<S>>::Output> {
+    /// The stride as a layout stores it.
+    type Output: Stride;
+}
+
+impl<S: Shape, D: IntoStride> StrideFor<S> for D
+where
+    Then<Matched<Bare<S>, Congruent, <D::Converted as Stride>::Profile>, Fits<S::Zip<D::Converted>>>: holds::StrideFor,
+{
+    type Output = D::Converted;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "cannot build a layout: `{Self}` is not a stride",
+    label = "not an integer, nor a tuple of up to 12 of them",
+    note = "a run-time stride is a `usize` or an `isize`"
+)]
+pub trait IntoStride: Copy + Sealed {
+    type Converted: Stride;
+
+    /// `None` if a leaf is beyond `isize`.
+    fn convert(self) -> Option<Self::Converted>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<I: Int> IntoStride for I {
+    type Converted = I;
+
+    #[inline(always)]
+    fn convert(self) -> Option<I> {
+        (self.checked() != isize::MIN).then_some(self)
+    }
+}
+
+impl Sealed for i32 {}
+
+#[diagnostic::do_not_recommend]
+impl IntoStride for i32 {
+    type Converted = isize;
+
+    #[inline(always)]
+    fn convert(self) -> Option<isize> {
+        isize::try_from(self).ok()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStride for () {
+    type Converted = ();
+
+    #[inline(always)]
+    fn convert(self) -> Option<()> {
+        Some(())
+    }
+}
+
+macro_rules! into_stride {
+    ($($T:ident $t:ident),+) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($T: IntoStride),+> IntoStride for ($($T,)+) {
+            type Converted = ($($T::Converted,)+);
+
+            #[inline(always)]
+            fn convert(self) -> Option<Self::Converted> {
+                let ($($t,)+) = self;
+                Some(($($t.convert()?,)+))
+            }
+        }
+    };
+}
+
+for_each_tuple!(into_stride);
+
+/// `-stride`, for the macros.
+#[inline]
+#[track_caller]
+pub fn negate<D: IntoStride<Converted: Int>>(stride: D) -> Opposite<D::Converted> {
+    match stride.convert() {
+        Some(stride) => Int::from_signed(-stride.value()),
+        None => refuse(Cause::TooLarge.fault().during(Verb::Build)),
+    }
+}
+
+type Opposite<D> = IfInt<Negative<D>, Abs<D>, <Abs<D> as Extent>::Negated>;

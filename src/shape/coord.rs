@@ -1,0 +1,52 @@
+//! Which coordinates a shape has.
+
+use crate::error::{Cause, Fault, require};
+use crate::meta::*;
+
+/// A coordinate of the shape `S`: an index, or a tuple with a coordinate for each mode.
+///
+/// A `usize` is a coordinate of every shape. Static coordinates are checked against static extents.
+#[diagnostic::on_unimplemented(
+    message = "cannot index with this value",
+    label = "not a coordinate",
+    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates"
+)]
+pub trait CoordOf<S: Shape>: Shape {}
+
+impl<S: Shape, C: Shape> CoordOf<S> for C where Matched<Bare<C>, InRange, Bare<S>>: holds::CoordOf {}
+
+/// Accepts a coordinate whose leaves are below the sizes of the modes that they address.
+pub struct InRange;
+
+impl Match for InRange {
+    // `Known` comes first, so that a run-time index passes in generic code too.
+    type Leaf<C: Extent, D: Int, Mode: Node> =
+        RefuseIf<And<C::Known, NotBelow<C, Mode::Size>>, cause::CoordinateRange, C, Mode::Size>;
+    type List<R: Nat, Mode: Node> = Require<Equal<R, Mode::Rank>, cause::CoordinateRank, R, Mode::Rank>;
+
+    #[inline(always)]
+    fn leaf<Mode: Node>(index: usize, mode: Mode) -> Result<(), Fault> {
+        require(index < mode.size(), Cause::CoordinateRange.of(index, mode.size()))
+    }
+}
+
+/// Deals an index out as a digit for each leaf.
+pub struct Digits;
+
+impl Deal for Digits {
+    type Leaf<S: Extent, N: Extent> = N;
+    type Status<S: Extent, N: Extent> = Fine;
+    type Share<N: Extent, Size: Extent> =
+        IfExtent<BothKnown<N, Size>, <<N::Nat as Nat>::Div<Size::Nat> as Division>::Remainder, usize>;
+    type Rest<N: Extent, Size: Extent> = Over<N, Size>;
+
+    #[inline(always)]
+    fn leaf(_: usize, n: usize) -> Result<usize, Fault> {
+        Ok(n)
+    }
+
+    #[inline(always)]
+    fn split(n: usize, size: usize) -> (usize, usize) {
+        (n.checked_rem(size).unwrap_or(n), n.checked_div(size).unwrap_or(0))
+    }
+}

@@ -1,0 +1,101 @@
+//! Swizzles: permutations of offsets that spread a tile over memory banks.
+
+use crate::meta::*;
+use core::fmt;
+use core::marker::PhantomData;
+
+/// XORs `B` bits of an offset into `B` others, leaving the lowest `M` alone.
+///
+/// The bits from `M + S` go into those from `M`. If `S` is negative, those from `M` go into those
+/// from `M - S`. Either way a swizzle is its own inverse. [`swizzle!`](crate::swizzle!) makes one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Swizzle<B, M, S>(PhantomData<(B, M, S)>);
+
+/// Builds a [`Swizzle`] from CuTe's three numbers, each a literal or a constant in braces.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// assert_eq!(swizzle!(3, 0, 3).apply(0b101_000), 0b101_101);
+/// ```
+#[macro_export]
+macro_rules! swizzle {
+    ($($numbers:tt)*) => { $crate::__private::swizzle($crate::shape!($($numbers)*)) };
+}
+
+/// The numbers `(B, M, S)` of a [`Swizzle`] whose two runs of bits do not overlap.
+#[diagnostic::on_unimplemented(
+    message = "cannot swizzle: expected three static integers, of which only the last may be negative",
+    note = "write `swizzle!(bits, base, shift)`"
+)]
+pub trait ValidSwizzle: Sealed {
+    /// The swizzle with these numbers.
+    type Output: IsSwizzle;
+}
+
+type OffsetWidth = typenum::U<{ usize::BITS as usize }>;
+
+impl<B: Nat, M: Nat, S: Int<Abs: Nat>> ValidSwizzle for (B, M, S)
+where
+    all![
+        Require<Less<Sum<Sum<B, M>, S::Abs>, OffsetWidth>, cause::SwizzleWidth>,
+        Require<AtMost<B, S::Abs>, cause::SwizzleOverlap, S::Abs, B>,
+    ]: holds::ValidSwizzle,
+{
+    type Output = Swizzle<B, M, S>;
+}
+
+/// Any [`Swizzle`]: the bound for generic code.
+pub trait IsSwizzle: Copy + Sealed + fmt::Display + Send + Sync + Unpin + 'static {
+    /// The count of bits that move, the lowest bit that takes part, and the shift.
+    const NUMBERS: (u32, u32, i32);
+    #[doc(hidden)]
+    const NEW: Self;
+
+    /// See [`Swizzle::apply`].
+    #[inline(always)]
+    fn apply(self, offset: usize) -> usize {
+        apply(Self::NUMBERS, offset)
+    }
+}
+
+/// Applies the valid swizzle with these numbers.
+#[inline(always)]
+pub const fn apply((bits, base, shift): (u32, u32, i32), offset: usize) -> usize {
+    let low = ((1 << bits) - 1) << base;
+    if shift >= 0 { offset ^ (offset >> shift & low) } else { offset ^ (offset & low) << -shift }
+}
+
+impl<B, M, S> Sealed for Swizzle<B, M, S> {}
+
+impl<B: Nat, M: Nat, S: Int> IsSwizzle for Swizzle<B, M, S> {
+    const NUMBERS: (u32, u32, i32) = (B::VALUE as u32, M::VALUE as u32, S::STATIC_VALUE as i32);
+    const NEW: Self = Self(PhantomData);
+}
+
+impl<B: Nat, M: Nat, S: Int> Swizzle<B, M, S> {
+    /// The swizzled offset.
+    #[inline(always)]
+    pub const fn apply(self, offset: usize) -> usize {
+        apply(Self::NUMBERS, offset)
+    }
+}
+
+/// What `swizzle!` calls.
+pub const fn swizzle<N: ValidSwizzle<Output = W> + Copy, W: IsSwizzle>(_: N) -> W {
+    W::NEW
+}
+
+/// CuTe's form: `Sw<3,0,3>`.
+impl<B: Nat, M: Nat, S: Int> fmt::Display for Swizzle<B, M, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bits, base, shift) = Self::NUMBERS;
+        write!(f, "Sw<{bits},{base},{shift}>")
+    }
+}
+
+impl<B: Nat, M: Nat, S: Int> fmt::Debug for Swizzle<B, M, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
