@@ -1,0 +1,66 @@
+//! The products that pair mode `k` of the block with mode `k` of its arrangement.
+
+use super::compact::packed;
+use super::operation::operation;
+use super::product::pick;
+use crate::dynamic::shape::bare;
+use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::{DynLayout, DynTuple};
+use crate::error::{Cause, Fault, require};
+use crate::flat::Mode;
+use alloc::vec::Vec;
+
+/// Which of a pair of modes runs faster.
+#[derive(Clone, Copy)]
+enum Inner {
+    Block,
+    Grid,
+}
+
+fn interleave(block: Part<'_>, grid: Part<'_>, inner: Inner) -> Result<Tree, Fault> {
+    let rank = block.rank().max(grid.rank());
+    let grid = Tree::written(|out| out.push_tuple(|out| out.push_each(grid.padded_modes(rank))));
+    let (mut starts, mut out) = (Tree::new(), Tree::new());
+    pick(block, grid.root(), &mut starts)?;
+    out.push_tuple(|out| {
+        for (block, starts) in block.padded_modes(rank).zip(starts.root().modes()) {
+            let pair = match inner {
+                Inner::Block => [block, starts],
+                Inner::Grid => [starts, block],
+            };
+            out.push_tuple(|out| out.push_each(pair));
+        }
+    });
+    Ok(out)
+}
+
+fn cover(block: Part<'_>, target: &DynTuple<usize>) -> Result<Tree, Fault> {
+    let target = bare(target)?;
+    let rank = target.root().rank();
+    require(block.rank() <= rank, Cause::TargetRank.of(block.rank(), rank))?;
+    let mut counts = Vec::with_capacity(rank);
+    for (whole, part) in target.root().modes().map(Part::size).zip(block.padded_modes(rank).map(Part::size)) {
+        require(part != 0, Cause::ZeroExtent.fault())?;
+        require(whole.is_multiple_of(part), Cause::NotMultiple.of(whole, part))?;
+        counts.push(Mode::known(whole / part, 0));
+    }
+    let grid = packed(Tree::written(|out| out.push_flat(&counts)), |k, _| Some(k));
+    interleave(block, grid.root(), Inner::Block)
+}
+
+operation! {
+    /// Lays whole copies of this block side by side, in the arrangement `grid`.
+    fn blocked_product / try_blocked_product(a, grid: impl Into<DynLayout>) as Multiply =
+        interleave(a, grid.into().root(), Inner::Block)
+}
+
+operation! {
+    /// Interleaves copies of this block element by element, in the arrangement `grid`.
+    fn raked_product / try_raked_product(a, grid: impl Into<DynLayout>) as Multiply =
+        interleave(a, grid.into().root(), Inner::Grid)
+}
+
+operation! {
+    /// Repeats this block, first mode fastest, until it has the shape `target`.
+    fn tile_to_shape / try_tile_to_shape(a, target: impl Into<DynTuple<usize>>) as Tile = cover(a, &target.into())
+}

@@ -1,0 +1,38 @@
+//! `coalesce`: the same function with the fewest modes.
+
+use super::operation::operation;
+use super::tiler::Rule;
+use crate::dynamic::tree::Tree;
+use crate::dynamic::{DynLayout, DynTiler};
+use crate::flat::{self, Merge, Mode};
+use alloc::vec::Vec;
+
+/// The modes that other operations walk, which may be none. See [`flat::coalesce`] for `keep_last`.
+pub fn merged(leaves: &[Mode], keep_last: bool) -> Vec<Mode> {
+    let mut modes = leaves.to_vec();
+    let kept = flat::coalesce(&mut modes, Merge::All, keep_last).len();
+    modes.drain(..modes.len() - kept);
+    modes
+}
+
+impl DynLayout {
+    /// The same function, flat, with the fewest modes.
+    ///
+    /// See [`Layout::coalesce`](crate::Layout::coalesce).
+    pub fn coalesce(&self) -> Self {
+        Self::trusted(Tree::of_list(&merged(self.root().leaves, false)))
+    }
+}
+
+const COALESCING: Rule = Rule {
+    keeps_rest: true,
+    apply: |a, _, _, out| {
+        out.push_list(&merged(a.leaves, false));
+        Ok(())
+    },
+};
+
+operation! {
+    /// [`coalesce`](Self::coalesce) within each mode that a leaf of `profile` stands for.
+    fn coalesce_by / try_coalesce_by(a, profile: impl Into<DynTiler>) as Coalesce = COALESCING.by_mode(a, &profile.into())
+}

@@ -1,0 +1,42 @@
+//! Column-major and row-major layouts.
+
+use crate::dynamic::shape::bare;
+use crate::dynamic::tree::Tree;
+use crate::dynamic::{DynLayout, DynTuple};
+use crate::error::{Error, Verb, or_panic};
+use crate::flat::{self, Mode};
+use core::cmp::Reverse;
+
+/// Gives `tree` compact strides in the order of `key`, as [`flat::compact`] does.
+pub fn packed<K: Ord>(mut tree: Tree, key: impl Fn(usize, Mode) -> Option<K>) -> Tree {
+    flat::compact(&tree.leaves.clone(), &mut tree.leaves, key);
+    tree
+}
+
+impl DynLayout {
+    /// The compact layout whose first leaf runs fastest.
+    ///
+    /// See [`col_major`](crate::col_major).
+    #[track_caller]
+    pub fn col_major(shape: impl Into<DynTuple<usize>>) -> Self {
+        or_panic(Self::try_col_major(shape))
+    }
+
+    /// [`col_major`](Self::col_major), with an error if the size does not fit `isize`.
+    pub fn try_col_major(shape: impl Into<DynTuple<usize>>) -> Result<Self, Error> {
+        Self::checked(bare(&shape.into()).map(|tree| packed(tree, |k, _| Some(k))), Verb::Build)
+    }
+
+    /// The compact layout whose last leaf runs fastest.
+    ///
+    /// See [`row_major`](crate::row_major).
+    #[track_caller]
+    pub fn row_major(shape: impl Into<DynTuple<usize>>) -> Self {
+        or_panic(Self::try_row_major(shape))
+    }
+
+    /// [`row_major`](Self::row_major), with an error if the size does not fit `isize`.
+    pub fn try_row_major(shape: impl Into<DynTuple<usize>>) -> Result<Self, Error> {
+        Self::checked(bare(&shape.into()).map(|tree| packed(tree, |k, _| Some(Reverse(k)))), Verb::Build)
+    }
+}

@@ -1,0 +1,51 @@
+//! `complement`: where the copies of a layout start, first in its holes and then beyond it.
+
+use super::operation::operation;
+use crate::dynamic::DynTuple;
+use crate::dynamic::shape::bare;
+use crate::dynamic::tree::{Part, Tree};
+use crate::error::Fault;
+use crate::flat::{self, Holes, Mode};
+use alloc::vec::Vec;
+
+/// The holes of a layout, and its period.
+pub struct Survey {
+    pub holes: Holes,
+    /// The holes that have room for a second copy.
+    pub modes: Vec<Mode>,
+}
+
+impl Survey {
+    pub fn of(leaves: &[Mode]) -> Result<Self, Fault> {
+        let mut modes = Vec::with_capacity(leaves.len() + 1);
+        modes.extend_from_slice(leaves);
+        let holes = flat::holes(&mut modes)?;
+        modes.truncate(holes.count);
+        modes.retain(|hole| hole.extent != 1);
+        Ok(Self { holes, modes })
+    }
+
+    /// The complement that has `periods` periods.
+    pub fn filled(mut self, periods: usize) -> Result<Vec<Mode>, Fault> {
+        if periods != 1 {
+            self.modes.push(self.holes.periods(periods)?);
+        }
+        Ok(self.modes)
+    }
+}
+
+fn complement(a: Part<'_>, target: &DynTuple<usize>) -> Result<Tree, Fault> {
+    let (target, survey) = (bare(target)?, Survey::of(a.leaves)?);
+    let periods = flat::periods_in(&target.leaves, survey.holes.period);
+    Ok(Tree::of_list(&survey.filled(periods)?))
+}
+
+operation! {
+    /// [`complement_in`](Self::complement_in) this layout's own cosize: just its holes.
+    fn complement / try_complement(a) as Complement = complement(a, &flat::cosize(a.leaves).into())
+}
+
+operation! {
+    /// Where copies of this layout start, so that they fill `target`: an integer or a shape.
+    fn complement_in / try_complement_in(a, target: impl Into<DynTuple<usize>>) as Complement = complement(a, &target.into())
+}

@@ -1,0 +1,99 @@
+//! `compose`: `R(i) = A(B(i))`.
+
+use super::coalesce::merged;
+use super::operation::operation;
+use super::tiler::Rule;
+use crate::dynamic::DynTiler;
+use crate::dynamic::tree::{Part, Tree};
+use crate::error::{Cause, Fault, require};
+use crate::flat::{self, Mode};
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// Refuses a leaf that steps below offset 0, even in an empty layout.
+pub fn check_forwards(leaves: &[Mode]) -> Result<(), Fault> {
+    leaves
+        .iter()
+        .try_for_each(|leaf| require(leaf.stride >= 0 || leaf.extent <= 1, Cause::NegativeStride.of(leaf.step(), 0)))
+}
+
+/// Writes `b`, with each leaf replaced by the pieces of it that fall in the modes `a`. The
+/// positions of `b` have been checked.
+pub fn trace(a: &[Mode], b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
+    let a = match a {
+        [] => return scale(0, b, out),
+        [only] => return scale(only.stride, b, out),
+        several => several,
+    };
+    if b.size() == 0 {
+        return replace_leaves(b, out, &mut |leaf, out| split_empty(a, leaf).map(|pieces| out.push_list(&pieces)));
+    }
+    let (mut pieces, mut digits) = (a.to_vec(), vec![0; a.len()]);
+    replace_leaves(b, out, &mut |leaf, out| {
+        flat::split(a, leaf, &mut pieces, &mut digits)?;
+        if leaf.extent == 1 {
+            // As in CuTe, it gets the stride that it would have in the last mode.
+            out.push_leaf(pieces[a.len() - 1]);
+        } else {
+            out.push_list(flat::retain(&mut pieces, |piece| piece.extent != 1));
+        }
+        Ok(())
+    })?;
+    flat::check_carry(a, &digits)
+}
+
+/// [`trace`] through a single mode, which has no end and so splits nothing.
+fn scale(stride: isize, b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
+    let first = out.leaves.len();
+    out.push(b);
+    for leaf in &mut out.leaves[first..] {
+        leaf.stride = flat::scale(stride, leaf.step(), leaf.extent)?;
+    }
+    Ok(())
+}
+
+fn replace_leaves(
+    part: Part<'_>,
+    out: &mut Tree,
+    write: &mut dyn FnMut(Mode, &mut Tree) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    match part.as_leaf() {
+        Some(leaf) => write(leaf, out),
+        None => out.push_tuple(|out| part.modes().try_for_each(|mode| replace_leaves(mode, out, write))),
+    }
+}
+
+/// The pieces of a leaf of an empty `B`. There is no offset to get wrong, so what would split
+/// unevenly stays whole.
+fn split_empty(a: &[Mode], leaf: Mode) -> Result<Vec<Mode>, Fault> {
+    let (mut extent, mut step) = (leaf.extent, leaf.step());
+    let mut pieces = Vec::new();
+    for (k, mode) in a.iter().enumerate() {
+        let is_last = k + 1 == a.len() || step == 0;
+        if is_last || (extent != 1 && step < mode.extent) {
+            let room = if is_last { extent } else { mode.extent.div_ceil(step) };
+            let taken = if room < extent && extent.is_multiple_of(room) { room } else { extent };
+            pieces.push(Mode::known(taken, flat::scale(mode.stride, step, taken)?));
+            if taken == extent {
+                break;
+            }
+            extent /= taken;
+        }
+        step = step.div_ceil(mode.extent.max(1));
+    }
+    Ok(pieces)
+}
+
+const COMPOSING: Rule = Rule {
+    keeps_rest: false,
+    apply: |a, b, overhang, out| {
+        flat::check_positions(b.leaves, a.size(), overhang)?;
+        trace(&merged(a.leaves, overhang), b, out)
+    },
+};
+
+operation! {
+    /// The layout that looks up the tiler's offsets in this one.
+    #[doc(alias = "composition")]
+    fn compose / try_compose(a, tiler: impl Into<DynTiler>) as Compose = COMPOSING.by_mode(a, &tiler.into())
+}

@@ -1,0 +1,30 @@
+//! The modes of stride 0: removing them, and listing them.
+
+use crate::dynamic::DynLayout;
+use crate::dynamic::tree::Tree;
+use crate::flat;
+
+impl DynLayout {
+    /// Gives each mode of stride 0 the extent 1.
+    ///
+    /// See [`Layout::filter_zeros`](crate::Layout::filter_zeros).
+    pub fn filter_zeros(&self) -> Self {
+        let mut tree = self.root().to_tree();
+        flat::filter_zeros(&mut tree.leaves);
+        Self::trusted(tree)
+    }
+
+    /// [`filter_zeros`](Self::filter_zeros), then [`coalesce`](Self::coalesce).
+    ///
+    /// See [`Layout::filter`](crate::Layout::filter).
+    pub fn filter(&self) -> Self {
+        self.filter_zeros().coalesce()
+    }
+
+    /// The positions that the modes of stride 0 span.
+    ///
+    /// See [`Layout::nullspace`](crate::Layout::nullspace).
+    pub fn nullspace(&self) -> Self {
+        Self::trusted(Tree::of_list(flat::nullspace(&mut self.leaves())))
+    }
+}

@@ -1,0 +1,16 @@
+//! `flatten`: the same leaves, with no nesting.
+
+use crate::dynamic::DynLayout;
+use crate::dynamic::tree::Tree;
+
+impl DynLayout {
+    /// The same leaves in a single tuple, however many they are.
+    ///
+    /// See [`Layout::flatten`](crate::Layout::flatten).
+    pub fn flatten(&self) -> Self {
+        match self.root().as_leaf() {
+            Some(_) => self.clone(),
+            None => Self::trusted(Tree::written(|out| out.push_flat(self.root().leaves))),
+        }
+    }
+}

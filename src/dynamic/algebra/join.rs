@@ -1,0 +1,44 @@
+//! Putting layouts side by side as modes.
+
+use super::operation::operation;
+use crate::dynamic::DynLayout;
+use crate::dynamic::tree::{Part, Tree};
+use crate::error::{Error, Verb, or_panic};
+
+pub fn tuple_of<'a>(modes: impl IntoIterator<Item = Part<'a>>) -> Tree {
+    Tree::written(|out| out.push_tuple(|out| out.push_each(modes)))
+}
+
+operation! {
+    /// This layout with `mode` as one more mode at the end.
+    fn append / try_append(a, mode: impl Into<DynLayout>) as Append = Ok(tuple_of(a.modes().chain([mode.into().root()])))
+}
+
+operation! {
+    /// This layout with `mode` as one more mode at the start.
+    fn prepend / try_prepend(a, mode: impl Into<DynLayout>) as Append =
+        Ok(tuple_of([mode.into().root()].into_iter().chain(a.modes())))
+}
+
+operation! {
+    /// The modes of this layout, and then those of `other`.
+    fn concat / try_concat(a, other: impl Into<DynLayout>) as Append = Ok(tuple_of(a.modes().chain(other.into().root().modes())))
+}
+
+impl DynLayout {
+    /// The layout that has each of `modes` as a mode.
+    ///
+    /// See [`join`](crate::join).
+    #[doc(alias = "make_layout")]
+    #[track_caller]
+    pub fn join(modes: impl IntoIterator<Item: Into<Self>>) -> Self {
+        or_panic(Self::try_join(modes))
+    }
+
+    /// [`join`](Self::join), with an error if the size or the span does not fit `isize`.
+    pub fn try_join(modes: impl IntoIterator<Item: Into<Self>>) -> Result<Self, Error> {
+        let mut out = Tree::new();
+        out.push_tuple(|out| modes.into_iter().for_each(|mode| out.push(mode.into().root())));
+        Self::checked(Ok(out), Verb::Append)
+    }
+}

@@ -1,0 +1,48 @@
+//! Picking and grouping top-level modes.
+
+use super::join::tuple_of;
+use super::operation::operation;
+use crate::dynamic::tree::{Part, Tree};
+use crate::error::{Cause, Fault, require};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+fn mode(a: Part<'_>, k: usize) -> Result<Part<'_>, Fault> {
+    a.modes().nth(k).ok_or(Cause::ModeRange.of(k, a.rank()))
+}
+
+fn select(a: Part<'_>, numbers: &[usize]) -> Result<Tree, Fault> {
+    numbers.iter().map(|&k| mode(a, k)).collect::<Result<Vec<_>, _>>().map(tuple_of)
+}
+
+fn take(a: Part<'_>, Range { start, end }: Range<usize>) -> Result<Tree, Fault> {
+    require(start <= end && end <= a.rank(), Cause::BadModeSpan.of(start, end))?;
+    Ok(tuple_of(a.modes().take(end).skip(start)))
+}
+
+fn group(a: Part<'_>, range: Range<usize>) -> Result<Tree, Fault> {
+    let grouped = take(a, range.clone())?;
+    // As in CuTe, an empty range adds no mode.
+    let grouped = (!range.is_empty()).then(|| grouped.root());
+    Ok(tuple_of(a.modes().take(range.start).chain(grouped).chain(a.modes().skip(range.end))))
+}
+
+operation! {
+    /// Top-level mode `k`, as a layout of its own. A bare integer is its own mode 0.
+    fn mode / try_mode(a, k: usize) as Select = mode(a, k).map(Part::to_tree)
+}
+
+operation! {
+    /// The tuple of the modes with these numbers, in this order.
+    fn select / try_select(a, modes: &[usize]) as Select = select(a, modes)
+}
+
+operation! {
+    /// The tuple of the modes in `range`.
+    fn take / try_take(a, range: Range<usize>) as Take = take(a, range)
+}
+
+operation! {
+    /// Nests the modes in `range` into one.
+    fn group / try_group(a, range: Range<usize>) as Group = group(a, range)
+}

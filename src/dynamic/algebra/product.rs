@@ -1,0 +1,50 @@
+//! The products: copies of the block `A`, arranged as `B` says.
+
+use super::complement::Survey;
+use super::compose::trace;
+use super::operation::operation;
+use super::tiler::Rule;
+use crate::dynamic::DynTiler;
+use crate::dynamic::tree::{Part, Tree};
+use crate::error::Fault;
+use crate::flat::{self, Mode};
+
+/// Writes the starts of the copies of `a` that `b` picks.
+pub fn pick(a: Part<'_>, b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
+    let Survey { holes, modes: mut copies } = Survey::of(a.leaves)?;
+    flat::check_positions(b.leaves, 0, true)?;
+    // A period beyond `isize` matters only if `b` steps into a second one, and then the longest
+    // stride makes the span too large as well.
+    copies.push(Mode::known(1, isize::try_from(holes.period).unwrap_or(isize::MAX)));
+    trace(&copies, b, out)
+}
+
+const MULTIPLYING: Rule = Rule {
+    keeps_rest: true,
+    apply: |a, b, _, out| {
+        out.push_tuple(|out| {
+            out.push(a);
+            pick(a, b, out)
+        })
+    },
+};
+
+operation! {
+    /// Repeats this layout as the tiler says: the result is `(within a copy, which copy)`.
+    fn logical_product / try_logical_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.by_mode(a, &tiler.into())
+}
+
+operation! {
+    /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), (b0, b1))`.
+    fn zipped_product / try_zipped_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.zipped(a, &tiler.into())
+}
+
+operation! {
+    /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), b0, b1)`.
+    fn tiled_product / try_tiled_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.tiled(a, &tiler.into())
+}
+
+operation! {
+    /// [`logical_product`](Self::logical_product), grouped as `(a0, a1, b0, b1)`.
+    fn flat_product / try_flat_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.flattest(a, &tiler.into())
+}

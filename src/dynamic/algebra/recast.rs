@@ -1,0 +1,22 @@
+//! `upcast` and `downcast`: the same memory, counted in wider or narrower elements.
+
+use super::operation::operation;
+use crate::dynamic::tree::{Part, Tree};
+use crate::error::{Cause, Fault, require};
+use crate::flat::{self, Mode};
+
+fn recast(a: Part<'_>, n: usize, rewrite: fn(&mut [Mode], usize) -> Result<(), Fault>) -> Result<Tree, Fault> {
+    require(isize::try_from(n).is_ok(), Cause::TooLarge.fault())?;
+    let mut tree = a.to_tree();
+    rewrite(&mut tree.leaves, n).map(|()| tree)
+}
+
+operation! {
+    /// Counts in groups of `n` elements.
+    fn upcast / try_upcast(a, n: usize) as Upcast = recast(a, n, flat::upcast)
+}
+
+operation! {
+    /// Counts in `n` parts of an element.
+    fn downcast / try_downcast(a, n: usize) as Downcast = recast(a, n, flat::downcast)
+}

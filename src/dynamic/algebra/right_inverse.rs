@@ -1,0 +1,25 @@
+//! `right_inverse`: the positions at which a layout counts 0, 1, 2, …
+
+use super::coalesce::merged;
+use crate::dynamic::DynLayout;
+use crate::dynamic::tree::{Part, Tree};
+use crate::flat::{self, Mode};
+use alloc::vec::Vec;
+
+/// The leaves of the right inverse, which may be none.
+pub fn links(a: Part<'_>) -> Vec<Mode> {
+    let modes = merged(a.leaves, false);
+    let mut links = modes.clone();
+    let count = flat::right_inverse(&modes, &mut links);
+    links.truncate(count);
+    links
+}
+
+impl DynLayout {
+    /// The positions of the offsets 0, 1, 2, …, as far as they go.
+    ///
+    /// See [`Layout::right_inverse`](crate::Layout::right_inverse).
+    pub fn right_inverse(&self) -> Self {
+        Self::trusted(Tree::of_list(&links(self.root())))
+    }
+}

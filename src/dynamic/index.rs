@@ -1,0 +1,144 @@
+//! From coordinates to offsets.
+
+use super::tree::Part;
+use super::{DynLayout, DynTuple};
+use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
+use crate::flat::{self, Mode};
+use alloc::vec::Vec;
+use core::iter::FusedIterator;
+
+impl DynLayout {
+    /// The offset of a coordinate, with no check of its range: see
+    /// [`Layout::offset`](crate::Layout::offset).
+    ///
+    /// # Panics
+    ///
+    /// If a tuple in the coordinate has another rank than the mode that it addresses.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((2, (2, 3)), (6, (1, 2)));
+    /// assert_eq!([a.offset((1, (0, 2))), a.offset([1, 4]), a.offset(9)], [10; 3]);
+    /// ```
+    #[track_caller]
+    pub fn offset(&self, coord: impl Into<DynTuple<usize>>) -> isize {
+        or_panic(self.try_offset(coord))
+    }
+
+    /// [`offset`](Self::offset), with an error for a coordinate of the wrong rank.
+    pub fn try_offset(&self, coord: impl Into<DynTuple<usize>>) -> Result<isize, Error> {
+        locate(self.root(), &coord.into(), |mode, index| Ok(offset_at(mode.leaves, index))).map_err(indexing)
+    }
+
+    /// Where a coordinate lies in a slice of [`cosize`](Self::cosize) elements: its offset,
+    /// counted from the lowest.
+    ///
+    /// # Panics
+    ///
+    /// If the coordinate is out of range, or of the wrong rank.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3), (-1, 2)).index((0, 0)), 1);
+    /// ```
+    #[track_caller]
+    pub fn index(&self, coord: impl Into<DynTuple<usize>>) -> usize {
+        or_panic(self.try_index(coord))
+    }
+
+    /// [`index`](Self::index), with an error in place of a panic.
+    pub fn try_index(&self, coord: impl Into<DynTuple<usize>>) -> Result<usize, Error> {
+        let offset = locate(self.root(), &coord.into(), offset_in_range).map_err(indexing)?;
+        Ok((offset - flat::lowest(self.root().leaves)) as usize)
+    }
+
+    /// The offset of each index in turn.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert!(DynLayout::new((2, 3), (3, 1)).offsets().eq([0, 3, 1, 4, 2, 5]));
+    /// ```
+    pub fn offsets(&self) -> impl ExactSizeIterator<Item = isize> + FusedIterator + Clone + use<> {
+        let digits = self.root().leaves.iter().map(|&leaf| (0, leaf)).collect();
+        Odometer { digits, offset: 0, left: self.size() }
+    }
+}
+
+fn indexing(fault: Fault) -> Error {
+    fault.during(Verb::Index)
+}
+
+/// Adds up the offset that `at` gives for each integer of `coord`, in the mode that it addresses.
+pub(super) fn locate(
+    part: Part<'_>,
+    coord: &DynTuple<usize>,
+    at: fn(Part<'_>, usize) -> Result<isize, Fault>,
+) -> Result<isize, Fault> {
+    match coord {
+        DynTuple::Leaf(index) => at(part, *index),
+        DynTuple::Tuple(coords) => {
+            check_rank(coords.len(), part)?;
+            part.modes()
+                .zip(coords)
+                .try_fold(0_isize, |sum, (mode, coord)| Ok(sum.wrapping_add(locate(mode, coord, at)?)))
+        }
+    }
+}
+
+pub(super) fn check_rank(coord_rank: usize, part: Part<'_>) -> Result<(), Fault> {
+    require(coord_rank == part.rank(), Cause::CoordinateRank.of(coord_rank, part.rank()))
+}
+
+pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fault> {
+    require(index < part.size(), Cause::CoordinateRange.of(index, part.size()))?;
+    Ok(offset_at(part.leaves, index))
+}
+
+/// The offset of a single index. The last leaf has no end.
+fn offset_at(leaves: &[Mode], mut index: usize) -> isize {
+    let [inner @ .., last] = leaves else { return 0 };
+    let mut offset = 0;
+    for leaf in inner {
+        // An empty layout has no offset to get wrong, and must not divide by 0.
+        let extent = leaf.extent.max(1);
+        offset += (index % extent) as isize * leaf.stride;
+        index /= extent;
+    }
+    offset.wrapping_add((index as isize).wrapping_mul(last.stride))
+}
+
+/// Counts through the coordinates without dividing.
+#[derive(Clone)]
+struct Odometer {
+    /// Each leaf, with its digit of the coordinate of `offset`.
+    digits: Vec<(usize, Mode)>,
+    offset: isize,
+    left: usize,
+}
+
+impl Iterator for Odometer {
+    type Item = isize;
+
+    #[inline]
+    fn next(&mut self) -> Option<isize> {
+        self.left = self.left.checked_sub(1)?;
+        let offset = self.offset;
+        for (digit, leaf) in &mut self.digits {
+            if *digit + 1 < leaf.extent {
+                *digit += 1;
+                self.offset += leaf.stride;
+                break;
+            }
+            self.offset -= *digit as isize * leaf.stride;
+            *digit = 0;
+        }
+        Some(offset)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Odometer {}
+impl FusedIterator for Odometer {}

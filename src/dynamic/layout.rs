@@ -1,0 +1,177 @@
+//! The heap layout: construction, measures and printing.
+
+use super::DynTuple;
+use super::tree::{Part, Tree};
+use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
+use crate::flat::{self, Mode};
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+/// A [`Layout`](struct@crate::Layout) as a heap value, of any rank and nesting.
+///
+/// It has the typed operations under the same names. It knows every value, so it answers as an
+/// all-static layout does, and refuses in the same words. Two layouts are equal if they are
+/// spelled the same.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// let a: DynLayout = "(8,6):(1,8)".parse()?;
+/// let tiles = a.zipped_divide((4, 2));
+/// assert_eq!(tiles.to_string(), "((4,2),(2,3)):((1,8),(4,16))");
+/// assert_eq!(tiles, layout!((8, 6):(1, 8)).zipped_divide(shape!(4, 2)).into());
+///
+/// let error = a.try_zipped_divide((4, 4)).unwrap_err();
+/// assert_eq!(error.to_string(), "cannot divide: 6 is not a multiple of 4");
+/// # Ok::<(), ParseError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct DynLayout {
+    // Invariant: it has one root, and its leaves pass `flat::validate`. Views rely on it.
+    tree: Tree,
+}
+
+impl DynLayout {
+    /// Pairs a shape with a congruent stride.
+    ///
+    /// # Panics
+    ///
+    /// If they nest differently, or if the size or the span does not fit `isize`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((4, (2, 3)), (-1, (4, 8))).to_string(), "(4,(2,3)):(-1,(4,8))");
+    /// ```
+    #[track_caller]
+    pub fn new(shape: impl Into<DynTuple<usize>>, stride: impl Into<DynTuple<isize>>) -> Self {
+        or_panic(Self::try_new(shape, stride))
+    }
+
+    /// [`new`](Self::new), with an error in place of a panic.
+    pub fn try_new(shape: impl Into<DynTuple<usize>>, stride: impl Into<DynTuple<isize>>) -> Result<Self, Error> {
+        let mut tree = Tree::new();
+        Self::checked(zip(&shape.into(), &stride.into(), &mut tree).map(|()| tree), Verb::Build)
+    }
+
+    /// The flat layout with a mode for each extent.
+    ///
+    /// # Panics
+    ///
+    /// If the lengths differ, or if the size or the span does not fit `isize`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::from_slices(&[4, 8], &[8, 1]).to_string(), "(4,8):(8,1)");
+    /// ```
+    #[track_caller]
+    pub fn from_slices(extents: &[usize], strides: &[isize]) -> Self {
+        or_panic(Self::try_from_slices(extents, strides))
+    }
+
+    /// [`from_slices`](Self::from_slices), with an error in place of a panic.
+    pub fn try_from_slices(extents: &[usize], strides: &[isize]) -> Result<Self, Error> {
+        Self::try_new(extents, strides)
+    }
+
+    /// The extents.
+    pub fn shape(&self) -> DynTuple<usize> {
+        unzip(self.root(), |leaf| leaf.extent)
+    }
+
+    /// The strides.
+    pub fn stride(&self) -> DynTuple<isize> {
+        unzip(self.root(), |leaf| leaf.stride)
+    }
+
+    /// The count of coordinates.
+    pub fn size(&self) -> usize {
+        self.root().size()
+    }
+
+    /// The highest offset less the lowest, plus 1: how long a buffer must be. It is 0 for an
+    /// empty layout.
+    pub fn cosize(&self) -> usize {
+        flat::cosize(&self.tree.leaves)
+    }
+
+    /// The count of top-level modes, which is 1 for a bare integer.
+    pub fn rank(&self) -> usize {
+        self.root().rank()
+    }
+
+    /// How deep the tuples nest, which is 0 for a bare integer.
+    pub fn depth(&self) -> usize {
+        self.root().depth()
+    }
+
+    /// The leaves, from left to right.
+    pub(crate) fn leaves(&self) -> Vec<Mode> {
+        self.tree.leaves.clone()
+    }
+
+    /// How many leaves each top-level mode has.
+    pub(crate) fn mode_counts(&self) -> Vec<usize> {
+        self.root().modes().map(|mode| mode.leaves.len()).collect()
+    }
+
+    pub(super) fn root(&self) -> Part<'_> {
+        self.tree.root()
+    }
+
+    /// The result of an operation that can refuse, or grow.
+    pub(super) fn checked(result: Result<Tree, Fault>, verb: Verb) -> Result<Self, Error> {
+        let valid = result.and_then(|tree| flat::validate(&tree.leaves).map(|()| Self { tree }));
+        valid.map_err(|fault| fault.during(verb))
+    }
+
+    /// The result of an operation that is no larger than a valid layout, in size and in span.
+    pub(super) fn trusted(tree: Tree) -> Self {
+        debug_assert!(flat::validate(&tree.leaves).is_ok());
+        Self { tree }
+    }
+}
+
+fn zip(shape: &DynTuple<usize>, stride: &DynTuple<isize>, out: &mut Tree) -> Result<(), Fault> {
+    match (shape, stride) {
+        (&DynTuple::Leaf(extent), &DynTuple::Leaf(stride)) => {
+            out.push_leaf(Mode::known(extent, stride));
+            Ok(())
+        }
+        (DynTuple::Tuple(shapes), DynTuple::Tuple(strides)) => {
+            require(shapes.len() == strides.len(), Cause::RankNotCongruent.of(shapes.len(), strides.len()))?;
+            out.push_tuple(|out| shapes.iter().zip(strides).try_for_each(|(shape, stride)| zip(shape, stride, out)))
+        }
+        _ => Err(Cause::NestingNotCongruent.fault()),
+    }
+}
+
+/// One half of each leaf, nested as `part` is.
+pub(super) fn unzip<T>(part: Part<'_>, half: fn(Mode) -> T) -> DynTuple<T> {
+    match part.as_leaf() {
+        Some(leaf) => DynTuple::Leaf(half(leaf)),
+        None => DynTuple::Tuple(part.modes().map(|mode| unzip(mode, half)).collect()),
+    }
+}
+
+/// CuTe's form, with no `_`: `(4,8):(1,4)`. It parses back.
+impl fmt::Display for DynLayout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.shape(), self.stride())
+    }
+}
+
+impl fmt::Debug for DynLayout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Hash for DynLayout {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.tree.nodes.hash(state);
+        for leaf in &self.tree.leaves {
+            (leaf.extent, leaf.stride).hash(state);
+        }
+    }
+}

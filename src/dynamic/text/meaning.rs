@@ -1,0 +1,185 @@
+//! Reading a term as a shape, a layout, a tiler or a swizzle.
+
+use super::MAX_PARTS;
+use super::error::ParseError;
+use super::parser::{Form, Term, read_term};
+use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+use core::str::FromStr;
+
+impl Term {
+    /// An error at this term's place.
+    pub fn error(&self, cause: impl fmt::Display) -> ParseError {
+        self.place.error(cause)
+    }
+
+    /// An error that says what this term should have been.
+    pub fn expected(&self, what: &str) -> ParseError {
+        let found = match &self.form {
+            Form::Integer(n) => format!("`{n}`"),
+            Form::Wildcard => "`_`".into(),
+            Form::Tuple(_) => "a tuple".into(),
+            Form::Tiler(_) => "a tiler".into(),
+            Form::Layout(_) => "a layout".into(),
+            Form::Call(name, _) => format!("`{name:.40}`"),
+        };
+        self.error(format_args!("expected {what}, found {found}"))
+    }
+
+    /// Refuses a term that has too many integers and tuples. A stride is counted on its own.
+    fn check_parts(&self) -> Result<(), ParseError> {
+        fn count(term: &Term) -> usize {
+            match &term.form {
+                Form::Integer(_) | Form::Wildcard => 1,
+                Form::Tuple(terms) | Form::Tiler(terms) | Form::Call(_, terms) => {
+                    1 + terms.iter().map(count).sum::<usize>()
+                }
+                Form::Layout(halves) => count(&halves[0]),
+            }
+        }
+        if count(self) <= MAX_PARTS {
+            return Ok(());
+        }
+        Err(self.error(format_args!("there are more than {MAX_PARTS} integers and tuples here")))
+    }
+
+    fn integer<N: TryFrom<i128>>(&self, what: &str) -> Result<N, ParseError> {
+        let Form::Integer(n) = self.form else { return Err(self.expected(what)) };
+        N::try_from(n).map_err(|_| match N::try_from(-1) {
+            Err(_) if n < 0 => self.error(format_args!("expected {what}, but `{n}` is negative")),
+            _ => self.error(format_args!("expected {what}, but `{n}` is out of range")),
+        })
+    }
+
+    fn tuple<T>(&self, leaf: fn(&Self) -> Result<T, ParseError>) -> Result<DynTuple<T>, ParseError> {
+        let Form::Tuple(terms) = &self.form else { return leaf(self).map(DynTuple::Leaf) };
+        self.check_parts()?;
+        terms.iter().map(|term| term.tuple(leaf)).collect::<Result<Vec<_>, _>>().map(DynTuple::Tuple)
+    }
+
+    fn shape(&self) -> Result<DynTuple<usize>, ParseError> {
+        self.tuple(|leaf| leaf.integer("an extent"))
+    }
+
+    fn stride(&self) -> Result<DynTuple<isize>, ParseError> {
+        self.tuple(|leaf| leaf.integer("a stride"))
+    }
+
+    /// `shape:stride`, or a bare shape, which is column-major as in CuTe.
+    pub fn layout(&self) -> Result<DynLayout, ParseError> {
+        match &self.form {
+            Form::Layout(halves) => {
+                let [shape, stride] = &**halves;
+                let built = DynLayout::try_new(shape.shape()?, stride.stride()?);
+                built.map_err(|error| first_mismatch(shape, stride).unwrap_or(self).place.refusal(error))
+            }
+            Form::Integer(_) | Form::Tuple(_) => {
+                DynLayout::try_col_major(self.shape()?).map_err(|error| self.place.refusal(error))
+            }
+            _ => Err(self.expected("a layout")),
+        }
+    }
+
+    fn tiler(&self) -> Result<DynTiler, ParseError> {
+        match &self.form {
+            Form::Integer(_) => self.integer::<usize>("an extent").map(DynTiler::from),
+            Form::Wildcard => Ok((..).into()),
+            Form::Layout(_) => self.layout().map(DynTiler::from),
+            Form::Tuple(terms) | Form::Tiler(terms) => {
+                self.check_parts().and_then(|()| terms.iter().map(Self::tiler).collect())
+            }
+            Form::Call(name, terms) if name == "overhang" && terms.len() == 1 => {
+                terms[0].tiler().map(DynTiler::overhang)
+            }
+            Form::Call(..) => Err(self.expected("a tiler")),
+        }
+    }
+
+    fn swizzle(&self) -> Result<DynSwizzle, ParseError> {
+        match &self.form {
+            Form::Call(name, terms) if ["Sw", "S", "Swizzle"].contains(&name.as_str()) => match terms.as_slice() {
+                [only] => only.swizzle(),
+                numbers => self.swizzle_of(numbers),
+            },
+            Form::Tuple(numbers) | Form::Tiler(numbers) => self.swizzle_of(numbers),
+            _ => self.swizzle_of(&[]),
+        }
+    }
+
+    fn swizzle_of(&self, numbers: &[Self]) -> Result<DynSwizzle, ParseError> {
+        let [bits, base, shift] = numbers else { return Err(self.expected("a swizzle such as `Sw<3,0,3>`")) };
+        DynSwizzle::try_new(
+            bits.integer("a count of bits")?,
+            base.integer("a count of bits")?,
+            shift.integer("a shift")?,
+        )
+        .map_err(|error| self.place.refusal(error))
+    }
+}
+
+/// The first part of `stride` that nests differently from `shape`.
+fn first_mismatch<'a>(shape: &Term, stride: &'a Term) -> Option<&'a Term> {
+    match (&shape.form, &stride.form) {
+        (Form::Integer(_), Form::Integer(_)) => None,
+        (Form::Tuple(shapes), Form::Tuple(strides)) if shapes.len() == strides.len() => {
+            shapes.iter().zip(strides).find_map(|(shape, stride)| first_mismatch(shape, stride))
+        }
+        _ => Some(stride),
+    }
+}
+
+/// Refuses a computed layout that the parser would not read back.
+#[cfg(feature = "cli")]
+pub fn check_limits(layout: &DynLayout) -> Result<(), alloc::string::String> {
+    use super::MAX_DEPTH;
+    if layout.root().to_tree().nodes.len() > MAX_PARTS {
+        return Err(format!("the result has more than {MAX_PARTS} integers and tuples"));
+    }
+    if layout.depth() > MAX_DEPTH {
+        return Err(format!("the result nests more than {MAX_DEPTH} deep"));
+    }
+    Ok(())
+}
+
+macro_rules! from_str {
+    ($($(#[$meta:meta])* $Type:ty: $read:expr,)*) => {$(
+        $(#[$meta])*
+        impl FromStr for $Type {
+            type Err = ParseError;
+
+            fn from_str(text: &str) -> Result<Self, ParseError> {
+                let read: fn(&Term) -> Result<Self, ParseError> = $read;
+                read(&read_term(text)?)
+            }
+        }
+    )*};
+}
+
+from_str! {
+    /// Reads a layout as CuTe prints it from C++ or Python. A bare shape is column-major.
+    ///
+    /// It refuses more than 65,536 bytes, 64 levels of brackets, or 512 integers and tuples in a shape.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// for text in ["(_4,8):(_1,_4)", " (4, 8) : (1, 4)\r\n", "(4,8,)"] {
+    ///     assert_eq!(text.parse(), Ok(DynLayout::new((4, 8), (1, 4))));
+    /// }
+    /// ```
+    DynLayout: Term::layout,
+    /// Reads `4`, `4:2`, `_`, `<4:2,_>`, `(4,8)` or `overhang(…)` of one of those.
+    DynTiler: Term::tiler,
+    /// Reads `Sw<3,0,3>` or `(3,0,3)`.
+    DynSwizzle: Term::swizzle,
+    /// Reads a shape or a coordinate.
+    DynTuple<usize>: Term::shape,
+    /// Reads a stride.
+    DynTuple<isize>: Term::stride,
+    /// Reads a coordinate in which `_` is the wildcard.
+    DynTuple<Option<usize>>: |term| term.tuple(|leaf| match leaf.form {
+        Form::Wildcard => Ok(None),
+        _ => leaf.integer("a coordinate or `_`").map(Some),
+    }),
+}

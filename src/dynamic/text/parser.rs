@@ -1,0 +1,162 @@
+//! Nesting tokens into terms.
+//!
+//! ```text
+//! term = atom [":" atom]
+//! atom = integer | "_" | list | name list
+//! list = "(" terms ")" | "[" terms "]" | "<" terms ">"
+//! ```
+
+use super::error::{ParseError, Place};
+use super::scanner::{Scanner, Token};
+use super::{MAX_DEPTH, MAX_LENGTH};
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// A piece of text in the notation, whose meaning is still open.
+#[derive(Debug)]
+pub struct Term {
+    /// What it consists of.
+    pub form: Form,
+    pub(super) place: Place,
+}
+
+/// The kinds of [`Term`].
+#[derive(Debug)]
+pub enum Form {
+    /// `4` or `_4`.
+    Integer(i128),
+    /// `_`.
+    Wildcard,
+    /// `(a,b)` or `[a,b]`.
+    Tuple(Vec<Term>),
+    /// `<a,b>`.
+    Tiler(Vec<Term>),
+    /// `shape:stride`.
+    Layout(Box<[Term; 2]>),
+    /// `name(a,b)`. Arguments in angle brackets come first: `upcast<4>(a)` has `<4>` and `a`.
+    Call(String, Vec<Term>),
+}
+
+/// The one term of `text`, or `None` if it has only blanks and comments.
+pub fn read_expression(text: &str) -> Result<Option<Term>, ParseError> {
+    if text.len() > MAX_LENGTH {
+        return Err(Place::START.error(format_args!("the text is longer than {MAX_LENGTH} bytes")));
+    }
+    let mut scanner = Scanner::new(text);
+    let (token, place) = scanner.token()?;
+    let mut parser = Parser { scanner, token, place, depth: 0 };
+    if parser.token == Token::End { Ok(None) } else { parser.whole().map(Some) }
+}
+
+/// The one term of `text`.
+pub fn read_term(text: &str) -> Result<Term, ParseError> {
+    read_expression(text)?.ok_or_else(|| Place::START.error("expected an integer or `(`, but the text is blank"))
+}
+
+struct Parser<'a> {
+    scanner: Scanner<'a>,
+    /// The next token, and its place.
+    token: Token,
+    place: Place,
+    /// How many brackets are open.
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn advance(&mut self) -> Result<(), ParseError> {
+        (self.token, self.place) = self.scanner.token()?;
+        Ok(())
+    }
+
+    fn eat(&mut self, mark: char) -> Result<bool, ParseError> {
+        if self.token == Token::Mark(mark) { self.advance().map(|()| true) } else { Ok(false) }
+    }
+
+    fn expected(&self, what: impl core::fmt::Display) -> ParseError {
+        let hint = match self.token {
+            Token::Mark('?') => ": put its value in the place of a run-time leaf",
+            Token::Mark('@') => ": a stride is an integer, not a basis vector",
+            Token::Mark(',') if self.depth == 0 => ": modes go in parentheses, and digits are grouped as `1_024`",
+            Token::Integer(_) => ": a comma separates modes, and digits are grouped as `1_024`",
+            _ => "",
+        };
+        self.place.error(format_args!("expected {what}, found {}{hint}", self.token))
+    }
+
+    /// A term, with the quotes and the last punctuation mark that were copied along with it.
+    fn whole(&mut self) -> Result<Term, ParseError> {
+        let quote = ['"', '\'', '`'].into_iter().find(|&quote| self.token == Token::Mark(quote));
+        if quote.is_some() {
+            self.advance()?;
+        }
+        let term = self.term()?;
+        if let Some(quote) = quote
+            && !self.eat(quote)?
+        {
+            return Err(self.expected("a closing quote"));
+        }
+        if matches!(self.token, Token::Mark(',' | ';' | '.'))
+            && matches!(self.scanner.clone().token(), Ok((Token::End, _)))
+        {
+            self.advance()?;
+        }
+        if self.token == Token::End { Ok(term) } else { Err(self.expected("the end of the text")) }
+    }
+
+    fn term(&mut self) -> Result<Term, ParseError> {
+        let shape = self.atom()?;
+        if !self.eat(':')? {
+            return Ok(shape);
+        }
+        Ok(Term { place: shape.place, form: Form::Layout(Box::new([shape, self.atom()?])) })
+    }
+
+    fn atom(&mut self) -> Result<Term, ParseError> {
+        let place = self.place;
+        let form = match self.token.clone() {
+            Token::Integer(n) => self.advance().map(|()| Form::Integer(n))?,
+            Token::Wildcard => self.advance().map(|()| Form::Wildcard)?,
+            Token::Mark('(') => Form::Tuple(self.list(')')?),
+            Token::Mark('[') => Form::Tuple(self.list(']')?),
+            Token::Mark('<') => Form::Tiler(self.list('>')?),
+            Token::Name(name) => Form::Call(name, self.arguments()?),
+            Token::Mark(_) | Token::End => return Err(self.expected("an integer or `(`")),
+        };
+        Ok(Term { form, place })
+    }
+
+    /// The arguments after the name that is the next token.
+    fn arguments(&mut self) -> Result<Vec<Term>, ParseError> {
+        if !matches!(self.scanner.clone().token(), Ok((Token::Mark('(' | '<'), _))) {
+            return Err(self.expected("an integer or `(`"));
+        }
+        self.advance()?;
+        let mut arguments = Vec::new();
+        if self.token == Token::Mark('<') {
+            arguments.push(self.atom()?);
+        }
+        if self.token == Token::Mark('(') {
+            arguments.extend(self.list(')')?);
+        }
+        Ok(arguments)
+    }
+
+    /// The terms after the opening bracket that is the next token.
+    fn list(&mut self, close: char) -> Result<Vec<Term>, ParseError> {
+        if self.depth == MAX_DEPTH {
+            return Err(self.place.error(format_args!("brackets nest more than {MAX_DEPTH} deep")));
+        }
+        self.depth += 1;
+        self.advance()?;
+        let mut terms = Vec::new();
+        while self.token != Token::Mark(close) {
+            terms.push(self.term()?);
+            if self.token != Token::Mark(close) && !self.eat(',')? {
+                return Err(self.expected(format_args!("`,` or `{close}`")));
+            }
+        }
+        self.depth -= 1;
+        self.advance().map(|()| terms)
+    }
+}

@@ -1,0 +1,165 @@
+//! Flat storage for a nested layout.
+//!
+//! The leaves lie side by side, so any mode is a slice that `flat` can take as it is, and a
+//! result costs two allocations however it nests.
+
+use crate::flat::{self, Mode};
+use alloc::vec::Vec;
+
+/// A leaf or a tuple. A tuple's modes follow it, depth first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Node {
+    rank: usize,
+    /// The count of nodes in this part, itself included.
+    nodes: usize,
+    leaves: usize,
+}
+
+impl Node {
+    const LEAF: Self = Self { rank: 1, nodes: 1, leaves: 1 };
+}
+
+/// A layout that is being written from left to right, or is complete. Nothing here validates it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    /// Each is [`Mode::known`].
+    pub leaves: Vec<Mode>,
+}
+
+impl Tree {
+    /// Most results fit without growing.
+    pub fn new() -> Self {
+        Self { nodes: Vec::with_capacity(16), leaves: Vec::with_capacity(12) }
+    }
+
+    /// The tree that `write` makes of an empty one.
+    pub fn written(write: impl FnOnce(&mut Self)) -> Self {
+        let mut tree = Self::new();
+        write(&mut tree);
+        tree
+    }
+
+    pub fn root(&self) -> Part<'_> {
+        Part { nodes: &self.nodes, leaves: &self.leaves }
+    }
+
+    pub fn push_leaf(&mut self, leaf: Mode) {
+        self.nodes.push(Node::LEAF);
+        self.leaves.push(leaf);
+    }
+
+    pub fn push(&mut self, part: Part<'_>) {
+        self.nodes.extend_from_slice(part.nodes);
+        self.leaves.extend_from_slice(part.leaves);
+    }
+
+    pub fn push_each<'a>(&mut self, parts: impl IntoIterator<Item = Part<'a>>) {
+        parts.into_iter().for_each(|part| self.push(part));
+    }
+
+    /// Adds a tuple whose modes are whatever `write` adds.
+    pub fn push_tuple<R>(&mut self, write: impl FnOnce(&mut Self) -> R) -> R {
+        let (first_node, first_leaf) = (self.nodes.len(), self.leaves.len());
+        self.nodes.push(Node::LEAF);
+        let result = write(self);
+        self.close_tuple(first_node, first_leaf);
+        result
+    }
+
+    fn close_tuple(&mut self, first_node: usize, first_leaf: usize) {
+        let (mut rank, mut next) = (0, first_node + 1);
+        while let Some(mode) = self.nodes.get(next) {
+            rank += 1;
+            next += mode.nodes;
+        }
+        self.nodes[first_node] = Node { rank, nodes: next - first_node, leaves: self.leaves.len() - first_leaf };
+    }
+
+    /// Adds a tuple of leaves, however few.
+    pub fn push_flat(&mut self, leaves: &[Mode]) {
+        self.push_tuple(|out| leaves.iter().for_each(|&leaf| out.push_leaf(leaf)));
+    }
+
+    /// Adds leaves as CuTe spells a computed list: none is `1:0`, and one is no tuple.
+    pub fn push_list(&mut self, leaves: &[Mode]) {
+        match leaves {
+            [] => self.push_leaf(Mode::UNIT),
+            [only] => self.push_leaf(*only),
+            _ => self.push_flat(leaves),
+        }
+    }
+
+    pub fn of_list(leaves: &[Mode]) -> Self {
+        Self::written(|out| out.push_list(leaves))
+    }
+}
+
+/// A whole layout or one of its modes, at any depth.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    nodes: &'a [Node],
+    pub leaves: &'a [Mode],
+}
+
+impl<'a> Part<'a> {
+    /// `1:0`, which stands in wherever a mode is missing.
+    pub const UNIT: Self = Self::leaf(&Mode::UNIT);
+
+    pub const fn leaf(leaf: &'a Mode) -> Self {
+        Self { nodes: &[Node::LEAF], leaves: core::slice::from_ref(leaf) }
+    }
+
+    pub fn as_leaf(self) -> Option<Mode> {
+        (self.nodes[0] == Node::LEAF).then(|| self.leaves[0])
+    }
+
+    pub fn rank(self) -> usize {
+        self.nodes[0].rank
+    }
+
+    pub fn size(self) -> usize {
+        flat::size(self.leaves)
+    }
+
+    pub fn depth(self) -> usize {
+        match self.as_leaf() {
+            Some(_) => 0,
+            None => 1 + self.modes().map(Self::depth).max().unwrap_or(0),
+        }
+    }
+
+    /// The top-level modes. A leaf is its own only mode.
+    pub fn modes(self) -> Modes<'a> {
+        let header = usize::from(self.as_leaf().is_none());
+        Modes { nodes: &self.nodes[header..], leaves: self.leaves }
+    }
+
+    /// The top-level modes, and then `1:0` up to `rank`.
+    pub fn padded_modes(self, rank: usize) -> impl Iterator<Item = Self> {
+        self.modes().chain(core::iter::repeat(Self::UNIT)).take(rank)
+    }
+
+    pub fn to_tree(self) -> Tree {
+        Tree { nodes: self.nodes.to_vec(), leaves: self.leaves.to_vec() }
+    }
+}
+
+/// The modes that are still to come.
+#[derive(Clone)]
+pub struct Modes<'a> {
+    nodes: &'a [Node],
+    leaves: &'a [Mode],
+}
+
+impl<'a> Iterator for Modes<'a> {
+    type Item = Part<'a>;
+
+    fn next(&mut self) -> Option<Part<'a>> {
+        let first = self.nodes.first()?;
+        let (nodes, leaves);
+        (nodes, self.nodes) = self.nodes.split_at(first.nodes);
+        (leaves, self.leaves) = self.leaves.split_at(first.leaves);
+        Some(Part { nodes, leaves })
+    }
+}
