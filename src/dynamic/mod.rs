@@ -10,6 +10,7 @@ mod layout;
 mod shape;
 mod swizzle;
 mod text;
+mod tile_numbers;
 mod tiler;
 mod tree;
 mod tuple;

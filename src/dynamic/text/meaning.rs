@@ -45,7 +45,8 @@ impl Term {
         Err(self.error(format_args!("there are more than {MAX_PARTS} integers and tuples here")))
     }
 
-    fn integer<N: TryFrom<i128>>(&self, what: &str) -> Result<N, ParseError> {
+    /// An integer in the range of `N`. An error calls it `what`.
+    pub fn integer<N: TryFrom<i128>>(&self, what: &str) -> Result<N, ParseError> {
         let Form::Integer(n) = self.form else { return Err(self.expected(what)) };
         N::try_from(n).map_err(|_| match N::try_from(-1) {
             Err(_) if n < 0 => self.error(format_args!("expected {what}, but `{n}` is negative")),
@@ -59,8 +60,9 @@ impl Term {
         terms.iter().map(|term| term.tuple(leaf)).collect::<Result<Vec<_>, _>>().map(DynTuple::Tuple)
     }
 
-    fn shape(&self) -> Result<DynTuple<usize>, ParseError> {
-        self.tuple(|leaf| leaf.integer("an extent"))
+    /// A shape or a coordinate.
+    pub fn shape(&self) -> Result<DynTuple<usize>, ParseError> {
+        self.tuple(|leaf| leaf.integer("an extent or a coordinate"))
     }
 
     fn stride(&self) -> Result<DynTuple<isize>, ParseError> {
@@ -82,7 +84,16 @@ impl Term {
         }
     }
 
-    fn tiler(&self) -> Result<DynTiler, ParseError> {
+    /// A coordinate with wildcards.
+    pub fn slicer(&self) -> Result<DynTuple<Option<usize>>, ParseError> {
+        self.tuple(|leaf| match leaf.form {
+            Form::Wildcard => Ok(None),
+            _ => leaf.integer("a coordinate or `_`").map(Some),
+        })
+    }
+
+    /// A tiler. A bare shape is one for each mode.
+    pub fn tiler(&self) -> Result<DynTiler, ParseError> {
         match &self.form {
             Form::Integer(_) => self.integer::<usize>("an extent").map(DynTiler::from),
             Form::Wildcard => Ok((..).into()),
@@ -108,7 +119,8 @@ impl Term {
         }
     }
 
-    fn swizzle_of(&self, numbers: &[Self]) -> Result<DynSwizzle, ParseError> {
+    /// The swizzle of three `numbers`, which are parts of this term.
+    pub fn swizzle_of(&self, numbers: &[Self]) -> Result<DynSwizzle, ParseError> {
         let [bits, base, shift] = numbers else { return Err(self.expected("a swizzle such as `Sw<3,0,3>`")) };
         DynSwizzle::try_new(
             bits.integer("a count of bits")?,
@@ -144,14 +156,13 @@ pub fn check_limits(layout: &DynLayout) -> Result<(), alloc::string::String> {
 }
 
 macro_rules! from_str {
-    ($($(#[$meta:meta])* $Type:ty: $read:expr,)*) => {$(
+    ($($(#[$meta:meta])* $Type:ty: $read:path,)*) => {$(
         $(#[$meta])*
         impl FromStr for $Type {
             type Err = ParseError;
 
             fn from_str(text: &str) -> Result<Self, ParseError> {
-                let read: fn(&Term) -> Result<Self, ParseError> = $read;
-                read(&read_term(text)?)
+                $read(&read_term(text)?)
             }
         }
     )*};
@@ -178,8 +189,5 @@ from_str! {
     /// Reads a stride.
     DynTuple<isize>: Term::stride,
     /// Reads a coordinate in which `_` is the wildcard.
-    DynTuple<Option<usize>>: |term| term.tuple(|leaf| match leaf.form {
-        Form::Wildcard => Ok(None),
-        _ => leaf.integer("a coordinate or `_`").map(Some),
-    }),
+    DynTuple<Option<usize>>: Term::slicer,
 }

@@ -9,12 +9,14 @@
 use super::error::{ParseError, Place};
 use super::scanner::{Scanner, Token};
 use super::{MAX_DEPTH, MAX_LENGTH};
+use crate::dynamic::tuple::write_list;
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
 /// A piece of text in the notation, whose meaning is still open.
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Term {
     /// What it consists of.
     pub form: Form,
@@ -22,7 +24,7 @@ pub struct Term {
 }
 
 /// The kinds of [`Term`].
-#[derive(Debug)]
+#[derive(Clone)]
 pub enum Form {
     /// `4` or `_4`.
     Integer(i128),
@@ -36,6 +38,34 @@ pub enum Form {
     Layout(Box<[Term; 2]>),
     /// `name(a,b)`. Arguments in angle brackets come first: `upcast<4>(a)` has `<4>` and `a`.
     Call(String, Vec<Term>),
+}
+
+impl Term {
+    /// Another term at the same place, such as this one's value.
+    #[cfg(feature = "cli")]
+    pub fn with(&self, form: Form) -> Self {
+        Self { form, place: self.place }
+    }
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.form {
+            Form::Integer(n) => write!(f, "{n}"),
+            Form::Wildcard => f.write_str("_"),
+            Form::Tuple(terms) => write_list(f, ["(", ")"], terms),
+            Form::Tiler(terms) => write_list(f, ["<", ">"], terms),
+            Form::Layout(halves) => write!(f, "{}:{}", halves[0], halves[1]),
+            Form::Call(name, terms) => {
+                write!(f, "{name}(")?;
+                terms
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(k, term)| write!(f, "{}{term}", if k == 0 { "" } else { ", " }))?;
+                f.write_str(")")
+            }
+        }
+    }
 }
 
 /// The one term of `text`, or `None` if it has only blanks and comments.
@@ -73,7 +103,7 @@ impl Parser<'_> {
         if self.token == Token::Mark(mark) { self.advance().map(|()| true) } else { Ok(false) }
     }
 
-    fn expected(&self, what: impl core::fmt::Display) -> ParseError {
+    fn expected(&self, what: impl fmt::Display) -> ParseError {
         let hint = match self.token {
             Token::Mark('?') => ": put its value in the place of a run-time leaf",
             Token::Mark('@') => ": a stride is an integer, not a basis vector",

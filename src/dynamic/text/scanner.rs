@@ -120,7 +120,7 @@ impl<'a> Scanner<'a> {
     fn skip_blanks(&mut self) {
         self.take_while(char::is_whitespace);
         while self.eat("#") || self.eat("//") {
-            self.take_while(|c| c != '\n');
+            self.take_while(|c| c != '\n' && c != '\r');
             self.take_while(char::is_whitespace);
         }
     }
