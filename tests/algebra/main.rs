@@ -1,0 +1,9 @@
+//! The layout algebra, against known answers and against its laws.
+
+mod cases;
+mod huge;
+mod laws;
+mod limits;
+mod notation;
+mod oracle;
+mod sweep;
