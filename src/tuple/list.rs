@@ -136,10 +136,10 @@ impl<L: List> Split<U0> for L {
     }
 }
 
-impl<H, T, U, B, Fewer> Split<UInt<U, B>> for HCons<H, T>
+impl<H, T, U, B> Split<UInt<U, B>> for HCons<H, T>
 where
-    UInt<U, B>: Nat<Sub<U1, False> = Fewer>,
-    T: Split<Fewer>,
+    UInt<U, B>: Nat,
+    T: Split<Difference<UInt<U, B>, U1>>,
 {
     type Before = HCons<H, T::Before>;
     type After = T::After;

@@ -77,16 +77,28 @@ impl<Length> Columns<Length> for HNil {
     }
 }
 
-impl<H, T, const A: usize, const B: usize> Columns<Const<A>> for HCons<H, T>
-where
-    H: Tuple<Length = Const<B>> + SameLength<A, B>,
-    T: Columns<Const<A>>,
-{
-    type Output = HCons<H::Checked, T::Output>;
+impl<H: Tuple<Length: Check<Length, H>>, T: Columns<Length>, Length> Columns<Length> for HCons<H, T> {
+    type Output = HCons<<H::Length as Check<Length, H>>::Checked, T::Output>;
 
     #[inline]
     fn columns(self) -> Self::Output {
-        HCons { head: self.head.checked(), tail: self.tail.columns() }
+        HCons { head: H::Length::check(self.head), tail: self.tail.columns() }
+    }
+}
+
+/// Hands the length of `T` and the `Wanted` one to [`SameLength`], once both are known.
+pub trait Check<Wanted, T> {
+    type Checked;
+
+    fn check(tuple: T) -> Self::Checked;
+}
+
+impl<T: SameLength<A, B>, const A: usize, const B: usize> Check<Const<A>, T> for Const<B> {
+    type Checked = T::Checked;
+
+    #[inline]
+    fn check(tuple: T) -> T::Checked {
+        tuple.checked()
     }
 }
 
