@@ -26,6 +26,10 @@ impl<Op: Operation<X>, X> Function for Applied<Op, X> {
 pub type Outcome<Op, L, X> = Call<Applied<Op, X>, NodeOf<L>>;
 pub type Verdict<Op, L, X> = CallStatus<Applied<Op, X>, NodeOf<L>>;
 
+/// The [`Verdict`] holds. The compiler works out a type anew in each of its passes, but remembers
+/// that a trait is implemented, so behind this trait the verdict is computed only once.
+pub trait Admits<Op, X> {}
+
 #[inline(always)]
 pub fn perform<Op: Operation<X>, L: IsLayout, X>(layout: L, x: X) -> Result<LayoutOf<Outcome<Op, L, X>>, Fault> {
     if const { size_of::<(L, X, Outcome<Op, L, X>)>() == 0 } {
@@ -67,9 +71,16 @@ macro_rules! operation {
         pub type $Alias<L $(, $X)?> = <L as $Trait<$($X)?>>::Output;
 
         #[allow(unused_parens)]
-        impl<S: Shape, D: Stride $(, $X $(: $Kind)?)?> $Trait<$($X)?> for Layout<S, D>
+        impl<S: Shape, D: Stride $(, $X $(: $Kind)?)?> $crate::algebra::operation::Admits<$Op, ($($X)?)> for Layout<S, D>
         where
             $crate::algebra::operation::Verdict<$Op, Self, ($($X)?)>: holds::$Trait,
+        {
+        }
+
+        #[allow(unused_parens)]
+        impl<S: Shape, D: Stride $(, $X $(: $Kind)?)?> $Trait<$($X)?> for Layout<S, D>
+        where
+            Self: $crate::algebra::operation::Admits<$Op, ($($X)?)>,
         {
             type Output = $crate::layout::LayoutOf<$crate::algebra::operation::Outcome<$Op, Self, ($($X)?)>>;
 

@@ -7,23 +7,41 @@ use crate::meta::*;
 
 /// Gathers the tiles of `R`'s logical result into one mode and the rests into another, and then
 /// spreads either over the top level.
-pub struct Regrouped<R, SpreadTiles, SpreadRests>(R, SpreadTiles, SpreadRests);
+pub struct Regrouped<R, Tiles, Rests>(R, Tiles, Rests);
 
 /// `((t0,t1),(r0,r1))`
-pub type Zipped<R> = Regrouped<R, False, False>;
+pub type Zipped<R> = Regrouped<R, Half<False>, Half<False>>;
 /// `((t0,t1),r0,r1)`
-pub type Tiled<R> = Regrouped<R, False, True>;
+pub type Tiled<R> = Regrouped<R, Half<False>, Half<True>>;
 /// `(t0,t1,r0,r1)`
-pub type Flattest<R> = Regrouped<R, True, True>;
+pub type Flattest<R> = Regrouped<R, Half<True>, Half<True>>;
 
 type Logical<R, T, A> = <ByMode<R> as Operation<T>>::Out<A>;
-/// As in CuTe, a half of rank 1 stays as it is.
-type Half<Spread, A> = IfNode<And<Spread, Not<Equal<Rank<A>, U1>>>, A, One<A>>;
 
-impl<R: Rule, T: Tiler, SpreadTiles: Bool, SpreadRests: Bool> Operation<T> for Regrouped<R, SpreadTiles, SpreadRests> {
+/// The modes that a half adds to the result. As in CuTe, one of rank 1 stays as it is.
+pub struct Half<Spread>(Spread);
+
+impl Function for Half<False> {
+    type Out<A: Node> = One<A>;
+    type Status<A: Node> = Fine;
+}
+
+impl Function for Half<True> {
+    type Out<A: Node> = IfNode<IsOne<A::Rank>, One<A>, A>;
+    type Status<A: Node> = Fine;
+}
+
+/// Regroups the logical result of the tiler `T`.
+pub struct Unzipping<T, Tiles, Rests>(T, Tiles, Rests);
+
+impl<T: Tiler, Tiles: Function, Rests: Function> Function for Unzipping<T, Tiles, Rests> {
+    type Out<A: Node> = Chain<Call<Tiles, T::Tiles<A>>, Call<Rests, T::Rests<A>>>;
+    type Status<A: Node> = Fine;
+}
+
+impl<R: Rule, T: Tiler, Tiles: Function, Rests: Function> Operation<T> for Regrouped<R, Tiles, Rests> {
     type Grows = True;
-    type Out<A: Node> =
-        Chain<Half<SpreadTiles, T::Tiles<Logical<R, T, A>>>, Half<SpreadRests, T::Rests<Logical<R, T, A>>>>;
+    type Out<A: Node> = Call<Unzipping<T, Tiles, Rests>, Logical<R, T, A>>;
     type Status<A: Node> = Then<T::Status<R, A, False>, T::UnzipStatus<Logical<R, T, A>>>;
 
     #[inline]

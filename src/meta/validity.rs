@@ -3,7 +3,29 @@
 use super::*;
 
 /// Refuses a layout whose static parts alone are too large.
-pub type Fits<A> = StatusOf<FoldLeft<A, Measure<U1, U1, True>>>;
+pub type Fits<A> = CallStatus<Fitting, A>;
+
+pub struct Fitting;
+
+impl Function for Fitting {
+    type Out<A: Node> = A;
+    // Multiplying is slow, and few layouts are large enough to need it.
+    type Status<A: Node> = StatusOf<FoldLeft<IfNode<Modest<FoldLeft<A, Bits<U0>>>, HNil, A>, Measure<U1, U1, True>>>;
+}
+
+/// Adds up the binary digits of the extents. A leaf whose stride has more than [`ModestWidth`]
+/// counts as that many, so a total below it means that size and strides each fit half an `isize`.
+pub struct Bits<Total>(Total);
+
+type ModestWidth = typenum::U<{ isize::BITS as usize / 2 - 1 }>;
+type Width<E> = <NatOf<E> as Nat>::Width;
+type Modest<Counted> = Below<Size<OutOf<Counted>>, ModestWidth>;
+
+impl<Total: Nat> Fold for Bits<Total> {
+    type Take<S: Extent, D: Int> = Bits<Sum<Total, IfNat<Less<ModestWidth, Width<D::Abs>>, ModestWidth, Width<S>>>>;
+    type Out = Leaf<Total, U0>;
+    type Status = Fine;
+}
 
 /// Sums up the static leaves. It stops growing once it is too large, which bounds the depth of
 /// the solver's recursion.

@@ -1,5 +1,6 @@
 //! Generic code, and large layouts under the default recursion limit.
 
+use static_assertions::{assert_impl_all, assert_not_impl_any};
 use strida::prelude::*;
 use strida::typenum::{Const, ToUInt, U};
 
@@ -38,4 +39,12 @@ fn five_operations_in_a_chain_at_depth_four() {
     let a = col_major(shape!(2, (2, (2, (2, 4)))));
     let r = a.logical_divide(shape!(4)).logical_product(layout!(2:1)).compose(shape!(32)).right_inverse().coalesce();
     assert_eq!((a.depth(), r), (4, layout!(32:1)));
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn static_results_must_fit_isize() {
+    assert_impl_all!(Layout![{1 << 31}:1]: LogicalProduct<Shape![{ 1 << 31 }]>);
+    assert_not_impl_any!(Layout![{1 << 32}:1]: LogicalProduct<Shape![{ 1 << 31 }]>);
+    assert_not_impl_any!(Layout![2:{1 << 62}]: Append<Layout![2:{1 << 62}]>);
 }
