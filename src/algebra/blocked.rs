@@ -92,7 +92,7 @@ impl Deal for Repeats {
     #[inline]
     fn leaf(extent: usize, n: usize) -> Result<usize, Fault> {
         require(n != 0, Cause::ZeroExtent.fault())?;
-        require(extent % n == 0, Cause::NotMultiple.of(extent, n))?;
+        require(extent.is_multiple_of(n), Cause::NotMultiple.of(extent, n))?;
         Ok(extent / n)
     }
 
