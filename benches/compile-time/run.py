@@ -104,9 +104,7 @@ def cold_build(folder: Path) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("headers", type=Path, help="the folder that holds the PyPI packages")
     parser.add_argument("--counts", type=int, nargs="+", default=[100, 1000], help="of divides")
     parser.add_argument("--runs", type=int, default=3, help="of each measurement")
