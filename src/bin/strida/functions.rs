@@ -40,12 +40,12 @@ functions! {
     "make_tile" "tiler..." |_, x| Ok(Answer::Form(Form::Tiler(x.to_vec())));
     "overhang" "tiler" |_, x| Ok(x[0].tiler().map(|_| Answer::Form(Form::Call("overhang".into(), x.to_vec())))?);
 
-    "size" "layout, [mode]" |_, x| measure(x, DynLayout::size);
-    "cosize" "layout, [mode]" |_, x| measure(x, DynLayout::cosize);
-    "rank" "layout, [mode]" |_, x| measure(x, DynLayout::rank);
-    "depth" "layout, [mode]" |_, x| measure(x, DynLayout::depth);
-    "shape" "layout, [mode]" |_, x| Ok(Answer::Shape(descend(x)?.shape()));
-    "stride" "layout, [mode]" |call, x| Ok(Answer::Form(term_of(&descend(x)?.stride(), call).form));
+    "size" "layout, [mode...]" |_, x| measure(x, DynLayout::size);
+    "cosize" "layout, [mode...]" |_, x| measure(x, DynLayout::cosize);
+    "rank" "layout, [mode...]" |_, x| measure(x, DynLayout::rank);
+    "depth" "layout, [mode...]" |_, x| measure(x, DynLayout::depth);
+    "shape" "layout, [mode...]" |_, x| Ok(Answer::Shape(descend(x)?.shape()));
+    "stride" "layout, [mode...]" |call, x| Ok(Answer::Form(term_of(&descend(x)?.stride(), call).form));
     "index offset" "layout, coord" |_, x| offset(&x[0].layout()?, &x[1].shape()?);
     "crd2idx" "coord, shape, [stride]" |call, x| offset(&layout_of(call, &x[1..])?, &x[0].shape()?);
     "idx2crd" "index, shape" |_, x| Ok(Answer::Shape(x[1].shape()?.try_coord_of(x[0].shape()?)?));
@@ -117,14 +117,14 @@ impl Function {
     pub fn arrange(&self, mut arguments: Vec<Term>, call: &Term) -> Result<Vec<Term>, ParseError> {
         // C++ puts numbers first, as in `take<0,2>(a)`.
         if let [Term { form: Form::Tiler(numbers), .. }, layout] = arguments.as_slice()
-            && ["layout, [mode]", "layout, mode...", "layout, begin, [end]", "layout, factor"]
+            && ["layout, [mode...]", "layout, mode...", "layout, begin, [end]", "layout, factor"]
                 .contains(&self.parameters)
         {
             arguments = [std::slice::from_ref(layout), numbers].concat();
         }
         let listed = self.parameters.split(',').count();
         let fewest = listed - self.parameters.matches('[').count();
-        let most = if self.parameters.ends_with("...") { usize::MAX } else { listed };
+        let most = if self.parameters.contains("...") { usize::MAX } else { listed };
         if (fewest..=most).contains(&arguments.len()) {
             return Ok(arguments);
         }
