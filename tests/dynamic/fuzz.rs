@@ -4,6 +4,7 @@ use crate::strategies::{extent, seeded, wild_layout, wild_tiler};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
+use strida::picture::Picture;
 use strida::prelude::*;
 
 #[rustfmt::skip]
@@ -64,6 +65,13 @@ proptest! {
         // The parser validates a layout afresh.
         for result in total.into_iter().chain(partial.into_iter().flatten()) {
             prop_assert_eq!(result.to_string().parse(), Ok(result));
+        }
+    }
+
+    #[test]
+    fn a_picture_gives_every_element_a_tile(a in wild_layout(), tiler in wild_tiler()) {
+        if let Ok(picture) = Picture::tiles(&a, DynTiler::overhang(tiler)) {
+            prop_assert_eq!(picture.to_string().matches('#').count(), a.size());
         }
     }
 

@@ -50,6 +50,7 @@ fn an_error_names_the_cause_and_the_place() {
         ("(4,_):(1,4)", "found `_` (column 4)"),
         ("(4,?):(1,4)", "put its value in the place of a run-time leaf (column 4)"),
         ("(4,8):(1@0,1@1)", "not a basis vector (column 9)"),
+        ("Sw<3,0,3> o _0 o 64:1", "give a swizzle and its layout separately (column 11)"),
         ("(1,024):(1,1)", "to group digits write `1_024` (column 4)"),
         ("1,920:1", "digits are grouped as `1_024` (column 2)"),
         ("(4 8)", "a comma separates modes, and digits are grouped as `1_024` (column 4)"),

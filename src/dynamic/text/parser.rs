@@ -108,6 +108,7 @@ impl Parser<'_> {
             Token::Mark('?') => ": put its value in the place of a run-time leaf",
             Token::Mark('@') => ": a stride is an integer, not a basis vector",
             Token::Mark(',') if self.depth == 0 => ": modes go in parentheses, and digits are grouped as `1_024`",
+            Token::Name(ref name) if name == "o" => ": give a swizzle and its layout separately",
             Token::Integer(_) => ": a comma separates modes, and digits are grouped as `1_024`",
             _ => "",
         };
