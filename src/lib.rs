@@ -9,10 +9,13 @@ extern crate std;
 mod macros;
 
 mod algebra;
+mod check;
 #[cfg(feature = "alloc")]
 mod dynamic;
 mod error;
 mod flat;
+mod interop;
+#[cfg(not(target_arch = "nvptx64"))]
 mod kernel;
 mod layout;
 mod meta;
@@ -20,11 +23,13 @@ mod meta;
 pub mod picture;
 mod shape;
 mod swizzle;
+mod tensor;
+mod thread;
 #[cfg(feature = "tokens")]
 mod tokens;
 pub mod tuple;
 
-pub use typenum;
+pub use {frunk, generic_array, typenum};
 
 pub use algebra::{
     Append, Appended, BlockedProduct, BlockedProductOf, Coalesce, CoalesceBy, Coalesced, CoalescedBy, ColMajorOf,
@@ -38,6 +43,7 @@ pub use algebra::{
     ZippedDivided, ZippedProduct, ZippedProductOf, coalesce, col_major, filter_zeros, flatten, join, ordered, overhang,
     row_major, take, try_col_major, try_join, try_ordered, try_row_major,
 };
+pub use check::*;
 #[cfg(feature = "alloc")]
 pub use dynamic::*;
 pub use error::Error;
@@ -47,7 +53,9 @@ pub use shape::{
     CeilDiv, CeilQuotient, CoordOf, FineCoord, ModeSizes, ShapeDiv, ShapeOps, StrideFor, ceil_div, shape_div,
     try_ceil_div, try_shape_div,
 };
-pub use swizzle::{IsSwizzle, Swizzle, ValidSwizzle};
+pub use swizzle::{IsSwizzle, Swizzle, Swizzled, ValidSwizzle};
+pub use tensor::api::*;
+pub use thread::*;
 #[cfg(feature = "tokens")]
 pub use tokens::*;
 

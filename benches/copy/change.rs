@@ -24,8 +24,7 @@ pub struct Change {
 impl Change {
     /// From a row-major array to the row-major array of its modes in `order`.
     pub fn permute(extents: &[usize], order: &[usize]) -> Self {
-        let permuted =
-            |values: &[usize]| order.iter().map(|&mode| values[mode]).collect::<Vec<_>>();
+        let permuted = |values: &[usize]| order.iter().map(|&mode| values[mode]).collect::<Vec<_>>();
         let len = extents.iter().product();
         let part = Part {
             extents: permuted(extents),
@@ -38,12 +37,7 @@ impl Change {
             (&[rows, columns], [1, 0]) | (&[_, rows, columns], [0, 2, 1]) => Some((rows, columns)),
             _ => None,
         };
-        Self {
-            parts: vec![part],
-            src_len: len,
-            dst_len: len,
-            matrix,
-        }
+        Self { parts: vec![part], src_len: len, dst_len: len, matrix }
     }
 
     pub fn transpose(rows: usize, columns: usize) -> Self {
@@ -63,19 +57,12 @@ impl Change {
         let (whole, rest) = (side / height, side % height);
         let mut parts = vec![panels(0, whole, height)];
         parts.extend((rest > 0).then(|| panels(whole, 1, rest)));
-        Self {
-            parts,
-            src_len: side * side,
-            dst_len: side.next_multiple_of(height) * side,
-            matrix: None,
-        }
+        Self { parts, src_len: side * side, dst_len: side.next_multiple_of(height) * side, matrix: None }
     }
 }
 
 fn row_major(extents: &[usize]) -> Vec<usize> {
-    (1..=extents.len())
-        .map(|next| extents[next..].iter().product())
-        .collect()
+    (1..=extents.len()).map(|next| extents[next..].iter().product()).collect()
 }
 
 /// Extents whose product is about `len`, and an order of them other than their own.

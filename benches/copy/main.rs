@@ -23,14 +23,7 @@ mod with_strida;
 use change::{Change, Part, random_permutation};
 use harness::{Job, Outcome, Random, Table, buffer, selected};
 
-const CONTENDERS: &[&str] = &[
-    "strida",
-    "loop",
-    "ndarray",
-    "mdarray",
-    "strided-perm",
-    "transpose",
-];
+const CONTENDERS: &[&str] = &["strida", "loop", "ndarray", "mdarray", "strided-perm", "transpose"];
 
 fn main() {
     let mut table = Table::new("Transposes", "memcpy", CONTENDERS);
@@ -38,25 +31,10 @@ fn main() {
     transposes::<u8>(&mut table);
     transposes::<u16>(&mut table);
     transposes::<f64>(&mut table);
-    row::<[u8; 3]>(
-        &mut table,
-        "transpose 1080×1920",
-        None,
-        Change::transpose(1080, 1920),
-    );
+    row::<[u8; 3]>(&mut table, "transpose 1080×1920", None, Change::transpose(1080, 1920));
     // The time for each byte should not grow with the size.
-    row::<f32>(
-        &mut table,
-        "transpose 16 MB",
-        None,
-        Change::transpose(2000, 2000),
-    );
-    row::<f32>(
-        &mut table,
-        "transpose 160 MB",
-        None,
-        Change::transpose(6320, 6320),
-    );
+    row::<f32>(&mut table, "transpose 16 MB", None, Change::transpose(2000, 2000));
+    row::<f32>(&mut table, "transpose 160 MB", None, Change::transpose(6320, 6320));
 
     images_and_panels(&mut Table::new("Images and panels", "memcpy", CONTENDERS));
     random_permutations(&mut Table::new("Random permutations", "memcpy", CONTENDERS));
@@ -64,12 +42,9 @@ fn main() {
 
 fn transposes<T: Element>(table: &mut Table) {
     // 1023² beside 1024² shows whether powers of two are a cliff.
-    for (rows, columns, target) in [
-        (1024, 1024, Some(1.6)),
-        (1023, 1023, None),
-        (1000, 1003, Some(1.6)),
-        (4096, 4096, Some(1.6)),
-    ] {
+    for (rows, columns, target) in
+        [(1024, 1024, Some(1.6)), (1023, 1023, None), (1000, 1003, Some(1.6)), (4096, 4096, Some(1.6))]
+    {
         let name = format!("transpose {rows}×{columns}");
         row::<T>(table, &name, target, Change::transpose(rows, columns));
     }
@@ -82,18 +57,8 @@ fn images_and_panels(table: &mut Table) {
 
     for (format, channels) in [("RGB", 3), ("RGBA", 4)] {
         let (split, join) = (format!("{format} to planes"), format!("planes to {format}"));
-        row::<u8>(
-            table,
-            &split,
-            Some(1.2),
-            Change::transpose(1920 * 1080, channels),
-        );
-        row::<u8>(
-            table,
-            &join,
-            Some(1.2),
-            Change::transpose(channels, 1920 * 1080),
-        );
+        row::<u8>(table, &split, Some(1.2), Change::transpose(1920 * 1080, channels));
+        row::<u8>(table, &join, Some(1.2), Change::transpose(channels, 1920 * 1080));
     }
 
     let blocks = || Change::permute(&[256, 8, 256, 8], &[0, 2, 1, 3]);
@@ -103,12 +68,7 @@ fn images_and_panels(table: &mut Table) {
     for (height, target) in [(8, 1.3), (6, 1.8)] {
         for (order, strides) in [("row", [256, 1]), ("column", [1, 256])] {
             let name = format!("pack {order}-major 256² by {height} rows");
-            row::<f32>(
-                table,
-                &name,
-                Some(target),
-                Change::pack(256, height, strides),
-            );
+            row::<f32>(table, &name, Some(target), Change::pack(256, height, strides));
         }
     }
 }
@@ -120,29 +80,14 @@ fn random_permutations(table: &mut Table) {
         let bytes = 2e6 * 32_f64.powf(random.fraction());
         let (extents, order) = random_permutation(&mut random, 2 + index % 5, bytes / 4.0);
         let name = format!("permute {extents:?} to {order:?}");
-        outcomes.extend(row::<f32>(
-            table,
-            &name,
-            None,
-            Change::permute(&extents, &order),
-        ));
+        outcomes.extend(row::<f32>(table, &name, None, Change::permute(&extents, &order)));
     }
     if outcomes.is_empty() {
         return;
     }
-    let mean = |ratios: &[f64]| {
-        ratios
-            .iter()
-            .product::<f64>()
-            .powf(1.0 / ratios.len() as f64)
-    };
+    let mean = |ratios: &[f64]| ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
     let worst = |ratios: &[f64]| ratios.iter().copied().fold(0.0, f64::max);
-    table.row(&Outcome::summary(
-        "geometric mean",
-        Some(1.5),
-        &outcomes,
-        mean,
-    ));
+    table.row(&Outcome::summary("geometric mean", Some(1.5), &outcomes, mean));
     table.row(&Outcome::summary("worst", Some(3.0), &outcomes, worst));
 
     let behind = |job: &&Outcome| job.ratios.iter().any(|&(_, ratio)| ratio < job.ratios[0].1);
@@ -151,12 +96,7 @@ fn random_permutations(table: &mut Table) {
 }
 
 /// Measures and prints one change, if the command line selects it.
-fn row<T: Element>(
-    table: &mut Table,
-    name: &str,
-    target: Option<f64>,
-    change: Change,
-) -> Option<Outcome> {
+fn row<T: Element>(table: &mut Table, name: &str, target: Option<f64>, change: Change) -> Option<Outcome> {
     let name = format!("{name}, `{}`", std::any::type_name::<T>());
     if !selected(&name) {
         return None;

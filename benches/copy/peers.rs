@@ -21,12 +21,7 @@ pub fn plain_loop<T: Copy>(dst: &mut [T], src: &[T], part: &Part) {
             return;
         }
         for i in 0..part.extents[mode] {
-            from_mode(
-                &mut dst[i * dst_stride..],
-                &src[i * src_stride..],
-                part,
-                mode + 1,
-            );
+            from_mode(&mut dst[i * dst_stride..], &src[i * src_stride..], part, mode + 1);
         }
     }
     from_mode(dst, src, part, 0);
@@ -44,9 +39,7 @@ pub fn ndarray<T: Copy>(dst: &mut [T], src: &[T], part: &Part) {
 }
 
 pub fn mdarray<T: Copy>(dst: &mut [T], src: &[T], part: &Part) {
-    assert!(
-        span(part, &part.src_strides) <= src.len() && span(part, &part.dst_strides) <= dst.len()
-    );
+    assert!(span(part, &part.src_strides) <= src.len() && span(part, &part.dst_strides) <= dst.len());
     macro_rules! with_modes {
         ($($mode:literal)*) => {{
             let mapping = |strides| StridedMapping::new(($(part.extents[$mode],)*), &signed(strides));
@@ -68,10 +61,7 @@ pub fn strided_perm<T: Copy + Send + Sync + 'static>(dst: &mut [T], src: &[T], p
 }
 
 pub fn transpose<T: Copy>(dst: &mut [T], src: &[T], (rows, columns): (usize, usize)) {
-    for (dst, src) in dst
-        .chunks_mut(rows * columns)
-        .zip(src.chunks(rows * columns))
-    {
+    for (dst, src) in dst.chunks_mut(rows * columns).zip(src.chunks(rows * columns)) {
         transpose::transpose(src, dst, columns, rows);
     }
 }
@@ -81,10 +71,6 @@ fn signed(strides: &[usize]) -> Vec<isize> {
 }
 
 fn span(part: &Part, strides: &[usize]) -> usize {
-    let last = part
-        .extents
-        .iter()
-        .zip(strides)
-        .map(|(extent, stride)| (extent - 1) * stride);
+    let last = part.extents.iter().zip(strides).map(|(extent, stride)| (extent - 1) * stride);
     last.sum::<usize>() + 1
 }

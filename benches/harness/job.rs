@@ -35,13 +35,7 @@ pub struct Outcome {
 impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
     /// Every contender must turn a buffer of default values into `expected`.
     pub fn new(name: impl Into<String>, expected: Vec<T>) -> Self {
-        Self {
-            name: name.into(),
-            target: None,
-            expected,
-            baseline: None,
-            contenders: Vec::new(),
-        }
+        Self { name: name.into(), target: None, expected, baseline: None, contenders: Vec::new() }
     }
 
     pub fn target(mut self, ratio: impl Into<Option<f64>>) -> Self {
@@ -91,10 +85,7 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
             name: self.name,
             target: self.target,
             baseline: Some(Duration::from_secs_f64(best_baseline)),
-            ratios: names
-                .zip(best)
-                .map(|(name, time)| (name, time / best_baseline))
-                .collect(),
+            ratios: names.zip(best).map(|(name, time)| (name, time / best_baseline)).collect(),
         }
     }
 }
@@ -135,22 +126,12 @@ impl Outcome {
     }
 
     /// One row for many jobs: `combine` gets each contender's ratios, if it ran in all of them.
-    pub fn summary(
-        name: &str,
-        target: Option<f64>,
-        jobs: &[Self],
-        combine: fn(&[f64]) -> f64,
-    ) -> Self {
+    pub fn summary(name: &str, target: Option<f64>, jobs: &[Self], combine: fn(&[f64]) -> f64) -> Self {
         let names = jobs.iter().take(1).flat_map(|job| &job.ratios);
         let ratios = names.filter_map(|&(contender, _)| {
             let ratios: Option<Vec<f64>> = jobs.iter().map(|job| job.ratio(contender)).collect();
             Some((contender, combine(&ratios?)))
         });
-        Self {
-            name: name.into(),
-            target,
-            baseline: None,
-            ratios: ratios.collect(),
-        }
+        Self { name: name.into(), target, baseline: None, ratios: ratios.collect() }
     }
 }

@@ -28,9 +28,6 @@ pub use {
 
 /// Whether the command line asks for the job of this name.
 pub fn selected(name: &str) -> bool {
-    let mut words = std::env::args()
-        .skip(1)
-        .filter(|arg| !arg.starts_with('-'))
-        .peekable();
+    let mut words = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).peekable();
     words.peek().is_none() || words.any(|word| name.contains(&word))
 }

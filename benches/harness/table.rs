@@ -17,10 +17,7 @@ impl Table {
             contenders.join(" | "),
             "--:|".repeat(contenders.len()),
         );
-        Self {
-            header: Some(header),
-            contenders,
-        }
+        Self { header: Some(header), contenders }
     }
 
     pub fn row(&mut self, outcome: &Outcome) {
@@ -29,15 +26,10 @@ impl Table {
         }
         let baseline = outcome.baseline.map(|time| format!("{time:.1?}"));
         let target = outcome.target.map(|target| {
-            let met = outcome
-                .ratio(self.contenders[0])
-                .is_some_and(|ratio| ratio <= target);
+            let met = outcome.ratio(self.contenders[0]).is_some_and(|ratio| ratio <= target);
             format!("{target}× {}", if met { "met" } else { "**missed**" })
         });
-        let ratios = self
-            .contenders
-            .iter()
-            .map(|name| outcome.ratio(name).map(|ratio| format!("{ratio:.2}×")));
+        let ratios = self.contenders.iter().map(|name| outcome.ratio(name).map(|ratio| format!("{ratio:.2}×")));
         let cells = [baseline, target].into_iter().chain(ratios);
         let cells: Vec<String> = cells.map(Option::unwrap_or_default).collect();
         println!("| {} | {} |", outcome.name, cells.join(" | "));

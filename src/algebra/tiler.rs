@@ -178,7 +178,7 @@ for_each_tuple!(tuple_tiler);
 
 /// A tiler that may reach past the end of a layout: see [`overhang`].
 #[derive(Clone, Copy, Debug)]
-pub struct Overhang<T>(T);
+pub struct Overhang<T>(pub(crate) T);
 
 /// Lets a composition or a divide reach past the end, by continuing the last mode as CuTe does.
 ///

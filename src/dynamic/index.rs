@@ -59,6 +59,10 @@ impl DynLayout {
     /// assert!(DynLayout::new((2, 3), (3, 1)).offsets().eq([0, 3, 1, 4, 2, 5]));
     /// ```
     pub fn offsets(&self) -> impl ExactSizeIterator<Item = isize> + FusedIterator + Clone + use<> {
+        self.odometer()
+    }
+
+    pub(crate) fn odometer(&self) -> Odometer {
         let digits = self.root().leaves.iter().map(|&leaf| (0, leaf)).collect();
         Odometer { digits, offset: 0, left: self.size() }
     }
@@ -109,7 +113,7 @@ fn offset_at(leaves: &[Mode], mut index: usize) -> isize {
 
 /// Counts through the coordinates without dividing.
 #[derive(Clone)]
-struct Odometer {
+pub struct Odometer {
     /// Each leaf, with its digit of the coordinate of `offset`.
     digits: Vec<(usize, Mode)>,
     offset: isize,

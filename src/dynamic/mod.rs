@@ -15,6 +15,7 @@ mod tiler;
 mod tree;
 mod tuple;
 
+pub(crate) use index::Odometer;
 pub use layout::DynLayout;
 pub use swizzle::DynSwizzle;
 pub use text::ParseError;

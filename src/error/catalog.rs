@@ -29,6 +29,14 @@ catalog! {
         View "view",
         Mutate "view mutably",
         Copy "copy",
+        Zip "zip",
+        Partition "partition",
+        Narrow "narrow",
+        Reshape "reshape",
+        Collapse "collapse",
+        Cast "cast",
+        Store "store a tensor",
+        Require "use this layout",
     }
     causes {
         TooLarge "the size or the span does not fit `isize`"
@@ -62,7 +70,7 @@ catalog! {
         NegativeStride "stride -{A} is negative" [Compose, Divide, Multiply, Invert, Tile] "",
         Overlap "modes overlap: stride {A} starts inside a mode that spans {B}"
             [Complement, Divide, Multiply, Invert, Tile] "",
-        Gaps "the tiler leaves gaps: stride {A} is not a multiple of {B}" [Divide] "",
+        Gaps "the tiler leaves gaps: stride {A} is not a multiple of {B}" [Divide, Tile] "",
         StrideNotMultiple "stride {A} is not a multiple of {B}" [Invert, Upcast] "",
         Straddles "modes overlap across groups of {A}" [Upcast] "",
         NoUnitStride "no mode has stride 1" [Downcast] "",
@@ -72,11 +80,28 @@ catalog! {
         SwizzleWidth "its bits reach past those of an offset" [Swizzle] "",
         ShortBuffer "the layout needs {A} elements, but the buffer has {B}" [] "",
         Aliases "the layout gives two coordinates the same offset"
-            [Mutate] "a shared `View` may overlap; a mutable one needs an offset for each coordinate",
+            [Mutate, Store] "a shared `View` may overlap; a mutable one needs an offset for each coordinate",
         MayAlias "the modes interleave too much to prove that no two coordinates share an offset" [] "",
         Escapes "the result would reach elements outside the view" [] "",
-        RankMismatch "a source of rank {a} does not match a destination of rank {b}" [Copy] "",
-        ExtentMismatch "a source extent of {A} does not match a destination extent of {B}" [Copy] "",
+        RepeatedMode "mode {a} is named twice, so the view would reach outside itself" [Select] "",
+        NestedMode "mode {a} is nested" [Select] "flatten the view first",
+        BadRange "{A}..{B} is not a range within the mode" [] "",
+        PartialTile "this tile is clipped to an extent of {A}, not {B}" [] "",
+        NoSuchThread "no thread has the number {A}" [] "",
+        RankMismatch "a source of rank {a} does not match a destination of rank {b}" [Copy, Zip] "",
+        ExtentMismatch "a source extent of {A} does not match a destination extent of {B}" [Copy, Zip] "",
+        SizeMismatch "a view of size {A} does not fit a shape of size {B}" [] "",
+        NoStrides "no single stride steps through a mode of extent {A} in that order"
+            [Collapse] "copy into a compact tensor first",
+        RankPattern "ranks {a} and {b} for a factor and the product match none of the five patterns"
+            [Multiply] "the usual one is (M,K) x (N,K) => (M,N)",
+        FactorRanks "the factors have ranks {a} and {b}" [Multiply] "both have the same rank, as in (M,K) x (N,K) => (M,N)",
+        FactorMismatch "extent {A} does not match extent {B}" [Multiply] "as in CuTe, the second factor is (N,K)",
+        PartialGroups "the view does not consist of whole runs of {A} elements" [] "",
+        Misaligned "the elements are not aligned to {A} bytes" [] "",
+        NotStatic "the layout has a run-time leaf"
+            [Store, Require] "only literals and `{{CONSTANTS}}` in braces are static; `HeapTensor` takes any layout",
+        NotContiguous "it is not contiguous: it has {A} coordinates, and its offsets count up only to {B}" [Require] "",
     }
     bounds {
         StrideFor: Build,
@@ -113,6 +138,16 @@ catalog! {
         Downcast: Downcast,
         ValidSwizzle: Swizzle,
         Writable: Mutate,
+        TilerFor: Mutate,
+        Permutation: Select,
+        HasAxis: Select,
+        TileBy: Tile,
+        Collapse: Collapse,
         CopyFrom: Copy,
+        ZipWith: Zip,
+        Gemm: Multiply,
+        InlineLayout: Store,
+        StaticLayout: Require,
+        Contiguous: Require,
     }
 }

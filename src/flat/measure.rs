@@ -52,3 +52,12 @@ pub fn scale(stride: isize, times: usize, extent: usize) -> Result<isize, Fault>
         _ => Err(Cause::TooLarge.fault()),
     }
 }
+
+/// The offset of an index that is in range.
+#[inline]
+pub fn offset_of(modes: &[Mode], index: usize) -> isize {
+    let digit = |(offset, rest): (isize, usize), mode: &Mode| {
+        (offset + (rest % mode.extent) as isize * mode.stride, rest / mode.extent)
+    };
+    modes.iter().fold((0, index), digit).0
+}

@@ -52,6 +52,7 @@ pub trait HasNode: Sealed {
 }
 
 impl<S, D> Sealed for Layout<S, D> {}
+impl<S, D> crate::tuple::Leaf for Layout<S, D> {}
 impl<S, D, T: Sealed> SealedWith<T> for Layout<S, D> {}
 
 impl<S: Shape, D: Stride> HasNode for Layout<S, D> {
@@ -132,6 +133,7 @@ pub(crate) fn spelled<L: IsLayout>(layout: L) -> Spelled<L> {
 pub struct Build<const STATIC: bool>;
 
 impl Build<true> {
+    /// The layout, which the trait solver has checked.
     #[inline(always)]
     pub const fn layout<S: Shape, D: Stride + StrideFor<S>>(shape: S, stride: D) -> Layout<S, D> {
         assert!(is_static::<S::Zip<D>>(), "only the trait solver has checked this layout");
@@ -140,6 +142,7 @@ impl Build<true> {
 }
 
 impl Build<false> {
+    /// [`Layout::new`].
     #[inline(always)]
     #[track_caller]
     pub fn layout<S: Shape, D: Stride>(shape: S, stride: impl StrideFor<S, Output = D>) -> Layout<S, D> {

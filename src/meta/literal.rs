@@ -48,4 +48,5 @@ pub type FromBytes<
     const H: u8,
 > = <(Byte<A>, (Byte<B>, (Byte<C>, (Byte<D>, (Byte<E>, (Byte<F>, (Byte<G>, (Byte<H>, ())))))))) as Bytes>::Number;
 
+/// The number `-N`.
 pub type Minus<N> = <N as Nat>::Minus;

@@ -1,5 +1,9 @@
 //! Swizzles: permutations of offsets that spread a tile over memory banks.
 
+mod layout;
+
+pub use layout::Swizzled;
+
 use crate::meta::*;
 use core::fmt;
 use core::marker::PhantomData;

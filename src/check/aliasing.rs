@@ -1,0 +1,41 @@
+//! Proofs, in the trait solver, that two coordinates share an offset.
+//!
+//! They are sufficient and not necessary: `flat::check_injective` decides the rest at run time.
+
+use crate::meta::*;
+
+/// Refuses a layout whose static parts are certain to alias.
+pub type Aliasing<A> = CallStatus<Aliases, A>;
+
+pub struct Aliases;
+
+impl Function for Aliases {
+    type Out<A: Node> = A;
+    type Status<A: Node> = IfStatus<
+        IsZero<A::Size>,
+        Fine,
+        Then<RefuseIf<Below<Cosize<A>, A::Size>, cause::Aliases>, StatusOf<FoldLeft<A, Pairs<HNil, Fine>>>>,
+    >;
+}
+
+/// Compares each leaf with the leaves `Seen` before it.
+pub struct Pairs<Seen, St>(Seen, St);
+
+impl<Seen: Node, St: Status> Fold for Pairs<Seen, St> {
+    type Take<S: Extent, D: Int> = Pairs<
+        HCons<Leaf<S, D>, Seen>,
+        all![St, RefuseIf<And<IsZero<D::Abs>, Moves<S>>, cause::Aliases>, MapStatus<Seen, Against<S, D::Abs>>],
+    >;
+    type Out = HNil;
+    type Status = St;
+}
+
+pub struct Against<S, D>(S, D);
+
+/// Whether one step of the leaf `S:D` lands on a step of the leaf `T:E`.
+type Lands<S, D, T, E> = And<Moves<S>, And<Multiple<D, E>, Below<Over<D, E>, T>>>;
+
+impl<S: Extent, D: Extent> Map for Against<S, D> {
+    type Out<T: Extent, E: Int> = Unit;
+    type Status<T: Extent, E: Int> = RefuseIf<Or<Lands<S, D, T, E::Abs>, Lands<T, E::Abs, S, D>>, cause::Aliases>;
+}

@@ -1,0 +1,111 @@
+//! The same memory as another type of element.
+
+use super::raw::Raw;
+use super::view::{View, ViewMut};
+use crate::algebra::{Downcast, Downcasted, Upcast, Upcasted};
+use crate::check::ConstExtent;
+use crate::error::{Cause, Error, Verb, or_panic, require};
+use crate::flat::Mode;
+use crate::layout::IsLayout;
+use crate::meta::*;
+use typenum::{Const, U};
+
+/// Whether the elements are whole runs of `n`: one leaf of stride 1 holds them, and every other
+/// leaf steps from run to run.
+#[inline]
+fn whole_runs(modes: &[Mode], n: usize) -> bool {
+    let splits_runs = |mode: &&Mode| mode.extent > 1 && !mode.step().is_multiple_of(n);
+    let mut splitting = modes.iter().filter(splits_runs);
+    let holds_runs = splitting.next().is_some_and(|mode| mode.stride == 1 && mode.extent.is_multiple_of(n));
+    n == 1 || crate::flat::size(modes) == 0 || (holds_runs && splitting.next().is_none())
+}
+
+#[inline(always)]
+fn upcast<T, L: Upcast<U<N>>, const N: usize>(raw: Raw<T, L>) -> Result<Raw<[T; N], L::Output>, Error>
+where
+    Const<N>: ConstExtent,
+{
+    let layout = raw.layout.try_upcast(U::<N>::NEW)?;
+    let whole = whole_runs(raw.layout.node().leaves().slice(), N) && layout.size() * N == raw.layout.size();
+    require(whole, Cause::PartialGroups.of(N, 0)).map_err(|fault| fault.during(Verb::Upcast))?;
+    Ok(Raw { origin: raw.origin.cast(), layout })
+}
+
+macro_rules! casts {
+    ($($View:ident),*) => {$(
+        impl<'a, T, L: IsLayout> $View<'a, T, L> {
+            /// The view of each run of `N` neighbours as one array, under
+            /// [`Layout::upcast`](crate::Layout::upcast).
+            ///
+            /// # Panics
+            ///
+            /// Unless one mode has stride 1 and a multiple of `N` as its extent, and the other
+            /// strides are multiples of `N`.
+            #[doc(alias = "recast")]
+            #[inline(always)]
+            #[track_caller]
+            pub fn upcast<const N: usize>(self) -> $View<'a, [T; N], Upcasted<L, U<N>>>
+            where
+                Const<N>: ConstExtent,
+                L: Upcast<U<N>>,
+            {
+                or_panic(self.try_upcast::<N>())
+            }
+
+            /// `upcast`, with an error in place of a panic.
+            #[inline(always)]
+            #[allow(clippy::type_complexity)]
+            pub fn try_upcast<const N: usize>(self) -> Result<$View<'a, [T; N], Upcasted<L, U<N>>>, Error>
+            where
+                Const<N>: ConstExtent,
+                L: Upcast<U<N>>,
+            {
+                // SAFETY: each array is `N` of the view's elements, and has their alignment. Arrays
+                // overlap only where elements did.
+                upcast::<T, L, N>(self.into_raw()).map(|raw| unsafe { raw.view() })
+            }
+
+            /// The view of each element as a `U` of the same size. It refuses memory that is not
+            /// aligned for `U`, and another size fails the build. With `upcast` before it or
+            /// `downcast` after it, the size can change too.
+            #[cfg(feature = "bytemuck")]
+            #[doc(alias = "recast")]
+            #[inline(always)]
+            pub fn cast<New: bytemuck::Pod>(self) -> Result<$View<'a, New, L>, Error>
+            where
+                T: bytemuck::Pod,
+            {
+                const { assert!(size_of::<T>() == size_of::<New>(), "cannot cast: the two element types differ in size") };
+                let Raw { origin, layout } = self.into_raw();
+                let origin = if layout.size() == 0 { core::ptr::dangling_mut() } else { origin.cast::<New>() };
+                require(origin.is_aligned(), Cause::Misaligned.of(align_of::<New>(), 0)).map_err(|fault| fault.during(Verb::Cast))?;
+                // SAFETY: both types accept any bytes, and strides of whole elements keep the
+                // origin's alignment.
+                Ok(unsafe { Raw { origin, layout }.view() })
+            }
+        }
+
+        impl<'a, T, L: IsLayout, const N: usize> $View<'a, [T; N], L> {
+            /// The view of the parts of each array, under
+            /// [`Layout::downcast`](crate::Layout::downcast).
+            ///
+            /// # Panics
+            ///
+            /// If no mode has stride 1.
+            #[inline(always)]
+            #[track_caller]
+            pub fn downcast(self) -> $View<'a, T, Downcasted<L, U<N>>>
+            where
+                Const<N>: ConstExtent,
+                L: Downcast<U<N>>,
+            {
+                let Raw { origin, layout } = self.into_raw();
+                // SAFETY: by its law, the layout visits each part of each element as often as
+                // that element was visited.
+                unsafe { Raw { origin: origin.cast(), layout: layout.downcast(U::<N>::NEW) }.view() }
+            }
+        }
+    )*};
+}
+
+casts!(View, ViewMut);

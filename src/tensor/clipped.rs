@@ -1,0 +1,102 @@
+//! A tile that a ragged edge may have cut short.
+
+use super::raw::Raw;
+use super::view::{View, ViewMut};
+use super::*;
+use crate::error::Fault;
+use crate::layout::{HasNode, IsLayout, LayoutOf, NodeOf, Offsets};
+use crate::meta::*;
+
+pub struct RunTimeExtents;
+
+impl Map for RunTimeExtents {
+    type Out<S: Extent, D: Int> = Leaf<usize, D>;
+    type Status<S: Extent, D: Int> = Fine;
+}
+
+/// The layout `L`, with run-time extents.
+pub type Loosened<L> = LayoutOf<Mapped<NodeOf<L>, RunTimeExtents>>;
+
+/// The layout of a tile that may be cut short: the full tile `L`, with run-time extents.
+///
+/// A view of it works like any other, and also has [`full`](TensorBase::full).
+#[derive(Clone, Copy)]
+pub struct Clipped<L: TypedLayout> {
+    pub(super) inside: Inside<L>,
+    /// The full tile, if that is what is inside.
+    pub(super) full: Option<L>,
+}
+
+type Inside<L> = <L as TypedLayout>::With<Loosened<<L as TypedLayout>::Plain>>;
+
+impl<L: TypedLayout> Sealed for Clipped<L> {}
+
+#[diagnostic::do_not_recommend]
+impl<L: TypedLayout> ViewLayout for Clipped<L> {
+    type Shown = <Inside<L> as ViewLayout>::Shown;
+    const STRIDED: bool = L::STRIDED;
+    from_plain!(Loosened<L::Plain>);
+
+    #[inline(always)]
+    fn shown(&self) -> Self::Shown {
+        self.inside.shown()
+    }
+
+    #[inline(always)]
+    fn place(&self, offset: isize) -> isize {
+        self.inside.place(offset)
+    }
+
+    #[inline(always)]
+    fn needed(&self) -> Result<usize, Fault> {
+        self.inside.needed()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: TypedLayout> TypedLayout for Clipped<L> {
+    type Plain = Loosened<L::Plain>;
+    type With<M: IsLayout> = <Inside<L> as TypedLayout>::With<M>;
+    type Part<M: IsLayout> = <Inside<L> as TypedLayout>::Part<M>;
+
+    #[inline(always)]
+    fn unswizzled(&self) -> Self::Plain {
+        self.inside.unswizzled()
+    }
+
+    #[inline(always)]
+    fn with<M: IsLayout>(&self, plain: M) -> Self::With<M> {
+        self.inside.with(plain)
+    }
+
+    #[inline(always)]
+    fn part<M: IsLayout>(&self, plain: M, offset: isize) -> (Self::Part<M>, isize) {
+        self.inside.part(plain, offset)
+    }
+}
+
+impl<'a, T, L: TypedLayout> View<'a, T, Clipped<L>> {
+    /// The tile with the tiler's own shape, unless it was cut short.
+    #[inline(always)]
+    pub fn full(&self) -> Option<View<'a, T, L>> {
+        Some(TensorBase { storage: self.storage, layout: self.layout.full? })
+    }
+}
+
+impl<T, L: TypedLayout> ViewMut<'_, T, Clipped<L>> {
+    /// The tile with the tiler's own shape, unless it was cut short.
+    #[inline(always)]
+    pub fn full(&mut self) -> Option<ViewMut<'_, T, L>> {
+        let layout = self.layout.full?;
+        // SAFETY: it has the same elements, and `self` stays borrowed.
+        Some(unsafe { Raw { origin: self.as_mut_ptr(), layout }.view() })
+    }
+}
+
+impl<R, L: TypedLayout> TensorBase<Borrowed<R>, Clipped<L>> {
+    /// The same view under an ordinary layout, for a function that takes any [`IsLayout`].
+    #[inline(always)]
+    pub fn clipped(self) -> TensorBase<Borrowed<R>, Inside<L>> {
+        TensorBase { storage: self.storage, layout: self.layout.inside }
+    }
+}

@@ -1,0 +1,218 @@
+//! Copies between layouts.
+
+use super::access::AsView;
+use super::nest::{self, UNROLLED};
+use super::raw::Raw;
+use super::sizes::{CopyFrom, check_modes, check_same_sizes};
+use super::*;
+use crate::error::{Error, Verb, or_panic};
+use crate::flat;
+use crate::layout::{HasNode, IsLayout};
+use crate::meta::*;
+use core::mem::MaybeUninit;
+
+/// A short static copy is staged in registers, if its elements have no more bytes than this.
+const STAGED_BYTES: usize = 16;
+
+/// Copies each element of `src` to the same index of `dst`.
+///
+/// # Safety
+///
+/// The two have the same size. `src` may be read and `dst` may be written; its elements are
+/// distinct, need not be initialised, and are none of `src`'s.
+#[inline(always)]
+pub(crate) unsafe fn copy<T: Copy, L: ViewLayout, M: ViewLayout>(dst: Raw<T, L>, src: Raw<T, M>) {
+    if const { is_staged::<T, L>() || is_staged::<T, M>() } {
+        // All loads come before all stores, so the compiler may use vectors without knowing that
+        // the two do not overlap.
+        let mut staged = [MaybeUninit::<T>::uninit(); UNROLLED];
+        src.layout.walk().fold(0, |index, offset| {
+            // SAFETY: it is an element of `src`.
+            staged[index].write(unsafe { *src.element(offset) });
+            index + 1
+        });
+        dst.layout.walk().fold(0, |index, offset| {
+            // SAFETY: it is an element of `dst`, and the equal size has filled `staged[index]`.
+            unsafe { dst.element(offset).write(staged[index].assume_init()) };
+            index + 1
+        });
+        return;
+    }
+    #[cfg(not(target_arch = "nvptx64"))]
+    if const { L::STRIDED && M::STRIDED } {
+        let mut axes = nest::List::new();
+        if list_axes(&dst.layout, &src.layout, &mut axes) {
+            // SAFETY: the axes visit the same pairs of elements, so the caller's conditions hold.
+            return unsafe { crate::kernel::copy(dst.origin, src.origin, axes.items()) };
+        }
+    }
+    nest::fold_two(&dst.layout, &src.layout, (), |(), [to, from]| {
+        // SAFETY: they are elements of the two.
+        unsafe { dst.element(to).write(*src.element(from)) }
+    });
+}
+
+#[inline(always)]
+const fn is_staged<T, L: ViewLayout>() -> bool {
+    let size = <NatOf<L::Len> as Nat>::VALUE;
+    is_static::<Bare<L::Len>>() && size <= UNROLLED && size_of::<T>() <= STAGED_BYTES
+}
+
+/// Lists the loops of a copy for the kernels. Returns false if it is empty, or has none.
+#[cfg(not(target_arch = "nvptx64"))]
+#[inline]
+pub(crate) fn list_axes(
+    dst: &impl ViewLayout,
+    src: &impl ViewLayout,
+    axes: &mut nest::List<crate::kernel::Axis>,
+) -> bool {
+    let (mut to, mut from) = (dst.scratch(), src.scratch());
+    let push = |each: nest::Loop<2>| {
+        axes.push(crate::kernel::Axis { extent: each.extent, dst: each.strides[0], src: each.strides[1] });
+    };
+    dst.count() != 0 && nest::refine([nest::merged(&mut to), nest::merged(&mut from)], push)
+}
+
+impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
+    /// Copies each element of `src` to the same coordinate here, by the fastest kernel that the
+    /// two layouts allow. They need the same rank, and equal sizes mode by mode; within a mode,
+    /// their nesting may differ.
+    ///
+    /// # Panics
+    ///
+    /// If the sizes differ, before anything is written.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let (rows, mut columns) = ([1, 2, 3, 4, 5, 6], [0; 6]);
+    /// ViewMut::new(&mut columns, col_major((2, 3)))?.copy_from(View::new(&rows, row_major((2, 3)))?);
+    /// assert_eq!(columns, [1, 4, 2, 5, 3, 6]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "copy")]
+    #[inline(always)]
+    #[track_caller]
+    pub fn copy_from<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(&mut self, src: V)
+    where
+        S: StorageMut,
+        L: CopyFrom<M>,
+    {
+        or_panic(self.copy_checked(src));
+    }
+
+    /// [`copy_from`](Self::copy_from), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_copy_from<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(&mut self, src: V) -> Result<(), Error>
+    where
+        S: StorageMut,
+        L: CopyFrom<M>,
+    {
+        self.copy_checked(src)
+    }
+
+    /// [`copy_from`](Self::copy_from) a source whose shape has the same type. Generic code needs
+    /// no bound for it.
+    #[inline(always)]
+    #[track_caller]
+    pub fn copy_from_alike<V>(&mut self, src: V)
+    where
+        S: StorageMut,
+        L: TypedLayout,
+        V: AsView<Elem = T, Layout: TypedLayout<Plain: IsLayout<Shape = PlainShape<L>>>>,
+    {
+        or_panic(self.copy_checked(src));
+    }
+
+    #[inline(always)]
+    fn copy_checked(&mut self, src: impl AsView<Elem = T>) -> Result<(), Error>
+    where
+        S: StorageMut,
+    {
+        let src = src.as_view().into_raw();
+        check_same_sizes(&self.layout, &src.layout).map_err(|fault| fault.during(Verb::Copy))?;
+        // SAFETY: the sizes are equal, and the exclusive borrow keeps `self` apart from `src`.
+        unsafe { copy(self.raw_mut(), src) };
+        Ok(())
+    }
+
+    /// [`copy_from`](Self::copy_from), for the indices that `keep` accepts. It is asked in index
+    /// order, and goes well with [`Identity::contains`](crate::Identity::contains).
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut out = [0; 4];
+    /// ViewMut::new(&mut out, layout!(4:1))?.copy_if(View::new(&[1, 2, 3, 4], layout!(4:1))?, |i| i < 3);
+    /// assert_eq!(out, [1, 2, 3, 0]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn copy_if<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(
+        &mut self,
+        src: V,
+        mut keep: impl FnMut(usize) -> bool,
+    ) where
+        S: StorageMut,
+        L: CopyFrom<M>,
+    {
+        let src = src.as_view();
+        or_panic(check_same_sizes(&self.layout, &src.layout).map_err(|fault| fault.during(Verb::Copy)));
+        for (index, (to, from)) in self.iter_mut().zip(src).enumerate() {
+            if keep(index) {
+                *to = *from;
+            }
+        }
+    }
+
+    /// Copies `src`, which may be smaller in each mode, to the same coordinates here, and fills
+    /// the rest with `padding`. This is how a clipped tile becomes a full one.
+    ///
+    /// # Panics
+    ///
+    /// If the ranks differ, or a mode of `src` is the larger.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut tile = Tensor::<i32, _>::new(layout!((2, 2):(2, 1)));
+    /// tile.copy_padded(View::new(&[1, 2], layout!((2, 1):(1, 0)))?, -1);
+    /// assert_eq!(tile.as_array(), &[1, -1, 2, -1]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn copy_padded<V: AsView<Elem = T>>(&mut self, src: V, padding: T)
+    where
+        S: StorageMut,
+        L: TypedLayout,
+    {
+        let src = src.as_view();
+        or_panic(
+            check_modes(&self.layout, &src.layout, |theirs, ours| theirs <= ours)
+                .map_err(|fault| fault.during(Verb::Copy)),
+        );
+        if src.size() == self.size() && src.size() != 0 {
+            // SAFETY: as in `copy_checked`.
+            return unsafe { copy(self.raw_mut(), src.into_raw()) };
+        }
+        self.fill(padding);
+        let (node, mut theirs) = (self.layout.unswizzled().node(), src.layout.mode_sizes());
+        let (dst, theirs) = (self.raw_mut(), theirs.modes());
+        if const { <<PlainNode<L> as Node>::Depth as Nat>::VALUE <= 1 } {
+            let mut leaves = node.leaves();
+            leaves.slice_mut().iter_mut().zip(&*theirs).for_each(|(ours, theirs)| ours.extent = theirs.extent);
+            let corner = clipped::Loosened::<L::Plain>::from_leaves(leaves.slice());
+            // SAFETY: the corner is a part of `self` with the sizes of `src`.
+            return unsafe { copy(dst.part(corner, 0), src.raw()) };
+        }
+        let ours = node.sizes().leaves();
+        for (index, element) in src.iter().enumerate() {
+            let widen = |(ours_index, scale, rest): (usize, usize, usize),
+                         (ours, theirs): (&flat::Mode, &flat::Mode)| {
+                (ours_index + rest % theirs.extent * scale, scale * ours.extent, rest / theirs.extent)
+            };
+            let (index, ..) = ours.slice().iter().zip(&*theirs).fold((0, 1, index), widen);
+            // SAFETY: each digit is below the size of its mode, so the index is in range.
+            unsafe { dst.element(node.at(index)).write(*element) };
+        }
+    }
+}

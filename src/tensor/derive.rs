@@ -1,0 +1,267 @@
+//! The layout algebra, applied to views and owners.
+
+use super::raw::Raw;
+use super::tiler::{TilerFor, ViewTiler};
+use super::view::{View, ViewMut};
+use super::*;
+use crate::algebra::*;
+use crate::error::{Error, Fault, Verb, or_panic, verb_of};
+use crate::layout::{IsLayout, Spelled};
+use crate::meta::*;
+use crate::swizzle::{IsSwizzle, Swizzled};
+use typenum::Bit;
+
+/// Mode numbers with none twice. A mode taken twice would add its offsets up to new ones.
+pub trait Permutation: Shape {}
+
+impl<I: Shape> Permutation for I where StatusOf<FoldLeft<Bare<I>, Distinct<HNil, Fine>>>: holds::Permutation {}
+
+pub struct Distinct<Seen, St>(Seen, St);
+
+impl<Seen: Node, St: Status> Fold for Distinct<Seen, St> {
+    type Take<I: Extent, D: Int> = Distinct<HCons<Leaf<I, D>, Seen>, Then<St, MapStatus<Seen, OtherThan<I>>>>;
+    type Out = HNil;
+    type Status = St;
+}
+
+pub struct OtherThan<I>(I);
+
+impl<I: Extent> Map for OtherThan<I> {
+    type Out<J: Extent, D: Int> = Unit;
+    type Status<J: Extent, D: Int> = RefuseIf<Same<I, J>, cause::RepeatedMode, I>;
+}
+
+impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
+    /// # Safety
+    ///
+    /// Unless `self` is empty, each offset of `plain` is one of its plain offsets. If `R` is
+    /// exclusive, none comes twice.
+    #[inline(always)]
+    pub(super) unsafe fn relaid<M: IsLayout>(self, plain: M) -> Result<TensorBase<Borrowed<R>, L::With<M>>, Fault> {
+        // SAFETY: the caller's conditions, and `with` has dealt with an empty view.
+        self.into_raw().with(plain).map(|raw| unsafe { raw.view() })
+    }
+}
+
+/// Checks the run-time half of [`TilerFor`].
+#[inline(always)]
+pub(super) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Result<(), Error> {
+    if R::Exclusive::BOOL { tiler.check_injective().map_err(|fault| fault.during(Verb::Mutate)) } else { Ok(()) }
+}
+
+/// Forwards operations that can refuse. `$Extra` is the bound that keeps the invariants, with
+/// `$check` as its run-time half.
+macro_rules! refusing {
+    ($($method:ident / $try_method:ident ($x:ident): $Trait:ident, [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
+        impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {$(
+            #[doc = concat!("The view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            #[inline]
+            #[track_caller]
+            pub fn $method<X: $($Extra)*, O: IsLayout>(self, $x: X) -> TensorBase<Borrowed<R>, L::With<O>>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                or_panic(self.$try_method($x))
+            }
+
+            #[doc = concat!("`", stringify!($method), "`, with an error in place of a panic.")]
+            #[inline]
+            pub fn $try_method<X: $($Extra)*, O: IsLayout>(self, $x: X) -> Result<TensorBase<Borrowed<R>, L::With<O>>, Error>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                $check?;
+                let plain = self.layout.unswizzled().$try_method($x)?;
+                // SAFETY: by its law, the operation looks up positions of `self`, and the checks
+                // on its argument leave no way to reach one twice through a mutable view.
+                unsafe { self.relaid(plain) }.map_err(|fault| fault.during(verb_of::$Trait))
+            }
+        )*}
+
+        impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {$(
+            #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            #[inline]
+            #[track_caller]
+            pub fn $method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: X) -> View<'s, B::Elem, L::With<O>>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                self.view().$method($x)
+            }
+
+            #[doc = concat!("`", stringify!($method), "`, with an error in place of a panic.")]
+            #[inline]
+            pub fn $try_method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: X) -> Result<View<'s, B::Elem, L::With<O>>, Error>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                self.view().$try_method($x)
+            }
+        )*}
+    };
+}
+
+refusing! {
+    compose / try_compose(tiler): Compose, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    logical_divide / try_logical_divide(tiler): LogicalDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    zipped_divide / try_zipped_divide(tiler): ZippedDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    tiled_divide / try_tiled_divide(tiler): TiledDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    flat_divide / try_flat_divide(tiler): FlatDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    coalesce_by / try_coalesce_by(profile): CoalesceBy, [Sized] / [Sized] Ok::<(), Error>(());
+    select / try_select(modes): Select, [Permutation] / [Permutation] Ok::<(), Error>(());
+    take / try_take(range): Take, [Sized] / [Sized] Ok::<(), Error>(());
+    group / try_group(range): Group, [Sized] / [Sized] Ok::<(), Error>(());
+}
+
+/// Forwards operations that cannot refuse on a layout.
+macro_rules! total {
+    ($($(#[$meta:meta])* $method:ident -> $Alias:ident;)*) => {
+        impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {$(
+            #[doc = concat!("The view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            $(#[$meta])*
+            #[inline]
+            #[track_caller]
+            pub fn $method(self) -> TensorBase<Borrowed<R>, L::With<$Alias<L::Plain>>> {
+                let plain = self.layout.unswizzled().$method();
+                // SAFETY: by its law, the operation keeps the offsets, and adds no repeat.
+                or_panic(unsafe { self.relaid(plain) }.map_err(|fault| fault.during(Verb::View)))
+            }
+        )*}
+
+        impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {$(
+            #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            $(#[$meta])*
+            #[inline]
+            #[track_caller]
+            pub fn $method(&self) -> View<'_, B::Elem, L::With<$Alias<L::Plain>>> {
+                self.view().$method()
+            }
+        )*}
+    };
+}
+
+total! {
+    flatten -> Flattened;
+    coalesce -> Coalesced;
+    /// It panics if the only empty modes have stride 0, since the result would have elements.
+    filter_zeros -> ZerosFiltered;
+    /// It panics if the only empty modes have stride 0, since the result would have elements.
+    filter -> Filtered;
+}
+
+impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
+    /// The view of the modes under the wildcards `..`, with the others fixed.
+    ///
+    /// # Panics
+    ///
+    /// If the coordinate is out of range.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.slice((1, ..)).to_vec(), [4, 5, 6]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice<C, O: IsLayout>(self, coord: C) -> TensorBase<Borrowed<R>, L::Part<O>>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        or_panic(self.try_slice(coord))
+    }
+
+    /// `slice`, with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_slice<C, O: IsLayout>(self, coord: C) -> Result<TensorBase<Borrowed<R>, L::Part<O>>, Error>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        let (kept, offset) = self.layout.unswizzled().try_slice(coord)?;
+        // SAFETY: the fixed coordinates are in range, so each one of `kept` completes a different
+        // coordinate of `self`.
+        Ok(unsafe { self.into_raw().part(kept, offset).view() })
+    }
+
+    /// The view of mode `I`, with the others fixed at 0.
+    ///
+    /// # Panics
+    ///
+    /// If only another mode is empty.
+    #[inline]
+    #[track_caller]
+    pub fn mode<const I: usize>(self) -> TensorBase<Borrowed<R>, L::With<Spelled<ModeOf<L::Plain, I>>>>
+    where
+        L::Plain: ModeAt<I>,
+    {
+        let plain = self.layout.unswizzled().mode::<I>();
+        // SAFETY: each coordinate of the mode, with 0 for the others, is one of `self`.
+        or_panic(unsafe { self.relaid(plain) }.map_err(|fault| fault.during(Verb::Select)))
+    }
+}
+
+impl<R: Reference, L: IsLayout> TensorBase<Borrowed<R>, L> {
+    /// The view with `swizzle` applied to each offset. It refuses unless the view is contiguous
+    /// from offset 0, and the swizzle keeps every offset inside it.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let tile = View::new(&[0, 1, 2, 3], row_major(shape!(2, 2)))?.swizzled(swizzle!(1, 0, 1))?;
+    /// assert_eq!(tile.slice((1, ..)).to_vec(), [3, 2]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn swizzled<W: IsSwizzle>(self, _swizzle: W) -> Result<TensorBase<Borrowed<R>, Swizzled<W, L>>, Error> {
+        let layout = Swizzled::new(U0::NEW, self.layout);
+        let inside =
+            elementwise::contiguous_from(&self.layout) == Some(0) && check_fits(&layout, self.layout.size()).is_ok();
+        crate::error::require(inside, crate::error::Cause::Escapes.fault())
+            .map_err(|fault| fault.during(Verb::Swizzle))?;
+        // SAFETY: the view owns the whole run that the swizzle permutes.
+        Ok(unsafe { Raw { origin: self.into_raw().origin, layout }.view() })
+    }
+}
+
+impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
+    /// A shared view of the modes under the wildcards `..`, with the others fixed.
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice<C, O: IsLayout>(&self, coord: C) -> View<'_, B::Elem, L::Part<O>>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        self.view().slice(coord)
+    }
+
+    /// `slice`, with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_slice<C, O: IsLayout>(&self, coord: C) -> Result<View<'_, B::Elem, L::Part<O>>, Error>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        self.view().try_slice(coord)
+    }
+
+    /// A shared view of mode `I`, with the others fixed at 0.
+    #[inline]
+    #[track_caller]
+    pub fn mode<const I: usize>(&self) -> View<'_, B::Elem, L::With<Spelled<ModeOf<L::Plain, I>>>>
+    where
+        L::Plain: ModeAt<I>,
+    {
+        self.view().mode::<I>()
+    }
+}
+
+impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
+    /// A mutable `slice` that borrows `self`.
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice_mut<C, O: IsLayout>(&mut self, coord: C) -> ViewMut<'_, S::Elem, L::Part<O>>
+    where
+        S: StorageMut,
+        L::Plain: Slice<C, Output = O>,
+    {
+        self.view_mut().slice(coord)
+    }
+}

@@ -1,0 +1,221 @@
+//! Tensors that hold their elements on the heap.
+
+use super::access::AsView;
+use super::aligned::Allocation;
+use super::nest::fold_two;
+use super::reshape::{Order, Reshaped, check_size, reshaped};
+use super::*;
+use crate::algebra::packed;
+use crate::error::{Error, Fault, Verb, or_panic};
+use crate::flat::Mode;
+use crate::layout::{HasNode, IsLayout, Layout};
+use crate::meta::*;
+use alloc::vec::Vec;
+use typenum::Bit;
+
+/// Elements on the heap, under any layout. A new one is aligned to 64 bytes.
+///
+/// Its methods are on [`TensorBase`].
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// let mut image = HeapTensor::<u8, _>::new(row_major((1080, 1920, shape!(3))));
+/// image.slice_mut((.., .., 0)).fill(255);
+/// assert_eq!(image.into_vec()[..4], [255, 0, 0, 255]);
+/// ```
+pub type HeapTensor<T, L> = TensorBase<Owned<Allocation<T>>, L>;
+
+impl<T, L: ViewLayout> HeapTensor<T, L> {
+    /// A tensor of default elements, which for numbers are 0.
+    ///
+    /// # Panics
+    ///
+    /// If two coordinates share an offset, or the bytes do not fit `isize`.
+    #[track_caller]
+    pub fn new(layout: L) -> Self
+    where
+        T: Default,
+        L: Writable,
+    {
+        or_panic(Self::try_new(layout))
+    }
+
+    /// `new`, with an error in place of a panic.
+    pub fn try_new(layout: L) -> Result<Self, Error>
+    where
+        T: Default,
+        L: Writable,
+    {
+        let allocate = || {
+            check_writable(&layout)?;
+            Allocation::from_fn(layout.needed()?, |_| T::default())
+        };
+        let buffer = allocate().map_err(|fault| fault.during(Verb::Store))?;
+        Ok(Self { storage: Owned(buffer), layout })
+    }
+
+    /// Takes over `data` without copying, with the lowest offset at element 0.
+    ///
+    /// It refuses as [`ViewMut::new`](crate::ViewMut) does, and then hands `data` back.
+    pub fn from_vec(data: Vec<T>, layout: L) -> Result<Self, FromVecError<T>>
+    where
+        L: Writable,
+    {
+        match check_fits(&layout, data.len()).and_then(|()| check_writable(&layout)) {
+            Ok(()) => Ok(Self { storage: Owned(Allocation::from(data)), layout }),
+            Err(fault) => Err(FromVecError { error: fault.during(Verb::Store), data }),
+        }
+    }
+
+    /// The whole buffer, in memory order. One that came from a `Vec` is not copied.
+    pub fn into_vec(self) -> Vec<T> {
+        self.storage.0.into_vec()
+    }
+}
+
+/// The refusal of [`HeapTensor::from_vec`], with the elements that it was given.
+pub struct FromVecError<T> {
+    error: Error,
+    data: Vec<T>,
+}
+
+impl<T> FromVecError<T> {
+    /// The elements, unchanged.
+    pub fn into_vec(self) -> Vec<T> {
+        self.data
+    }
+}
+
+impl<T> From<FromVecError<T>> for Error {
+    fn from(refusal: FromVecError<T>) -> Self {
+        refusal.error
+    }
+}
+
+impl<T> core::fmt::Display for FromVecError<T> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        core::fmt::Display::fmt(&self.error, f)
+    }
+}
+
+impl<T> core::fmt::Debug for FromVecError<T> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        core::fmt::Debug::fmt(&self.error, f)
+    }
+}
+
+impl<T> core::error::Error for FromVecError<T> {}
+
+/// The shape of `L`, with compact run-time strides.
+pub type Compacted<L> = Layout<PlainShape<L>, <Strided<PlainShape<L>> as Node>::Stride>;
+type Strided<S> = <S as Shape>::Zip<usize>;
+
+/// The shape of `layout`, compact, with its leaves in the order of `key`.
+fn compacted<L: TypedLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K) -> Compacted<L> {
+    let node: Strided<PlainShape<L>> = packed(layout.unswizzled().node(), |k, mode| Some(key(k, mode)));
+    Layout::from_leaves(node.leaves().slice())
+}
+
+/// `f` of each element of `source`, at the same coordinate of the compact layout `target`.
+fn gather<V: AsView, U>(
+    source: V,
+    target: impl IsLayout,
+    mut f: impl FnMut(&V::Elem) -> U,
+) -> Result<Allocation<U>, Fault> {
+    let source = source.as_view().into_raw();
+    // SAFETY: the walk gives each offset of `target` once, and those are `0..size`.
+    unsafe {
+        Allocation::scattered(target.size(), |filler| {
+            fold_two(&target, &source.layout, (), |(), [to, from]| {
+                filler.write(to as usize, f(&*source.element(from)))
+            });
+        })
+    }
+}
+
+impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
+    /// A compact tensor of `f` of each element, with its modes in the memory order of this one.
+    /// `f` is called in an unspecified order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(View::new(&[1, 2, 3], layout!(2:2))?.map(|x| x * 10).to_vec(), [10, 30]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[track_caller]
+    pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> HeapTensor<U, Compacted<L>> {
+        // Stride 0 wraps around, and comes last.
+        let layout = compacted(&self.layout, |_, mode| mode.step().wrapping_sub(1));
+        let buffer = or_panic(gather(self, layout, f).map_err(|fault| fault.during(Verb::Store)));
+        TensorBase { storage: Owned(buffer), layout }
+    }
+
+    /// [`map`](Self::map) with a clone of each element.
+    #[track_caller]
+    pub fn to_heap(&self) -> HeapTensor<T, Compacted<L>>
+    where
+        T: Clone,
+    {
+        self.map(T::clone)
+    }
+}
+
+/// A read-only tensor that either borrows its elements or owns a copy of them.
+pub type CowTensor<'a, T, L> = TensorBase<Owned<Cow<'a, T>>, L>;
+
+/// Where the lowest offset is.
+pub enum Cow<'a, T> {
+    Borrowed(Borrowed<&'a T>),
+    Copied(Allocation<T>),
+}
+
+impl<T> Sealed for Cow<'_, T> {}
+
+impl<T> Buffer for Cow<'_, T> {
+    type Elem = T;
+
+    fn start(&self) -> *const T {
+        match self {
+            Self::Borrowed(lowest) => lowest.ptr(),
+            Self::Copied(buffer) => buffer.start(),
+        }
+    }
+}
+
+impl<T, L> CowTensor<'_, T, L> {
+    /// Whether no copy was needed.
+    pub fn is_view(&self) -> bool {
+        matches!(self.storage.0, Cow::Borrowed(_))
+    }
+}
+
+impl<T: Clone, S: Storage<Elem = T>, L: IsLayout> TensorBase<S, L> {
+    /// `try_reshape`, but where no strides exist, it copies. It refuses only another size.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let padded = View::new(&[1, 2, 0, 0, 3, 4], layout!((2, 2):(4, 1)))?;
+    /// let flat = padded.reshape_or_copy(4, RowMajor)?;
+    /// assert_eq!((flat.is_view(), flat.to_vec()), (false, vec![1, 2, 3, 4]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn reshape_or_copy<New: Shape, O: Order>(
+        &self,
+        shape: New,
+        _order: O,
+    ) -> Result<CowTensor<'_, T, Reshaped<New>>, Error> {
+        let view_or_copy = || {
+            check_size(self.layout, shape)?;
+            if let Ok(layout) = reshaped::<New, O>(self.layout, shape) {
+                // SAFETY: the lowest offset is an element, or 0 in an empty view, so it is not null.
+                let lowest = unsafe { Borrowed::new(self.as_ptr().wrapping_sub(layout.origin_index()).cast_mut()) };
+                return Ok(TensorBase { storage: Owned(Cow::Borrowed(lowest)), layout });
+            }
+            let compact = compacted(&self.layout, |k, _| if O::LastFastest::BOOL { !k } else { k });
+            let layout = reshaped::<New, O>(compact, shape)?;
+            Ok(TensorBase { storage: Owned(Cow::Copied(gather(self, compact, T::clone)?)), layout })
+        };
+        view_or_copy().map_err(|fault: Fault| fault.during(Verb::Reshape))
+    }
+}

@@ -1,0 +1,106 @@
+//! Iterating over elements in index order.
+
+use super::raw::Raw;
+use super::*;
+use core::iter::FusedIterator;
+
+/// The elements of a tensor in index order, as references `R`. The first mode runs fastest.
+///
+/// `fold`, and so `for_each` and `sum`, run as plain nested loops.
+pub struct Elements<R, L: ViewLayout> {
+    view: TensorBase<Borrowed<R>, L>,
+    /// The coordinates whose elements have not been handed out.
+    offsets: L::Walk,
+}
+
+impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
+    type Item = R;
+
+    #[inline]
+    fn next(&mut self) -> Option<R> {
+        let offset = self.view.layout.place(self.offsets.next()?);
+        // SAFETY: each coordinate comes once, and the view holds an `R` for each.
+        Some(unsafe { R::from_ptr(self.view.storage.ptr().offset(offset)) })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.offsets.size_hint()
+    }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, R) -> A>(self, start: A, mut f: F) -> A {
+        let raw: Raw<R::Elem, L> = self.view.into_raw();
+        // SAFETY: as in `next`.
+        self.offsets.fold(start, move |state, offset| f(state, unsafe { R::from_ptr(raw.element(offset)) }))
+    }
+}
+
+impl<R: Reference, L: ViewLayout> ExactSizeIterator for Elements<R, L> {}
+impl<R: Reference, L: ViewLayout> FusedIterator for Elements<R, L> {}
+
+impl<T, L: ViewLayout> Clone for Elements<&T, L> {
+    fn clone(&self) -> Self {
+        Self { view: self.view.clone(), offsets: self.offsets.clone() }
+    }
+}
+
+impl<R: Reference, L: ViewLayout> IntoIterator for TensorBase<Borrowed<R>, L> {
+    type Item = R;
+    type IntoIter = Elements<R, L>;
+
+    #[inline]
+    fn into_iter(self) -> Elements<R, L> {
+        Elements { offsets: self.layout.walk(), view: self }
+    }
+}
+
+impl<'s, S: Storage, L: ViewLayout> IntoIterator for &'s TensorBase<S, L> {
+    type Item = S::Shared<'s>;
+    type IntoIter = Elements<S::Shared<'s>, L>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'s, S: StorageMut, L: ViewLayout> IntoIterator for &'s mut TensorBase<S, L> {
+    type Item = &'s mut S::Elem;
+    type IntoIter = Elements<&'s mut S::Elem, L>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
+    /// The elements in index order: the first mode runs fastest. Where the order does not
+    /// matter, [`fold`](Self::fold) walks memory in order.
+    #[inline]
+    pub fn iter(&self) -> Elements<S::Shared<'_>, L> {
+        self.view().into_iter()
+    }
+
+    /// [`iter`](Self::iter), for writing.
+    #[inline]
+    pub fn iter_mut(&mut self) -> Elements<&mut S::Elem, L>
+    where
+        S: StorageMut,
+    {
+        self.view_mut().into_iter()
+    }
+
+    /// The elements in index order.
+    #[cfg(feature = "alloc")]
+    pub fn to_vec(&self) -> alloc::vec::Vec<S::Elem>
+    where
+        S::Elem: Clone,
+    {
+        use super::access::AsView;
+        let mut out = alloc::vec::Vec::with_capacity(self.size());
+        self.as_view().into_iter().for_each(|element| out.push(element.clone()));
+        out
+    }
+}

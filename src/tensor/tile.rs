@@ -1,0 +1,166 @@
+//! One tile of a view.
+
+use super::raw::Raw;
+use super::tiler::{TilerFor, ViewTiler};
+use super::view::ViewMut;
+use super::*;
+use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
+use crate::flat::{self, Mode};
+use crate::layout::{HasNode, Layout, LayoutOf};
+use crate::meta::*;
+use crate::shape::{CoordOf, Digits, InRange};
+
+/// The bound of [`tile`](TensorBase::tile) and [`tiles`](TensorBase::tiles).
+pub trait TileBy<X>: TypedLayout + SealedBy<X> {}
+
+pub trait SealedBy<X> {}
+
+impl<L: TypedLayout, X: ViewTiler> SealedBy<X> for L {}
+impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>: holds::TileBy {}
+
+pub type TileNode<L, X> = <X as ViewTiler>::Tile<PlainNode<L>>;
+pub type GridNode<L, X> = <X as ViewTiler>::Grid<PlainNode<L>>;
+pub type GridShape<L, X> = <GridNode<L, X> as Node>::Shape;
+
+/// The layout of a full tile of `L` under the tiler `X`.
+pub type TileOf<L, X> = <L as TypedLayout>::Part<LayoutOf<TileNode<L, X>>>;
+
+/// A view, cut into tiles.
+pub struct Cut<T, L: TypedLayout, X: ViewTiler> {
+    pub raw: Raw<T, L>,
+    pub tiler: X,
+    pub tile: TileNode<L, X>,
+    pub grid: GridNode<L, X>,
+}
+
+/// A place in a grid, as a digit for each of its leaves.
+pub type Place<L, X> = ArrayOf<usize, Count<GridNode<L, X>>>;
+
+impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
+    #[inline(always)]
+    pub fn new(raw: Raw<T, L>, tiler: X) -> Result<Self, Fault> {
+        let (tile, grid) = tiler.cut(raw.layout.unswizzled().node())?;
+        Ok(Self { raw, tiler, tile, grid })
+    }
+
+    /// The place of a coordinate of the grid.
+    #[inline(always)]
+    pub fn place(&self, coord: impl Shape) -> Result<Place<L, X>, Fault> {
+        bare(coord).matches::<InRange, _>(self.grid)?;
+        let (mut digits, mut place) = (self.grid.leaves(), Place::<L, X>::filled(0));
+        self.grid.deal::<Digits, _>(bare(coord), digits.slice_mut())?;
+        place.slice_mut().iter_mut().zip(digits.slice()).for_each(|(place, digit)| *place = digit.extent);
+        Ok(place)
+    }
+
+    /// The leaves of the part of the tile at `place` that is inside the view, and its offset.
+    #[inline(always)]
+    pub fn clip(&self, place: &[usize]) -> Result<(Leaves<TileNode<L, X>>, isize), Fault> {
+        let (grid, mut tile) = (self.grid.leaves(), self.tile.leaves());
+        self.tiler.clip(self.raw.layout.unswizzled().node(), grid.slice(), place, tile.slice_mut())?;
+        if const { !<X::Rectangular as typenum::Bit>::BOOL } {
+            // A tiler that broadcasts can make a tile larger than the view.
+            flat::validate(tile.slice())?;
+        }
+        let step = |offset: isize, (mode, &digit): (&Mode, &usize)| offset + digit as isize * mode.stride;
+        Ok((tile, grid.slice().iter().zip(place).fold(0, step)))
+    }
+
+    #[inline(always)]
+    fn full(&self, coord: impl Shape) -> Result<Raw<T, TileOf<L, X>>, Fault> {
+        let (inside, offset) = self.clip(self.place(coord)?.slice())?;
+        for (inside, full) in inside.slice().iter().zip(self.tile.leaves().slice()) {
+            require(inside.extent == full.extent, Cause::PartialTile.of(inside.extent, full.extent))?;
+        }
+        Ok(self.raw.part(Layout::from_leaves(inside.slice()), offset))
+    }
+}
+
+/// # Safety
+///
+/// Each element of `raw` may be borrowed as `R`.
+#[inline(always)]
+unsafe fn tile<R: Reference, L: TileBy<X>, X: ViewTiler>(
+    raw: Raw<R::Elem, L>,
+    tiler: X,
+    coord: impl Shape,
+) -> Result<TensorBase<Borrowed<R>, TileOf<L, X>>, Error> {
+    derive::check_tiler::<R>(tiler)?;
+    let tile = Cut::new(raw, tiler).and_then(|cut| cut.full(coord)).map_err(|fault| fault.during(Verb::Tile))?;
+    // SAFETY: the tile is inside the view, and repeats no element unless `R` is shared.
+    Ok(unsafe { tile.view() })
+}
+
+impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
+    /// The tile at `coord` in the grid of tiles. It has the tiler's own shape, so a static tiler
+    /// gives a static shape even in a run-time matrix. The grid has a mode for each of the
+    /// view's: those that the tiler does not reach are indexed element by element.
+    ///
+    /// # Panics
+    ///
+    /// If `coord` is outside the grid, or the tile hangs over a ragged edge. For those there
+    /// is [`tiles`](Self::tiles).
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let tile = View::new(&data, row_major((4, 6)))?.tile(shape!(2, 2), (1, 2));
+    /// assert_eq!(tile.layout().to_string(), "(_2,_2):(6,_1)");
+    /// assert_eq!(tile[(0, 0)], 16);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "local_tile")]
+    #[inline(always)]
+    #[track_caller]
+    pub fn tile<X: ViewTiler, C: CoordOf<GridShape<L, X>>>(
+        &self,
+        tiler: X,
+        coord: C,
+    ) -> TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>
+    where
+        L: TileBy<X>,
+    {
+        or_panic(self.try_tile(tiler, coord))
+    }
+
+    /// [`tile`](Self::tile), with an error in place of a panic.
+    #[inline(always)]
+    #[allow(clippy::type_complexity)]
+    pub fn try_tile<X: ViewTiler, C: CoordOf<GridShape<L, X>>>(
+        &self,
+        tiler: X,
+        coord: C,
+    ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>, Error>
+    where
+        L: TileBy<X>,
+    {
+        // SAFETY: the storage lends its elements for that long.
+        unsafe { tile(self.raw(), tiler, coord) }
+    }
+
+    /// [`tile`](Self::tile), for writing. It also refuses a tiler that gives a position twice.
+    #[inline(always)]
+    #[track_caller]
+    pub fn tile_mut<'s, X, C>(&'s mut self, tiler: X, coord: C) -> ViewMut<'s, S::Elem, TileOf<L, X>>
+    where
+        S: StorageMut,
+        X: TilerFor<&'s mut S::Elem>,
+        C: CoordOf<GridShape<L, X>>,
+        L: TileBy<X>,
+    {
+        or_panic(self.try_tile_mut(tiler, coord))
+    }
+
+    /// [`tile_mut`](Self::tile_mut), with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_tile_mut<'s, X, C>(&'s mut self, tiler: X, coord: C) -> Result<ViewMut<'s, S::Elem, TileOf<L, X>>, Error>
+    where
+        S: StorageMut,
+        X: TilerFor<&'s mut S::Elem>,
+        C: CoordOf<GridShape<L, X>>,
+        L: TileBy<X>,
+    {
+        // SAFETY: `self` stays borrowed.
+        unsafe { tile(self.raw_mut(), tiler, coord) }
+    }
+}

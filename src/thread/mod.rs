@@ -1,0 +1,1 @@
+//! Thread-value layouts.
