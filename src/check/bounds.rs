@@ -1,6 +1,8 @@
 //! Bounds that say what kind of layout a generic function needs.
 
+use super::constants::LeafTable;
 use crate::algebra::{Links, Simplified};
+use crate::error::{Cause, Fault, require};
 use crate::layout::{IsLayout, Layout, NodeOf};
 use crate::meta::*;
 
@@ -12,6 +14,7 @@ use crate::meta::*;
 /// type Tile = Layout![(4, 8):(16, 1)];
 /// let buffer = [0.0_f32; Tile::COSIZE];
 /// assert_eq!((Tile::SIZE, Tile::RANK, buffer.len()), (32, 2, 56));
+/// assert_eq!(Tile::LEAVES, [(4, 16), (8, 1)]);
 /// ```
 pub trait StaticLayout: IsLayout {
     /// The count of coordinates.
@@ -20,6 +23,8 @@ pub trait StaticLayout: IsLayout {
     const COSIZE: usize = <NatOf<Cosize<NodeOf<Self>>> as Nat>::VALUE;
     /// The count of top-level modes.
     const RANK: usize = <Rank<NodeOf<Self>> as Nat>::VALUE;
+    /// The `(extent, stride)` of each leaf, in order.
+    const LEAVES: &'static [(usize, isize)] = LeafTable::of(<NodeOf<Self> as Node>::TREE).as_slice();
 }
 
 impl<S: Shape, D: Stride> StaticLayout for Layout<S, D> where
@@ -28,6 +33,15 @@ impl<S: Shape, D: Stride> StaticLayout for Layout<S, D> where
 }
 
 /// A static layout whose offsets are `0..size`, each once, in any order.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// fn bytes(layout: impl Contiguous) -> usize {
+///     4 * layout.size()
+/// }
+/// assert_eq!(bytes(layout!((4, 8):(8, 1))), 128);
+/// ```
 pub trait Contiguous: IsLayout {}
 
 /// How far the offsets of `A` count up from 0.
@@ -43,6 +57,42 @@ impl Function for Contiguity {
         Require<A::IsStatic, cause::NotStatic>,
         Require<Or<IsZero<A::Size>, Same<Run<A>, A::Size>>, cause::NotContiguous, A::Size, Run<A>>,
     ];
+}
+
+/// A layout whose modes have the sizes of those of `S`, however they nest. A `usize` in `S` stands
+/// for any size, and a static size asks for a static mode.
+///
+/// For exactly the shape `S`, which lets generic code index by a tuple, write `IsLayout<Shape = S>`.
+///
+/// ```
+/// use strida::prelude::*;
+///
+/// fn rows(layout: impl HasShape<Shape![usize, 8]>) -> usize {
+///     layout.size() / 8
+/// }
+/// assert_eq!(rows(layout!((3, (2, 4)):(8, (4, 1)))), 3);
+/// ```
+pub trait HasShape<S: Shape>: IsLayout {}
+
+impl<S: Shape, D: Stride, Wanted: Shape> HasShape<Wanted> for Layout<S, D> where
+    Matched<Sizes<Bare<Wanted>>, WantedSizes, Sizes<S::Zip<D>>>: holds::HasShape
+{
+}
+
+/// Compares the mode sizes that a bound asks for with those of a layout.
+pub struct WantedSizes;
+
+impl Match for WantedSizes {
+    type Leaf<S: Extent, D: Int, Own: Node> = all![
+        RefuseIf<And<S::Known, Not<Known<Own::Size>>>, cause::NotStatic>,
+        RefuseIf<Differ<S, Own::Size>, cause::OtherExtent, Own::Size, S>,
+    ];
+    type List<R: Nat, Own: Node> = Require<Equal<R, Own::Rank>, cause::OtherRank, Own::Rank, R>;
+
+    #[inline]
+    fn leaf<Own: Node>(extent: usize, own: Own) -> Result<(), Fault> {
+        require(extent == own.size(), Cause::OtherExtent.of(own.size(), extent))
+    }
 }
 
 /// The one bound that makes a const parameter `N` a static extent, `typenum::U<N>`. It holds for

@@ -1,7 +1,30 @@
-//! Questions about a layout: as bounds, as constants and as methods.
+//! Questions about a layout: as bounds, as constants, as assertions and as methods.
+//!
+//! The trait solver answers the bounds. The rest is answered on values, by `const fn`s that the
+//! assertions and the methods share, since only those can find and print a counterexample.
 
 mod aliasing;
+mod assertions;
+mod banks;
 mod bounds;
+mod constants;
+mod description;
+mod function;
+mod message;
+mod overlap;
+mod questions;
+mod verdicts;
 
 pub(crate) use aliasing::Aliasing;
-pub use bounds::{ConstExtent, Contiguous, StaticLayout};
+pub use bounds::{ConstExtent, Contiguous, HasShape, StaticLayout};
+pub(crate) use description::Description;
+pub(crate) use message::{Message, Word};
+pub use questions::LayoutChecks;
+
+/// What the assertions expand to.
+#[doc(hidden)]
+pub mod __check {
+    pub use super::banks::{Readers, no_bank_conflict};
+    pub use super::description::describe;
+    pub use super::verdicts::{contiguous, fits, injective, same_function, same_type, vectorizable};
+}

@@ -102,6 +102,8 @@ catalog! {
         NotStatic "the layout has a run-time leaf"
             [Store, Require] "only literals and `{{CONSTANTS}}` in braces are static; `HeapTensor` takes any layout",
         NotContiguous "it is not contiguous: it has {A} coordinates, and its offsets count up only to {B}" [Require] "",
+        OtherRank "it has rank {a}, where the bound asks for rank {b}" [Require] "",
+        OtherExtent "it has an extent of {A}, where the bound asks for {B}" [Require] "",
     }
     bounds {
         StrideFor: Build,
@@ -149,5 +151,6 @@ catalog! {
         InlineLayout: Store,
         StaticLayout: Require,
         Contiguous: Require,
+        HasShape: Require,
     }
 }

@@ -7,6 +7,13 @@ use core::fmt;
 use typenum::Bit;
 
 impl<S: Extent, D: Int> Node for Leaf<S, D> {
+    const TREE: &'static Tree = &Tree::Leaf(Mode {
+        extent: <S::Nat as Nat>::VALUE,
+        stride: D::STATIC_VALUE,
+        static_extent: S::Known::BOOL,
+        kind: D::KIND,
+    });
+
     type IsLeaf = True;
     type IsStatic = BothKnown<S, D::Abs>;
     type Rank = U1;

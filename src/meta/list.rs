@@ -7,6 +7,8 @@ use core::fmt;
 use typenum::Bit;
 
 impl Node for HNil {
+    const TREE: &'static Tree = &Tree::End;
+
     type IsLeaf = False;
     type IsStatic = True;
     type Rank = U0;
@@ -116,6 +118,8 @@ type Share<R, Other, H, T> =
 type Rest<R, Other, H> = IfNode<IsLeaf<Other>, Leaf<<R as Deal>::Rest<Size<Other>, Size<H>>, U0>, Tail<Other>>;
 
 impl<H: Node, T: Node> Node for HCons<H, T> {
+    const TREE: &'static Tree = &Tree::List(H::TREE, T::TREE);
+
     type IsLeaf = False;
     type IsStatic = And<H::IsStatic, T::IsStatic>;
     type Rank = Next<T::Rank>;

@@ -64,8 +64,8 @@ pub trait Nat: Unsigned + Sealed + Send + Sync + Unpin {
 impl Sealed for UTerm {}
 impl<U, B> Sealed for UInt<U, B> {}
 
-/// The value of a typenum integer, whose `new` is not `const`.
-pub(super) const fn zero_sized<N: Default>() -> N {
+/// The value of a typenum integer or a tuple of them, since `default` is not `const`.
+pub(crate) const fn zero_sized<N: Default>() -> N {
     assert!(size_of::<N>() == 0);
     // SAFETY: the type has no bytes, so this is the same value that `Default` hands to anyone.
     unsafe { mem::zeroed() }

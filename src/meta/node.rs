@@ -23,6 +23,17 @@ pub enum Part {
     Stride,
 }
 
+/// What the type of a node says, as a value. A `const fn` cannot call a trait's methods, but it
+/// can walk this.
+#[derive(Clone, Copy)]
+pub enum Tree {
+    /// The number in a run-time half means nothing.
+    Leaf(Mode),
+    /// A mode, and the list of those after it.
+    List(&'static Tree, &'static Tree),
+    End,
+}
+
 /// A function of a node, for [`Call`].
 ///
 /// An alias is expanded at each use, and a few that repeat their parameters multiply into a huge
@@ -71,6 +82,8 @@ pub trait Deal {
 }
 
 pub trait Node: Copy + Send + Sync + 'static {
+    const TREE: &'static Tree;
+
     type IsLeaf: Bool;
     type IsStatic: Bool;
     /// The count of top-level modes. A leaf is its own only mode.

@@ -3,7 +3,7 @@
 use super::view::{View, ViewMut};
 use super::*;
 use crate::algebra::{RowMajorOf, row_major};
-use crate::check::{ConstExtent, Contiguous, StaticLayout};
+use crate::check::{ConstExtent, Contiguous, Description, Message, StaticLayout, Word};
 use crate::error::{Verb, or_panic};
 use crate::layout::NodeOf;
 use crate::meta::*;
@@ -11,13 +11,21 @@ use typenum::{Const, U};
 
 /// Fails the build unless the static layout `L` fits in `N` elements. typenum cannot name every
 /// `N`, so `cargo check` does not see this.
+#[track_caller]
 const fn assert_fits<L: StaticLayout, const N: usize>() {
-    assert!(L::COSIZE <= N, "cannot view: the layout needs more elements than the array has");
+    if L::COSIZE > N {
+        let words = [Word::Layout(Description::of::<L>()), Word::Count(L::COSIZE), Word::Count(N)];
+        Message::new("cannot view: {} needs {} elements, but the array has {}", &words).panic();
+    }
 }
 
+#[track_caller]
 const fn assert_size<L: Contiguous>(size: usize) {
     let own = <NatOf<Size<NodeOf<L>>> as Nat>::VALUE;
-    assert!(own == size, "cannot borrow as an array: its length is not the size of the layout");
+    if own != size {
+        let words = [Word::Layout(Description::of::<L>()), Word::Count(own), Word::Count(size)];
+        Message::new("cannot borrow as an array: {} has {} elements, but the array has {}", &words).panic();
+    }
 }
 
 impl<'a, T, L: StaticLayout> View<'a, T, L> {

@@ -1,0 +1,126 @@
+//! The type of a layout, as a value that a `const fn` can read.
+
+use super::function::OffsetFunction;
+use crate::flat::Kind;
+use crate::layout::{IsLayout, NodeOf};
+use crate::meta::*;
+use crate::swizzle::{IsSwizzle, Swizzled};
+use typenum::Bit;
+
+/// What the type of a layout, swizzled or not, says.
+#[derive(Clone, Copy)]
+pub struct Description {
+    pub(super) tree: &'static Tree,
+    pub(super) swizzle: Option<(u32, u32, i32)>,
+    /// Whether it is a slice of a swizzled layout, and so starts at a run-time offset.
+    pub(super) sliced: bool,
+}
+
+#[diagnostic::on_unimplemented(message = "cannot check this value: it is not a layout", label = "not a layout")]
+pub trait Described {
+    const DESCRIPTION: Description;
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: IsLayout> Described for L {
+    const DESCRIPTION: Description = Description::of::<L>();
+}
+
+#[diagnostic::do_not_recommend]
+impl<W: IsSwizzle, L: IsLayout, B: Extent> Described for Swizzled<W, L, B> {
+    const DESCRIPTION: Description =
+        Description { swizzle: Some(W::NUMBERS), sliced: !B::Known::BOOL, ..Description::of::<L>() };
+}
+
+/// Describes what a closure returns. It is never called, so it may use the whole algebra.
+#[inline]
+pub const fn describe<L: Described>(_: fn() -> L) -> Description {
+    L::DESCRIPTION
+}
+
+impl Description {
+    #[inline]
+    pub(crate) const fn of<L: IsLayout>() -> Self {
+        Self { tree: <NodeOf<L> as Node>::TREE, swizzle: None, sliced: false }
+    }
+
+    #[inline]
+    pub(super) const fn is_static(self) -> bool {
+        !self.sliced && self.tree.is_static()
+    }
+
+    /// The offsets of a static layout.
+    #[inline]
+    pub(super) const fn function(self) -> OffsetFunction {
+        let mut function = OffsetFunction::new(self.swizzle, 0);
+        self.tree.push_leaves(&mut function);
+        function
+    }
+
+    #[inline]
+    pub(super) const fn same_type(self, other: Self) -> bool {
+        let same_swizzle = match (self.swizzle, other.swizzle) {
+            (Some(a), Some(b)) => a.0 == b.0 && a.1 == b.1 && a.2 == b.2,
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        same_swizzle && self.sliced == other.sliced && self.tree.same_type(other.tree)
+    }
+}
+
+impl Tree {
+    #[inline]
+    pub(super) const fn size(&self) -> usize {
+        match self {
+            Self::Leaf(mode) => mode.extent,
+            Self::List(head, tail) => head.size() * tail.size(),
+            Self::End => 1,
+        }
+    }
+
+    /// The first mode and the list of the others. A leaf is its own only mode.
+    #[inline]
+    pub(super) const fn split(&self) -> Option<(&Self, &Self)> {
+        match self {
+            Self::Leaf(_) => Some((self, &Self::End)),
+            Self::List(head, tail) => Some((head, tail)),
+            Self::End => None,
+        }
+    }
+
+    #[inline]
+    const fn is_static(&self) -> bool {
+        match self {
+            Self::Leaf(mode) => mode.static_extent && mode.static_stride(),
+            Self::List(head, tail) => head.is_static() && tail.is_static(),
+            Self::End => true,
+        }
+    }
+
+    #[inline]
+    const fn push_leaves(&self, function: &mut OffsetFunction) {
+        match self {
+            Self::Leaf(mode) => function.push(mode.extent, mode.stride),
+            Self::List(head, tail) => {
+                head.push_leaves(function);
+                tail.push_leaves(function);
+            }
+            Self::End => {}
+        }
+    }
+
+    #[inline]
+    const fn same_type(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Leaf(a), Self::Leaf(b)) => {
+                let same_stride = match (a.kind, b.kind) {
+                    (Kind::Static, Kind::Static) => a.stride == b.stride,
+                    (a, b) => a as u8 == b as u8,
+                };
+                same_stride && a.static_extent == b.static_extent && a.extent == b.extent
+            }
+            (Self::List(a, a_tail), Self::List(b, b_tail)) => a.same_type(b) && a_tail.same_type(b_tail),
+            (Self::End, Self::End) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! A layout as a function from indices to offsets, and the searches for counterexamples on it.
+//!
+//! Each search looks at a few indices of a plain layout, however large. Only a swizzle makes it
+//! visit them all.
+
+use crate::swizzle;
+
+/// A leaf with a second element.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub extent: usize,
+    pub stride: isize,
+    /// The index of that second element.
+    pub position: usize,
+}
+
+/// Each axis at least doubles the size, which fits `isize`.
+pub const MOST_AXES: usize = isize::BITS as usize;
+
+pub struct OffsetFunction {
+    pub(super) axes: [Axis; MOST_AXES],
+    pub(super) count: usize,
+    pub(super) size: usize,
+    swizzle: Option<(u32, u32, i32)>,
+    /// What is added to an offset before the swizzle.
+    base: isize,
+}
+
+impl OffsetFunction {
+    /// The function of a layout with no leaves yet.
+    #[inline]
+    pub(crate) const fn new(swizzle: Option<(u32, u32, i32)>, base: isize) -> Self {
+        Self { axes: [Axis { extent: 1, stride: 0, position: 1 }; MOST_AXES], count: 0, size: 1, swizzle, base }
+    }
+
+    #[inline]
+    pub(crate) const fn push(&mut self, extent: usize, stride: isize) {
+        if extent > 1 {
+            self.axes[self.count] = Axis { extent, stride, position: self.size };
+            self.count += 1;
+        }
+        self.size *= extent;
+        if self.size == 0 {
+            self.count = 0;
+        }
+    }
+
+    /// The offset of an index that is in range.
+    #[inline]
+    pub(super) const fn offset(&self, index: usize) -> isize {
+        let offset = self.plain_offset(index);
+        match self.swizzle {
+            Some(numbers) => swizzle::apply(numbers, offset as usize) as isize,
+            None => offset,
+        }
+    }
+
+    #[inline]
+    const fn plain_offset(&self, index: usize) -> isize {
+        let (mut offset, mut k) = (self.base, 0);
+        while k < self.count {
+            let axis = &self.axes[k];
+            offset += (index / axis.position % axis.extent) as isize * axis.stride;
+            k += 1;
+        }
+        offset
+    }
+
+    /// The next index at which a plain layout can break its pattern: the start of an axis.
+    #[inline]
+    const fn next_turn(&self, index: usize) -> usize {
+        if self.swizzle.is_some() {
+            return index + 1;
+        }
+        let mut k = 0;
+        while k < self.count && self.axes[k].position <= index {
+            k += 1;
+        }
+        if k < self.count { self.axes[k].position } else { self.size }
+    }
+
+    /// The first index at which two functions of the same size differ.
+    #[inline]
+    pub(super) const fn difference(&self, other: &Self) -> Option<usize> {
+        let mut index = 0;
+        while index < self.size {
+            if self.offset(index) != other.offset(index) {
+                return Some(index);
+            }
+            let (ours, theirs) = (self.next_turn(index), other.next_turn(index));
+            index = if ours < theirs { ours } else { theirs };
+        }
+        None
+    }
+
+    /// The first index that starts a vector of `width` off its alignment, or that is inside one
+    /// and does not follow the index before it in memory.
+    #[inline]
+    pub(super) const fn broken_vector(&self, width: usize) -> Option<usize> {
+        let mut index = 0;
+        while index < self.size {
+            let sound = match index % width {
+                0 => self.offset(index).unsigned_abs().is_multiple_of(width),
+                _ => self.offset(index).wrapping_sub(1) == self.offset(index - 1),
+            };
+            if !sound {
+                return Some(index);
+            }
+            index = self.next_turn(index);
+        }
+        None
+    }
+
+    /// The index of the lowest plain offset, and that of the highest.
+    #[inline]
+    const fn extremes(&self) -> (usize, usize) {
+        let (mut lowest, mut k) = (0, 0);
+        while k < self.count {
+            let axis = &self.axes[k];
+            if axis.stride < 0 {
+                lowest += (axis.extent - 1) * axis.position;
+            }
+            k += 1;
+        }
+        (lowest, self.size - 1 - lowest)
+    }
+
+    /// An index whose offset is not in `0..end`.
+    #[inline]
+    pub(super) const fn outside(&self, end: usize) -> Option<usize> {
+        if self.size == 0 {
+            return None;
+        }
+        let (lowest, highest) = self.extremes();
+        let Some((bits, base, shift)) = self.swizzle else {
+            return match (self.offset(lowest) < 0, self.offset(highest) as usize >= end) {
+                (true, _) => Some(lowest),
+                (_, true) => Some(highest),
+                _ => None,
+            };
+        };
+        // A swizzle keeps each offset inside its aligned block.
+        let block = 1 << (bits + base + shift.unsigned_abs());
+        if self.plain_offset(lowest) >= 0 && (self.plain_offset(highest) as usize) < end - end % block {
+            return None;
+        }
+        let mut index = 0;
+        while index < self.size {
+            if self.offset(index) < 0 || self.offset(index) as usize >= end {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// An index that a view would put outside a buffer of `len` elements, and where.
+    #[inline]
+    pub(super) const fn beyond_buffer(&self, len: usize) -> Option<(usize, isize)> {
+        if self.size == 0 {
+            return None;
+        }
+        let (lowest, highest) = self.extremes();
+        let (low, high) = (self.plain_offset(lowest), self.plain_offset(highest));
+        if self.swizzle.is_none() {
+            return if (high - low) as usize >= len { Some((highest, high - low)) } else { None };
+        }
+        // As in `Swizzled::cosize`, the buffer holds each offset both before and after the swizzle.
+        match self.outside(len) {
+            Some(index) => Some((index, self.offset(index))),
+            None if low < 0 => Some((lowest, low)),
+            None if high as usize >= len => Some((highest, high)),
+            None => None,
+        }
+    }
+}

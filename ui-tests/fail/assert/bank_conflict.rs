@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+assert_no_bank_conflict!(layout!((32, 32):(32, 1)), threads = layout!((32, 8):(1, 32)), element_bytes = 4);
+
+fn main() {}

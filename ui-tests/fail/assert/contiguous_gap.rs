@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+assert_contiguous!(layout!((4, 8):(16, 1)));
+
+fn main() {}
