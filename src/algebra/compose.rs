@@ -49,7 +49,7 @@ type Left<S, Room> = IfExtent<NotBelow<Room, S>, U1, IfExtent<Multiple<S, Room>,
 type Shortened<S, D, A> =
     IfExtent<IsOne<D>, U1, IfExtent<And<Not<IsOne<S>>, And<Below<A, D>, NotMultiple<D, A>>>, usize, CeilOver<D, A>>>;
 type Even<S, D, A> = IfStatus<
-    Below<Room<D, A>, S>,
+    And<Moves<S>, Below<Room<D, A>, S>>,
     IfStatus<
         Below<D, A>,
         all![

@@ -20,13 +20,14 @@ impl<A: Node, Reached: Extent, Done: Node> Fold for Linking<A, Reached, Done> {
     type Status = Fine;
 }
 
-/// The list of links of the simplified modes `A`.
-pub type Links<A> = OutOf<FoldLeft<A, Linking<A, U1, HNil>>>;
+/// The list of links of the simplified modes `A`. An empty layout has no position to give.
+pub type Links<A> = IfNode<IsZero<Size<A>>, One<Leaf<U0, U0>>, OutOf<FoldLeft<A, Linking<A, U1, HNil>>>>;
 
 total! {
     /// The positions of the offsets 0, 1, 2, …, as far as static strides show that they go.
     ///
-    /// Law: `A(R(i)) = i`.
+    /// Law: `A(R(i)) = i`. Where a run-time extent is 0, the type of `R` may not be able to be
+    /// empty, and then its positions are those that [`offset`](Self::offset) continues to.
     ///
     /// ```
     /// # use strida::prelude::*;

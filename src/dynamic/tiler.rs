@@ -98,6 +98,12 @@ impl<E: Extent> From<E> for DynTiler {
     }
 }
 
+impl<T: Into<Self>> From<crate::algebra::Overhang<T>> for DynTiler {
+    fn from(tiler: crate::algebra::Overhang<T>) -> Self {
+        Self::overhang(tiler.0)
+    }
+}
+
 impl From<RangeFull> for DynTiler {
     fn from(_: RangeFull) -> Self {
         Self(Tiler::Wildcard)

@@ -11,7 +11,7 @@ fn position_of(a: &[Mode], stride: usize) -> Option<Mode> {
         if mode.static_stride() && mode.stride == stride as isize {
             return Some(Mode { stride: position as isize, ..*mode });
         }
-        position *= mode.extent;
+        position *= mode.extent.max(1);
     }
     None
 }
@@ -19,6 +19,10 @@ fn position_of(a: &[Mode], stride: usize) -> Option<Mode> {
 /// Writes the chain of leaves that counts 0, 1, 2, … and returns its length.
 #[inline]
 pub fn right_inverse(a: &[Mode], out: &mut [Mode]) -> usize {
+    if a.iter().any(|mode| mode.static_extent && mode.extent == 0) {
+        out[0] = Mode::known(0, 0);
+        return 1;
+    }
     let mut reached = 1;
     for k in 0..a.len() {
         let Some(link) = position_of(a, reached) else { return k };

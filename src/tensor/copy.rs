@@ -39,7 +39,7 @@ pub(crate) unsafe fn copy<T: Copy, L: ViewLayout, M: ViewLayout>(dst: Raw<T, L>,
         return;
     }
     #[cfg(not(target_arch = "nvptx64"))]
-    if const { L::STRIDED && M::STRIDED } {
+    if const { L::STRIDED && M::STRIDED } && dst.layout.count() > UNROLLED {
         let mut axes = nest::List::new();
         if list_axes(&dst.layout, &src.layout, &mut axes) {
             // SAFETY: the axes visit the same pairs of elements, so the caller's conditions hold.

@@ -40,6 +40,7 @@ mod storage;
 mod tile;
 mod tiler;
 mod tiles;
+mod together;
 mod view;
 
 pub(crate) use mapping::*;

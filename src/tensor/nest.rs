@@ -1,11 +1,9 @@
-//! Walking several tensors of the same sizes together, in the memory order of the first.
+//! Planning the loops that walk several tensors of one size together, in the memory order of the first.
 
-use super::{Scratch, ViewLayout};
+use super::Scratch;
 use crate::flat::{self, Merge, Mode};
-use crate::meta::{Extent, Nat};
 use core::array;
 use core::mem::MaybeUninit;
-use typenum::Bit;
 
 /// One loop, with a stride for each of `K` tensors.
 #[derive(Clone, Copy)]
@@ -103,7 +101,7 @@ fn order<const K: usize>(loops: &mut [Loop<K>]) -> (&[Loop<K>], [isize; K]) {
 }
 
 #[inline(always)]
-fn advance<const K: usize>(offsets: [isize; K], strides: [isize; K], steps: isize) -> [isize; K] {
+pub fn advance<const K: usize>(offsets: [isize; K], strides: [isize; K], steps: isize) -> [isize; K] {
     array::from_fn(|k| offsets[k].wrapping_add(strides[k].wrapping_mul(steps)))
 }
 
@@ -119,7 +117,7 @@ pub struct Runs<'a, const K: usize> {
 
 impl<'a, const K: usize> Runs<'a, K> {
     #[inline]
-    fn new(layouts: [&'a [Mode]; K], size: usize) -> Self {
+    pub fn new(layouts: [&'a [Mode]; K], size: usize) -> Self {
         let mut runs = Self { layouts, loops: List::new(), offsets: [0; K], done: 0, size };
         let mut loops = List::new();
         if size != 0 && refine(layouts, |each| loops.push(each)) {
@@ -131,7 +129,7 @@ impl<'a, const K: usize> Runs<'a, K> {
     }
 
     #[inline]
-    fn next(&mut self) -> Option<([isize; K], Loop<K>)> {
+    pub fn next(&mut self) -> Option<([isize; K], Loop<K>)> {
         if self.done == self.size {
             return None;
         }
@@ -161,49 +159,5 @@ impl<'a, const K: usize> Runs<'a, K> {
     }
 }
 
-/// A static size up to this is walked in straight-line code, with no planning.
-pub const UNROLLED: usize = 64;
-
-#[inline(always)]
-pub const fn is_unrolled<L: ViewLayout>() -> bool {
-    // A GPU thread has no room for a plan, and no cache that would reward one.
-    cfg!(target_arch = "nvptx64") || (<L::Len as Extent>::Known::BOOL && <L::Len as Extent>::Nat::VALUE <= UNROLLED)
-}
-
-/// Defines a function that folds over the plain offsets of each index in layouts of one size.
-macro_rules! fold_together {
-    ($name:ident: $first:ident $First:ident $(, $other:ident $Other:ident)*; $K:literal) => {
-        #[inline(always)]
-        pub fn $name<$First: ViewLayout, $($Other: ViewLayout,)* State>(
-            $first: &$First,
-            $($other: &$Other,)*
-            mut state: State,
-            mut f: impl FnMut(State, [isize; $K]) -> State,
-        ) -> State {
-            if const { is_unrolled::<$First>() } {
-                let step = |(state, index), offset| (f(state, [offset $(, $other.plain_offset(index))*]), index + 1);
-                return $first.walk().fold((state, 0_usize), step).0;
-            }
-            let size = $first.count();
-            let (mut $first, $(mut $other,)*) = ($first.scratch(), $($other.scratch(),)*);
-            let mut runs = Runs::new([merged(&mut $first) $(, merged(&mut $other))*], size);
-            while let Some((start, run)) = runs.next() {
-                // The same loop twice: with constant strides, the first one vectorises.
-                if run.strides == [1; $K] {
-                    for step in 0..run.extent as isize {
-                        state = f(state, advance(start, [1; $K], step));
-                    }
-                } else {
-                    for step in 0..run.extent as isize {
-                        state = f(state, advance(start, run.strides, step));
-                    }
-                }
-            }
-            state
-        }
-    };
-}
-
-fold_together!(fold_one: a A; 1);
-fold_together!(fold_two: a A, b B; 2);
-fold_together!(fold_three: a A, b B, c C; 3);
+/// The folds that run these plans.
+pub use super::together::*;

@@ -58,3 +58,16 @@ fn merges_complements_and_ties() {
     let reversed = layout!((2, 3, 2):(-1, 4, 2));
     assert_eq!((reversed.cosize(), reversed.index((0, 0, 0))), (12, 1));
 }
+
+#[test]
+fn the_right_inverse_of_an_empty_layout_obeys_its_law() {
+    assert_eq!(layout!((0, 3):(2, 1)).right_inverse(), layout!(0:0));
+    let n = 0;
+    let a = layout!((n, 3):(2, 1));
+    assert!(a.right_inverse().offsets().map(|position| a.offset(position as usize)).eq(0..3));
+}
+
+#[test]
+fn a_single_step_passes_over_an_empty_mode() {
+    assert_eq!(layout!((0, 2):(12, -4)).compose(overhang(layout!(1:12))).size(), 1);
+}

@@ -1,0 +1,43 @@
+//! Pairs of functions that must compile to the same instructions.
+
+use strida::prelude::*;
+
+#[unsafe(no_mangle)]
+pub fn nested_by_strida(i: usize, j: usize) -> isize {
+    layout!((8, (4, 16)):(4, (1, 32))).offset((i, j))
+}
+
+#[unsafe(no_mangle)]
+pub fn nested_by_hand(i: usize, j: usize) -> isize {
+    (i * 4 + (j % 4 + j / 4 * 32)) as isize
+}
+
+#[unsafe(no_mangle)]
+pub fn divided_by_strida(i: usize, j: usize, tile: usize) -> isize {
+    layout!((64, 64):(64, 1)).zipped_divide(shape!(8, 8)).offset(((i, j), (0, tile)))
+}
+
+#[unsafe(no_mangle)]
+pub fn divided_by_hand(i: usize, j: usize, tile: usize) -> isize {
+    (i * 64 + j + tile * 8) as isize
+}
+
+#[unsafe(no_mangle)]
+pub fn mixed_by_strida(layout: Layout![(16, 16):(usize, 1)], i: usize, j: usize) -> isize {
+    layout.offset((i, j))
+}
+
+#[unsafe(no_mangle)]
+pub fn mixed_by_hand(stride: usize, i: usize, j: usize) -> isize {
+    (i * stride + j) as isize
+}
+
+#[unsafe(no_mangle)]
+pub fn view_by_strida(data: &[f32; 64], i: usize, j: usize) -> f32 {
+    View::from_array(data, layout!((8, 8):(8, 1)))[(i % 8, j % 8)]
+}
+
+#[unsafe(no_mangle)]
+pub fn view_by_hand(data: &[f32; 64], i: usize, j: usize) -> f32 {
+    data[i % 8 * 8 + j % 8]
+}
