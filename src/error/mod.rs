@@ -130,9 +130,18 @@ pub(crate) fn or_panic<T>(result: Result<T, Error>) -> T {
 }
 
 /// Every panic of a refusal starts here.
+#[cfg(not(target_arch = "nvptx64"))]
 #[cold]
 #[inline(never)]
 #[track_caller]
 pub(crate) fn refuse(error: Error) -> ! {
     panic!("{error}")
+}
+
+/// A GPU kernel has nowhere to print, so it formats nothing. This is inline because PTX is not
+/// linked: under `panic = "immediate-abort"`, all that is left of it is a `trap`.
+#[cfg(target_arch = "nvptx64")]
+#[inline(always)]
+pub(crate) fn refuse(_: Error) -> ! {
+    panic!("cannot go on: a layout operation refused")
 }

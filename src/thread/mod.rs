@@ -1,1 +1,16 @@
-//! Thread-value layouts.
+//! Thread-value layouts: which thread holds which element of a tile.
+//!
+//! Nothing here needs a GPU. The instructions that these layouts describe are the kernel's own.
+
+mod lookup;
+mod mma;
+mod repeat;
+mod share;
+mod value;
+mod vector;
+
+pub use mma::{MMA_M16N8K16, Mma};
+pub use repeat::RepeatBy;
+pub use share::ShareBy;
+pub use value::{ThreadValue, tiled_copy};
+pub use vector::{Vector, Vectorize};

@@ -1,0 +1,46 @@
+//! A tiled copy through a thread-value layout.
+
+use crate::device;
+use strida::prelude::*;
+
+const TILE: Shape![4, 512] = shape!(4, 512);
+const THREADS: Layout![(2, 128):(128, 1)] = layout!((2, 128):(128, 1));
+/// Four neighbours in a row, which fill 128 bits.
+const VALUES: Layout![(1, 4):(4, 1)] = layout!((1, 4):(4, 1));
+
+/// Copies a row-major matrix of any size and alignment.
+///
+/// # Safety
+///
+/// A block of 256 threads runs for each 4 by 512 tile, with `x` along a row and `y` down a column.
+/// `dst` and `src` are separate matrices of `rows` by `columns`.
+#[unsafe(no_mangle)]
+pub unsafe extern "ptx-kernel" fn copy_matrix(dst: *mut f32, src: *const f32, rows: u32, columns: u32) {
+    let matrix = row_major((rows as usize, columns as usize));
+    // SAFETY: the caller's conditions. Each thread touches only its share of its block's tile.
+    let (thread, mut dst, src) = unsafe {
+        (device::thread(THREADS.size()), ViewMut::from_raw_parts(dst, matrix), View::from_raw_parts(src, matrix))
+    };
+    let (x, y) = device::block();
+    let deal = tiled_copy(THREADS, VALUES);
+
+    if let Ok(from) = src.try_tile(TILE, (y, x)) {
+        let mut to = dst.tile_mut(TILE, (y, x));
+        let (mut to, from) = (to.share_mut(deal, thread), from.share(deal, thread));
+        if let Ok(from) = from.try_vectors::<4>()
+            && let Ok(mut to) = to.view_mut().try_vectors::<4>()
+        {
+            to.copy_from(from);
+        } else {
+            to.copy_from(from);
+        }
+    } else {
+        // The tile hangs over an edge, so each element is checked.
+        let tiles = identity(matrix.shape()).derive(|all| all.flat_divide(overhang(TILE)));
+        for coord in tiles.slice((.., .., y, x)).partition(THREADS, thread).iter() {
+            if let (Some(to), Some(from)) = (dst.get_mut(coord), src.get(coord)) {
+                *to = *from;
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! A matrix product on the tensor cores.
+//!
+//! A block computes 128 by 128 of `C`, in steps of 32 along `K`. The factors pass through a ring
+//! of three stages in shared memory, and then through two sets of registers, so that both kinds of
+//! load run ahead of the arithmetic.
+
+use crate::device::{self, Half};
+use strida::prelude::*;
+
+const THREADS: usize = 128;
+const STAGES: usize = 3;
+const SLABS: usize = 4;
+const PRODUCT_TILE: Shape![128, 128] = shape!(128, 128);
+const WARPS: Shape![2, 2] = shape!(2, 2);
+/// Two instructions side by side have as much of `B` as one `ldmatrix` loads.
+const INSTRUCTIONS: Shape![1, 2] = shape!(1, 2);
+
+type Matrix = Layout![(usize, usize):(usize, 1)];
+/// A factor's stages in shared memory, as `(row, k, slab, stage)`. Each slab of 32 rows is swizzled
+/// by itself, so a thread's addresses in all of them differ only by constants.
+type Ring = Layout![(32, 32, { SLABS }, { STAGES }):(32, 1, 1024, 4096)];
+/// Spreads the eight rows that `ldmatrix` reads at once over all the banks, in whole vectors.
+const SWIZZLE: Swizzle<Shape![2], Shape![3], Shape![3]> = swizzle!(2, 3, 3);
+
+/// A thread's fragments of one factor for 16 along `K`: one from each slab.
+type Fragments = Tensor<[u32; 4], Layout![{ SLABS }:1]>;
+/// A thread's part of `C`, as `(value, row of fragments, column of fragments)`.
+type Accumulators = Tensor<f32, Layout![(8, 4, 4):(1, 8, 32)]>;
+
+/// Each thread fetches eight neighbours, which fill 128 bits, for each slab.
+const FETCHERS: Layout![(32, 4):(4, 1)] = layout!((32, 4):(4, 1));
+const FETCHED: Layout![(1, 8):(8, 1)] = layout!((1, 8):(8, 1));
+
+/// The block's 128 rows of one factor, on their way to the tensor cores.
+struct Factor<'a> {
+    /// What this thread fetches, as `(vector, slab, step along K)`.
+    source: View<'a, Vector<Half, 8>, Layout![(1, { SLABS }, usize):(1, usize, 4)]>,
+    ring: ViewMut<'a, Half, Ring>,
+    thread: usize,
+}
+
+impl<'a> Factor<'a> {
+    #[inline(always)]
+    fn new(matrix: View<'a, Half, Matrix>, block: usize, ring: ViewMut<'a, Half, Ring>, thread: usize) -> Self {
+        let rows = matrix.tile((shape!(128), ..), (block, 0));
+        Self { source: rows.share(tiled_copy(FETCHERS, FETCHED), thread).vectors::<8>(), ring, thread }
+    }
+
+    /// How many tiles there are along `K`.
+    #[inline(always)]
+    fn steps(&self) -> usize {
+        self.source.shape().2
+    }
+
+    /// Starts this thread's part of the copy of tile `step` into `stage`.
+    ///
+    /// # Safety
+    ///
+    /// No thread reads that stage until the copy has been waited for.
+    #[inline(always)]
+    unsafe fn fetch(&mut self, step: usize, stage: usize) {
+        let source = self.source.slice((0, .., step));
+        for slab in 0..SLABS {
+            let mut rows = self.ring.slice_mut((.., .., slab, stage)).swizzled(SWIZZLE).unwrap();
+            let mut to = rows.share_mut(tiled_copy(FETCHERS, FETCHED), self.thread).vectors::<8>();
+            // SAFETY: the ring is in shared memory, the source is global, and the rest is the caller's.
+            unsafe { device::copy_async(&mut to[0], &source[slab]) };
+        }
+    }
+}
+
+/// Fetches from both factors, as one group of copies. Past the end it fetches the last tile again,
+/// which nothing multiplies: that is cheaper than a branch in the loop.
+///
+/// # Safety
+///
+/// As for [`Factor::fetch`].
+#[inline(always)]
+unsafe fn fetch_both(a: &mut Factor, b: &mut Factor, step: usize, stage: usize) {
+    let step = step.min(a.steps() - 1);
+    // SAFETY: the caller's condition.
+    unsafe {
+        a.fetch(step, stage);
+        b.fetch(step, stage);
+    }
+    device::commit_copies();
+}
+
+/// Waits until the whole block has filled the oldest stage that is on its way.
+///
+/// # Safety
+///
+/// Every thread of the block makes this call.
+#[inline(always)]
+unsafe fn await_next_stage() {
+    device::wait_for_copies::<{ STAGES - 2 }>();
+    // SAFETY: the caller's condition.
+    unsafe { device::sync_block() };
+}
+
+/// Loads a thread's fragments from one `half` of a `stage`. It is a macro because the two factors'
+/// thread-value layouts differ in type, and a function would need a bound for each operation.
+macro_rules! load {
+    ($factor:expr, $fragment:expr, $stage:expr, $half:expr) => {{
+        let mut fragments = Fragments::new(Default::default());
+        for slab in 0..SLABS {
+            let rows = $factor.ring.view().slice((.., .., slab, $stage)).swizzled(SWIZZLE).unwrap();
+            let row = rows.share($fragment.ldmatrix_rows(), $factor.thread).vectors::<8>();
+            // SAFETY: the ring is in shared memory, and no branch of the kernel depends on the thread.
+            fragments[slab] = unsafe { device::ldmatrix(&row[(0, 0, $half)]) };
+        }
+        fragments
+    }};
+}
+
+/// Adds the product of each fragment of `a` with each of `b`.
+///
+/// # Safety
+///
+/// Every lane of the warp makes this call.
+#[inline(always)]
+unsafe fn multiply(sums: &mut Accumulators, a: &Fragments, b: &Fragments) {
+    for n in 0..b.size() {
+        for m in 0..a.size() {
+            let mut sums = sums.slice_mut((.., m, n));
+            let ([left, right], [b0, b1, b2, b3]) = (sums.as_arrays_mut::<2, 4>(), b[n]);
+            // SAFETY: the caller's condition.
+            unsafe {
+                device::mma(left, a[m], [b0, b1]);
+                device::mma(right, a[m], [b2, b3]);
+            }
+        }
+    }
+}
+
+/// `C = A·Bᵀ`, from `f16` into `f32`. It traps unless `m` and `n` are multiples of 128, and `k` is
+/// a positive multiple of 32.
+///
+/// # Safety
+///
+/// A block of 128 threads runs for each 128 by 128 tile of `c`, with `x` down a column and `y`
+/// along a row. `a` is `m` by `k`, `b` is `n` by `k`, and `c` is a separate `m` by `n`. All are
+/// row-major, and aligned to 16 bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "ptx-kernel" fn gemm_f16(c: *mut f32, a: *const Half, b: *const Half, m: u32, n: u32, k: u32) {
+    let (m, n, k) = (m as usize, n as usize, k as usize);
+    // SAFETY: the caller's conditions. Each thread writes only its shares of `c` and of the rings,
+    // and a barrier lies between the writing and the reading of a stage.
+    let (thread, mut c, a, b, ring_a, ring_b) = unsafe {
+        (
+            device::thread(THREADS),
+            ViewMut::from_raw_parts(c, row_major((m, n))),
+            View::from_raw_parts(a, row_major((m, k))),
+            View::from_raw_parts(b, row_major((n, k))),
+            ViewMut::from_raw_parts(device::shared::<Half, { Ring::COSIZE }>(), Ring::default()),
+            ViewMut::from_raw_parts(device::shared::<Half, { Ring::COSIZE }>(), Ring::default()),
+        )
+    };
+    let (x, y) = device::block();
+    let (mut a, mut b) = (Factor::new(a, x, ring_a, thread), Factor::new(b, y, ring_b, thread));
+    let steps = a.steps();
+    assert!(steps != 0 && steps == b.steps());
+    let mma = MMA_M16N8K16.tiled(WARPS, INSTRUCTIONS);
+
+    let (mut reading, mut next, mut free) = (0, 1, 2);
+    // SAFETY: nothing has been read yet, and no branch of the kernel depends on the thread.
+    unsafe {
+        fetch_both(&mut a, &mut b, 0, reading);
+        fetch_both(&mut a, &mut b, 1, next);
+        await_next_stage();
+    }
+    let mut sums = Accumulators::new(Default::default());
+    let mut first = (load!(a, mma.a, reading, 0), load!(b, mma.b, reading, 0));
+    for step in 0..steps {
+        let second = (load!(a, mma.a, reading, 1), load!(b, mma.b, reading, 1));
+        // SAFETY: `free` was last read before the latest barrier, and is next read two waits
+        // from here. No branch of the kernel depends on the thread.
+        unsafe {
+            fetch_both(&mut a, &mut b, step + STAGES - 1, free);
+            multiply(&mut sums, &first.0, &first.1);
+            await_next_stage();
+        }
+        (reading, next, free) = (next, free, reading);
+        first = (load!(a, mma.a, reading, 0), load!(b, mma.b, reading, 0));
+        // SAFETY: no branch of the kernel depends on the thread.
+        unsafe { multiply(&mut sums, &second.0, &second.1) };
+    }
+    device::wait_for_copies::<0>();
+
+    let mut tile = c.tile_mut(PRODUCT_TILE, (x, y));
+    // The first leaf of a fragment is two neighbours in a row. The others pick such a pair.
+    let mut pairs = tile.share_mut(mma.c, thread).flatten().group(shape!(1, 6));
+    let sums = sums.view().upcast::<2>();
+    for pair in 0..sums.size() {
+        // SAFETY: `c` is aligned, and each pair starts at an even offset.
+        unsafe { device::store_pair(pairs.slice_mut((.., pair)).as_array_mut(), sums[pair]) };
+    }
+}
