@@ -1,30 +1,59 @@
 //! Views to and from ndarray's, without copying. Each leaf is an axis.
 
 use crate::dynamic::DynLayout;
+use crate::flat::{self, Mode};
 use crate::layout::{IsLayout, Layout};
 use crate::meta::{Extent, Int};
 use crate::tensor::api::{View, ViewMut};
 use crate::tensor::{Raw, Scratch, ViewLayout};
-use ndarray::{ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn, RawArrayViewMut, ShapeBuilder};
+use ndarray::{ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape};
 
-/// The same elements as a raw ndarray view. `D` has an axis for each leaf of a strided layout.
-fn raw_array<T, D: Dimension>(raw: Raw<T, impl ViewLayout>) -> RawArrayViewMut<T, D> {
-    let mut scratch = raw.layout.scratch();
-    let modes = scratch.modes();
+/// The extents and the magnitudes of the strides. `D` has an axis for each leaf.
+fn unsigned_shape<D: Dimension>(modes: &[Mode]) -> StrideShape<D> {
     let (mut extents, mut steps) = (D::zeros(modes.len()), D::zeros(modes.len()));
     for (k, mode) in modes.iter().enumerate() {
-        extents[k] = mode.extent;
-        // ndarray moves the pointer along the axes of an empty array too.
-        steps[k] = if raw.layout.count() == 0 { 0 } else { mode.step() };
+        (extents[k], steps[k]) = (mode.extent, mode.step());
     }
-    let lowest = raw.origin.wrapping_sub(raw.layout.origin_index());
-    // SAFETY: from the lowest offset, the strides' magnitudes reach the same elements, which lie
-    // in one allocation. The size fits `isize`, and no stride is negative.
-    let mut array = unsafe { RawArrayViewMut::from_shape_ptr(extents.strides(steps), lowest) };
-    for (k, _) in modes.iter().enumerate().filter(|(_, mode)| mode.stride < 0) {
-        array.invert_axis(Axis(k));
-    }
+    // ndarray moves the pointer along the axes of an empty array too. Its own strides for one are 0.
+    if flat::size(modes) == 0 { extents.into() } else { extents.strides(steps) }
+}
+
+fn backward_axes(modes: &[Mode]) -> impl Iterator<Item = Axis> {
+    (0..modes.len()).filter(|&k| modes[k].stride < 0).map(Axis)
+}
+
+fn shared_array<T, L: ViewLayout, D: Dimension>(view: View<'_, T, L>) -> ArrayView<'_, T, D> {
+    let Raw { origin, layout } = view.into_raw();
+    let (lowest, mut scratch) = (origin.wrapping_sub(layout.origin_index()), layout.scratch());
+    const { assert!(L::STRIDED) };
+    // SAFETY: from the lowest offset, the strides' magnitudes reach the elements that the view has
+    // borrowed, which lie in one allocation. The size fits `isize`.
+    let mut array = unsafe { ArrayView::from_shape_ptr(unsigned_shape(scratch.modes()), lowest) };
+    backward_axes(scratch.modes()).for_each(|axis| array.invert_axis(axis));
     array
+}
+
+#[track_caller]
+fn mutable_array<T, L: ViewLayout, D: Dimension>(view: ViewMut<'_, T, L>) -> ArrayViewMut<'_, T, D> {
+    let Raw { origin, layout } = view.into_raw();
+    let (lowest, mut scratch) = (origin.wrapping_sub(layout.origin_index()), layout.scratch());
+    const { assert!(L::STRIDED) };
+    assert!(
+        !interleave(scratch.modes()),
+        "cannot convert to a mutable array: the modes of {} interleave",
+        layout.shown()
+    );
+    // SAFETY: as in `shared_array`, and the elements are distinct and borrowed exclusively.
+    let mut array = unsafe { ArrayViewMut::from_shape_ptr(unsigned_shape(scratch.modes()), lowest) };
+    backward_axes(scratch.modes()).for_each(|axis| array.invert_axis(axis));
+    array
+}
+
+/// Whether a leaf of an injective layout steps into the span of those with shorter strides.
+fn interleave(modes: &[Mode]) -> bool {
+    let reach_below =
+        |step| modes.iter().filter(move |mode| mode.step() < step).map(|mode| (mode.extent - 1) * mode.step());
+    flat::size(modes) != 0 && modes.iter().any(|mode| mode.extent > 1 && mode.step() <= reach_below(mode.step()).sum())
 }
 
 /// Converts views of a strided `$Layout` into arrays of the dimension `$Dim`.
@@ -32,15 +61,17 @@ macro_rules! into_array {
     ([$($generics:tt)*] $Layout:ty => $Dim:ty) => {
         impl<'a, T, $($generics)*> From<View<'a, T, $Layout>> for ArrayView<'a, T, $Dim> {
             fn from(view: View<'a, T, $Layout>) -> Self {
-                // SAFETY: the view has borrowed these elements for `'a`.
-                unsafe { raw_array(view.into_raw()).deref_into_view() }
+                shared_array(view)
             }
         }
 
         impl<'a, T, $($generics)*> From<ViewMut<'a, T, $Layout>> for ArrayViewMut<'a, T, $Dim> {
+            /// # Panics
+            ///
+            /// If the modes interleave, as in `(3,2):(2,3)`. ndarray allows that only in a shared view.
+            #[track_caller]
             fn from(view: ViewMut<'a, T, $Layout>) -> Self {
-                // SAFETY: the view has borrowed these distinct elements exclusively for `'a`.
-                unsafe { raw_array(view.into_raw()).deref_into_view_mut() }
+                mutable_array(view)
             }
         }
     };
