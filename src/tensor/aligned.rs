@@ -37,9 +37,11 @@ impl<T> Allocation<T> {
     fn with_capacity(capacity: usize) -> Result<Self, Fault> {
         let memory = Layout::array::<T>(capacity).and_then(|memory| memory.align_to(CACHE_LINE));
         let memory = memory.map_err(|_| Cause::TooLarge.fault())?;
-        // SAFETY: it allocates only a size that is not 0.
-        let start =
-            if memory.size() == 0 { ptr::without_provenance_mut(memory.align()) } else { unsafe { alloc(memory) } };
+        let start = match memory.size() {
+            0 => ptr::without_provenance_mut(memory.align()),
+            // SAFETY: the size is not 0.
+            _ => unsafe { alloc(memory) },
+        };
         let start = NonNull::new(start.cast()).unwrap_or_else(|| handle_alloc_error(memory));
         Ok(Self { start, len: 0, source: Source::Aligned(memory), owns: PhantomData })
     }
@@ -120,13 +122,26 @@ impl<T> Drop for Allocation<T> {
         match self.source {
             // SAFETY: these are the parts of the `Vec` that it came from.
             Source::Vec { capacity } => drop(unsafe { Vec::from_raw_parts(self.start.as_ptr(), self.len, capacity) }),
-            // SAFETY: it owns the elements, and memory of a size other than 0 came from `alloc`.
-            Source::Aligned(memory) => unsafe {
-                ptr::drop_in_place(self.elements_mut());
-                if memory.size() != 0 {
-                    dealloc(self.start.as_ptr().cast(), memory);
-                }
-            },
+            Source::Aligned(memory) => {
+                let _release = Release { start: self.start.cast(), memory };
+                // SAFETY: it owns the elements.
+                unsafe { ptr::drop_in_place(self.elements_mut()) }
+            }
+        }
+    }
+}
+
+/// Frees the memory of a `Source::Aligned`, even if an element panics as it is dropped.
+struct Release {
+    start: NonNull<u8>,
+    memory: Layout,
+}
+
+impl Drop for Release {
+    fn drop(&mut self) {
+        if self.memory.size() != 0 {
+            // SAFETY: memory of a size other than 0 came from `alloc`.
+            unsafe { dealloc(self.start.as_ptr(), self.memory) }
         }
     }
 }

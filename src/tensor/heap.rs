@@ -2,6 +2,7 @@
 
 use super::access::AsView;
 use super::aligned::Allocation;
+use super::clipped::Loosened;
 use super::nest::fold_two;
 use super::reshape::{Order, Reshaped, check_size, reshaped};
 use super::*;
@@ -11,6 +12,7 @@ use crate::flat::Mode;
 use crate::layout::{HasNode, IsLayout, Layout};
 use crate::meta::*;
 use alloc::vec::Vec;
+use core::mem::needs_drop;
 use typenum::Bit;
 
 /// Elements on the heap, under any layout. A new one is aligned to 64 bytes.
@@ -118,18 +120,22 @@ fn compacted<L: TypedLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K)
 }
 
 /// `f` of each element of `source`, at the same coordinate of the compact layout `target`.
-fn gather<V: AsView, U>(
+fn gather<V: AsView, U, L: IsLayout>(
     source: V,
-    target: impl IsLayout,
+    target: L,
     mut f: impl FnMut(&V::Elem) -> U,
 ) -> Result<Allocation<U>, Fault> {
     let source = source.as_view().into_raw();
     // SAFETY: the walk gives each offset of `target` once, and those are `0..size`.
     unsafe {
         Allocation::scattered(target.size(), |filler| {
-            fold_two(&target, &source.layout, (), |(), [to, from]| {
-                filler.write(to as usize, f(&*source.element(from)))
-            });
+            let write = |(), [to, from]: [isize; 2]| filler.write(to as usize, f(&*source.element(from)));
+            if const { needs_drop::<U>() } {
+                // Run-time extents are walked in memory order, so a panic in `f` leaks nothing.
+                fold_two(&Loosened::<L>::from_leaves(target.node().leaves().slice()), &source.layout, (), write);
+            } else {
+                fold_two(&target, &source.layout, (), write);
+            }
         })
     }
 }
