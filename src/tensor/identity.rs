@@ -2,11 +2,11 @@
 
 use super::partition::PartitionBy;
 use crate::algebra::Slice;
-use crate::error::or_panic;
+use crate::error::{Verb, or_panic};
 use crate::flat::Mode;
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
-use crate::shape::{CoordOf, measurable};
+use crate::shape::{CoordOf, InRange, measurable};
 
 /// The coordinates of the shape `S`, laid out by `L`: from [`identity`].
 ///
@@ -115,8 +115,15 @@ impl<S: Shape, L: IsLayout> Identity<S, L> {
     }
 
     /// The element at `coord`: a coordinate of the original shape, which may lie past its end.
+    ///
+    /// # Panics
+    ///
+    /// If `coord` is out of range.
     #[inline]
+    #[track_caller]
     pub fn get<C: CoordOf<L::Shape>>(self, coord: C) -> Coordinate<S> {
+        let in_range = bare(coord).matches::<InRange, _>(self.modes.slice()[0].0.node());
+        or_panic(in_range.map_err(|fault| fault.during(Verb::Index)));
         let mut digits = ArrayOf::<Mode, Rank<Bare<S>>>::filled(Mode::UNIT);
         for (digit, &(layout, offset)) in digits.slice_mut().iter_mut().zip(self.modes.slice()) {
             digit.extent = offset.wrapping_add(layout.offset(coord)) as usize;
@@ -127,6 +134,7 @@ impl<S: Shape, L: IsLayout> Identity<S, L> {
     /// Whether the element at `coord` lies inside the original shape.
     #[doc(alias = "elem_less")]
     #[inline]
+    #[track_caller]
     pub fn contains<C: CoordOf<L::Shape>>(self, coord: C) -> bool {
         let (digits, sizes) = (bare(self.get(coord)).leaves(), bare(self.shape).sizes().leaves());
         digits.slice().iter().zip(sizes.slice()).all(|(digit, size)| digit.extent < size.extent)
