@@ -40,6 +40,8 @@ type Opposite<D> = IfInt<Negative<D>, Abs<D>, <Abs<D> as Extent>::Negated>;
 pub type Flipped<L, const I: usize> = WithAxis<L, I, Size<Axis<L, I>>, Opposite<Step<Axis<L, I>>>>;
 pub type Narrowed<L, const I: usize> = WithAxis<L, I, usize, Step<Axis<L, I>>>;
 pub type Stepped<L, const I: usize> = WithAxis<L, I, usize, Scale<Step<Axis<L, I>>, usize>>;
+pub type Halves<R, L, const I: usize> =
+    (TensorBase<Borrowed<R>, Narrowed<L, I>>, TensorBase<Borrowed<R>, Narrowed<L, I>>);
 
 /// The part of `raw` that has the mode returned by `edit` in place of mode `I`, and starts at the
 /// returned coordinate of it. The new mode steps through coordinates of the old one.
@@ -91,12 +93,21 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     where
         L::Plain: HasAxis<I>,
     {
-        or_panic(require(step != 0, Cause::ZeroExtent.fault()).map_err(|fault| fault.during(Verb::Narrow)));
+        or_panic(self.try_step_by::<I>(step))
+    }
+
+    /// `step_by`, with an error in place of a panic.
+    #[inline]
+    pub fn try_step_by<const I: usize>(self, step: usize) -> Result<TensorBase<Borrowed<R>, Stepped<L, I>>, Error>
+    where
+        L::Plain: HasAxis<I>,
+    {
+        require(step != 0, Cause::ZeroExtent.fault()).map_err(|fault| fault.during(Verb::Narrow))?;
         // The stride can overflow only if the mode is left with a single step, which needs none.
         let thin =
             |mode: Mode| (Mode::known(mode.extent.div_ceil(step), flat::scale(mode.stride, step, 1).unwrap_or(0)), 0);
         // SAFETY: it has some of the same elements, each once.
-        unsafe { edited::<_, L, I, usize, Scale<Step<Axis<L, I>>, usize>>(self.into_raw(), thin).view() }
+        Ok(unsafe { edited::<_, L, I, usize, Scale<Step<Axis<L, I>>, usize>>(self.into_raw(), thin).view() })
     }
 
     /// The view of a range of mode `I`.
@@ -139,18 +150,23 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// If `at` is past the end.
     #[inline]
     #[track_caller]
-    #[allow(clippy::type_complexity)]
-    pub fn split_at<const I: usize>(
-        self,
-        at: usize,
-    ) -> (TensorBase<Borrowed<R>, Narrowed<L, I>>, TensorBase<Borrowed<R>, Narrowed<L, I>>)
+    pub fn split_at<const I: usize>(self, at: usize) -> Halves<R, L, I>
+    where
+        L::Plain: HasAxis<I>,
+    {
+        or_panic(self.try_split_at::<I>(at))
+    }
+
+    /// `split_at`, with an error in place of a panic.
+    #[inline]
+    pub fn try_split_at<const I: usize>(self, at: usize) -> Result<Halves<R, L, I>, Error>
     where
         L::Plain: HasAxis<I>,
     {
         let raw = self.into_raw();
-        let (before, after) = (or_panic(narrowed::<_, L, I>(raw, ..at)), or_panic(narrowed::<_, L, I>(raw, at..)));
+        let (before, after) = (narrowed::<_, L, I>(raw, ..at)?, narrowed::<_, L, I>(raw, at..)?);
         // SAFETY: each coordinate goes to one of the two.
-        unsafe { (before.view(), after.view()) }
+        Ok(unsafe { (before.view(), after.view()) })
     }
 }
 
@@ -194,12 +210,20 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     #[inline]
     #[track_caller]
     pub fn broadcast<E: Extent>(&self, extent: E) -> TensorBase<Borrowed<S::Shared<'_>>, Broadcast<L, E>> {
+        or_panic(self.try_broadcast(extent))
+    }
+
+    /// [`broadcast`](Self::broadcast), with an error in place of a panic.
+    #[inline]
+    #[allow(clippy::type_complexity)]
+    pub fn try_broadcast<E: Extent>(
+        &self,
+        extent: E,
+    ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, Broadcast<L, E>>, Error> {
         let leaves = pair(self.layout.unswizzled().node(), bare(extent)).leaves();
         let plain = Layout::from_leaves(leaves.slice()).validated();
         // SAFETY: it has the same offsets, and the view is shared.
-        or_panic(
-            plain.and_then(|plain| unsafe { self.view().relaid(plain) }).map_err(|fault| fault.during(Verb::Append)),
-        )
+        plain.and_then(|plain| unsafe { self.view().relaid(plain) }).map_err(|fault| fault.during(Verb::Append))
     }
 }
 
@@ -223,6 +247,15 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
         self.view().step_by::<I>(step)
     }
 
+    /// `step_by`, with an error in place of a panic.
+    #[inline]
+    pub fn try_step_by<const I: usize>(&self, step: usize) -> Result<View<'_, B::Elem, Stepped<L, I>>, Error>
+    where
+        L::Plain: HasAxis<I>,
+    {
+        self.view().try_step_by::<I>(step)
+    }
+
     /// A shared view of a range of mode `I`.
     #[inline]
     #[track_caller]
@@ -231,5 +264,36 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
         L::Plain: HasAxis<I>,
     {
         self.view().narrow::<I>(range)
+    }
+
+    /// `narrow`, with an error in place of a panic.
+    #[inline]
+    pub fn try_narrow<const I: usize>(
+        &self,
+        range: impl RangeBounds<usize>,
+    ) -> Result<View<'_, B::Elem, Narrowed<L, I>>, Error>
+    where
+        L::Plain: HasAxis<I>,
+    {
+        self.view().try_narrow::<I>(range)
+    }
+
+    /// Shared views before and from coordinate `at` of mode `I`.
+    #[inline]
+    #[track_caller]
+    pub fn split_at<const I: usize>(&self, at: usize) -> Halves<&B::Elem, L, I>
+    where
+        L::Plain: HasAxis<I>,
+    {
+        self.view().split_at::<I>(at)
+    }
+
+    /// `split_at`, with an error in place of a panic.
+    #[inline]
+    pub fn try_split_at<const I: usize>(&self, at: usize) -> Result<Halves<&B::Elem, L, I>, Error>
+    where
+        L::Plain: HasAxis<I>,
+    {
+        self.view().try_split_at::<I>(at)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::raw::Raw;
 use super::view::{View, ViewMut};
+use super::{Buffer, Owned, TensorBase};
 use crate::algebra::{Downcast, Downcasted, Upcast, Upcasted};
 use crate::check::ConstExtent;
 use crate::error::{Cause, Error, Verb, or_panic, require};
@@ -65,8 +66,8 @@ macro_rules! casts {
                 upcast::<T, L, N>(self.into_raw()).map(|raw| unsafe { raw.view() })
             }
 
-            /// The view of each element as a `U` of the same size. It refuses memory that is not
-            /// aligned for `U`, and another size fails the build. With `upcast` before it or
+            /// The view of each element as a `New` of the same size. It refuses memory that is not
+            /// aligned for `New`, and another size fails the build. With `upcast` before it or
             /// `downcast` after it, the size can change too.
             #[cfg(feature = "bytemuck")]
             #[doc(alias = "recast")]
@@ -99,13 +100,81 @@ macro_rules! casts {
                 Const<N>: ConstExtent,
                 L: Downcast<U<N>>,
             {
+                or_panic(self.try_downcast())
+            }
+
+            /// `downcast`, with an error in place of a panic.
+            #[inline(always)]
+            pub fn try_downcast(self) -> Result<$View<'a, T, Downcasted<L, U<N>>>, Error>
+            where
+                Const<N>: ConstExtent,
+                L: Downcast<U<N>>,
+            {
                 let Raw { origin, layout } = self.into_raw();
+                let layout = layout.try_downcast(U::<N>::NEW)?;
                 // SAFETY: by its law, the layout visits each part of each element as often as
                 // that element was visited.
-                unsafe { Raw { origin: origin.cast(), layout: layout.downcast(U::<N>::NEW) }.view() }
+                Ok(unsafe { Raw { origin: origin.cast(), layout }.view() })
             }
         }
     )*};
 }
 
 casts!(View, ViewMut);
+
+impl<T, B: Buffer<Elem = T>, L: IsLayout> TensorBase<Owned<B>, L> {
+    /// A shared view of each run of `N` neighbours as one array.
+    #[inline(always)]
+    #[track_caller]
+    pub fn upcast<const N: usize>(&self) -> View<'_, [T; N], Upcasted<L, U<N>>>
+    where
+        Const<N>: ConstExtent,
+        L: Upcast<U<N>>,
+    {
+        self.view().upcast::<N>()
+    }
+
+    /// `upcast`, with an error in place of a panic.
+    #[inline(always)]
+    #[allow(clippy::type_complexity)]
+    pub fn try_upcast<const N: usize>(&self) -> Result<View<'_, [T; N], Upcasted<L, U<N>>>, Error>
+    where
+        Const<N>: ConstExtent,
+        L: Upcast<U<N>>,
+    {
+        self.view().try_upcast::<N>()
+    }
+
+    /// A shared view of each element as a `New` of the same size.
+    #[cfg(feature = "bytemuck")]
+    #[inline(always)]
+    pub fn cast<New: bytemuck::Pod>(&self) -> Result<View<'_, New, L>, Error>
+    where
+        T: bytemuck::Pod,
+    {
+        self.view().cast()
+    }
+}
+
+impl<T, B: Buffer<Elem = [T; N]>, L: IsLayout, const N: usize> TensorBase<Owned<B>, L> {
+    /// A shared view of the parts of each array.
+    #[inline(always)]
+    #[track_caller]
+    pub fn downcast(&self) -> View<'_, T, Downcasted<L, U<N>>>
+    where
+        Const<N>: ConstExtent,
+        L: Downcast<U<N>>,
+    {
+        self.view().downcast()
+    }
+
+    /// `downcast`, with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_downcast(&self) -> Result<View<'_, T, Downcasted<L, U<N>>>, Error>
+    where
+        Const<N>: ConstExtent,
+        L: Downcast<U<N>>,
+    {
+        self.view().try_downcast()
+    }
+}

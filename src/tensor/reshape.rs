@@ -240,4 +240,13 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     {
         self.view().collapse(order)
     }
+
+    /// `collapse`, with an error in place of a panic.
+    #[inline]
+    pub fn try_collapse<O: Order>(&self, order: O) -> Result<View<'_, B::Elem, CollapsedOf<L, O>>, Error>
+    where
+        L::Plain: Collapse<O>,
+    {
+        self.view().try_collapse(order)
+    }
 }
