@@ -1,0 +1,60 @@
+//! The five rank patterns of `gemm`, against three plain loops.
+
+use crate::support::*;
+use strida::prelude::*;
+
+/// `(V,M,K) x (V,N,K) => (V,M,N)`, on elements in index order.
+fn product(a: &[usize], b: &[usize], mut c: Vec<usize>, [v, m, n, k]: [usize; 4]) -> Vec<usize> {
+    for (index, sum) in c.iter_mut().enumerate() {
+        let (batch, i, j) = (index % v, index / v % m, index / v / m);
+        *sum += (0..k).map(|k| a[batch + v * (i + m * k)] * b[batch + v * (j + n * k)]).sum::<usize>();
+    }
+    c
+}
+
+#[track_caller]
+fn assert_product<A: IsLayout, B: IsLayout, C: IsLayout + Writable + Gemm<A, B>>(a: A, b: B, c: C, sizes: [usize; 4]) {
+    let data = numbers(a.cosize().max(b.cosize()) + 2);
+    let (a, b) = (View::new(&data[1..], a).unwrap(), View::new(&data[2..], b).unwrap());
+    let mut c = HeapTensor::from_vec(numbers(c.cosize()), c).unwrap();
+    let expected = product(&a.to_vec(), &b.to_vec(), c.to_vec(), sizes);
+    c.gemm(a, b);
+    assert_eq!(c.to_vec(), expected, "{sizes:?}");
+}
+
+#[test]
+fn the_five_patterns() {
+    let mut random = Random(11);
+    for _ in 0..12 {
+        let sizes @ [v, m, n, k] = [1 + random.below(2), random.below(36), random.below(20), random.below(4)];
+        let [a, b, c] = [[v, m, k], [v, n, k], [v, m, n]].map(|extents| cube_of(extents, random.strides(extents)));
+        assert_product(a, b, c, sizes);
+        assert_product(a.take(shape!(0, 2)), b.take(shape!(0, 2)), c, [v, m, n, 1]);
+        assert_product(a.take(shape!(1, 3)), b.take(shape!(1, 3)), c.take(shape!(1, 3)), [1, m, n, k]);
+        assert_product(a.mode::<1>(), b.mode::<1>(), c.take(shape!(1, 3)), [1, m, n, 1]);
+        assert_product(a.mode::<1>(), Layout::new(m, -1_isize), c.mode::<1>(), [m, 1, 1, 1]);
+    }
+}
+
+#[test]
+fn static_and_nested() {
+    assert_product(row_major(shape!((2, 2), 3)), col_major(shape!(6, 3)), row_major(shape!(4, (3, 2))), [1, 4, 6, 3]);
+}
+
+#[test]
+fn an_empty_nested_mode() {
+    assert_product(row_major((2, 3)), row_major((0, 3)), row_major((2, (0, 2))), [1, 2, 0, 3]);
+}
+
+#[test]
+fn a_mismatch_is_refused_before_anything_is_written() {
+    let factor = |extents| View::new(&[1], matrix_of(extents, [0, 0])).unwrap();
+    let mut c = HeapTensor::<i32, _>::new(row_major((2, 3)));
+    assert_eq!(
+        error_of(c.try_gemm(factor([2, 4]), factor([3, 5]))),
+        "cannot multiply: extent 4 does not match extent 5"
+    );
+    assert!(c.try_gemm(factor([3, 4]), factor([3, 4])).is_err());
+    assert!(c.try_gemm(factor([2, 4]), factor([2, 4])).is_err());
+    assert_eq!(c.into_vec(), [0; 6]);
+}

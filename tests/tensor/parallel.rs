@@ -1,0 +1,46 @@
+//! Tiles and copies on rayon's threads.
+
+use crate::support::*;
+use rayon::prelude::*;
+use strida::prelude::*;
+
+/// Runs `f` on three threads, whatever the machine has, and joins them.
+fn on_three_threads(f: impl FnOnce() + Send) {
+    rayon::ThreadPoolBuilder::new().num_threads(3).build_scoped(|thread| thread.run(), |pool| pool.install(f)).unwrap();
+}
+
+#[test]
+fn each_tile_that_is_left_comes_once() {
+    let mut ours = HeapTensor::<usize, _>::new(matrix_of([13, 10], [-11, 1]));
+    let mut expected = ours.clone();
+    expected.tiles_mut(shape!(4, 3)).skip(1).enumerate().for_each(|(k, mut tile)| tile.fill(k + 1));
+    on_three_threads(|| {
+        let mut tiles = ours.tiles_mut(shape!(4, 3));
+        tiles.next();
+        tiles.par().enumerate().for_each(|(k, mut tile)| tile.map_in_place(|x| *x += k + 1));
+    });
+    assert_eq!(ours.into_vec(), expected.into_vec());
+}
+
+#[test]
+fn a_parallel_copy_is_the_serial_one() {
+    let data: Vec<_> = (0..4000).map(|k| [k; 32]).collect::<Vec<[u64; 32]>>();
+    let mut random = Random(15);
+    on_three_threads(|| {
+        for extents in [[2, 2, 800], [15, 15, 15], [1, 3301, 1], [2, 3, 4], [0, 9, 9]] {
+            let src = View::new(&data, row_major(<(_, _, _)>::from(extents))).unwrap().flip::<1>();
+            let layout = cube_of(extents, random.strides(extents));
+            let [mut ours, mut expected] = [(); 2].map(|()| vec![[0; 32]; layout.cosize()]);
+            ViewMut::new(&mut ours, layout).unwrap().par_copy_from(src);
+            ViewMut::new(&mut expected, layout).unwrap().copy_from(src);
+            assert!(ours == expected, "{layout}");
+        }
+    });
+}
+
+#[test]
+fn a_mismatch_is_refused() {
+    let mut owner = HeapTensor::<u8, _>::new(row_major((2, 3)));
+    assert!(owner.try_par_copy_from(View::new(&[1; 6], row_major((3, 2))).unwrap()).is_err());
+    assert_eq!(owner.into_vec(), [0; 6]);
+}
