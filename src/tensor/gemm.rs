@@ -79,6 +79,17 @@ fn matrix<T, L, X: Node>(whole: Raw<T, L>, modes: X, v: usize) -> Matrix<Raw<T, 
 /// How many sums are kept in registers at a time.
 const STRIP: usize = 16;
 
+/// Stops the compiler from vectorising the loop around this call, which would take gathers, and
+/// so leaves it to vectorise along a strip.
+#[inline(always)]
+fn keep_loop_scalar() {
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+    // SAFETY: there is no instruction.
+    unsafe {
+        core::arch::asm!("", options(nomem, nostack, preserves_flags));
+    }
+}
+
 /// `c(m, n) += product(a(m, k), b(n, k))`, a strip of each column at a time.
 ///
 /// # Safety
@@ -111,6 +122,7 @@ unsafe fn accumulate<T: Copy + Add<Output = T>>(
     };
     let (whole, left) = (c.rows.size() / STRIP, c.rows.size() % STRIP);
     for n in 0..c.columns.size() {
+        keep_loop_scalar();
         for index in 0..whole {
             strip(index * STRIP, STRIP, n);
         }
