@@ -1,4 +1,25 @@
 //! CuTe's layout algebra for stable Rust.
+//!
+//! A [`Layout`](struct@Layout), `shape:stride`, maps coordinates to offsets. [`layout!`] builds
+//! one, and its methods derive others. Static leaves are types, so that work is done by the trait
+//! solver, and a misuse is a compile error. A [`View`], a [`ViewMut`] or a [`Tensor`] lays a layout
+//! over data; their methods are listed on [`TensorBase`].
+//!
+//! ```
+//! use strida::prelude::*;
+//!
+//! let matrix = layout!((4, 6):(6, 1));
+//! let tiles = matrix.zipped_divide(shape!(2, 3));
+//! assert_eq!(tiles, layout!(((2, 3), (2, 2)):((6, 1), (12, 3))));
+//!
+//! let data: Vec<_> = (0..24).collect();
+//! let view = View::new(&data, tiles)?;
+//! assert_eq!(view.slice((.., (1, 1))).to_vec(), [15, 21, 16, 22, 17, 23]);
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! An operation that can refuse panics at the caller's line, and has a `try_` twin that returns an
+//! [`Error`]. In generic code it needs one bound, the trait named after it.
 #![no_std]
 
 #[cfg(feature = "alloc")]
@@ -73,3 +94,11 @@ pub mod __private {
     pub use crate::shape::negate;
     pub use crate::swizzle::swizzle;
 }
+
+/// Runs the code in the manual as doctests.
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/tutorial.md")]
+#[doc = include_str!("../docs/tensors.md")]
+#[doc = include_str!("../docs/cute.md")]
+struct Manual;

@@ -1,6 +1,7 @@
 //! The layout algebra, against known answers and against its laws.
 
 mod cases;
+mod derived;
 mod huge;
 mod laws;
 mod limits;

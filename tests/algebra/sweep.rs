@@ -8,7 +8,7 @@ use strida::prelude::*;
 
 type RunTime = Layout<(usize, usize), (isize, isize)>;
 
-fn every(extents: &[usize], strides: &[isize]) -> Vec<RunTime> {
+pub fn every(extents: &[usize], strides: &[isize]) -> Vec<RunTime> {
     let leaves: Vec<_> = extents.iter().flat_map(|&s| strides.iter().map(move |&d| (s, d))).collect();
     leaves.iter().flat_map(|&(m, p)| leaves.iter().map(move |&(n, q)| layout!((m, n):(p, q)))).collect()
 }
