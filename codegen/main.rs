@@ -2,6 +2,7 @@
 
 mod literals;
 mod messages;
+mod methods;
 
 use std::{env, fs, io, path::PathBuf};
 
@@ -9,7 +10,12 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("messages.rs"), messages::source())?;
     fs::write(out.join("holds.rs"), messages::bounds())?;
+    fs::write(out.join("missing_bound.rs"), methods::message_macro())?;
     fs::write(out.join("literals.rs"), literals::source())?;
+    fs::create_dir_all(out.join("methods"))?;
+    for (name, source) in methods::files() {
+        fs::write(out.join("methods").join(name), source)?;
+    }
     println!("cargo::rerun-if-changed=codegen");
     println!("cargo::rerun-if-changed=src/error/catalog.rs");
     Ok(())

@@ -119,23 +119,32 @@ fn message(verb: &str, cause: &Cause, a: &Number, b: &Number) -> String {
     )
 }
 
+/// The message for a bound whose status cannot be computed, because the layout is generic or for
+/// the `other_reason`.
+pub fn missing_bound(name: &str, other_reason: &str) -> String {
+    let entry = BOUNDS.iter().find(|(bound, _)| *bound == name);
+    let words = words(entry.unwrap_or_else(|| panic!("the catalog has no bound `{name}`")).1);
+    format!(
+        "#[diagnostic::on_unimplemented(
+            message = \"cannot {words}: {other_reason}generic code needs the bound `{name}`\",
+            label = \"not known to hold\",
+            note = \"in generic code, add a `where` clause with `strida::{name}`, so that each caller is checked\"
+        )]"
+    )
+}
+
 /// For each public bound, the trait that only a status of `Fine` meets.
-///
-/// Its own message shows when the status cannot be computed, because the layout is generic.
 pub fn bounds() -> String {
     let bound = |&(name, verb): &(&str, &str)| {
-        let words = words(verb);
+        let message = missing_bound(name, "");
         format!(
-            "#[diagnostic::on_unimplemented(
-                message = \"cannot {words}: generic code needs the bound `{name}` here\",
-                label = \"this depends on a generic parameter\",
-                note = \"add a `where` clause with `strida::{name}`, so that each caller is checked\"
-            )]
+            "{message}
             pub trait {name} {{}}
             #[diagnostic::do_not_recommend]
             impl {name} for Fine {{}}
-            impl<C, A: Nat<Digits: Spell>, B: Nat<Digits: Spell>> {name} for Refused<C, A, B>
-            where C: Explain<verb::{verb}, <A::Digits as Spell>::Spelled, <B::Digits as Spell>::Spelled> {{}}\n"
+            #[diagnostic::do_not_recommend]
+            impl<C: Report, A: Nat<Digits: Spell>, B: Nat<Digits: Spell>> {name} for Refused<C, A, B>
+            where for<'a> Refusal<'a, C, verb::{verb}, A, B>: Sized {{}}\n"
         )
     };
     BOUNDS.iter().map(bound).collect()

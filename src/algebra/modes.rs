@@ -30,6 +30,11 @@ impl<A: Node> Map for ModesBefore<A> {
 }
 
 /// The bound of [`Layout::mode`].
+#[diagnostic::on_unimplemented(
+    message = "cannot select: generic code needs the bound `ModeAt`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::ModeAt`, so that each caller is checked"
+)]
 pub trait ModeAt<const I: usize>: IsLayout {
     /// The result: see [`ModeOf`].
     type Output: IsLayout;
@@ -41,6 +46,7 @@ pub trait ModeAt<const I: usize>: IsLayout {
 /// The result of [`Layout::mode`].
 pub type ModeOf<L, const I: usize> = <L as ModeAt<I>>::Output;
 
+#[diagnostic::do_not_recommend]
 impl<S: Shape, D: Stride, const I: usize> ModeAt<I> for Layout<S, D>
 where
     Const<I>: ToUInt<Output: Nat>,
@@ -172,9 +178,8 @@ operation! {
 /// ```
 #[inline]
 #[track_caller]
-pub fn take<X, R, L, H, O>(x: X, range: R) -> H::With<O>
+pub fn take<X: CanTake<Layout = L, Holder = H>, R, L, H, O>(x: X, range: R) -> H::With<O>
 where
-    X: CanTake<Layout = L, Holder = H>,
     L: Take<R, Output = O>,
     H: Holder,
     O: IsLayout,

@@ -44,27 +44,31 @@ pub fn perform<Op: Operation<X>, L: IsLayout, X>(layout: L, x: X) -> Result<Layo
 /// the method with its `try_` twin, both on the trait and on `Layout` itself.
 ///
 /// The methods on `Layout` take the bound in a `where` clause and name its output in a parameter.
-/// That makes a refusal one error, with the message of the status.
+/// That makes a refusal one error, with the message of the status. `codegen/methods.rs` writes
+/// them, so list a new operation there.
 macro_rules! operation {
     (
         $(#[$meta:meta])*
         fn $method:ident / $try_method:ident ($($arg:ident: $X:ident $(is $Kind:path)?)?) -> $Alias:ident
         where $Trait:ident by $Op:ty
     ) => {
-        #[doc = concat!("The bound of [`Layout::", stringify!($method), "`].")]
-        pub trait $Trait<$($X)?>: IsLayout $(+ SealedWith<$X>)? {
-            #[doc = concat!("The result: see [`", stringify!($Alias), "`].")]
-            type Output: IsLayout;
+        $crate::meta::with_missing_bound! {
+            $Trait,
+            #[doc = concat!("The bound of [`Layout::", stringify!($method), "`].")]
+            pub trait $Trait<$($X)?>: IsLayout $(+ SealedWith<$X>)? {
+                #[doc = concat!("The result: see [`", stringify!($Alias), "`].")]
+                type Output: IsLayout;
 
-            #[doc = concat!("See [`Layout::", stringify!($method), "`].")]
-            #[inline]
-            #[track_caller]
-            fn $method(self $(, $arg: $X)?) -> Self::Output {
-                $crate::error::or_panic(self.$try_method($($arg)?))
+                #[doc = concat!("See [`Layout::", stringify!($method), "`].")]
+                #[inline]
+                #[track_caller]
+                fn $method(self $(, $arg: $X)?) -> Self::Output {
+                    $crate::error::or_panic(self.$try_method($($arg)?))
+                }
+
+                #[doc = concat!("See [`Layout::", stringify!($try_method), "`].")]
+                fn $try_method(self $(, $arg: $X)?) -> Result<Self::Output, $crate::Error>;
             }
-
-            #[doc = concat!("See [`Layout::", stringify!($try_method), "`].")]
-            fn $try_method(self $(, $arg: $X)?) -> Result<Self::Output, $crate::Error>;
         }
 
         #[doc = concat!("The result of [`Layout::", stringify!($method), "`].")]
@@ -78,6 +82,7 @@ macro_rules! operation {
         }
 
         #[allow(unused_parens)]
+        #[diagnostic::do_not_recommend]
         impl<S: Shape, D: Stride $(, $X $(: $Kind)?)?> $Trait<$($X)?> for Layout<S, D>
         where
             Self: $crate::algebra::operation::Admits<$Op, ($($X)?)>,
@@ -91,26 +96,10 @@ macro_rules! operation {
             }
         }
 
-        impl<S: Shape, D: Stride> Layout<S, D> {
-            $(#[$meta])*
-            #[inline]
-            #[track_caller]
-            pub fn $method<$($X,)? O: IsLayout>(self $(, $arg: $X)?) -> $crate::layout::Spelled<O>
-            where
-                Self: $Trait<$($X,)? Output = O>,
-            {
-                $crate::layout::spelled($Trait::$method(self $(, $arg)?))
-            }
-
-            #[doc = concat!("[`", stringify!($method), "`](Self::", stringify!($method), "), with an error in place of a panic.")]
-            #[inline]
-            pub fn $try_method<$($X,)? O: IsLayout>(self $(, $arg: $X)?) -> Result<$crate::layout::Spelled<O>, $crate::Error>
-            where
-                Self: $Trait<$($X,)? Output = O>,
-            {
-                $Trait::$try_method(self $(, $arg)?).map($crate::layout::spelled)
-            }
+        macro_rules! $Trait {
+            ($item:item) => { $(#[$meta])* $item };
         }
+        include!(concat!(env!("OUT_DIR"), "/methods/", stringify!($method), ".rs"));
     };
 }
 pub(super) use operation;

@@ -7,11 +7,6 @@ use crate::shape::InRange;
 use core::ops::RangeFull;
 
 /// A coordinate in which `..` may stand for a mode.
-#[diagnostic::on_unimplemented(
-    message = "cannot slice with this value",
-    label = "not a coordinate with wildcards",
-    note = "each entry is a `usize`, a static integer from `shape!`, `..`, or a tuple of those"
-)]
 pub trait Slicer: Copy + Sealed {
     type IsWildcard: Bool;
     /// The count of entries.
@@ -95,6 +90,12 @@ for_each_tuple!(tuple_slicer);
 type Cut<C, A> = IfNode<<C as Slicer>::IsWildcard, A, <C as Slicer>::Kept<A>>;
 
 /// The bound of [`Layout::slice`].
+#[diagnostic::on_unimplemented(
+    message = "cannot slice: this is not a coordinate with wildcards, or generic code needs the bound `Slice`",
+    label = "not known to hold",
+    note = "each entry is a `usize`, a static integer from `shape!`, `..`, or a tuple of those",
+    note = "for a range of a view's mode, use `narrow`"
+)]
 pub trait Slice<C>: IsLayout + SealedWith<C> {
     /// The layout in the result: see [`Sliced`].
     type Output: IsLayout;
@@ -113,6 +114,7 @@ pub trait Slice<C>: IsLayout + SealedWith<C> {
 /// The layout in the result of [`Layout::slice`].
 pub type Sliced<L, C> = <L as Slice<C>>::Output;
 
+#[diagnostic::do_not_recommend]
 impl<S: Shape, D: Stride, C: Slicer> Slice<C> for Layout<S, D>
 where
     C::Status<NodeOf<Self>>: holds::Slice,

@@ -1,6 +1,6 @@
 //! What every layout can do, with no further bound.
 
-use super::{AsLayout, CanCoalesce, CanFilterZeros, CanFlatten, CanTake, HasNode, Layout, NodeOf, Offsets, Operand};
+use super::{AsLayout, CanCoalesce, CanFilterZeros, CanFlatten, CanTake, HasNode, Layout, NodeOf, Offsets};
 use crate::error::{Error, Verb, or_panic};
 use crate::flat;
 use crate::meta::*;
@@ -28,8 +28,10 @@ macro_rules! measures {
         pub trait IsLayout:
             Copy + Display + Debug + Eq + Hash + Send + Sync + Unpin + 'static
             + HasNode
-            + Operand<Layout = Self, Holder = AsLayout>
-            + CanCoalesce + CanFlatten + CanFilterZeros + CanTake
+            + CanCoalesce<Layout = Self, Holder = AsLayout>
+            + CanFlatten<Layout = Self, Holder = AsLayout>
+            + CanFilterZeros<Layout = Self, Holder = AsLayout>
+            + CanTake<Layout = Self, Holder = AsLayout>
         {
             /// The type of the extents.
             type Shape: Shape;

@@ -11,7 +11,7 @@ pub use operand::*;
 use crate::error::{Cause, Error, Fault, Verb, or_panic};
 use crate::flat;
 use crate::meta::*;
-use crate::shape::StrideFor;
+use crate::shape::{ShapeFor, StrideFor};
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
@@ -64,8 +64,8 @@ impl<S: Shape, D: Stride> HasNode for Layout<S, D> {
     }
 }
 
-impl<S: Shape, D: Stride> Layout<S, D> {
-    /// Pairs a shape with a congruent stride.
+impl<S, D: Stride> Layout<S, D> {
+    /// Pairs a [`Shape`] with a congruent stride. In generic code, that is a [`StrideFor`] it.
     ///
     /// # Panics
     ///
@@ -77,17 +77,25 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     /// ```
     #[inline]
     #[track_caller]
-    pub fn new(shape: S, stride: impl StrideFor<S, Output = D>) -> Self {
+    pub fn new<X>(shape: S, stride: X) -> Self
+    where
+        S: ShapeFor<X, Stride = D>,
+    {
         or_panic(Self::try_new(shape, stride))
     }
 
     /// [`new`](Self::new), with an error if the size or the span does not fit `isize`.
     #[inline]
-    pub fn try_new(shape: S, stride: impl StrideFor<S, Output = D>) -> Result<Self, Error> {
-        let stride = stride.convert().ok_or(Cause::TooLarge.fault());
+    pub fn try_new<X>(shape: S, stride: X) -> Result<Self, Error>
+    where
+        S: ShapeFor<X, Stride = D>,
+    {
+        let stride = S::stored(stride).ok_or(Cause::TooLarge.fault());
         stride.and_then(|stride| Self { shape, stride }.validated()).map_err(|fault| fault.during(Verb::Build))
     }
+}
 
+impl<S: Shape, D: Stride> Layout<S, D> {
     /// The extents.
     #[inline(always)]
     pub const fn shape(self) -> S {
@@ -135,7 +143,7 @@ pub struct Build<const STATIC: bool>;
 impl Build<true> {
     /// The layout, which the trait solver has checked.
     #[inline(always)]
-    pub const fn layout<S: Shape, D: Stride + StrideFor<S>>(shape: S, stride: D) -> Layout<S, D> {
+    pub const fn layout<S: ShapeFor<D>, D: Stride>(shape: S, stride: D) -> Layout<S, D> {
         assert!(is_static::<S::Zip<D>>(), "only the trait solver has checked this layout");
         Layout { shape, stride }
     }
@@ -145,7 +153,7 @@ impl Build<false> {
     /// [`Layout::new`].
     #[inline(always)]
     #[track_caller]
-    pub fn layout<S: Shape, D: Stride>(shape: S, stride: impl StrideFor<S, Output = D>) -> Layout<S, D> {
+    pub fn layout<S: ShapeFor<X, Stride = D>, X, D: Stride>(shape: S, stride: X) -> Layout<S, D> {
         Layout::new(shape, stride)
     }
 }

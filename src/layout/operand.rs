@@ -43,7 +43,7 @@ impl Holder for AsShape {
     }
 }
 
-/// Whatever a free function accepts.
+/// An argument that is neither a tuple nor a reference to a `Copy` one.
 pub trait Operand: Sized {
     type Layout: IsLayout;
     type Holder: Holder;
@@ -51,38 +51,94 @@ pub trait Operand: Sized {
     fn parts(self, _: Internal) -> (Self::Holder, Self::Layout);
 }
 
+/// `$Can` is a function's bound, and `$Accepts` lists its arguments. Those are a parameter of the
+/// trait and not `Self`, and associated types are named by parameters and not projected. Either
+/// way round, rustc would list every tuple, or report one bad element several times.
 macro_rules! functions {
-    ($($Trait:ident $message:tt,)*) => {$(
+    ($($Can:ident by $Accepts:ident, $message:tt;)*) => {$(
         #[diagnostic::on_unimplemented(
             message = $message,
             label = "not accepted here",
             note = "a shape is a `usize`, a static integer from `shape!`, or a tuple of shapes"
         )]
-        pub trait $Trait: Operand {}
+        pub trait $Accepts<X> {
+            type Layout: IsLayout;
+            type Holder: Holder;
+
+            fn split(x: X) -> (Self::Holder, Self::Layout);
+        }
+
+        pub trait $Can: Sized {
+            type Layout: IsLayout;
+            type Holder: Holder;
+
+            fn parts(self, _: Internal) -> (Self::Holder, Self::Layout);
+        }
+
+        impl<X, L: IsLayout, H: Holder> $Can for X
+        where
+            Any: $Accepts<X, Layout = L, Holder = H>,
+        {
+            type Layout = L;
+            type Holder = H;
+
+            #[inline(always)]
+            fn parts(self, _: Internal) -> (H, L) {
+                <Any as $Accepts<X>>::split(self)
+            }
+        }
+
+        reference!($Can by $Accepts: &X);
+        reference!($Can by $Accepts: &mut X);
     )*};
 }
 
-functions! {
-    CanCoalesce "cannot coalesce `{Self}`: it is not a shape, a layout or a tensor",
-    CanFlatten "cannot flatten `{Self}`: it is not a shape, a layout or a tensor",
-    CanTake "cannot take modes of `{Self}`: it is not a shape, a layout or a tensor",
-    CanFilterZeros "cannot filter the zeros of `{Self}`: it is not a shape, a layout or a tensor",
+/// The `Self` of the traits that list a function's arguments.
+pub struct Any;
+
+/// A reference stands for a `Copy` argument.
+macro_rules! reference {
+    ($Can:ident by $Accepts:ident: $Reference:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<V, X: Copy + $Can<Layout = L, Holder = H>, L: IsLayout, H: Holder> $Accepts<$Reference> for V {
+            type Layout = L;
+            type Holder = H;
+
+            #[inline(always)]
+            fn split(x: $Reference) -> (H, L) {
+                $Can::parts(*x, INTERNAL)
+            }
+        }
+    };
 }
 
-/// Implements [`Operand`] and each function's trait. The parameters listed after `of` are
-/// themselves arguments, such as the modes of a tuple.
+functions! {
+    CanCoalesce by CoalesceAccepts, "cannot coalesce `{X}`: it is not a shape, a layout or a tensor";
+    CanFlatten by FlattenAccepts, "cannot flatten `{X}`: it is not a shape, a layout or a tensor";
+    CanTake by TakeAccepts, "cannot take modes of `{X}`: it is not a shape, a layout or a tensor";
+    CanFilterZeros by FilterAccepts, "cannot filter the zeros of `{X}`: it is not a shape, a layout or a tensor";
+}
+
+/// Implements [`Operand`], and has each function accept it.
 macro_rules! operand {
-    ($(#[$hide:meta])? [$($generics:tt)*] $X:ty $(, of $($Part:ident),+: $Bound:path)? { $($items:tt)* }) => {
-        $(#[$hide])?
-        impl<$($generics)* $($($Part: $Bound),+)?> $crate::layout::Operand for $X { $($items)* }
-        $crate::layout::operand!(@each CanCoalesce $(#[$hide])? [$($generics)*] $X $(, $($Part),+: $Bound)?);
-        $crate::layout::operand!(@each CanFlatten $(#[$hide])? [$($generics)*] $X $(, $($Part),+: $Bound)?);
-        $crate::layout::operand!(@each CanTake $(#[$hide])? [$($generics)*] $X $(, $($Part),+: $Bound)?);
-        $crate::layout::operand!(@each CanFilterZeros $(#[$hide])? [$($generics)*] $X $(, $($Part),+: $Bound)?);
+    ($(#[$hide:meta])? [$($generics:tt)*] $X:ty { $($items:tt)* }) => {
+        impl<$($generics)*> $crate::layout::Operand for $X { $($items)* }
+        $crate::layout::operand!(@each CoalesceAccepts $(#[$hide])? [$($generics)*] $X);
+        $crate::layout::operand!(@each FlattenAccepts $(#[$hide])? [$($generics)*] $X);
+        $crate::layout::operand!(@each TakeAccepts $(#[$hide])? [$($generics)*] $X);
+        $crate::layout::operand!(@each FilterAccepts $(#[$hide])? [$($generics)*] $X);
     };
-    (@each $Trait:ident $(#[$hide:meta])? [$($generics:tt)*] $X:ty $(, $($Part:ident),+: $Bound:path)?) => {
+    (@each $Accepts:ident $(#[$hide:meta])? [$($generics:tt)*] $X:ty) => {
         $(#[$hide])?
-        impl<$($generics)* $($($Part: $crate::layout::$Trait + $Bound),+)?> $crate::layout::$Trait for $X {}
+        impl<$($generics)*> $crate::layout::$Accepts<$X> for $crate::layout::Any {
+            type Layout = <$X as $crate::layout::Operand>::Layout;
+            type Holder = <$X as $crate::layout::Operand>::Holder;
+
+            #[inline(always)]
+            fn split(x: $X) -> (Self::Holder, Self::Layout) {
+                $crate::layout::Operand::parts(x, $crate::meta::INTERNAL)
+            }
+        }
     };
 }
 pub(crate) use operand;
@@ -96,27 +152,6 @@ operand!(#[diagnostic::do_not_recommend] [S: Shape, D: Stride] Layout<S, D> {
         (AsLayout, self)
     }
 });
-
-/// An argument that a reference to it can stand for.
-pub trait Copyable: Operand + Copy {}
-
-impl<X: Operand + Copy> Copyable for X {}
-
-macro_rules! references {
-    ($($Reference:ty),*) => {$(
-        operand!(#[diagnostic::do_not_recommend] [] $Reference, of X: Copyable {
-            type Layout = X::Layout;
-            type Holder = X::Holder;
-
-            #[inline(always)]
-            fn parts(self, internal: Internal) -> (X::Holder, X::Layout) {
-                X::parts(*self, internal)
-            }
-        });
-    )*};
-}
-
-references!(&X, &mut X);
 
 // A shape stands for the layout that has it as its stride too, so that `filter_zeros` looks for
 // zeros in the shape itself, as CuTe does. That layout's span is never computed.
@@ -136,19 +171,29 @@ macro_rules! extents {
 
 extents!([] (), [] usize, [] UTerm, [U: Nat] UInt<U, False>, [U: Nat] UInt<U, True>);
 
+/// A tuple of shapes. Each `$t` names a mode's value, and the shape that it stands for.
 macro_rules! tuple_operand {
     ($($T:ident $t:ident),+) => {
-        operand!([] ($($T,)+), of $($T),+: Operand<Holder = AsShape> {
-            type Layout = Layout<($(<$T::Layout as IsLayout>::Shape,)+), ($(<$T::Layout as IsLayout>::Stride,)+)>;
+        tuple_operand!(CoalesceAccepts: $($T $t)+);
+        tuple_operand!(FlattenAccepts: $($T $t)+);
+        tuple_operand!(TakeAccepts: $($T $t)+);
+        tuple_operand!(FilterAccepts: $($T $t)+);
+    };
+    ($Accepts:ident: $($T:ident $t:ident)+) => {
+        #[allow(non_camel_case_types)]
+        impl<V, $($T, $t: Shape + Stride),+> $Accepts<($($T,)+)> for V
+        where
+            $(V: $Accepts<$T, Layout = Layout<$t, $t>, Holder = AsShape>,)+
+        {
+            type Layout = Layout<($($t,)+), ($($t,)+)>;
             type Holder = AsShape;
 
             #[inline(always)]
-            fn parts(self, internal: Internal) -> (AsShape, Self::Layout) {
-                let ($($t,)+) = self;
-                $(let $t = $t.parts(internal).1;)+
-                (AsShape, Layout::trusted(($($t.shape(),)+), ($($t.stride(),)+)))
+            fn split(($($t,)+): ($($T,)+)) -> (AsShape, Self::Layout) {
+                let shape = ($(<V as $Accepts<$T>>::split($t).1.shape(),)+);
+                (AsShape, Layout::trusted(shape, shape))
             }
-        });
+        }
     };
 }
 

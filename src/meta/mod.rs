@@ -17,6 +17,7 @@ mod list;
 pub mod literal;
 mod nat;
 mod node;
+mod report;
 mod status;
 mod tuples;
 mod validity;

@@ -62,12 +62,16 @@ mod messages {
     include!(concat!(env!("OUT_DIR"), "/messages.rs"));
 }
 
-pub use messages::cause;
+pub use messages::{Explain, cause};
+
+include!(concat!(env!("OUT_DIR"), "/missing_bound.rs"));
+pub(crate) use with_missing_bound;
 
 #[allow(dead_code)]
 pub mod holds {
-    use super::messages::{Explain, verb};
+    use super::messages::verb;
     use super::{Fine, Refused};
+    use crate::meta::report::{Refusal, Report};
     use crate::meta::{Nat, decimal::Spell};
 
     include!(concat!(env!("OUT_DIR"), "/holds.rs"));

@@ -7,7 +7,7 @@ use crate::flat::Source;
 #[diagnostic::on_unimplemented(
     message = "cannot use this value as a shape or a coordinate",
     label = "not an extent, nor a tuple of up to 12 of them",
-    note = "an extent is a `usize` or a static integer from `shape!`, and is never negative"
+    note = "an extent is a `usize` or a static integer from `shape!`, and is never negative: convert any other integer"
 )]
 pub trait Shape: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     /// Pairs each extent with its stride. An integer in `D` serves a whole tuple of extents.

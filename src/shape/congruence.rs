@@ -36,19 +36,43 @@ impl Match for Refines {
 ///
 /// Its leaves may also be `i32`, which is what an unsuffixed literal becomes.
 #[diagnostic::on_unimplemented(
-    message = "cannot build a layout: generic code needs the bound `StrideFor` here",
-    label = "this is not known to be a stride for that shape"
+    message = "cannot build a layout: a stride is not a `usize` or an `isize`, or generic code needs the bound `StrideFor`",
+    label = "no stride for this shape",
+    note = "convert any other integer; in generic code, add a `where` clause with `strida::StrideFor`"
 )]
 pub trait StrideFor<S: Shape>: IntoStride<Converted = <Self as StrideFor<S>>::Output> {
     /// The stride as a layout stores it.
     type Output: Stride;
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Shape, D: IntoStride> StrideFor<S> for D
 where
     Then<Matched<Bare<S>, Congruent, <D::Converted as Stride>::Profile>, Fits<S::Zip<D::Converted>>>: holds::StrideFor,
 {
     type Output = D::Converted;
+}
+
+/// [`StrideFor`], seen from the shape. As the only bound of a constructor, it makes a bad shape
+/// one error, and not one for each argument.
+#[diagnostic::on_unimplemented(
+    message = "cannot build a layout: an extent is negative, or is not a `usize`",
+    label = "not an extent, nor a tuple of up to 12 of them",
+    note = "an extent is a `usize` or a static integer from `shape!`: convert any other integer"
+)]
+pub trait ShapeFor<D>: Shape {
+    type Stride: Stride;
+
+    fn stored(stride: D) -> Option<Self::Stride>;
+}
+
+impl<S: Shape, D: StrideFor<S, Output = O>, O: Stride> ShapeFor<D> for S {
+    type Stride = O;
+
+    #[inline(always)]
+    fn stored(stride: D) -> Option<O> {
+        stride.convert()
+    }
 }
 
 #[diagnostic::on_unimplemented(

@@ -7,12 +7,14 @@ use crate::meta::*;
 ///
 /// A `usize` is a coordinate of every shape. Static coordinates are checked against static extents.
 #[diagnostic::on_unimplemented(
-    message = "cannot index with this value",
+    message = "cannot index: this is not a coordinate, or generic code needs the bound `CoordOf`",
     label = "not a coordinate",
-    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates"
+    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates",
+    note = "in generic code, add a `where` clause with `strida::CoordOf`"
 )]
 pub trait CoordOf<S: Shape>: Shape {}
 
+#[diagnostic::do_not_recommend]
 impl<S: Shape, C: Shape> CoordOf<S> for C where Matched<Bare<C>, InRange, Bare<S>>: holds::CoordOf {}
 
 /// Accepts a coordinate whose leaves are below the sizes of the modes that they address.

@@ -6,7 +6,7 @@ mod coord;
 
 pub(crate) use arithmetic::RoundUp;
 pub use arithmetic::{CeilDiv, CeilQuotient, ShapeDiv, ceil_div, shape_div, try_ceil_div, try_shape_div};
-pub use congruence::{StrideFor, negate};
+pub use congruence::{ShapeFor, StrideFor, negate};
 pub use coord::CoordOf;
 pub(crate) use coord::{Digits, InRange};
 

@@ -39,6 +39,7 @@ pub trait ValidSwizzle: Sealed {
 
 type OffsetWidth = typenum::U<{ usize::BITS as usize }>;
 
+#[diagnostic::do_not_recommend]
 impl<B: Nat, M: Nat, S: Int<Abs: Nat>> ValidSwizzle for (B, M, S)
 where
     all![

@@ -43,6 +43,9 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     }
 }
 
+/// The layout of mode `I` of a view.
+type WithMode<L, const I: usize> = <L as TypedLayout>::With<Spelled<ModeOf<<L as TypedLayout>::Plain, I>>>;
+
 /// Checks the run-time half of [`TilerFor`].
 #[inline(always)]
 pub(super) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Result<(), Error> {
@@ -190,7 +193,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// If only another mode is empty.
     #[inline]
     #[track_caller]
-    pub fn mode<const I: usize>(self) -> TensorBase<Borrowed<R>, L::With<Spelled<ModeOf<L::Plain, I>>>>
+    pub fn mode<const I: usize>(self) -> TensorBase<Borrowed<R>, WithMode<L, I>>
     where
         L::Plain: ModeAt<I>,
     {
@@ -245,7 +248,7 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     /// A shared view of mode `I`, with the others fixed at 0.
     #[inline]
     #[track_caller]
-    pub fn mode<const I: usize>(&self) -> View<'_, B::Elem, L::With<Spelled<ModeOf<L::Plain, I>>>>
+    pub fn mode<const I: usize>(&self) -> View<'_, B::Elem, WithMode<L, I>>
     where
         L::Plain: ModeAt<I>,
     {

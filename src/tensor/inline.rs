@@ -24,11 +24,17 @@ use generic_array::{ArrayLength, GenericArray};
 pub type Tensor<T, L> = TensorBase<Owned<Inline<T, <L as InlineLayout>::Len>>, L>;
 
 /// A layout that a [`Tensor`] can have: static, and [`Writable`](crate::Writable).
+#[diagnostic::on_unimplemented(
+    message = "cannot store a tensor: this is not a plain layout, or generic code needs the bound `InlineLayout`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::InlineLayout`, so that each caller is checked"
+)]
 pub trait InlineLayout: IsLayout {
     /// The cosize, as the length of a `GenericArray`.
     type Len: ArrayLength;
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Shape, D: Stride> InlineLayout for Layout<S, D>
 where
     Then<Require<IsStatic<NodeOf<Self>>, cause::NotStatic>, Aliasing<NodeOf<Self>>>: holds::InlineLayout,

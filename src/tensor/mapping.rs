@@ -218,8 +218,14 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> TypedLayout for Swizzled<W, L, B> {
 
 /// A layout that a mutable view or an owner may have: its static parts do not prove that two
 /// coordinates share an offset. The constructor decides the rest.
+#[diagnostic::on_unimplemented(
+    message = "cannot view mutably: this is not a layout, or generic code needs the bound `Writable`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::Writable`, so that each caller is checked"
+)]
 pub trait Writable: ViewLayout {}
 
+#[diagnostic::do_not_recommend]
 impl<L: TypedLayout> Writable for L where Aliasing<PlainNode<L>>: holds::Writable {}
 
 /// The first invariant of a tensor, for a buffer of `len` elements.

@@ -18,17 +18,38 @@ impl Match for SameSizes {
     }
 }
 
-type SizeStatus<L, Source> = Matched<Sizes<PlainNode<L>>, SameSizes, Sizes<PlainNode<Source>>>;
+/// Waits until the source is known. Without that, a generic destination would fail at once, and
+/// rustc would infer the source to be a `DynLayout`, which is the only one left.
+pub struct Fills<Destination>(Destination);
+
+impl<Destination: Node> Function for Fills<Destination> {
+    type Out<Source: Node> = Source;
+    type Status<Source: Node> = Matched<Destination, SameSizes, Source>;
+}
+
+type SizeStatus<L, Source> = CallStatus<Fills<Sizes<PlainNode<L>>>, Sizes<PlainNode<Source>>>;
 
 /// The bound of [`copy_from`](crate::TensorBase::copy_from): nothing static shows that this layout
 /// and `Source` differ in rank or in the size of a mode.
+#[diagnostic::on_unimplemented(
+    message = "cannot copy: generic code needs the bound `CopyFrom`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::CopyFrom`, so that each caller is checked"
+)]
 pub trait CopyFrom<Source>: ViewLayout {}
 
+#[diagnostic::do_not_recommend]
 impl<L: TypedLayout, Source: TypedLayout> CopyFrom<Source> for L where SizeStatus<L, Source>: holds::CopyFrom {}
 
 /// The same as [`CopyFrom`], for [`zip_with`](crate::TensorBase::zip_with) and its like.
+#[diagnostic::on_unimplemented(
+    message = "cannot zip: generic code needs the bound `ZipWith`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::ZipWith`, so that each caller is checked"
+)]
 pub trait ZipWith<Source>: ViewLayout {}
 
+#[diagnostic::do_not_recommend]
 impl<L: TypedLayout, Source: TypedLayout> ZipWith<Source> for L where SizeStatus<L, Source>: holds::ZipWith {}
 
 /// Checks that the ranks are equal, and that `accept(source, destination)` holds for the sizes of

@@ -30,14 +30,21 @@ pub trait ViewTiler: Copy + Sealed + Send + Sync {
 
     fn check_injective(self) -> Result<(), Fault>;
     /// The two results are not validated. Only their elements inside `a` may be used.
-    fn cut<A: Node>(self, a: A) -> Result<(Self::Tile<A>, Self::Grid<A>), Fault>;
+    fn cut<A: Node>(self, a: A) -> Result<TileAndGrid<Self, A>, Fault>;
     /// Shortens the leaves of the `tile` at a place in the `grid`, given as a digit for each of
     /// its leaves, to the part that is inside `a`.
     fn clip<A: Node>(self, a: A, grid: &[Mode], digits: &[usize], tile: &mut [Mode]) -> Result<(), Fault>;
 }
 
+type TileAndGrid<X, A> = (<X as ViewTiler>::Tile<A>, <X as ViewTiler>::Grid<A>);
+
 /// A tiler that a view of references `R` can take. For a mutable view, its static parts must not
 /// prove that it gives a position twice.
+#[diagnostic::on_unimplemented(
+    message = "cannot use this value as the tiler of a view",
+    label = "not a tiler, or one with `overhang`",
+    note = "a view never reaches past its end: for a ragged edge, use its clipped `tiles`"
+)]
 pub trait TilerFor<R>: ViewTiler {}
 
 impl<R: Reference, X: ViewTiler> TilerFor<R> for X where IfStatus<R::Exclusive, X::Aliasing, Fine>: holds::TilerFor {}
