@@ -75,6 +75,9 @@ macro_rules! Shape {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __layout {
+    ($want:tt [[$($array:tt)*]] : $($stride:tt)+) => {
+        ::core::compile_error!("cannot build a layout: a shape is a tuple and not an array, as in `(4,8):(1,4)`")
+    };
     (value [$($shape:tt)+] : $($stride:tt)+) => {
         $crate::__private::Build::<{
             $crate::__tree!(static shape top [] $($shape)+) && $crate::__tree!(static stride top [] $($stride)+)

@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    View::from_array(&[0; 48], layout!((4, 8):(16, 1)));
+}

@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    Layout::new(shape!(4, -8), shape!(1, 4));
+}

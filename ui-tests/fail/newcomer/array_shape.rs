@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    row_major([4_usize, 8]);
+}

@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    coalesce((shape!(4), "eight"));
+}

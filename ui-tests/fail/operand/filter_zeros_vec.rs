@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    filter_zeros(vec![4_usize, 0]);
+}

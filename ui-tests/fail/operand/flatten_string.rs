@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    flatten(String::from("(4,8)"));
+}

@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    View::new(&[0; 10], layout!(10:1)).unwrap().logical_divide(shape!(4));
+}
