@@ -24,9 +24,9 @@ pub fn right_inverse(a: &[Mode], out: &mut [Mode]) -> usize {
         return 1;
     }
     let mut reached = 1;
-    for k in 0..a.len() {
+    for (k, slot) in out[..a.len()].iter_mut().enumerate() {
         let Some(link) = position_of(a, reached) else { return k };
-        out[k] = link;
+        *slot = link;
         if !link.static_extent || link.extent == 0 {
             return k + 1;
         }
@@ -61,6 +61,7 @@ pub fn left_inverse(a: &[Mode], out: &mut [Mode]) -> Result<usize, Fault> {
 
 /// Cuts `chain`, the right inverse of some layout, down to the part that also inverts `a`, and
 /// returns its length. Every leaf is known.
+#[cfg(feature = "alloc")]
 #[inline]
 pub fn common_chain(a: &[Mode], chain: &mut [Mode]) -> usize {
     let mut reached = 1;

@@ -12,7 +12,7 @@ pub fn upcast(modes: &mut [Mode], n: usize) -> Result<(), Fault> {
     for mode in modes.iter_mut().filter(|mode| mode.stride != 0) {
         let step = mode.step();
         if step % n != 0 && mode.extent > 1 {
-            require(n % step == 0, Cause::StrideNotMultiple.of(step, n))?;
+            require(n.is_multiple_of(step), Cause::StrideNotMultiple.of(step, n))?;
             inside += (mode.extent.min(n / step) - 1) * step;
             mode.extent = mode.extent.div_ceil(n / step);
         }

@@ -215,7 +215,6 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
 
     /// [`broadcast`](Self::broadcast), with an error in place of a panic.
     #[inline]
-    #[allow(clippy::type_complexity)]
     pub fn try_broadcast<E: Extent>(
         &self,
         extent: E,

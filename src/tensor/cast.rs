@@ -55,7 +55,6 @@ macro_rules! casts {
 
             /// `upcast`, with an error in place of a panic.
             #[inline(always)]
-            #[allow(clippy::type_complexity)]
             pub fn try_upcast<const N: usize>(self) -> Result<$View<'a, [T; N], Upcasted<L, U<N>>>, Error>
             where
                 Const<N>: ConstExtent,
@@ -136,7 +135,6 @@ impl<T, B: Buffer<Elem = T>, L: IsLayout> TensorBase<Owned<B>, L> {
 
     /// `upcast`, with an error in place of a panic.
     #[inline(always)]
-    #[allow(clippy::type_complexity)]
     pub fn try_upcast<const N: usize>(&self) -> Result<View<'_, [T; N], Upcasted<L, U<N>>>, Error>
     where
         Const<N>: ConstExtent,

@@ -3,11 +3,10 @@
 use super::access::AsView;
 use super::nest::{self, UNROLLED};
 use super::raw::Raw;
-use super::sizes::{CopyFrom, check_modes, check_same_sizes};
+use super::sizes::{CopyFrom, check_same_sizes};
 use super::*;
 use crate::error::{Error, Verb, or_panic};
-use crate::flat;
-use crate::layout::{HasNode, IsLayout};
+use crate::layout::IsLayout;
 use crate::meta::*;
 use core::mem::MaybeUninit;
 
@@ -133,86 +132,5 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         // SAFETY: the sizes are equal, and the exclusive borrow keeps `self` apart from `src`.
         unsafe { copy(self.raw_mut(), src) };
         Ok(())
-    }
-
-    /// [`copy_from`](Self::copy_from), for the indices that `keep` accepts. It is asked in index
-    /// order, and goes well with [`Identity::contains`](crate::Identity::contains).
-    ///
-    /// ```
-    /// # use strida::prelude::*;
-    /// let mut out = [0; 4];
-    /// ViewMut::new(&mut out, layout!(4:1))?.copy_if(View::new(&[1, 2, 3, 4], layout!(4:1))?, |i| i < 3);
-    /// assert_eq!(out, [1, 2, 3, 0]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline]
-    #[track_caller]
-    pub fn copy_if<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(
-        &mut self,
-        src: V,
-        mut keep: impl FnMut(usize) -> bool,
-    ) where
-        S: StorageMut,
-        L: CopyFrom<M>,
-    {
-        let src = src.as_view();
-        or_panic(check_same_sizes(&self.layout, &src.layout).map_err(|fault| fault.during(Verb::Copy)));
-        for (index, (to, from)) in self.iter_mut().zip(src).enumerate() {
-            if keep(index) {
-                *to = *from;
-            }
-        }
-    }
-
-    /// Copies `src`, which may be smaller in each mode, to the same coordinates here, and fills
-    /// the rest with `padding`. This is how a clipped tile becomes a full one.
-    ///
-    /// # Panics
-    ///
-    /// If the ranks differ, or a mode of `src` is the larger.
-    ///
-    /// ```
-    /// # use strida::prelude::*;
-    /// let mut tile = Tensor::<i32, _>::new(layout!((2, 2):(2, 1)));
-    /// tile.copy_padded(View::new(&[1, 2], layout!((2, 1):(1, 0)))?, -1);
-    /// assert_eq!(tile.as_array(), &[1, -1, 2, -1]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline]
-    #[track_caller]
-    pub fn copy_padded<V: AsView<Elem = T>>(&mut self, src: V, padding: T)
-    where
-        S: StorageMut,
-        L: TypedLayout,
-    {
-        let src = src.as_view();
-        or_panic(
-            check_modes(&self.layout, &src.layout, |theirs, ours| theirs <= ours)
-                .map_err(|fault| fault.during(Verb::Copy)),
-        );
-        if src.size() == self.size() && src.size() != 0 {
-            // SAFETY: as in `copy_checked`.
-            return unsafe { copy(self.raw_mut(), src.into_raw()) };
-        }
-        self.fill(padding);
-        let (node, mut theirs) = (self.layout.unswizzled().node(), src.layout.mode_sizes());
-        let (dst, theirs) = (self.raw_mut(), theirs.modes());
-        if const { <<PlainNode<L> as Node>::Depth as Nat>::VALUE <= 1 } {
-            let mut leaves = node.leaves();
-            leaves.slice_mut().iter_mut().zip(&*theirs).for_each(|(ours, theirs)| ours.extent = theirs.extent);
-            let corner = clipped::Loosened::<L::Plain>::from_leaves(leaves.slice());
-            // SAFETY: the corner is a part of `self` with the sizes of `src`.
-            return unsafe { copy(dst.part(corner, 0), src.raw()) };
-        }
-        let ours = node.sizes().leaves();
-        for (index, element) in src.iter().enumerate() {
-            let widen = |(ours_index, scale, rest): (usize, usize, usize),
-                         (ours, theirs): (&flat::Mode, &flat::Mode)| {
-                (ours_index + rest % theirs.extent * scale, scale * ours.extent, rest / theirs.extent)
-            };
-            let (index, ..) = ours.slice().iter().zip(&*theirs).fold((0, 1, index), widen);
-            // SAFETY: each digit is below the size of its mode, so the index is in range.
-            unsafe { dst.element(node.at(index)).write(*element) };
-        }
     }
 }

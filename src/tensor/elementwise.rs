@@ -4,15 +4,14 @@ use super::access::AsView;
 use super::nest::{fold_one, fold_three, fold_two};
 use super::sizes::{ZipWith, check_same_sizes};
 use super::*;
-use crate::error::{Verb, or_panic};
+use crate::error::{Error, Verb, or_panic};
 use crate::flat;
 use core::ops::{Add, Mul};
 use core::slice;
 
 #[inline(always)]
-#[track_caller]
-fn assert_same_sizes(destination: &impl ViewLayout, source: &impl ViewLayout) {
-    or_panic(check_same_sizes(destination, source).map_err(|fault| fault.during(Verb::Zip)));
+fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
+    check_same_sizes(destination, source).map_err(|fault| fault.during(Verb::Zip))
 }
 
 /// The lowest offset, if the offsets form one run with none repeated.
@@ -118,23 +117,55 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// ```
     #[inline(always)]
     #[track_caller]
-    pub fn zip_with<V: AsView<Layout = M>, M: ViewLayout>(&mut self, other: V, mut f: impl FnMut(&mut T, &V::Elem))
+    pub fn zip_with<V: AsView<Layout = M>, M: ViewLayout>(&mut self, other: V, f: impl FnMut(&mut T, &V::Elem))
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+    {
+        or_panic(self.try_zip_with(other, f));
+    }
+
+    /// [`zip_with`](Self::zip_with), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_zip_with<V: AsView<Layout = M>, M: ViewLayout>(
+        &mut self,
+        other: V,
+        mut f: impl FnMut(&mut T, &V::Elem),
+    ) -> Result<(), Error>
     where
         S: StorageMut,
         L: ZipWith<M>,
     {
         let (ours, theirs) = (self.raw_mut(), other.as_view().into_raw());
-        assert_same_sizes(&ours.layout, &theirs.layout);
+        check_zip(&ours.layout, &theirs.layout)?;
         fold_two(&ours.layout, &theirs.layout, (), |(), [at, from]| {
             // SAFETY: they are elements of the two, which the exclusive borrow keeps apart.
             unsafe { f(&mut *ours.element(at), &*theirs.element(from)) }
         });
+        Ok(())
     }
 
     /// [`zip_with`](Self::zip_with), over two others.
     #[inline(always)]
     #[track_caller]
-    pub fn zip2_with<A, B>(&mut self, a: A, b: B, mut f: impl FnMut(&mut T, &A::Elem, &B::Elem))
+    pub fn zip2_with<A, B>(&mut self, a: A, b: B, f: impl FnMut(&mut T, &A::Elem, &B::Elem))
+    where
+        S: StorageMut,
+        A: AsView,
+        B: AsView,
+        L: ZipWith<A::Layout> + ZipWith<B::Layout>,
+    {
+        or_panic(self.try_zip2_with(a, b, f));
+    }
+
+    /// [`zip2_with`](Self::zip2_with), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_zip2_with<A, B>(
+        &mut self,
+        a: A,
+        b: B,
+        mut f: impl FnMut(&mut T, &A::Elem, &B::Elem),
+    ) -> Result<(), Error>
     where
         S: StorageMut,
         A: AsView,
@@ -142,12 +173,13 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         L: ZipWith<A::Layout> + ZipWith<B::Layout>,
     {
         let (ours, a, b) = (self.raw_mut(), a.as_view().into_raw(), b.as_view().into_raw());
-        assert_same_sizes(&ours.layout, &a.layout);
-        assert_same_sizes(&ours.layout, &b.layout);
+        check_zip(&ours.layout, &a.layout)?;
+        check_zip(&ours.layout, &b.layout)?;
         fold_three(&ours.layout, &a.layout, &b.layout, (), |(), [at, in_a, in_b]| {
             // SAFETY: as in `zip_with`.
             unsafe { f(&mut *ours.element(at), &*a.element(in_a), &*b.element(in_b)) }
         });
+        Ok(())
     }
 
     /// `self = alpha·x + beta·self`. As in CuTe and BLAS, a `beta` of 0 ignores what was here,
@@ -168,10 +200,26 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         L: ZipWith<M>,
         T: Copy + Default + PartialEq + Add<Output = T> + Mul<Output = T>,
     {
+        or_panic(self.try_axpby(alpha, x, beta));
+    }
+
+    /// [`axpby`](Self::axpby), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_axpby<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(
+        &mut self,
+        alpha: T,
+        x: V,
+        beta: T,
+    ) -> Result<(), Error>
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+        T: Copy + Default + PartialEq + Add<Output = T> + Mul<Output = T>,
+    {
         if beta == T::default() {
-            self.zip_with(x, move |y, &x| *y = alpha * x);
+            self.try_zip_with(x, move |y, &x| *y = alpha * x)
         } else {
-            self.zip_with(x, move |y, &x| *y = alpha * x + beta * *y);
+            self.try_zip_with(x, move |y, &x| *y = alpha * x + beta * *y)
         }
     }
 }

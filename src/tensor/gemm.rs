@@ -96,6 +96,7 @@ fn keep_loop_scalar() {
 ///
 /// The sizes agree, `a` and `b` may be read, and `c` may be written.
 #[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "`m` is a row of three matrices")]
 unsafe fn accumulate<T: Copy + Add<Output = T>>(
     c: Matrix<Raw<T, impl TypedLayout>, impl Node, impl Node>,
     a: Matrix<Raw<T, impl TypedLayout>, impl Node, impl Node>,

@@ -10,6 +10,9 @@
 //! The constructors check both. An operation keeps them by reaching only its parent's elements,
 //! and by repeating none that the parent does not repeat.
 
+// A method spells out its result, which reads better in the reference than a hidden alias.
+#![allow(clippy::type_complexity)]
+
 mod access;
 #[cfg(feature = "alloc")]
 mod aligned;
@@ -31,6 +34,7 @@ mod iter;
 mod mapping;
 mod nest;
 mod operand;
+mod partial;
 mod partition;
 mod print;
 mod raw;

@@ -79,7 +79,6 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
 
     /// [`partition`](Self::partition), with an error in place of a panic.
     #[inline(always)]
-    #[allow(clippy::type_complexity)]
     pub fn try_partition<Threads, O: IsLayout>(
         &self,
         threads: Threads,

@@ -157,7 +157,6 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// # Ok::<(), Error>(())
     /// ```
     #[inline]
-    #[allow(clippy::type_complexity)]
     pub fn try_reshape<S: Shape, O: Order>(
         self,
         shape: S,
@@ -215,7 +214,6 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
 impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     /// A shared view with this `shape`, if there are strides for it.
     #[inline]
-    #[allow(clippy::type_complexity)]
     pub fn try_reshape<S: Shape, O: Order>(
         &self,
         shape: S,

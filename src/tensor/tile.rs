@@ -125,7 +125,6 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
 
     /// [`tile`](Self::tile), with an error in place of a panic.
     #[inline(always)]
-    #[allow(clippy::type_complexity)]
     pub fn try_tile<X: ViewTiler, C: CoordOf<GridShape<L, X>>>(
         &self,
         tiler: X,

@@ -116,6 +116,19 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Iterator for Tiles<R, L, X> {
 impl<R: Reference, L: TypedLayout, X: ViewTiler> ExactSizeIterator for Tiles<R, L, X> {}
 impl<R: Reference, L: TypedLayout, X: ViewTiler> FusedIterator for Tiles<R, L, X> {}
 
+impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
+    /// [`tiles`](Self::tiles) or [`tiles_mut`](Self::tiles_mut) by value, so that the tiles live
+    /// as long as the data is borrowed.
+    #[inline(always)]
+    #[track_caller]
+    pub fn into_tiles<X: TilerFor<R>>(self, tiler: X) -> Tiles<R, L, X>
+    where
+        L: TileBy<X>,
+    {
+        or_panic(Tiles::new(self, tiler))
+    }
+}
+
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// Every tile, so that each element is in exactly one. Where an integer in the tiler does not
     /// divide its mode, the last tile is clipped. [`full`](crate::View::full) gives any other one

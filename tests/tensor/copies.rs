@@ -75,3 +75,41 @@ fn padding_a_layout_with_a_mode_of_no_leaves() {
     owner.copy_padded(View::new(&[1, 2, 3], col_major(((), 3))).unwrap(), 9);
     assert_eq!(owner.into_vec(), [1, 2, 3, 9]);
 }
+
+#[test]
+fn padding_keeps_nested_coordinates() {
+    let data = numbers(6);
+    let view = View::new(&data, col_major(((3, 2),))).unwrap();
+    let edge = view.tiles((shape!(2, 2),)).nth(1).unwrap();
+    let mut tile = Tensor::new(col_major((shape!(2, 2),)));
+    tile.copy_padded(edge, 99);
+    assert_eq!(edge[((0, 1),)], 5);
+    assert_eq!(tile.to_vec(), [2, 99, 5, 99]);
+}
+
+#[test]
+fn each_try_twin_refuses_other_sizes_before_it_writes() {
+    let (data, mut out) = ([1, 2, 3], [9, 9]);
+    let (long, mut short) = (View::new(&data, col_major(3)).unwrap(), ViewMut::new(&mut out, col_major(2)).unwrap());
+    let refusals = [
+        short.try_copy_if(long, |_| true),
+        short.try_copy_padded(long, 0),
+        short.try_zip_with(long, |to, from| *to = *from),
+        short.try_zip2_with(long, long, |to, from, _| *to = *from),
+        short.try_axpby(1, long, 1),
+    ];
+    for refusal in refusals {
+        assert!(refusal.unwrap_err().to_string().ends_with("extent of 3 does not match a destination extent of 2"));
+    }
+    assert_eq!(out, [9, 9]);
+}
+
+#[test]
+fn a_view_taken_by_value_gives_tiles_that_outlive_it() {
+    fn last<'a>(view: ViewMut<'a, i32, Layout![5:1]>) -> ViewMut<'a, i32, Layout![usize:1]> {
+        view.into_tiles(shape!(2)).last().unwrap().clipped()
+    }
+    let mut data = [0; 5];
+    last(ViewMut::from_array(&mut data, layout!(5:1))).fill(1);
+    assert_eq!(data, [0, 0, 0, 0, 1]);
+}
