@@ -36,8 +36,11 @@ target_dir=${CARGO_TARGET_DIR:-$PWD/target}
 build=(--release -Zbuild-std=core --target "$target" --target-dir "$target_dir")
 
 # sm_80 is the first with `cp.async` and this `mma`; the driver compiles it for any later card.
+export RUSTFLAGS="-Ctarget-cpu=sm_80"
+# PTX is not linked, so a panic must become a `trap` where it stands.
+RUSTFLAGS+=" -Zunstable-options -Cpanic=immediate-abort"
 # A tile stays in registers only if every loop over it is unrolled, and Rust has no pragma for that.
-export RUSTFLAGS="-Ctarget-cpu=sm_80 -Cllvm-args=-unroll-threshold=4000"
+RUSTFLAGS+=" -Cllvm-args=-unroll-threshold=4000"
 unset CARGO_ENCODED_RUSTFLAGS
 
 if [[ ${1:-} == --clippy ]]; then

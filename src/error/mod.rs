@@ -139,7 +139,7 @@ pub(crate) fn refuse(error: Error) -> ! {
 }
 
 /// A GPU kernel has nowhere to print, so it formats nothing. This is inline because PTX is not
-/// linked: under `panic = "immediate-abort"`, all that is left of it is a `trap`.
+/// linked: under `-Cpanic=immediate-abort`, all that is left of it is a `trap`.
 #[cfg(target_arch = "nvptx64")]
 #[inline(always)]
 pub(crate) fn refuse(_: Error) -> ! {

@@ -66,10 +66,6 @@ extern "C" __global__ void __launch_bounds__(128)
     copy(fetcher, fetching.partition_S(tiles_b)(_, _, _, step), fetching.partition_D(ring_b)(_, _, _, stage));
     cp_async_fence();
   };
-  auto await_next_stage = [] {
-    cp_async_wait<1>();
-    __syncthreads();
-  };
 
   auto mma = make_tiled_mma(SM80_16x8x16_F32F16F16F32_TN{}, Layout<Shape<_2, _2>>{}, Tile<_32, _32, _16>{});
   auto multiplying = mma.get_slice(threadIdx.x);
@@ -90,21 +86,25 @@ extern "C" __global__ void __launch_bounds__(128)
   };
   auto multiply = [&](auto half) { gemm(mma, fragments_a(_, _, half), fragments_b(_, _, half), sums); };
 
-  int reading = 0, next = 1, free = 2;
-  fetch_both(0, reading);
-  fetch_both(1, next);
-  await_next_stage();
+  CUTE_UNROLL
+  for (int stage = 0; stage < 3; ++stage) {
+    fetch_both(stage, stage);
+  }
+  cp_async_wait<2>();
+  __syncthreads();
+  int reading = 0, next = 1, last = 2;
   load(reading, _0{});
   CUTE_NO_UNROLL
   for (int step = 0; step < steps; ++step) {
     load(reading, _1{});
-    fetch_both(step + 2, free);
     multiply(_0{});
-    await_next_stage();
-    int done = reading;
-    reading = next, next = free, free = done;
-    load(reading, _0{});
+    cp_async_wait<1>();
+    __syncthreads();
+    fetch_both(step + 3, reading);
+    load(next, _0{});
     multiply(_1{});
+    int done = reading;
+    reading = next, next = last, last = done;
   }
   cp_async_wait<0>();
 

@@ -22,19 +22,32 @@ type Ring = Layout![(32, 32, { SLABS }, { STAGES }):(32, 1, 1024, 4096)];
 /// Spreads the eight rows that `ldmatrix` reads at once over all the banks, in whole vectors.
 const SWIZZLE: Swizzle<Shape![2], Shape![3], Shape![3]> = swizzle!(2, 3, 3);
 
+/// Checks the reads of one factor's `ldmatrix`.
+macro_rules! assert_rows_spread {
+    ($factor:ident) => {
+        assert_no_bank_conflict!(
+            layout!((32, 32):(32, 1)).swizzled(SWIZZLE),
+            thread_values = MMA_M16N8K16.tiled(WARPS, INSTRUCTIONS).$factor.ldmatrix_rows().layout(),
+            element_bytes = size_of::<Half>(),
+            vector = 8,
+        );
+    };
+}
+assert_rows_spread!(a);
+assert_rows_spread!(b);
+
 /// A thread's fragments of one factor for 16 along `K`: one from each slab.
 type Fragments = Tensor<[u32; 4], Layout![{ SLABS }:1]>;
 /// A thread's part of `C`, as `(value, row of fragments, column of fragments)`.
 type Accumulators = Tensor<f32, Layout![(8, 4, 4):(1, 8, 32)]>;
 
-/// Each thread fetches eight neighbours, which fill 128 bits, for each slab.
+/// Each thread fetches one vector of each slab.
 const FETCHERS: Layout![(32, 4):(4, 1)] = layout!((32, 4):(4, 1));
-const FETCHED: Layout![(1, 8):(8, 1)] = layout!((1, 8):(8, 1));
 
 /// The block's 128 rows of one factor, on their way to the tensor cores.
 struct Factor<'a> {
-    /// What this thread fetches, as `(vector, slab, step along K)`.
-    source: View<'a, Vector<Half, 8>, Layout![(1, { SLABS }, usize):(1, usize, 4)]>,
+    /// What this thread fetches, as `(slab, step along K)`.
+    source: View<'a, Vector<Half, 8>, Layout![({ SLABS }, usize):(usize, 4)]>,
     ring: ViewMut<'a, Half, Ring>,
     thread: usize,
 }
@@ -43,13 +56,14 @@ impl<'a> Factor<'a> {
     #[inline(always)]
     fn new(matrix: View<'a, Half, Matrix>, block: usize, ring: ViewMut<'a, Half, Ring>, thread: usize) -> Self {
         let rows = matrix.tile((shape!(128), ..), (block, 0));
-        Self { source: rows.share(tiled_copy(FETCHERS, FETCHED), thread).vectors::<8>(), ring, thread }
+        // The vectors are made before the partition, so their check does not depend on the thread.
+        Self { source: rows.vectors::<8>().partition(FETCHERS, thread), ring, thread }
     }
 
     /// How many tiles there are along `K`.
     #[inline(always)]
     fn steps(&self) -> usize {
-        self.source.shape().2
+        self.source.shape().1
     }
 
     /// Starts this thread's part of the copy of tile `step` into `stage`.
@@ -59,10 +73,10 @@ impl<'a> Factor<'a> {
     /// No thread reads that stage until the copy has been waited for.
     #[inline(always)]
     unsafe fn fetch(&mut self, step: usize, stage: usize) {
-        let source = self.source.slice((0, .., step));
+        let source = self.source.slice((.., step));
         for slab in 0..SLABS {
-            let mut rows = self.ring.slice_mut((.., .., slab, stage)).swizzled(SWIZZLE).unwrap();
-            let mut to = rows.share_mut(tiled_copy(FETCHERS, FETCHED), self.thread).vectors::<8>();
+            let mut rows = self.ring.slice_mut((.., .., slab, stage)).swizzled(SWIZZLE).unwrap().vectors::<8>();
+            let mut to = rows.partition_mut(FETCHERS, self.thread);
             // SAFETY: the ring is in shared memory, the source is global, and the rest is the caller's.
             unsafe { device::copy_async(&mut to[0], &source[slab]) };
         }
@@ -86,14 +100,14 @@ unsafe fn fetch_both(a: &mut Factor, b: &mut Factor, step: usize, stage: usize) 
     device::commit_copies();
 }
 
-/// Waits until the whole block has filled the oldest stage that is on its way.
+/// Waits until the whole block has filled all but the latest `PENDING` stages.
 ///
 /// # Safety
 ///
 /// Every thread of the block makes this call.
 #[inline(always)]
-unsafe fn await_next_stage() {
-    device::wait_for_copies::<{ STAGES - 2 }>();
+unsafe fn await_stages<const PENDING: usize>() {
+    device::wait_for_copies::<PENDING>();
     // SAFETY: the caller's condition.
     unsafe { device::sync_block() };
 }
@@ -121,14 +135,16 @@ macro_rules! load {
 #[inline(always)]
 unsafe fn multiply(sums: &mut Accumulators, a: &Fragments, b: &Fragments) {
     for n in 0..b.size() {
+        let [b0, b1, b2, b3] = b[n];
+        // Down one column of instructions and up the next, so that each shares an operand with
+        // the one before, which the tensor core then keeps.
         for m in 0..a.size() {
-            let mut sums = sums.slice_mut((.., m, n));
-            let ([left, right], [b0, b1, b2, b3]) = (sums.as_arrays_mut::<2, 4>(), b[n]);
             // SAFETY: the caller's condition.
-            unsafe {
-                device::mma(left, a[m], [b0, b1]);
-                device::mma(right, a[m], [b2, b3]);
-            }
+            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_arrays_mut::<2, 4>()[0], a[m], [b0, b1]) };
+        }
+        for m in (0..a.size()).rev() {
+            // SAFETY: the caller's condition.
+            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_arrays_mut::<2, 4>()[1], a[m], [b2, b3]) };
         }
     }
 }
@@ -162,28 +178,29 @@ pub unsafe extern "ptx-kernel" fn gemm_f16(c: *mut f32, a: *const Half, b: *cons
     assert!(steps != 0 && steps == b.steps());
     let mma = MMA_M16N8K16.tiled(WARPS, INSTRUCTIONS);
 
-    let (mut reading, mut next, mut free) = (0, 1, 2);
-    // SAFETY: nothing has been read yet, and no branch of the kernel depends on the thread.
-    unsafe {
-        fetch_both(&mut a, &mut b, 0, reading);
-        fetch_both(&mut a, &mut b, 1, next);
-        await_next_stage();
+    for stage in 0..STAGES {
+        // SAFETY: nothing has been read yet.
+        unsafe { fetch_both(&mut a, &mut b, stage, stage) };
     }
+    // SAFETY: no branch of the kernel depends on the thread.
+    unsafe { await_stages::<{ STAGES - 1 }>() };
+    let (mut reading, mut next, mut last) = (0, 1, 2);
     let mut sums = Accumulators::new(Default::default());
     let mut first = (load!(a, mma.a, reading, 0), load!(b, mma.b, reading, 0));
     for step in 0..steps {
         let second = (load!(a, mma.a, reading, 1), load!(b, mma.b, reading, 1));
-        // SAFETY: `free` was last read before the latest barrier, and is next read two waits
-        // from here. No branch of the kernel depends on the thread.
+        // SAFETY: no branch of the kernel depends on the thread.
         unsafe {
-            fetch_both(&mut a, &mut b, step + STAGES - 1, free);
             multiply(&mut sums, &first.0, &first.1);
-            await_next_stage();
+            await_stages::<{ STAGES - 2 }>();
         }
-        (reading, next, free) = (next, free, reading);
-        first = (load!(a, mma.a, reading, 0), load!(b, mma.b, reading, 0));
+        // SAFETY: every thread was done with `reading` before that barrier, and next reads it after
+        // the wait that covers this group.
+        unsafe { fetch_both(&mut a, &mut b, step + STAGES, reading) };
+        first = (load!(a, mma.a, next, 0), load!(b, mma.b, next, 0));
         // SAFETY: no branch of the kernel depends on the thread.
         unsafe { multiply(&mut sums, &second.0, &second.1) };
+        (reading, next, last) = (next, last, reading);
     }
     device::wait_for_copies::<0>();
 

@@ -12,6 +12,9 @@ type Staging = Swizzled<Swizzle<Shape![5], Shape![0], Shape![6]>, Layout![(64, 6
 /// The tile in shared memory. Without the swizzle, a whole column would lie in one bank.
 const STAGING: Staging = layout!((64, 64):(64, 1)).swizzled(swizzle!(5, 0, 6));
 
+assert_no_bank_conflict!(STAGING, threads = READERS, element_bytes = size_of::<f32>());
+assert_no_bank_conflict!(STAGING, threads = WRITERS, element_bytes = size_of::<f32>());
+
 /// Transposes a row-major matrix of any size.
 ///
 /// # Safety

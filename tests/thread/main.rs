@@ -1,0 +1,5 @@
+//! Thread-value layouts, on the CPU.
+
+mod fragments;
+mod share;
+mod vectors;
