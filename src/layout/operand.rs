@@ -172,25 +172,26 @@ macro_rules! extents {
 extents!([] (), [] usize, [] UTerm, [U: Nat] UInt<U, False>, [U: Nat] UInt<U, True>);
 
 /// A tuple of shapes. Each `$t` names a mode's value, and the shape that it stands for.
+/// The modes are bound by `$Can`, so that the solver stops at one whose type is not yet known.
 macro_rules! tuple_operand {
     ($($T:ident $t:ident),+) => {
-        tuple_operand!(CoalesceAccepts: $($T $t)+);
-        tuple_operand!(FlattenAccepts: $($T $t)+);
-        tuple_operand!(TakeAccepts: $($T $t)+);
-        tuple_operand!(FilterAccepts: $($T $t)+);
+        tuple_operand!(CanCoalesce by CoalesceAccepts: $($T $t)+);
+        tuple_operand!(CanFlatten by FlattenAccepts: $($T $t)+);
+        tuple_operand!(CanTake by TakeAccepts: $($T $t)+);
+        tuple_operand!(CanFilterZeros by FilterAccepts: $($T $t)+);
     };
-    ($Accepts:ident: $($T:ident $t:ident)+) => {
+    ($Can:ident by $Accepts:ident: $($T:ident $t:ident)+) => {
         #[allow(non_camel_case_types)]
         impl<V, $($T, $t: Shape + Stride),+> $Accepts<($($T,)+)> for V
         where
-            $(V: $Accepts<$T, Layout = Layout<$t, $t>, Holder = AsShape>,)+
+            $($T: $Can<Layout = Layout<$t, $t>, Holder = AsShape>,)+
         {
             type Layout = Layout<($($t,)+), ($($t,)+)>;
             type Holder = AsShape;
 
             #[inline(always)]
             fn split(($($t,)+): ($($T,)+)) -> (AsShape, Self::Layout) {
-                let shape = ($(<V as $Accepts<$T>>::split($t).1.shape(),)+);
+                let shape = ($($Can::parts($t, INTERNAL).1.shape(),)+);
                 (AsShape, Layout::trusted(shape, shape))
             }
         }
