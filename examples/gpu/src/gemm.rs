@@ -43,11 +43,12 @@ type Accumulators = Tensor<f32, Layout![(8, 4, 4):(1, 8, 32)]>;
 
 /// Each thread fetches one vector of each slab.
 const FETCHERS: Layout![(32, 4):(4, 1)] = layout!((32, 4):(4, 1));
+/// The vectors that one thread fetches, as `(slab, step along K)`.
+type Fetches = Layout![({ SLABS }, usize):(usize, 4)];
 
 /// The block's 128 rows of one factor, on their way to the tensor cores.
 struct Factor<'a> {
-    /// What this thread fetches, as `(slab, step along K)`.
-    source: View<'a, Vector<Half, 8>, Layout![({ SLABS }, usize):(usize, 4)]>,
+    source: View<'a, Vector<Half, 8>, Fetches>,
     ring: ViewMut<'a, Half, Ring>,
     thread: usize,
 }
