@@ -18,6 +18,7 @@ use std::process::Command;
 const PINNED: &str = "rustc 1.95.";
 
 /// Says so past the harness's capture, which hides the output of a test that passes.
+#[expect(clippy::explicit_write, reason = "`eprintln!` is captured")]
 fn skip(reason: &str) {
     writeln!(io::stderr(), "skipped: {reason}").unwrap();
 }
