@@ -18,6 +18,8 @@ mod verdicts;
 pub(crate) use aliasing::Aliasing;
 pub use bounds::{ConstExtent, Contiguous, HasShape, StaticLayout};
 pub(crate) use description::Description;
+#[cfg(feature = "alloc")]
+pub(crate) use function::OffsetFunction;
 pub(crate) use message::{Message, Word};
 pub use questions::LayoutChecks;
 

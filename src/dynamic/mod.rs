@@ -4,6 +4,7 @@
 //! layout: the same spelling, and the same refusal where there are several to choose from.
 
 mod algebra;
+mod checks;
 mod convert;
 mod index;
 mod layout;

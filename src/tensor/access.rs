@@ -9,6 +9,12 @@ use crate::shape::{CoordOf, InRange};
 use core::ops::{Index, IndexMut};
 
 /// A coordinate of a view laid out by `L`. For a typed layout, that is any [`CoordOf`] its shape.
+#[diagnostic::on_unimplemented(
+    message = "cannot index: this is not a coordinate, or generic code needs the bound `CoordIn`",
+    label = "not a coordinate",
+    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates",
+    note = "for wildcards use `slice`, and for a range `narrow`"
+)]
 pub trait CoordIn<L> {
     /// The plain offset, if the coordinate is in range. No other crate can name the last
     /// argument, which seals the trait.
@@ -180,7 +186,7 @@ impl<S: StorageMut, L: ViewLayout, C: CoordIn<L>> IndexMut<C> for TensorBase<S, 
 
 /// A source of elements: any view or tensor, by value or by reference.
 #[diagnostic::on_unimplemented(
-    message = "cannot read elements from `{Self}`: it is not a view or a tensor",
+    message = "cannot read elements from this value: it is not a view or a tensor",
     note = "lay a layout over a slice with `View::new`"
 )]
 pub trait AsView: Sealed {

@@ -11,11 +11,16 @@ use crate::meta::*;
 use crate::shape::{CoordOf, Digits, InRange};
 
 /// The bound of [`tile`](TensorBase::tile) and [`tiles`](TensorBase::tiles).
+#[diagnostic::on_unimplemented(
+    message = "cannot tile: the argument is not a tiler, or generic code needs the bound `TileBy`",
+    label = "not known to hold"
+)]
 pub trait TileBy<X>: TypedLayout + SealedBy<X> {}
 
 pub trait SealedBy<X> {}
 
 impl<L: TypedLayout, X: ViewTiler> SealedBy<X> for L {}
+#[diagnostic::do_not_recommend]
 impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>: holds::TileBy {}
 
 pub type TileNode<L, X> = <X as ViewTiler>::Tile<PlainNode<L>>;

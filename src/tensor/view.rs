@@ -82,7 +82,9 @@ impl<'a, T, L: ViewLayout> ViewMut<'a, T, L> {
     ///
     /// `origin` is aligned and not null. For each coordinate, `origin` plus its offset is a
     /// different initialised element in the same allocation, which nothing else reads or writes
-    /// during `'a`.
+    /// during `'a`. As GPU kernels need, views on several threads may still cover the same
+    /// elements, if none reads, writes or borrows an element while another writes it or borrows
+    /// it mutably.
     #[inline(always)]
     pub unsafe fn from_raw_parts(origin: *mut T, layout: L) -> Self {
         // SAFETY: the caller's conditions.

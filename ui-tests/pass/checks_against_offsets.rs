@@ -26,6 +26,8 @@ fn main() {
         let plain = Layout::new(shape, stride);
         let offsets: Vec<_> = plain.offsets().collect();
         check(plain, &offsets, Some(plain.cosize()));
+        check(DynLayout::from(plain), &offsets, Some(plain.cosize()));
+        assert!(DynLayout::from(plain).has_shape(shape) && !DynLayout::from(plain).has_shape((shape, 1)));
 
         let other = Layout::new((shape.1, shape.0 * shape.2), (stride.0, stride.2));
         assert_eq!(plain.same_function(&other), plain.offsets().eq(other.offsets()), "{plain}, {other}");

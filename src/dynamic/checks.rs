@@ -1,0 +1,27 @@
+//! The run-time questions, asked of a [`DynLayout`].
+
+use super::DynLayout;
+use crate::check::{LayoutChecks, OffsetFunction};
+use crate::meta::{Array, Node, Shape};
+
+impl LayoutChecks for DynLayout {
+    #[inline]
+    fn offset_function(&self) -> OffsetFunction {
+        let mut function = OffsetFunction::new(None, 0);
+        self.leaves().iter().for_each(|mode| function.push(mode.extent, mode.stride));
+        function
+    }
+
+    #[inline]
+    fn is_static(&self) -> bool {
+        false
+    }
+
+    fn has_shape(&self, shape: impl Shape) -> bool {
+        let Ok(wanted) = crate::shape::measurable(shape) else { return false };
+        let (leaves, wanted) = (self.leaves(), wanted.sizes().leaves());
+        let mut rest = leaves.as_slice();
+        let modes = self.mode_counts().into_iter().filter_map(|count| rest.split_off(..count));
+        modes.map(crate::flat::size).eq(wanted.slice().iter().map(|mode| mode.extent))
+    }
+}

@@ -1,0 +1,6 @@
+use strida::prelude::*;
+
+fn main() {
+    let view = View::new(&[0; 32], row_major((4, 8))).unwrap();
+    let _ = view[[1, 2]];
+}
