@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 
 DOCS = Path(__file__).parent.parent / "docs"
-LABEL_WIDTH, ROW_HEIGHT, PIXELS_PER_MEMCPY, LONGEST = 250, 26, 32, 12.0
+LABEL_WIDTH, ROW_HEIGHT, PIXELS_PER_MEMCPY, LONGEST = 270, 26, 25, 15.0
 STRIDA, PEER, INK = "#0072b2", "#e69f00", "#808080"
 
 
@@ -17,7 +17,8 @@ def ratios() -> list[tuple[str, float, float]]:
             in_copy_table = "strided-perm" in cells
         elif in_copy_table and len(cells) > 5 and "×" in cells[2]:
             peers = [float(cell.rstrip("×")) for cell in cells[5:] if cell]
-            jobs.append((cells[0], float(cells[3].rstrip("×")), min(peers)))
+            name = cells[0].replace("`", "") if "`" in cells[0] else f"permutations, {cells[0]}"
+            jobs.append((name, float(cells[3].rstrip("×")), min(peers)))
     return jobs
 
 

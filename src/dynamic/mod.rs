@@ -8,6 +8,7 @@ mod checks;
 mod convert;
 mod index;
 mod layout;
+mod measure;
 mod shape;
 mod swizzle;
 mod text;

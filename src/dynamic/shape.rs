@@ -66,7 +66,7 @@ pub(super) fn bare(shape: &Shape) -> Result<Tree, Fault> {
     flat::validate(&tree.leaves).map(|()| tree)
 }
 
-fn measurable(shape: &Shape) -> Result<Tree, Error> {
+pub(super) fn measurable(shape: &Shape) -> Result<Tree, Error> {
     bare(shape).map_err(|fault| fault.during(Verb::Build))
 }
 

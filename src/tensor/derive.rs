@@ -256,6 +256,15 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     }
 }
 
+impl<B: Buffer, L: IsLayout> TensorBase<Owned<B>, L> {
+    /// A shared view with `swizzle` applied to each offset, if the tensor is contiguous and the
+    /// swizzle keeps every offset inside it.
+    #[inline]
+    pub fn swizzled<W: IsSwizzle>(&self, swizzle: W) -> Result<View<'_, B::Elem, Swizzled<W, L>>, Error> {
+        self.view().swizzled(swizzle)
+    }
+}
+
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// A mutable `slice` that borrows `self`.
     #[inline(always)]

@@ -65,3 +65,19 @@ fn a_period_beyond_isize_matters_only_if_it_is_reached() {
     assert_eq!(a.logical_product(2).mode(1), DynLayout::new(2, 1));
     assert!(a.try_logical_product(&a).is_err());
 }
+
+#[test]
+fn shapes_measure_and_compare_as_typed_ones_do() {
+    let (typed, coarse) = (shape!(3, (2, 4)), shape!(3, 8));
+    let (shape, flat): (DynTuple<usize>, DynTuple<usize>) = (typed.into(), coarse.into());
+    assert_eq!((shape.size(), shape.rank(), shape.depth()), (typed.size(), typed.rank(), typed.depth()));
+    assert_eq!(shape.product_each(), typed.product_each().into());
+    assert_eq!([shape.congruent(&shape), shape.congruent(&flat), flat.congruent(&shape)], [true, false, false]);
+    assert_eq!(
+        [flat.compatible(&shape), shape.compatible(&flat)],
+        [coarse.compatible(typed), typed.compatible(coarse)]
+    );
+    assert!((0..24).all(|index| shape.index_of(shape.coord_of(index)) == index));
+    assert_eq!(shape.try_index_of((3, 0)), typed.try_index_of((3, 0)));
+    assert_eq!(shape.inner_product(&(10, (-1, 100)).into()), typed.inner_product((10, (-1, 100))));
+}

@@ -69,3 +69,9 @@ fn nested_threads_partition_statically() {
     assert_eq!(share.layout(), layout!((2, 2):(4, 16)));
     assert_eq!(share.to_vec(), [10, 14, 26, 30]);
 }
+
+#[test]
+fn an_owner_lends_a_swizzled_view() {
+    let tensor = HeapTensor::from_vec(vec![0, 1, 2, 3], row_major(shape!(2, 2))).unwrap();
+    assert_eq!(tensor.swizzled(swizzle!(1, 0, 1)).unwrap().to_vec(), [0, 3, 1, 2]);
+}

@@ -1,0 +1,79 @@
+//! Measuring and comparing shapes: the methods of [`ShapeOps`](crate::ShapeOps), on values.
+
+use super::shape::measurable;
+use super::{DynLayout, DynTuple};
+use crate::error::{Cause, Error, Verb, or_panic};
+
+impl<T> DynTuple<T> {
+    /// The count of top-level modes, which is 1 for a bare integer.
+    pub fn rank(&self) -> usize {
+        self.modes().len()
+    }
+
+    /// How deep the tuples nest, which is 0 for a bare integer.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Leaf(_) => 0,
+            Self::Tuple(modes) => 1 + modes.iter().map(Self::depth).max().unwrap_or(0),
+        }
+    }
+
+    /// Whether `other` nests in the same way.
+    pub fn congruent<U>(&self, other: &DynTuple<U>) -> bool {
+        self.matches(other, &|_, other| matches!(other, DynTuple::Leaf(_)))
+    }
+
+    /// Whether `other` has each tuple of `self`, and `accept` takes each leaf with what it has there.
+    fn matches<U>(&self, other: &DynTuple<U>, accept: &impl Fn(&T, &DynTuple<U>) -> bool) -> bool {
+        match (self, other) {
+            (Self::Leaf(leaf), _) => accept(leaf, other),
+            (Self::Tuple(ours), DynTuple::Tuple(theirs)) => {
+                ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| ours.matches(theirs, accept))
+            }
+            (Self::Tuple(_), DynTuple::Leaf(_)) => false,
+        }
+    }
+}
+
+impl DynTuple<usize> {
+    /// The product of the extents. It panics if that does not fit `isize`.
+    #[track_caller]
+    pub fn size(&self) -> usize {
+        or_panic(measurable(self));
+        self.leaves().product()
+    }
+
+    /// The tuple of the sizes of the top-level modes.
+    #[track_caller]
+    pub fn product_each(&self) -> Self {
+        self.modes().iter().map(Self::size).collect()
+    }
+
+    /// Whether every coordinate of this shape is one of `finer`, which has the same size.
+    #[track_caller]
+    pub fn compatible(&self, finer: &Self) -> bool {
+        self.matches(finer, &|&extent, finer| extent == finer.size())
+    }
+
+    /// The index of a coordinate: the inverse of [`coord_of`](Self::coord_of). It panics if the
+    /// coordinate is out of range.
+    #[track_caller]
+    pub fn index_of(&self, coord: impl Into<Self>) -> usize {
+        or_panic(self.try_index_of(coord))
+    }
+
+    /// [`index_of`](Self::index_of), with an error in place of a panic.
+    pub fn try_index_of(&self, coord: impl Into<Self>) -> Result<usize, Error> {
+        DynLayout::try_col_major(self)?.try_index(coord)
+    }
+
+    /// The sum of the products of these leaves and those of `stride`. It panics if the two are not
+    /// congruent, or the sum does not fit `isize`.
+    #[track_caller]
+    pub fn inner_product(&self, stride: &DynTuple<isize>) -> isize {
+        let add = |sum: i128, (&leaf, &stride): (&usize, &isize)| sum.checked_add(leaf as i128 * stride as i128);
+        let sum = self.leaves().zip(stride.leaves()).try_fold(0, add).and_then(|sum| isize::try_from(sum).ok());
+        let cause = if self.congruent(stride) { Cause::TooLarge } else { Cause::NestingNotCongruent };
+        or_panic(sum.filter(|_| self.congruent(stride)).ok_or(cause.fault().during(Verb::Multiply)))
+    }
+}
