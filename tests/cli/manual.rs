@@ -1,15 +1,15 @@
-//! Every session in `docs/cli.md` is what the command prints.
+//! Every transcript in `docs/cli.md` is what the command prints.
 
 use crate::run;
 
 #[test]
-fn the_sessions_in_the_manual_are_current() {
+fn the_transcripts_in_the_manual_are_current() {
     let manual = include_str!("../../docs/cli.md").replace("\r\n", "\n");
     let blocks = manual.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
-    let sessions: Vec<_> = blocks.flat_map(|block| block.split("\n$ strida ").skip(1)).collect();
-    assert!(!sessions.is_empty());
-    for session in sessions {
-        let (command, expected) = session.split_once('\n').unwrap();
+    let transcripts: Vec<_> = blocks.flat_map(|block| block.split("\n$ strida ").skip(1)).collect();
+    assert!(!transcripts.is_empty());
+    for transcript in transcripts {
+        let (command, expected) = transcript.split_once('\n').unwrap();
         // Every second piece is in single quotes.
         let words =
             |(k, piece): (usize, _)| if k % 2 == 1 { vec![piece] } else { str::split_whitespace(piece).collect() };
