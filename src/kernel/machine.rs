@@ -20,6 +20,6 @@ pub(super) struct Machine {
 
 impl Machine {
     pub fn detect() -> Self {
-        Self { simd: Simd::detect(), few_elements: 200, near_bytes: 32 << 10, far_bytes: 7 << 20 }
+        Self { simd: Simd::detect(), few_elements: 200, near_bytes: 32 << 10, far_bytes: 9 << 20 }
     }
 }
