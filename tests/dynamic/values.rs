@@ -81,3 +81,20 @@ fn shapes_measure_and_compare_as_typed_ones_do() {
     assert_eq!(shape.try_index_of((3, 0)), typed.try_index_of((3, 0)));
     assert_eq!(shape.inner_product(&(10, (-1, 100)).into()), typed.inner_product((10, (-1, 100))));
 }
+
+#[test]
+fn a_swizzled_layout_matches_the_typed_one_and_parses_back() {
+    let typed = layout!((8, 8):(8, 1)).swizzled(swizzle!(3, 0, 3));
+    let by_value = DynLayout::from(typed.plain()).swizzled(swizzle!(3, 0, 3));
+    let (typed, by_value) = (typed.zipped_divide(shape!(2, 4)), by_value.zipped_divide((2, 4)));
+    assert_eq!(typed.to_string().parse(), Ok(by_value.clone()));
+    for k in 0..8 {
+        let (typed, by_value) = (typed.slice((.., k)), by_value.slice((.., k)));
+        assert!(typed.offsets().eq(by_value.offsets()));
+        assert_eq!(typed.to_string().parse(), Ok(by_value.clone()));
+        assert_eq!(by_value.to_string().parse(), Ok(by_value));
+    }
+    let column = |text: &str| text.parse::<DynSwizzled>().unwrap_err().column();
+    assert_eq!([column("Sw<3,0,3> o (1,2) o 8:1"), column("Sw<3,0,3> o 0 o 8:?")], [13, 19]);
+    assert!("Sw<3,0,3> o 8:1".parse::<DynSwizzled>().is_err() && "".parse::<DynSwizzled>().is_err());
+}

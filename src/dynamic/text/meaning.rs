@@ -191,3 +191,8 @@ from_str! {
     /// Reads a coordinate in which `_` is the wildcard.
     DynTuple<Option<usize>>: Term::slicer,
 }
+
+/// The error for `text`, which stands where `wanted` should.
+pub fn expected_instead(text: &str, wanted: &str) -> ParseError {
+    read_term(text).map_or_else(|error| error, |term| term.expected(wanted))
+}
