@@ -27,7 +27,7 @@ impl DynLayout {
 
     /// [`offset`](Self::offset), with an error for a coordinate of the wrong rank.
     pub fn try_offset(&self, coord: impl Into<DynTuple<usize>>) -> Result<isize, Error> {
-        locate(self.root(), &coord.into(), |mode, index| Ok(offset_at(mode.leaves, index))).map_err(indexing)
+        locate(self.root(), &coord.into(), |mode, index| Ok(flat::offset_of(mode.leaves, index))).map_err(indexing)
     }
 
     /// Where a coordinate lies in a slice of [`cosize`](Self::cosize) elements: its offset,
@@ -95,20 +95,7 @@ pub(super) fn check_rank(coord_rank: usize, part: Part<'_>) -> Result<(), Fault>
 
 pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fault> {
     require(index < part.size(), Cause::CoordinateRange.of(index, part.size()))?;
-    Ok(offset_at(part.leaves, index))
-}
-
-/// The offset of a single index. The last leaf has no end.
-fn offset_at(leaves: &[Mode], mut index: usize) -> isize {
-    let [inner @ .., last] = leaves else { return 0 };
-    let mut offset = 0;
-    for leaf in inner {
-        // An empty layout has no offset to get wrong, and must not divide by 0.
-        let extent = leaf.extent.max(1);
-        offset += (index % extent) as isize * leaf.stride;
-        index /= extent;
-    }
-    offset.wrapping_add((index as isize).wrapping_mul(last.stride))
+    Ok(flat::offset_of(part.leaves, index))
 }
 
 /// Counts through the coordinates without dividing.

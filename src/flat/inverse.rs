@@ -27,7 +27,7 @@ pub fn right_inverse(a: &[Mode], out: &mut [Mode]) -> usize {
     for (k, slot) in out[..a.len()].iter_mut().enumerate() {
         let Some(link) = position_of(a, reached) else { return k };
         *slot = link;
-        if !link.static_extent || link.extent == 0 {
+        if !link.static_extent {
             return k + 1;
         }
         reached *= link.extent;

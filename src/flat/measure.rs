@@ -53,11 +53,16 @@ pub fn scale(stride: isize, times: usize, extent: usize) -> Result<isize, Fault>
     }
 }
 
-/// The offset of an index that is in range.
+/// The offset of an index. Past the end, the last leaf continues, and the arithmetic wraps.
 #[inline]
-pub fn offset_of(modes: &[Mode], index: usize) -> isize {
-    let digit = |(offset, rest): (isize, usize), mode: &Mode| {
-        (offset + (rest % mode.extent) as isize * mode.stride, rest / mode.extent)
-    };
-    modes.iter().fold((0, index), digit).0
+pub fn offset_of(modes: &[Mode], mut index: usize) -> isize {
+    let [inner @ .., last] = modes else { return 0 };
+    let mut offset = 0;
+    for leaf in inner {
+        // An empty layout has no offset to get wrong, and must not divide by 0.
+        let extent = leaf.extent.max(1);
+        offset += (index % extent) as isize * leaf.stride;
+        index /= extent;
+    }
+    offset.wrapping_add((index as isize).wrapping_mul(last.stride))
 }

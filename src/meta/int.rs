@@ -103,6 +103,7 @@ impl Int for isize {
 
 pub type Abs<D> = <D as Int>::Abs;
 pub type Negative<D> = <D as Int>::Negative;
+pub type Opposite<D> = IfInt<Negative<D>, Abs<D>, <Abs<D> as Extent>::Negated>;
 pub type WithSignOf<D, M> = <D as Int>::With<M>;
 /// The stride `D`, taken `E` times.
 pub type Scale<D, E> = WithSignOf<D, Times<E, Abs<D>>>;

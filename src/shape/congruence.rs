@@ -145,5 +145,3 @@ pub fn negate<D: IntoStride<Converted: Int>>(stride: D) -> Opposite<D::Converted
         None => refuse(Cause::TooLarge.fault().during(Verb::Build)),
     }
 }
-
-type Opposite<D> = IfInt<Negative<D>, Abs<D>, <Abs<D> as Extent>::Negated>;

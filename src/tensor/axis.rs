@@ -35,7 +35,6 @@ type Replaced<A, I, New> = IfNode<IsLeaf<A>, New, Chain<First<A, I>, HCons<New, 
 /// `L`, with mode `I` as `S:D`.
 type WithAxis<L, const I: usize, S, D> =
     <L as TypedLayout>::Part<LayoutOf<Replaced<PlainNode<L>, Number<L, I>, Leaf<S, D>>>>;
-type Opposite<D> = IfInt<Negative<D>, Abs<D>, <Abs<D> as Extent>::Negated>;
 
 pub type Flipped<L, const I: usize> = WithAxis<L, I, Size<Axis<L, I>>, Opposite<Step<Axis<L, I>>>>;
 pub type Narrowed<L, const I: usize> = WithAxis<L, I, usize, Step<Axis<L, I>>>;

@@ -1,9 +1,11 @@
 //! Copies between layouts.
 
 use super::access::AsView;
-use super::nest::{self, UNROLLED};
+#[cfg(not(target_arch = "nvptx64"))]
+use super::nest;
 use super::raw::Raw;
 use super::sizes::{CopyFrom, check_same_sizes};
+use super::together::{UNROLLED, fold_two};
 use super::*;
 use crate::error::{Error, Verb, or_panic};
 use crate::layout::IsLayout;
@@ -45,7 +47,7 @@ pub(crate) unsafe fn copy<T: Copy, L: ViewLayout, M: ViewLayout>(dst: Raw<T, L>,
             return unsafe { crate::kernel::copy(dst.origin, src.origin, axes.items()) };
         }
     }
-    nest::fold_two(&dst.layout, &src.layout, (), |(), [to, from]| {
+    fold_two(&dst.layout, &src.layout, (), |(), [to, from]| {
         // SAFETY: they are elements of the two.
         unsafe { dst.element(to).write(*src.element(from)) }
     });

@@ -1,8 +1,8 @@
 //! Algorithms whose order does not matter, and which therefore walk memory in order.
 
 use super::access::AsView;
-use super::nest::{fold_one, fold_three, fold_two};
 use super::sizes::{ZipWith, check_same_sizes};
+use super::together::{fold_one, fold_three, fold_two};
 use super::*;
 use crate::error::{Error, Verb, or_panic};
 use crate::flat;

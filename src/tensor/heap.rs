@@ -3,8 +3,8 @@
 use super::access::AsView;
 use super::aligned::Allocation;
 use super::clipped::Loosened;
-use super::nest::fold_two;
 use super::reshape::{Order, Reshaped, check_size, reshaped};
+use super::together::fold_two;
 use super::*;
 use crate::algebra::packed;
 use crate::error::{Error, Fault, Verb, or_panic};

@@ -158,6 +158,3 @@ impl<'a, const K: usize> Runs<'a, K> {
         (offsets, Loop { extent, strides: first.map(|mode| mode.stride) })
     }
 }
-
-/// The folds that run these plans.
-pub use super::together::*;
