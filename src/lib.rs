@@ -21,6 +21,8 @@
 //! An operation that can refuse panics at the caller's line, and has a `try_` twin that returns an
 //! [`Error`]. In generic code it needs one bound, the trait named after it.
 #![no_std]
+// `__aliases` shows rustdoc the machinery. Every other build still checks for missing docs.
+#![cfg_attr(doc, allow(missing_docs))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -30,6 +32,7 @@ extern crate std;
 mod macros;
 
 mod algebra;
+mod api;
 mod check;
 #[cfg(feature = "alloc")]
 mod dynamic;
@@ -52,39 +55,24 @@ pub mod tuple;
 
 pub use {frunk, generic_array, typenum};
 
-pub use algebra::{
-    Append, Appended, BlockedProduct, BlockedProductOf, Coalesce, CoalesceBy, Coalesced, CoalescedBy, ColMajorOf,
-    CommonLayout, CommonVector, CompactLike, CompactLikeOf, Complement, ComplementIn, Complemented, ComplementedIn,
-    Compose, Composed, Concat, Concatenated, Downcast, Downcasted, Filter, FilterZeros, Filtered, FlatDivide,
-    FlatDivided, FlatProduct, FlatProductOf, Flatten, Flattened, Group, Grouped, Join, Joined, LeftInverse,
-    LeftInverseOf, LogicalDivide, LogicalDivided, LogicalProduct, LogicalProductOf, MaxCommon, Modal, ModeAt, ModeOf,
-    Nullspace, NullspaceOf, Ordered, OrderedOf, Overhang, Prepend, Prepended, RakedProduct, RakedProductOf,
-    RightInverse, RightInverseOf, RowMajorOf, Select, Selected, Slice, Sliced, Take, Taken, TileToShape, TiledDivide,
-    TiledDivided, TiledProduct, TiledProductOf, TiledToShape, Tiler, Upcast, Upcasted, ZerosFiltered, ZippedDivide,
-    ZippedDivided, ZippedProduct, ZippedProductOf, coalesce, col_major, filter_zeros, flatten, join, ordered, overhang,
-    row_major, take, try_col_major, try_join, try_ordered, try_row_major,
-};
-pub use check::*;
-#[cfg(feature = "alloc")]
-pub use dynamic::*;
-pub use error::Error;
-pub use layout::{IsLayout, Layout, Offsets};
-pub use meta::{Extent, Nat as StaticExtent, Shape, Stride};
-pub use shape::{
-    CeilDiv, CeilQuotient, CoordOf, FineCoord, ModeSizes, ShapeDiv, ShapeOps, StrideFor, ceil_div, shape_div,
-    try_ceil_div, try_shape_div,
-};
-pub use swizzle::{IsSwizzle, Swizzle, Swizzled, ValidSwizzle};
-pub use tensor::api::*;
-pub use thread::*;
-#[cfg(feature = "tokens")]
-pub use tokens::*;
+pub use api::*;
 
-/// Everything at the crate's root, for a glob import.
+/// The types, traits, functions and macros of the crate's root, for a glob import.
 pub mod prelude {
+    // `frunk` and `generic_array` stay out: they would clash with a user's own dependency on
+    // another crate or version of that name.
     #[doc(no_inline)]
-    pub use crate::*;
+    pub use crate::{
+        Layout, Shape, api::*, assert_contiguous, assert_fits, assert_injective, assert_no_bank_conflict,
+        assert_same_function, assert_same_type, assert_vectorizable, layout, shape, swizzle, tuple, typenum,
+    };
 }
+
+#[doc(hidden)]
+pub use check::__check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use dynamic::__cli;
 
 /// What the macros expand to.
 #[doc(hidden)]
@@ -93,6 +81,14 @@ pub mod __private {
     pub use crate::meta::literal::{FromBytes, Minus, byte, constant};
     pub use crate::shape::negate;
     pub use crate::swizzle::swizzle;
+}
+
+/// rustdoc spells out each alias that is not exported, which makes some signatures a page long.
+/// This exports them to rustdoc alone.
+#[cfg(doc)]
+#[doc(hidden)]
+pub mod __aliases {
+    pub use crate::{algebra::*, layout::*, meta::*, tensor::aliases::*};
 }
 
 /// Runs the code in the manual as doctests.

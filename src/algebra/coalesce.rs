@@ -10,7 +10,7 @@ use crate::shape::ShapeOps;
 use typenum::Bit;
 
 /// Takes leaves from the right, and drops or merges each into the list `Done` where it can.
-/// The flags are those of [`flat::coalesce`].
+/// The flags are those of `flat::coalesce`.
 pub struct Merging<KeepStatic, KeepLast, Done>(KeepStatic, KeepLast, Done);
 
 impl<KeepStatic: Bool, KeepLast: Bool, Done: Node> Fold for Merging<KeepStatic, KeepLast, Done> {

@@ -86,11 +86,12 @@ impl Map for StorageKeys {
     type Status<S: Extent, D: Int> = Fine;
 }
 
-/// Like `compact_like`, but with an offset for each coordinate.
-pub type Dense<L> = WithStrides<<L as IsLayout>::Shape, Ranked<Mapped<NodeOf<L>, StorageKeys>, False>>;
+/// The layout of [`tensor_like`](crate::TensorBase::tensor_like): as from `compact_like`, but with an
+/// offset for each coordinate.
+pub type TensorLike<L> = WithStrides<<L as IsLayout>::Shape, Ranked<Mapped<NodeOf<L>, StorageKeys>, False>>;
 
 #[inline]
-pub fn dense<L: IsLayout>(layout: L) -> Dense<L> {
+pub fn dense<L: IsLayout>(layout: L) -> TensorLike<L> {
     let key = |_, mode: Mode| Some(if mode.static_stride() && mode.stride != 0 { mode.step() } else { usize::MAX });
     with_strides::<L::Shape, Ranked<Mapped<L::Node, StorageKeys>, False>>(packed(layout.node(), key))
 }

@@ -19,9 +19,7 @@ impl LayoutChecks for DynLayout {
 
     fn has_shape(&self, shape: impl Shape) -> bool {
         let Ok(wanted) = crate::shape::measurable(shape) else { return false };
-        let (leaves, wanted) = (self.leaves(), wanted.sizes().leaves());
-        let mut rest = leaves.as_slice();
-        let modes = self.mode_counts().into_iter().filter_map(|count| rest.split_off(..count));
-        modes.map(crate::flat::size).eq(wanted.slice().iter().map(|mode| mode.extent))
+        let wanted = wanted.sizes().leaves();
+        self.leaves_by_mode().map(crate::flat::size).eq(wanted.slice().iter().map(|mode| mode.extent))
     }
 }

@@ -4,7 +4,7 @@ use super::tree::Part;
 use super::{DynLayout, DynTuple};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, Mode};
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 use core::iter::FusedIterator;
 
 impl DynLayout {
@@ -63,8 +63,8 @@ impl DynLayout {
     }
 
     pub(crate) fn odometer(&self) -> Odometer {
-        let digits = self.root().leaves.iter().map(|&leaf| (0, leaf)).collect();
-        Odometer { digits, offset: 0, left: self.size() }
+        let leaves = self.leaves().to_vec();
+        Odometer { digits: vec![0; leaves.len()], leaves, offset: 0, left: self.size() }
     }
 }
 
@@ -101,8 +101,9 @@ pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fau
 /// Counts through the coordinates without dividing.
 #[derive(Clone)]
 pub struct Odometer {
-    /// Each leaf, with its digit of the coordinate of `offset`.
-    digits: Vec<(usize, Mode)>,
+    leaves: Vec<Mode>,
+    /// The coordinate of `offset`, leaf by leaf.
+    digits: Vec<usize>,
     offset: isize,
     left: usize,
 }
@@ -114,15 +115,7 @@ impl Iterator for Odometer {
     fn next(&mut self) -> Option<isize> {
         self.left = self.left.checked_sub(1)?;
         let offset = self.offset;
-        for (digit, leaf) in &mut self.digits {
-            if *digit + 1 < leaf.extent {
-                *digit += 1;
-                self.offset += leaf.stride;
-                break;
-            }
-            self.offset -= *digit as isize * leaf.stride;
-            *digit = 0;
-        }
+        flat::advance(&mut self.digits, &mut self.offset, &self.leaves);
         Some(offset)
     }
 

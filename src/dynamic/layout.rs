@@ -4,7 +4,6 @@ use super::DynTuple;
 use super::tree::{Part, Tree};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, Mode};
-use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
@@ -106,13 +105,13 @@ impl DynLayout {
     }
 
     /// The leaves, from left to right.
-    pub(crate) fn leaves(&self) -> Vec<Mode> {
-        self.tree.leaves.clone()
+    pub(crate) fn leaves(&self) -> &[Mode] {
+        &self.tree.leaves
     }
 
-    /// How many leaves each top-level mode has.
-    pub(crate) fn mode_counts(&self) -> Vec<usize> {
-        self.root().modes().map(|mode| mode.leaves.len()).collect()
+    /// The leaves of each top-level mode.
+    pub(crate) fn leaves_by_mode(&self) -> impl Iterator<Item = &[Mode]> {
+        self.root().modes().map(|mode| mode.leaves)
     }
 
     pub(super) fn root(&self) -> Part<'_> {

@@ -44,12 +44,22 @@ impl DynTuple<usize> {
     }
 
     /// The tuple of the sizes of the top-level modes.
+    ///
+    /// ```
+    /// # use strida::DynTuple;
+    /// assert_eq!(DynTuple::from((3, (2, 3))).product_each().to_string(), "(3,6)");
+    /// ```
     #[track_caller]
     pub fn product_each(&self) -> Self {
         self.modes().iter().map(Self::size).collect()
     }
 
     /// Whether every coordinate of this shape is one of `finer`, which has the same size.
+    ///
+    /// ```
+    /// # use strida::DynTuple;
+    /// assert!(DynTuple::from((3, 6)).compatible(&(3, (2, 3)).into()));
+    /// ```
     #[track_caller]
     pub fn compatible(&self, finer: &Self) -> bool {
         self.matches(finer, &|&extent, finer| extent == finer.size())
@@ -57,6 +67,11 @@ impl DynTuple<usize> {
 
     /// The index of a coordinate: the inverse of [`coord_of`](Self::coord_of). It panics if the
     /// coordinate is out of range.
+    ///
+    /// ```
+    /// # use strida::DynTuple;
+    /// assert_eq!(DynTuple::from((3, (2, 3))).index_of((1, (1, 2))), 16);
+    /// ```
     #[track_caller]
     pub fn index_of(&self, coord: impl Into<Self>) -> usize {
         or_panic(self.try_index_of(coord))
@@ -69,6 +84,11 @@ impl DynTuple<usize> {
 
     /// The sum of the products of these leaves and those of `stride`. It panics if the two are not
     /// congruent, or the sum does not fit `isize`.
+    ///
+    /// ```
+    /// # use strida::DynTuple;
+    /// assert_eq!(DynTuple::<usize>::from((1, 2)).inner_product(&(8, -1).into()), 6);
+    /// ```
     #[track_caller]
     pub fn inner_product(&self, stride: &DynTuple<isize>) -> isize {
         let add = |sum: i128, (&leaf, &stride): (&usize, &isize)| sum.checked_add(leaf as i128 * stride as i128);

@@ -37,7 +37,7 @@ pub mod __cli {
 
     /// Whether each coordinate has an offset of its own, or `None` if the search gave up.
     pub fn is_injective(layout: &super::DynLayout) -> Option<bool> {
-        match crate::flat::check_injective(&mut layout.leaves()) {
+        match crate::flat::check_injective(&mut layout.leaves().to_vec()) {
             Ok(()) => Some(true),
             Err(fault) => (fault == crate::error::Cause::Aliases.fault()).then_some(false),
         }

@@ -32,6 +32,11 @@ impl DynTuple<usize> {
     }
 
     /// How many tiles of `by` cover this shape: see [`ceil_div`](crate::ceil_div).
+    ///
+    /// ```
+    /// # use strida::DynTuple;
+    /// assert_eq!(DynTuple::from((10, 6)).ceil_div((4, 3)).to_string(), "(3,2)");
+    /// ```
     #[track_caller]
     pub fn ceil_div(&self, by: impl Into<Self>) -> Self {
         or_panic(self.try_ceil_div(by))
@@ -43,6 +48,11 @@ impl DynTuple<usize> {
     }
 
     /// [`ceil_div`](Self::ceil_div) where nothing is left over: see [`shape_div`](crate::shape_div).
+    ///
+    /// ```
+    /// # use strida::DynTuple;
+    /// assert_eq!(DynTuple::from((6, 2)).shape_div(3).to_string(), "(2,2)");
+    /// ```
     #[track_caller]
     pub fn shape_div(&self, by: impl Into<Self>) -> Self {
         or_panic(self.try_shape_div(by))

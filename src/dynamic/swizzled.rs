@@ -24,6 +24,11 @@ pub struct DynSwizzled {
 
 impl DynLayout {
     /// This layout, with `swizzle` applied to each of its offsets.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(DynLayout::new((8, 8), (8, 1)).swizzled(swizzle!(3, 0, 3)).offset((1, 0)), 9);
+    /// ```
     pub fn swizzled(&self, swizzle: impl Into<DynSwizzle>) -> DynSwizzled {
         DynSwizzled { swizzle: swizzle.into(), base: 0, layout: self.clone() }
     }

@@ -1,4 +1,4 @@
-//! Size and span.
+//! Size, span and offsets.
 
 use super::Mode;
 use crate::error::{Cause, Fault, require};
@@ -50,6 +50,21 @@ pub fn scale(stride: isize, times: usize, extent: usize) -> Result<isize, Fault>
         // A mode that never takes a step can have any stride.
         _ if extent <= 1 || stride == 0 => Ok(0),
         _ => Err(Cause::TooLarge.fault()),
+    }
+}
+
+/// Moves `digits`, a coordinate with one digit for each leaf, on to the next index, and `offset`
+/// with it. It needs no division.
+#[inline(always)]
+pub fn advance(digits: &mut [usize], offset: &mut isize, modes: &[Mode]) {
+    for (digit, mode) in digits.iter_mut().zip(modes) {
+        if *digit + 1 < mode.extent {
+            *digit += 1;
+            *offset += mode.stride;
+            break;
+        }
+        *offset -= *digit as isize * mode.stride;
+        *digit = 0;
     }
 }
 

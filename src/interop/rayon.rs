@@ -49,6 +49,15 @@ const LEAST_SHARE: usize = 1 << 18;
 
 impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// [`copy_from`](Self::copy_from), split over rayon's threads.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// let mut columns = HeapTensor::new(col_major((2, 3)));
+    /// columns.par_copy_from(matrix);
+    /// assert_eq!(columns.into_vec(), [1, 4, 2, 5, 3, 6]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[track_caller]
     pub fn par_copy_from<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(&mut self, src: V)
     where

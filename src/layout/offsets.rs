@@ -1,6 +1,7 @@
 //! Iteration without division.
 
 use super::{IsLayout, NodeOf};
+use crate::flat;
 use crate::meta::*;
 use core::iter::FusedIterator;
 
@@ -30,16 +31,7 @@ impl<L: IsLayout> Iterator for Offsets<L> {
     fn next(&mut self) -> Option<isize> {
         self.left = self.left.checked_sub(1)?;
         let offset = self.offset;
-        let leaves = self.layout.node().leaves();
-        for (digit, mode) in self.digits.slice_mut().iter_mut().zip(leaves.slice()) {
-            if *digit + 1 < mode.extent {
-                *digit += 1;
-                self.offset += mode.stride;
-                break;
-            }
-            self.offset -= *digit as isize * mode.stride;
-            *digit = 0;
-        }
+        flat::advance(self.digits.slice_mut(), &mut self.offset, self.layout.node().leaves().slice());
         Some(offset)
     }
 

@@ -13,7 +13,7 @@ impl Function for Fitting {
     type Status<A: Node> = StatusOf<FoldLeft<IfNode<Modest<FoldLeft<A, Bits<U0>>>, HNil, A>, Measure<U1, U1, True>>>;
 }
 
-/// Adds up the binary digits of the extents. A leaf whose stride has more than [`ModestWidth`]
+/// Adds up the binary digits of the extents. A leaf whose stride has more than `ModestWidth`
 /// counts as that many, so a total below it means that size and strides each fit half an `isize`.
 pub struct Bits<Total>(Total);
 

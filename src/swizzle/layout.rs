@@ -21,6 +21,8 @@ use core::marker::PhantomData;
 /// let tile = layout!((8, 8):(8, 1)).swizzled(swizzle!(3, 0, 3));
 /// assert_eq!(tile.offset((1, 0)), 9);
 /// assert_eq!(tile.slice((1, ..)).to_string(), "Sw<3,0,3> o 8 o (_8):(_1)");
+/// // The algebra acts on the layout under the swizzle.
+/// assert_eq!(tile.zipped_divide(shape!(4, 4)).offset(((1, 0), (1, 1))), tile.offset((5, 4)));
 /// ```
 #[doc(alias = "ComposedLayout")]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,6 +36,11 @@ pub struct Swizzled<W, L, B = U0> {
 
 impl<S: Shape, D: Stride> Layout<S, D> {
     /// This layout, with `swizzle` applied to each of its offsets.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((8, 8):(8, 1)).swizzled(swizzle!(3, 0, 3)).offset((1, 0)), 9);
+    /// ```
     #[inline]
     pub const fn swizzled<W: IsSwizzle>(self, _swizzle: W) -> Swizzled<W, Self> {
         Swizzled::new(U0::NEW, self)

@@ -36,11 +36,14 @@ type Replaced<A, I, New> = IfNode<IsLeaf<A>, New, Chain<First<A, I>, HCons<New, 
 type WithAxis<L, const I: usize, S, D> =
     <L as TypedLayout>::Part<LayoutOf<Replaced<PlainNode<L>, Number<L, I>, Leaf<S, D>>>>;
 
+/// The layout after [`flip`](TensorBase::flip).
 pub type Flipped<L, const I: usize> = WithAxis<L, I, Size<Axis<L, I>>, Opposite<Step<Axis<L, I>>>>;
+/// The layout after [`narrow`](TensorBase::narrow).
 pub type Narrowed<L, const I: usize> = WithAxis<L, I, usize, Step<Axis<L, I>>>;
+/// The layout after [`step_by`](TensorBase::step_by).
 pub type Stepped<L, const I: usize> = WithAxis<L, I, usize, Scale<Step<Axis<L, I>>, usize>>;
-pub type Halves<R, L, const I: usize> =
-    (TensorBase<Borrowed<R>, Narrowed<L, I>>, TensorBase<Borrowed<R>, Narrowed<L, I>>);
+/// One of the two views from `split_at`.
+type Half<R, L, const I: usize> = TensorBase<Borrowed<R>, Narrowed<L, I>>;
 
 /// The part of `raw` that has the mode returned by `edit` in place of mode `I`, and starts at the
 /// returned coordinate of it. The new mode steps through coordinates of the old one.
@@ -147,9 +150,19 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// # Panics
     ///
     /// If `at` is past the end.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [0; 4];
+    /// let (mut top, mut bottom) = ViewMut::new(&mut data, row_major((2, 2)))?.split_at::<0>(1);
+    /// top.fill(1);
+    /// bottom.copy_from(top);
+    /// assert_eq!(data, [1; 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     #[track_caller]
-    pub fn split_at<const I: usize>(self, at: usize) -> Halves<R, L, I>
+    pub fn split_at<const I: usize>(self, at: usize) -> (Half<R, L, I>, Half<R, L, I>)
     where
         L::Plain: HasAxis<I>,
     {
@@ -158,7 +171,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
 
     /// `split_at`, with an error in place of a panic.
     #[inline]
-    pub fn try_split_at<const I: usize>(self, at: usize) -> Result<Halves<R, L, I>, Error>
+    pub fn try_split_at<const I: usize>(self, at: usize) -> Result<(Half<R, L, I>, Half<R, L, I>), Error>
     where
         L::Plain: HasAxis<I>,
     {
@@ -191,7 +204,7 @@ fn narrowed<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize>(
     Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (Mode { extent: end - start, ..mode }, start)))
 }
 
-/// `L`, with a new last mode of extent `E` and stride 0.
+/// The layout after [`broadcast`](TensorBase::broadcast): `L`, with a new last mode `E:0`.
 pub type Broadcast<L, E> = <L as TypedLayout>::With<LayoutOf<Push<PlainNode<L>, Leaf<E, U0>>>>;
 
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
@@ -279,7 +292,7 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     /// Shared views before and from coordinate `at` of mode `I`.
     #[inline]
     #[track_caller]
-    pub fn split_at<const I: usize>(&self, at: usize) -> Halves<&B::Elem, L, I>
+    pub fn split_at<const I: usize>(&self, at: usize) -> (Half<&B::Elem, L, I>, Half<&B::Elem, L, I>)
     where
         L::Plain: HasAxis<I>,
     {
@@ -288,7 +301,7 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
 
     /// `split_at`, with an error in place of a panic.
     #[inline]
-    pub fn try_split_at<const I: usize>(&self, at: usize) -> Result<Halves<&B::Elem, L, I>, Error>
+    pub fn try_split_at<const I: usize>(&self, at: usize) -> Result<(Half<&B::Elem, L, I>, Half<&B::Elem, L, I>), Error>
     where
         L::Plain: HasAxis<I>,
     {

@@ -113,6 +113,17 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 
     /// [`copy_from`](Self::copy_from) a source whose shape has the same type. Generic code needs
     /// no bound for it.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// fn duplicate<L: IsLayout>(tile: View<u8, L>) -> HeapTensor<u8, Strided<L::Shape>> {
+    ///     let mut copy = tile.map(|_| 0);
+    ///     copy.copy_from_alike(tile);
+    ///     copy
+    /// }
+    /// assert_eq!(duplicate(View::new(&[1, 2, 3, 4], row_major((2, 2)))?).into_vec(), [1, 2, 3, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
     #[track_caller]
     pub fn copy_from_alike<V>(&mut self, src: V)

@@ -55,9 +55,11 @@ pub(super) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Result<(), Err
 /// Forwards operations that can refuse. `$Extra` is the bound that keeps the invariants, with
 /// `$check` as its run-time half.
 macro_rules! refusing {
-    ($($method:ident / $try_method:ident ($x:ident): $Trait:ident, [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
+    ($($(#[$example:meta])* $method:ident / $try_method:ident ($x:ident): $Trait:ident, [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
         impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {$(
             #[doc = concat!("The view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            #[doc = ""]
+            $(#[$example])*
             #[inline]
             #[track_caller]
             pub fn $method<X: $($Extra)*, O: IsLayout>(self, $x: X) -> TensorBase<Borrowed<R>, L::With<O>>
@@ -105,14 +107,72 @@ macro_rules! refusing {
 }
 
 refusing! {
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.compose((.., layout!(2:2))).to_vec(), [1, 4, 3, 6]);
+    /// # Ok::<(), Error>(())
+    /// ```
     compose / try_compose(tiler): Compose, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.logical_divide(shape!(2, 3))[((0, 1), (2, 1))], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     logical_divide / try_logical_divide(tiler): LogicalDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.zipped_divide(shape!(2, 3))[((0, 2), (1, 1))], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     zipped_divide / try_zipped_divide(tiler): ZippedDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.tiled_divide(shape!(2, 3))[((0, 2), 1, 1)], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     tiled_divide / try_tiled_divide(tiler): TiledDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.flat_divide(shape!(2, 3))[(0, 2, 1, 1)], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     flat_divide / try_flat_divide(tiler): FlatDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let view = View::new(&[0; 24], layout!((2, (3, 4)):(1, (2, 6))))?;
+    /// assert_eq!(view.coalesce_by(shape!(1, 1)).layout(), layout!((2, 12):(1, 2)));
+    /// # Ok::<(), Error>(())
+    /// ```
     coalesce_by / try_coalesce_by(profile): CoalesceBy, [Sized] / [Sized] Ok::<(), Error>(());
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.select(shape!(1, 0))[(2, 1)], matrix[(1, 2)]);
+    /// # Ok::<(), Error>(())
+    /// ```
     select / try_select(modes): Select, [Permutation] / [Permutation] Ok::<(), Error>(());
+    /// ```
+    /// # use strida::prelude::*;
+    /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
+    /// assert_eq!(cube.take(shape!(1, 3)).layout(), layout!((3, 4):(2, 6)));
+    /// # Ok::<(), Error>(())
+    /// ```
     take / try_take(range): Take, [Sized] / [Sized] Ok::<(), Error>(());
+    /// ```
+    /// # use strida::prelude::*;
+    /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
+    /// assert_eq!(cube.group(shape!(1, 3)).layout(), layout!((2, (3, 4)):(1, (2, 6))));
+    /// # Ok::<(), Error>(())
+    /// ```
     group / try_group(range): Group, [Sized] / [Sized] Ok::<(), Error>(());
 }
 
@@ -133,7 +193,6 @@ macro_rules! total {
 
         impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {$(
             #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
-            $(#[$meta])*
             #[inline]
             #[track_caller]
             pub fn $method(&self) -> View<'_, B::Elem, L::With<$Alias<L::Plain>>> {
@@ -144,11 +203,37 @@ macro_rules! total {
 }
 
 total! {
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let view = View::new(&[0; 24], layout!((2, (3, 4)):(1, (2, 6))))?;
+    /// assert_eq!(view.flatten().layout(), layout!((2, 3, 4):(1, 2, 6)));
+    /// # Ok::<(), Error>(())
+    /// ```
     flatten -> Flattened;
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
+    /// assert_eq!(cube.coalesce().layout(), layout!(24:1));
+    /// # Ok::<(), Error>(())
+    /// ```
     coalesce -> Coalesced;
     /// It panics if the only empty modes have stride 0, since the result would have elements.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(View::new(&[1, 2], layout!((2, 3):(1, 0)))?.filter_zeros().to_vec(), [1, 2]);
+    /// # Ok::<(), Error>(())
+    /// ```
     filter_zeros -> ZerosFiltered;
     /// It panics if the only empty modes have stride 0, since the result would have elements.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(View::new(&[1, 2], layout!((2, 3):(1, 0)))?.filter().layout(), layout!(2:1));
+    /// # Ok::<(), Error>(())
+    /// ```
     filter -> Filtered;
 }
 
@@ -191,6 +276,13 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// # Panics
     ///
     /// If only another mode is empty.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.mode::<0>().to_vec(), [1, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     #[track_caller]
     pub fn mode<const I: usize>(self) -> TensorBase<Borrowed<R>, WithMode<L, I>>
@@ -267,6 +359,13 @@ impl<B: Buffer, L: IsLayout> TensorBase<Owned<B>, L> {
 
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// A mutable `slice` that borrows `self`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut matrix = Tensor::<u8, _>::new(row_major(shape!(2, 2)));
+    /// matrix.slice_mut((.., 0)).fill(7);
+    /// assert_eq!(matrix.to_vec(), [7, 7, 0, 0]);
+    /// ```
     #[inline(always)]
     #[track_caller]
     pub fn slice_mut<C, O: IsLayout>(&mut self, coord: C) -> ViewMut<'_, S::Elem, L::Part<O>>

@@ -35,11 +35,11 @@ impl ViewLayout for DynLayout {
     }
 
     fn scratch(&self) -> Modes {
-        Modes(self.leaves())
+        Modes(self.leaves().to_vec())
     }
 
     fn mode_sizes(&self) -> impl Scratch {
-        Modes(top_modes(self, &self.leaves()).map(|leaves| Mode::known(flat::size(leaves), 0)).collect())
+        Modes(self.leaves_by_mode().map(|leaves| Mode::known(flat::size(leaves), 0)).collect())
     }
 
     fn count(&self) -> usize {
@@ -51,7 +51,7 @@ impl ViewLayout for DynLayout {
     }
 
     fn plain_offset(&self, index: usize) -> isize {
-        flat::offset_of(&self.leaves(), index)
+        flat::offset_of(self.leaves(), index)
     }
 
     fn place(&self, offset: isize) -> isize {
@@ -61,11 +61,11 @@ impl ViewLayout for DynLayout {
     fn needed(&self) -> Result<usize, Fault> {
         Ok(self.cosize())
     }
-}
 
-/// The `leaves` of each top-level mode of `layout`.
-fn top_modes<'a>(layout: &DynLayout, mut leaves: &'a [Mode]) -> impl Iterator<Item = &'a [Mode]> + use<'a> {
-    layout.mode_counts().into_iter().filter_map(move |count| leaves.split_off(..count))
+    // The default would allocate a list of leaves for each index into a `HeapTensor`.
+    fn origin_index(&self) -> usize {
+        if self.size() == 0 { 0 } else { flat::lowest(self.leaves()).unsigned_abs() }
+    }
 }
 
 impl Writable for DynLayout {}
@@ -95,14 +95,14 @@ impl CoordIn<DynLayout> for usize {
 impl CoordIn<DynLayout> for &[usize] {
     fn checked_offset(self, layout: &DynLayout, _: Internal) -> Result<isize, Fault> {
         require(self.len() == layout.rank(), Cause::CoordinateRank.of(self.len(), layout.rank()))?;
-        top_modes(layout, &layout.leaves()).zip(self).try_fold(0, |offset, (leaves, &index)| {
+        layout.leaves_by_mode().zip(self).try_fold(0, |offset, (leaves, &index)| {
             require(index < flat::size(leaves), Cause::CoordinateRange.of(index, flat::size(leaves)))?;
             Ok(offset + flat::offset_of(leaves, index))
         })
     }
 
     fn unchecked_offset(self, layout: &DynLayout) -> isize {
-        top_modes(layout, &layout.leaves()).zip(self).map(|(leaves, &index)| flat::offset_of(leaves, index)).sum()
+        layout.leaves_by_mode().zip(self).map(|(leaves, &index)| flat::offset_of(leaves, index)).sum()
     }
 }
 

@@ -67,6 +67,14 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     }
 
     /// Calls `f` on each element, in an unspecified order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [1, 2, 3, 4];
+    /// ViewMut::new(&mut data, layout!(2:2))?.map_in_place(|x| *x *= 10);
+    /// assert_eq!(data, [10, 2, 30, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[doc(alias = "transform")]
     #[inline(always)]
     pub fn map_in_place(&mut self, mut f: impl FnMut(&mut T))
@@ -79,6 +87,14 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     }
 
     /// Sets every element to `value`, in bulk where memory is contiguous.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [1, 2, 3, 4];
+    /// ViewMut::new(&mut data, layout!(2:2))?.fill(9);
+    /// assert_eq!(data, [9, 2, 9, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
     pub fn fill(&mut self, value: T)
     where
@@ -92,6 +108,14 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     }
 
     /// Sets every element to its default, which for numbers is 0.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [1, 2, 3, 4];
+    /// ViewMut::new(&mut data, layout!(2:2))?.clear();
+    /// assert_eq!(data, [0, 2, 0, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
     pub fn clear(&mut self)
     where
@@ -146,6 +170,15 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     }
 
     /// [`zip_with`](Self::zip_with), over two others.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let (a, b) = (View::new(&[1, 2], layout!(2:1))?, View::new(&[10, 20], layout!(2:-1))?);
+    /// let mut sum = a.tensor_like();
+    /// sum.zip2_with(a, b, |sum, a, b| *sum = a + b);
+    /// assert_eq!(sum.to_vec(), [21, 12]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
     #[track_caller]
     pub fn zip2_with<A, B>(&mut self, a: A, b: B, f: impl FnMut(&mut T, &A::Elem, &B::Elem))

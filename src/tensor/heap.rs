@@ -60,6 +60,13 @@ impl<T, L: ViewLayout> HeapTensor<T, L> {
     /// Takes over `data` without copying, with the lowest offset at element 0.
     ///
     /// It refuses as [`ViewMut::new`](crate::ViewMut) does, and then hands `data` back.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = HeapTensor::from_vec(vec![1, 2, 3, 4], row_major((2, 2)))?;
+    /// assert_eq!(matrix[(1, 0)], 3);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn from_vec(data: Vec<T>, layout: L) -> Result<Self, FromVecError<T>>
     where
         L: Writable,
@@ -109,13 +116,9 @@ impl<T> core::fmt::Debug for FromVecError<T> {
 
 impl<T> core::error::Error for FromVecError<T> {}
 
-/// The shape of `L`, with compact run-time strides.
-pub type Compacted<L> = Layout<PlainShape<L>, <Strided<PlainShape<L>> as Node>::Stride>;
-type Strided<S> = <S as Shape>::Zip<usize>;
-
 /// The shape of `layout`, compact, with its leaves in the order of `key`.
-fn compacted<L: TypedLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K) -> Compacted<L> {
-    let node: Strided<PlainShape<L>> = packed(layout.unswizzled().node(), |k, mode| Some(key(k, mode)));
+fn compacted<L: TypedLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K) -> Strided<PlainShape<L>> {
+    let node: <PlainShape<L> as Shape>::Zip<usize> = packed(layout.unswizzled().node(), |k, mode| Some(key(k, mode)));
     Layout::from_leaves(node.leaves().slice())
 }
 
@@ -150,7 +153,7 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// # Ok::<(), Error>(())
     /// ```
     #[track_caller]
-    pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> HeapTensor<U, Compacted<L>> {
+    pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> HeapTensor<U, Strided<PlainShape<L>>> {
         // Stride 0 wraps around, and comes last.
         let layout = compacted(&self.layout, |_, mode| mode.step().wrapping_sub(1));
         let buffer = or_panic(gather(self, layout, f).map_err(|fault| fault.during(Verb::Store)));
@@ -158,8 +161,14 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     }
 
     /// [`map`](Self::map) with a clone of each element.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(View::new(&[1, 2, 3], layout!(2:2))?.to_heap().into_vec(), [1, 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[track_caller]
-    pub fn to_heap(&self) -> HeapTensor<T, Compacted<L>>
+    pub fn to_heap(&self) -> HeapTensor<T, Strided<PlainShape<L>>>
     where
         T: Clone,
     {

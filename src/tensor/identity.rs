@@ -1,5 +1,6 @@
 //! The tensor whose element at each coordinate is that coordinate.
 
+use super::Strided;
 use super::partition::PartitionBy;
 use crate::algebra::Slice;
 use crate::error::{Verb, or_panic};
@@ -28,8 +29,6 @@ impl Map for RunTime {
 
 /// A `usize` for each top-level mode of `S`.
 pub type Coordinate<S> = <Mapped<IfNode<IsLeaf<Bare<S>>, Bare<S>, Sizes<Bare<S>>>, RunTime> as Node>::Shape;
-/// The shape `S` under run-time strides, so that all the modes' layouts have one type.
-pub type Counting<S> = Layout<S, <<S as Shape>::Zip<usize> as Node>::Stride>;
 
 /// The coordinates of `shape`, as a tensor.
 ///
@@ -43,7 +42,7 @@ pub type Counting<S> = Layout<S, <<S as Shape>::Zip<usize> as Node>::Stride>;
 #[doc(alias = "make_identity_tensor")]
 #[inline]
 #[track_caller]
-pub fn identity<S: Shape>(shape: S) -> Identity<S, Counting<S>> {
+pub fn identity<S: Shape>(shape: S) -> Identity<S, Strided<S>> {
     const { assert!(<Rank<Bare<S>> as Nat>::VALUE > 0, "cannot list the coordinates of a shape with no mode") };
     let node = or_panic(measurable(shape));
     let mut modes = ArrayOf::<_, Rank<Bare<S>>>::filled((Layout::from_leaves(node.leaves().slice()), 0));

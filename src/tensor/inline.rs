@@ -1,7 +1,7 @@
 //! Tensors that hold their elements inline.
 
 use super::*;
-use crate::algebra::{Dense, dense};
+use crate::algebra::{TensorLike, dense};
 use crate::check::Aliasing;
 use crate::error::{Verb, or_panic};
 use crate::layout::{IsLayout, Layout, NodeOf};
@@ -95,20 +95,20 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// ```
     #[doc(alias = "make_tensor_like", alias = "make_fragment_like")]
     #[inline(always)]
-    pub fn tensor_like<N: ArrayLength>(&self) -> TensorBase<Owned<Inline<T, N>>, Dense<L::Plain>>
+    pub fn tensor_like<N: ArrayLength>(&self) -> TensorBase<Owned<Inline<T, N>>, TensorLike<L::Plain>>
     where
         T: Default,
-        Dense<L::Plain>: InlineLayout<Len = N>,
+        TensorLike<L::Plain>: InlineLayout<Len = N>,
     {
         TensorBase::<Owned<Inline<T, N>>, _>::new(dense(self.layout.unswizzled()))
     }
 
     /// [`tensor_like`](Self::tensor_like), with a copy of the elements.
     #[inline(always)]
-    pub fn to_tensor<N: ArrayLength>(&self) -> TensorBase<Owned<Inline<T, N>>, Dense<L::Plain>>
+    pub fn to_tensor<N: ArrayLength>(&self) -> TensorBase<Owned<Inline<T, N>>, TensorLike<L::Plain>>
     where
         T: Copy + Default,
-        Dense<L::Plain>: InlineLayout<Len = N>,
+        TensorLike<L::Plain>: InlineLayout<Len = N>,
     {
         let mut tensor = self.tensor_like();
         // SAFETY: the new tensor has the same shape, and elements of its own.

@@ -78,12 +78,27 @@ impl<'s, S: StorageMut, L: ViewLayout> IntoIterator for &'s mut TensorBase<S, L>
 impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// The elements in index order: the first mode runs fastest. Where the order does not
     /// matter, [`fold`](Self::fold) walks memory in order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert!(matrix.iter().eq(&[1, 4, 2, 5, 3, 6]));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn iter(&self) -> Elements<S::Shared<'_>, L> {
         self.view().into_iter()
     }
 
     /// [`iter`](Self::iter), for writing.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [0; 4];
+    /// ViewMut::new(&mut data, row_major((2, 2)))?.iter_mut().zip(1..).for_each(|(x, number)| *x = number);
+    /// assert_eq!(data, [1, 3, 2, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline]
     pub fn iter_mut(&mut self) -> Elements<&mut S::Elem, L>
     where

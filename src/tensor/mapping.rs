@@ -3,7 +3,7 @@
 use crate::check::Aliasing;
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, Kind, Mode};
-use crate::layout::{IsLayout, NodeOf, Offsets};
+use crate::layout::{IsLayout, Layout, NodeOf, Offsets};
 use crate::meta::*;
 use crate::swizzle::{IsSwizzle, Swizzled};
 use core::fmt::Display;
@@ -92,6 +92,10 @@ pub trait TypedLayout: ViewLayout + Copy + 'static {
 
 pub type PlainNode<L> = NodeOf<<L as TypedLayout>::Plain>;
 pub type PlainShape<L> = <<L as TypedLayout>::Plain as IsLayout>::Shape;
+
+/// The shape `S` under strides that are run-time and not negative: the layout of
+/// [`map`](crate::TensorBase::map) and its like.
+pub type Strided<S> = Layout<S, <<S as Shape>::Zip<usize> as Node>::Stride>;
 
 /// The items of [`ViewLayout`] that follow from the plain layout.
 macro_rules! from_plain {

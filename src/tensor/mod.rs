@@ -59,7 +59,7 @@ pub mod api {
     pub use super::TensorBase;
     pub use super::access::{AsView, CoordIn};
     pub use super::array::{matrix, matrix_mut};
-    pub use super::axis::HasAxis;
+    pub use super::axis::{Broadcast, Flipped, HasAxis, Narrowed, Stepped};
     pub use super::clipped::Clipped;
     pub use super::derive::Permutation;
     pub use super::gemm::Gemm;
@@ -68,14 +68,24 @@ pub mod api {
     pub use super::identity::{Identity, identity};
     pub use super::inline::{InlineLayout, Tensor};
     pub use super::iter::Elements;
-    pub use super::mapping::{TypedLayout, ViewLayout, Writable};
+    pub use super::mapping::{Strided, TypedLayout, ViewLayout, Writable};
     pub use super::partition::PartitionBy;
-    pub use super::reshape::{ColMajor, Collapse, RowMajor};
+    pub use super::reshape::{ColMajor, Collapse, Collapsed, Reshaped, RowMajor};
     pub use super::sizes::{CopyFrom, ZipWith};
-    pub use super::tile::{TileBy, TileOf};
+    pub use super::tile::{GridShape, TileBy, TileOf};
     pub use super::tiler::TilerFor;
     pub use super::tiles::Tiles;
     pub use super::view::{View, ViewMut};
+}
+
+/// The aliases that only signatures use: see `__aliases` at the root.
+#[cfg(doc)]
+pub mod aliases {
+    pub use super::clipped::Loosened;
+    pub use super::identity::Coordinate;
+    pub use super::mapping::{PlainNode, PlainShape};
+    pub use super::tile::{GridNode, TileNode};
+    pub use super::tiles::ClippedTile;
 }
 
 /// Elements in the storage `S`, laid out by `L`.

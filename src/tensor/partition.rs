@@ -93,6 +93,14 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     }
 
     /// [`partition`](Self::partition), for writing.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [0; 6];
+    /// ViewMut::new(&mut data, layout!(6:1))?.partition_mut(layout!(2:1), 1).fill(7);
+    /// assert_eq!(data, [0, 7, 0, 7, 0, 7]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
     #[track_caller]
     pub fn partition_mut<Threads, O: IsLayout>(

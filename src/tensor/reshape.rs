@@ -64,7 +64,8 @@ fn restride<O: Order>(source: &mut [Mode], target: &mut [Mode]) -> Result<(), Fa
     result
 }
 
-/// The shape `S`, with a run-time stride for each extent.
+/// The layout after [`reshape`](TensorBase::reshape): the shape `S`, with a run-time stride for
+/// each extent.
 pub type Reshaped<S> = Layout<S, <<S as Shape>::Zip<isize> as Node>::Stride>;
 
 /// The layout of `shape` that reads `layout` in the order `O`.
@@ -112,18 +113,21 @@ impl<O: Order, Left: Node, Done: Node, St: Status> Fold for Collapsing<O, Left, 
     type Status = St;
 }
 
-type Collapsed<A, O> = FoldLeft<Sizes<A>, Collapsing<O, A, HNil, Fine>>;
+type CollapseFold<A, O> = FoldLeft<Sizes<A>, Collapsing<O, A, HNil, Fine>>;
 
 /// The bound of [`collapse`](TensorBase::collapse).
 pub trait Collapse<O>: IsLayout {}
 
-impl<S: Shape, D: Stride, O: Order> Collapse<O> for Layout<S, D> where StatusOf<Collapsed<S::Zip<D>, O>>: holds::Collapse
-{}
+impl<S: Shape, D: Stride, O: Order> Collapse<O> for Layout<S, D> where
+    StatusOf<CollapseFold<S::Zip<D>, O>>: holds::Collapse
+{
+}
 
-pub type CollapsedOf<L, O> = <L as TypedLayout>::With<LayoutOf<OutOf<Collapsed<PlainNode<L>, O>>>>;
+/// The layout after [`collapse`](TensorBase::collapse).
+pub type Collapsed<L, O> = <L as TypedLayout>::With<LayoutOf<OutOf<CollapseFold<PlainNode<L>, O>>>>;
 
 #[inline]
-fn collapsed<A: Node, O: Order>(a: A) -> Result<LayoutOf<OutOf<Collapsed<A, O>>>, Fault> {
+fn collapsed<A: Node, O: Order>(a: A) -> Result<LayoutOf<OutOf<CollapseFold<A, O>>>, Fault> {
     let (mut source, mut target) = (a.leaves(), a.sizes().leaves());
     if a.size() == 0 {
         return Ok(Layout::from_leaves(target.slice()));
@@ -136,7 +140,7 @@ fn collapsed<A: Node, O: Order>(a: A) -> Result<LayoutOf<OutOf<Collapsed<A, O>>>
         (leaves, source) = source.split_at_mut(width.unwrap_or(source.len()));
         restride::<O>(leaves, group)?;
     }
-    let mut slots = OutOf::<Collapsed<A, O>>::blank().leaves();
+    let mut slots = OutOf::<CollapseFold<A, O>>::blank().leaves();
     flat::place(slots.slice_mut(), target.slice(), 0)?;
     Ok(Layout::from_leaves(slots.slice()))
 }
@@ -191,7 +195,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// ```
     #[inline]
     #[track_caller]
-    pub fn collapse<O: Order>(self, order: O) -> TensorBase<Borrowed<R>, CollapsedOf<L, O>>
+    pub fn collapse<O: Order>(self, order: O) -> TensorBase<Borrowed<R>, Collapsed<L, O>>
     where
         L::Plain: Collapse<O>,
     {
@@ -200,7 +204,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
 
     /// `collapse`, with an error in place of a panic.
     #[inline]
-    pub fn try_collapse<O: Order>(self, _order: O) -> Result<TensorBase<Borrowed<R>, CollapsedOf<L, O>>, Error>
+    pub fn try_collapse<O: Order>(self, _order: O) -> Result<TensorBase<Borrowed<R>, Collapsed<L, O>>, Error>
     where
         L::Plain: Collapse<O>,
     {
@@ -232,7 +236,7 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     /// A shared view with one stride for each top-level mode.
     #[inline]
     #[track_caller]
-    pub fn collapse<O: Order>(&self, order: O) -> View<'_, B::Elem, CollapsedOf<L, O>>
+    pub fn collapse<O: Order>(&self, order: O) -> View<'_, B::Elem, Collapsed<L, O>>
     where
         L::Plain: Collapse<O>,
     {
@@ -241,7 +245,7 @@ impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
 
     /// `collapse`, with an error in place of a panic.
     #[inline]
-    pub fn try_collapse<O: Order>(&self, order: O) -> Result<View<'_, B::Elem, CollapsedOf<L, O>>, Error>
+    pub fn try_collapse<O: Order>(&self, order: O) -> Result<View<'_, B::Elem, Collapsed<L, O>>, Error>
     where
         L::Plain: Collapse<O>,
     {

@@ -25,6 +25,8 @@ impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>
 
 pub type TileNode<L, X> = <X as ViewTiler>::Tile<PlainNode<L>>;
 pub type GridNode<L, X> = <X as ViewTiler>::Grid<PlainNode<L>>;
+
+/// The shape of the grid of tiles of `L` under the tiler `X`.
 pub type GridShape<L, X> = <GridNode<L, X> as Node>::Shape;
 
 /// The layout of a full tile of `L` under the tiler `X`.

@@ -166,6 +166,16 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
 
     /// [`tiles`](Self::tiles), for writing. The tiles are disjoint, so all can be held at once,
     /// or sent to other threads.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [0; 5];
+    /// for (mut tile, number) in ViewMut::new(&mut data, layout!(5:1))?.tiles_mut(shape!(2)).zip(1..) {
+    ///     tile.fill(number);
+    /// }
+    /// assert_eq!(data, [1, 1, 2, 2, 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
     #[track_caller]
     pub fn tiles_mut<'s, X: TilerFor<&'s mut S::Elem>>(&'s mut self, tiler: X) -> Tiles<&'s mut S::Elem, L, X>

@@ -22,9 +22,9 @@ impl DynLayout {
     /// assert!(syn::parse2::<syn::ExprIndex>(element).is_ok());
     /// ```
     pub fn offset_tokens(&self, coords: &[impl ToTokens]) -> TokenStream {
-        let counts = match coords.len() {
-            count if count == self.rank() => self.mode_counts(),
-            1 => vec![self.mode_counts().iter().sum()],
+        let modes = match coords.len() {
+            count if count == self.rank() => self.leaves_by_mode().collect(),
+            1 => vec![self.leaves()],
             count => {
                 let error = Cause::CoordinateRank.of(count, self.rank()).during(Verb::Index);
                 return syn::Error::new_spanned(quote!(#(#coords)*), error).into_compile_error();
@@ -32,12 +32,9 @@ impl DynLayout {
         };
         let names: Vec<_> = (0..coords.len()).map(|k| format_ident!("__index{k}", span = Span::mixed_site())).collect();
 
-        let (mut sum, mut leaves) = (Sum::default(), self.leaves());
-        let mut later = leaves.as_mut_slice();
-        for (name, count) in names.iter().zip(counts) {
-            let mode;
-            (mode, later) = later.split_at_mut(count);
-            sum.add_mode(name, flat::coalesce(mode, Merge::All, true));
+        let mut sum = Sum::default();
+        for (name, leaves) in names.iter().zip(modes) {
+            sum.add_mode(name, flat::coalesce(&mut leaves.to_vec(), Merge::All, true));
         }
 
         let count = Literal::usize_unsuffixed(coords.len());

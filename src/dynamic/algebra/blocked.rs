@@ -50,17 +50,35 @@ fn cover(block: Part<'_>, target: &DynTuple<usize>) -> Result<Tree, Fault> {
 
 operation! {
     /// Lays whole copies of this block side by side, in the arrangement `grid`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((2, 2), (1, 2));
+    /// assert_eq!(a.blocked_product(DynLayout::new((3, 4), (1, 3))).to_string(), "((2,3),(2,4)):((1,4),(2,12))");
+    /// ```
     fn blocked_product / try_blocked_product(a, grid: impl Into<DynLayout>) as Multiply =
         interleave(a, grid.into().root(), Inner::Block)
 }
 
 operation! {
     /// Interleaves copies of this block element by element, in the arrangement `grid`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((2, 2), (1, 2));
+    /// assert_eq!(a.raked_product(DynLayout::new((3, 4), (1, 3))).to_string(), "((3,2),(4,2)):((4,1),(12,2))");
+    /// ```
     fn raked_product / try_raked_product(a, grid: impl Into<DynLayout>) as Multiply =
         interleave(a, grid.into().root(), Inner::Grid)
 }
 
 operation! {
     /// Repeats this block, first mode fastest, until it has the shape `target`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((2, 2), (1, 2));
+    /// assert_eq!(a.tile_to_shape((6, 8)).to_string(), "((2,3),(2,4)):((1,4),(2,12))");
+    /// ```
     fn tile_to_shape / try_tile_to_shape(a, target: impl Into<DynTuple<usize>>) as Tile = cover(a, &target.into())
 }

@@ -19,6 +19,11 @@ impl DynLayout {
     /// The same function, flat, with the fewest modes.
     ///
     /// See [`Layout::coalesce`](crate::Layout::coalesce).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).coalesce().to_string(), "24:1");
+    /// ```
     pub fn coalesce(&self) -> Self {
         Self::trusted(Tree::of_list(&merged(self.root().leaves, false)))
     }
@@ -34,5 +39,10 @@ const COALESCING: Rule = Rule {
 
 operation! {
     /// [`coalesce`](Self::coalesce) within each mode that a leaf of `profile` stands for.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, (1, 6)), (1, (6, 2))).coalesce_by((1, 1)).to_string(), "(2,6):(1,2)");
+    /// ```
     fn coalesce_by / try_coalesce_by(a, profile: impl Into<DynTiler>) as Coalesce = COALESCING.by_mode(a, &profile.into())
 }

@@ -16,6 +16,12 @@ impl DynLayout {
     /// The positions at which both layouts count 0, 1, 2, ….
     ///
     /// See [`Layout::max_common_layout`](crate::Layout::max_common_layout).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((8, 6), (1, 8));
+    /// assert_eq!(a.max_common_layout(DynLayout::new((8, 6), (1, 10))).to_string(), "8:1");
+    /// ```
     pub fn max_common_layout(&self, other: impl Into<Self>) -> Self {
         Self::trusted(common(self.root(), other.into().root()))
     }
@@ -23,6 +29,11 @@ impl DynLayout {
     /// The size of [`max_common_layout`](Self::max_common_layout).
     ///
     /// See [`Layout::max_common_vector`](crate::Layout::max_common_vector).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((8, 6), (1, 8)).max_common_vector(DynLayout::new((8, 6), (1, 10))), 8);
+    /// ```
     pub fn max_common_vector(&self, other: impl Into<Self>) -> usize {
         self.max_common_layout(other).size()
     }

@@ -17,6 +17,11 @@ impl DynLayout {
     /// The compact layout whose first leaf runs fastest.
     ///
     /// See [`col_major`](crate::col_major).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::col_major((2, 3)).to_string(), "(2,3):(1,2)");
+    /// ```
     #[track_caller]
     pub fn col_major(shape: impl Into<DynTuple<usize>>) -> Self {
         or_panic(Self::try_col_major(shape))
@@ -30,6 +35,11 @@ impl DynLayout {
     /// The compact layout whose last leaf runs fastest.
     ///
     /// See [`row_major`](crate::row_major).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::row_major((2, 3)).to_string(), "(2,3):(3,1)");
+    /// ```
     #[track_caller]
     pub fn row_major(shape: impl Into<DynTuple<usize>>) -> Self {
         or_panic(Self::try_row_major(shape))

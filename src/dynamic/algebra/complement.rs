@@ -42,10 +42,20 @@ fn complement(a: Part<'_>, target: &DynTuple<usize>) -> Result<Tree, Fault> {
 
 operation! {
     /// [`complement_in`](Self::complement_in) this layout's own cosize: just its holes.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new(4, 2).complement().to_string(), "2:1");
+    /// ```
     fn complement / try_complement(a) as Complement = complement(a, &flat::cosize(a.leaves).into())
 }
 
 operation! {
     /// Where copies of this layout start, so that they fill `target`: an integer or a shape.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new(4, 2).complement_in(24).to_string(), "(2,3):(1,8)");
+    /// ```
     fn complement_in / try_complement_in(a, target: impl Into<DynTuple<usize>>) as Complement = complement(a, &target.into())
 }

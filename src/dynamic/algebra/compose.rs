@@ -94,6 +94,11 @@ const COMPOSING: Rule = Rule {
 
 operation! {
     /// The layout that looks up the tiler's offsets in this one.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new(20, 2).compose(DynLayout::new((5, 4), (4, 1))).to_string(), "(5,4):(8,2)");
+    /// ```
     #[doc(alias = "composition")]
     fn compose / try_compose(a, tiler: impl Into<DynTiler>) as Compose = COMPOSING.by_mode(a, &tiler.into())
 }

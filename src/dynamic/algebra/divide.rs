@@ -45,20 +45,42 @@ fn earlier_gap(b: &[Mode], size: usize) -> Option<Fault> {
 
 operation! {
     /// Cuts the layout into tiles: the result is `(within a tile, which tile)`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((8, 6), (1, 8));
+    /// assert_eq!(a.logical_divide((4, 2)).to_string(), "((4,2),(2,3)):((1,4),(8,16))");
+    /// ```
     fn logical_divide / try_logical_divide(a, tiler: impl Into<DynTiler>) as Divide = DIVIDING.by_mode(a, &tiler.into())
 }
 
 operation! {
     /// [`logical_divide`](Self::logical_divide), grouped as `((t0, t1), (r0, r1))`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((8, 6), (1, 8));
+    /// assert_eq!(a.zipped_divide((4, 2)).to_string(), "((4,2),(2,3)):((1,8),(4,16))");
+    /// ```
     fn zipped_divide / try_zipped_divide(a, tiler: impl Into<DynTiler>) as Divide = DIVIDING.zipped(a, &tiler.into())
 }
 
 operation! {
     /// [`logical_divide`](Self::logical_divide), grouped as `((t0, t1), r0, r1)`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((8, 6), (1, 8)).tiled_divide((4, 2)).to_string(), "((4,2),2,3):((1,8),4,16)");
+    /// ```
     fn tiled_divide / try_tiled_divide(a, tiler: impl Into<DynTiler>) as Divide = DIVIDING.tiled(a, &tiler.into())
 }
 
 operation! {
     /// [`logical_divide`](Self::logical_divide), grouped as `(t0, t1, r0, r1)`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((8, 6), (1, 8)).flat_divide((4, 2)).to_string(), "(4,2,2,3):(1,8,4,16)");
+    /// ```
     fn flat_divide / try_flat_divide(a, tiler: impl Into<DynTiler>) as Divide = DIVIDING.flattest(a, &tiler.into())
 }

@@ -21,5 +21,10 @@ fn left_inverse(a: Part<'_>) -> Result<Tree, Fault> {
 
 operation! {
     /// The layout from each offset back to a position that has it.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3), (3, 1)).left_inverse().to_string(), "(3,2):(2,1)");
+    /// ```
     fn left_inverse / try_left_inverse(a) as Invert = left_inverse(a)
 }

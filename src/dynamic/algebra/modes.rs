@@ -29,20 +29,40 @@ fn group(a: Part<'_>, range: Range<usize>) -> Result<Tree, Fault> {
 
 operation! {
     /// Top-level mode `k`, as a layout of its own. A bare integer is its own mode 0.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).mode(1).to_string(), "3:2");
+    /// ```
     fn mode / try_mode(a, k: usize) as Select = mode(a, k).map(Part::to_tree)
 }
 
 operation! {
     /// The tuple of the modes with these numbers, in this order.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).select(&[2, 0]).to_string(), "(4,2):(6,1)");
+    /// ```
     fn select / try_select(a, modes: &[usize]) as Select = select(a, modes)
 }
 
 operation! {
     /// The tuple of the modes in `range`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).take(1..3).to_string(), "(3,4):(2,6)");
+    /// ```
     fn take / try_take(a, range: Range<usize>) as Take = take(a, range)
 }
 
 operation! {
     /// Nests the modes in `range` into one.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).group(1..3).to_string(), "(2,(3,4)):(1,(2,6))");
+    /// ```
     fn group / try_group(a, range: Range<usize>) as Group = group(a, range)
 }

@@ -11,7 +11,7 @@ macro_rules! operation {
     ) => {
         impl $crate::DynLayout {
             $(#[$meta])*
-            #[doc = concat!("\nSee [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            #[doc = concat!("\nIts law is that of [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
             #[track_caller]
             pub fn $method(&self $(, $arg: $Arg)?) -> Self {
                 $crate::error::or_panic(self.$try_method($($arg)?))

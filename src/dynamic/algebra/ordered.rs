@@ -32,6 +32,11 @@ impl DynLayout {
     /// The compact layout in which a mode with a smaller entry in `order` runs faster.
     ///
     /// See [`ordered`](crate::ordered).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::ordered((2, 3, 4), (1, 2, 0)).to_string(), "(2,3,4):(4,8,1)");
+    /// ```
     #[doc(alias = "make_ordered_layout")]
     #[track_caller]
     pub fn ordered(shape: impl Into<DynTuple<usize>>, order: impl Into<DynTuple<usize>>) -> Self {
@@ -46,6 +51,11 @@ impl DynLayout {
     /// The compact layout of this shape, ordered as the strides are. A stride of 0 stays.
     ///
     /// See [`Layout::compact_like`](crate::Layout::compact_like).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((4, 8), (32, 2)).compact_like().to_string(), "(4,8):(8,1)");
+    /// ```
     #[doc(alias = "make_layout_like")]
     pub fn compact_like(&self) -> Self {
         Self::trusted(packed(self.root().to_tree(), |_, leaf| (leaf.stride != 0).then_some(leaf.stride)))

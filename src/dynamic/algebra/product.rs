@@ -31,20 +31,42 @@ const MULTIPLYING: Rule = Rule {
 
 operation! {
     /// Repeats this layout as the tiler says: the result is `(within a copy, which copy)`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((2, 2), (1, 6));
+    /// assert_eq!(a.logical_product((3, 2)).to_string(), "((2,3),(2,2)):((1,2),(6,1))");
+    /// ```
     fn logical_product / try_logical_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.by_mode(a, &tiler.into())
 }
 
 operation! {
     /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), (b0, b1))`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((2, 2), (1, 6));
+    /// assert_eq!(a.zipped_product((3, 2)).to_string(), "((2,2),(3,2)):((1,6),(2,1))");
+    /// ```
     fn zipped_product / try_zipped_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.zipped(a, &tiler.into())
 }
 
 operation! {
     /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), b0, b1)`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 2), (1, 6)).tiled_product((3, 2)).to_string(), "((2,2),3,2):((1,6),2,1)");
+    /// ```
     fn tiled_product / try_tiled_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.tiled(a, &tiler.into())
 }
 
 operation! {
     /// [`logical_product`](Self::logical_product), grouped as `(a0, a1, b0, b1)`.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 2), (1, 6)).flat_product((3, 2)).to_string(), "(2,2,3,2):(1,6,2,1)");
+    /// ```
     fn flat_product / try_flat_product(a, tiler: impl Into<DynTiler>) as Multiply = MULTIPLYING.flattest(a, &tiler.into())
 }

@@ -13,10 +13,20 @@ fn recast(a: Part<'_>, n: usize, rewrite: fn(&mut [Mode], usize) -> Result<(), F
 
 operation! {
     /// Counts in groups of `n` elements.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((8, 6), (1, 8)).upcast(4).to_string(), "(2,6):(1,2)");
+    /// ```
     fn upcast / try_upcast(a, n: usize) as Upcast = recast(a, n, flat::upcast)
 }
 
 operation! {
     /// Counts in `n` parts of an element.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((8, 6), (1, 8)).downcast(4).to_string(), "(32,6):(1,32)");
+    /// ```
     fn downcast / try_downcast(a, n: usize) as Downcast = recast(a, n, flat::downcast)
 }

@@ -19,6 +19,11 @@ impl DynLayout {
     /// The positions of the offsets 0, 1, 2, …, as far as they go.
     ///
     /// See [`Layout::right_inverse`](crate::Layout::right_inverse).
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// assert_eq!(DynLayout::new((2, 3), (3, 1)).right_inverse().to_string(), "(3,2):(2,1)");
+    /// ```
     pub fn right_inverse(&self) -> Self {
         Self::trusted(Tree::of_list(&links(self.root())))
     }
