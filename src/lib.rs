@@ -97,4 +97,6 @@ pub mod __aliases {
 #[doc = include_str!("../docs/tutorial.md")]
 #[doc = include_str!("../docs/tensors.md")]
 #[doc = include_str!("../docs/cute.md")]
+#[doc = include_str!("../docs/recipes.md")]
+#[cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/ndarray.md"))]
 struct Manual;
