@@ -14,6 +14,11 @@ pub fn source() -> String {
     )
 }
 
+/// The numbers that a method's const argument can be.
+pub fn arguments() -> String {
+    (0..=256).map(|n| format!("impl Named for Argument<{n}> {{ type Nat = typenum::U{n}; }}\n")).collect()
+}
+
 /// Shifts the bits of `byte` into `N`, without ever leaving a leading zero.
 fn byte_impl(byte: u8) -> String {
     let shifted = (0..8).rev().fold("N".to_owned(), |high, position| match byte >> position {

@@ -12,6 +12,7 @@ fn main() -> io::Result<()> {
     fs::write(out.join("holds.rs"), messages::bounds())?;
     fs::write(out.join("missing_bound.rs"), methods::message_macro())?;
     fs::write(out.join("literals.rs"), literals::source())?;
+    fs::write(out.join("arguments.rs"), literals::arguments())?;
     fs::create_dir_all(out.join("methods"))?;
     for (name, source) in methods::files() {
         fs::write(out.join("methods").join(name), source)?;

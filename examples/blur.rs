@@ -15,15 +15,13 @@ const TILE: usize = 32;
 /// Sums one shifted window of the source for each place in the box, a tile at a time.
 fn blur(source: View<u8, Image>, mut result: ViewMut<u8, Image>) {
     let tile_shape = shape!({ TILE }, { TILE }, 3);
-    let tiles = result.tiles_mut(tile_shape);
-    let grid = tiles.grid();
-    for (index, mut tile) in tiles.enumerate() {
-        let ((i, j, _), (height, width, _)) = (grid.coord_of(index), tile.shape());
+    for mut tile in result.tiles_mut(tile_shape) {
+        let ((top, left, _), (height, width, _)) = (tile.start(), tile.shape());
+        let halo = source.slice((top.., left.., ..));
         let mut scratch = Tensor::<u16, _>::new(row_major(tile_shape));
-        let mut sums = scratch.view_mut().narrow::<0>(..height).narrow::<1>(..width);
+        let mut sums = scratch.slice_mut((..height, ..width, ..));
         for (down, across) in identity((BOX, BOX)).iter() {
-            let (y, x) = (i * TILE + down, j * TILE + across);
-            let window = source.narrow::<0>(y..y + height).narrow::<1>(x..x + width);
+            let window = halo.slice((down.., across.., ..)).slice((..height, ..width, ..));
             sums.zip_with(window, |sum, &value| *sum += u16::from(value));
         }
         tile.zip_with(&sums, |value, sum| *value = (sum / AREA) as u8);

@@ -7,10 +7,7 @@ use strida::prelude::*;
 
 /// The source may have any strides. The result is in standard layout, so input channels are neighbours in memory.
 fn to_ohwi(oihw: ArrayView4<f32>) -> Array4<f32> {
-    let permuted = View::from(oihw).select(shape!(0, 2, 3, 1));
-    let mut ohwi = Array4::zeros(permuted.shape());
-    ViewMut::from(ohwi.view_mut()).copy_from(permuted);
-    ohwi
+    View::from(oihw).select(shape!(0, 2, 3, 1)).into()
 }
 
 fn main() {

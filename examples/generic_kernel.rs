@@ -6,35 +6,29 @@ use strida::prelude::*;
 use strida::typenum::{Const, U};
 
 type Matrix = Layout![(usize, usize):(usize, 1)];
-type Square<const N: usize> = (U<N>, U<N>);
-type Tile<const N: usize> = RowMajorOf<Square<N>>;
-
-fn rows(matrix: View<f32, Matrix>, first: usize, count: usize) -> View<f32, Matrix> {
-    matrix.narrow::<0>(first..first + count)
-}
 
 /// Tiles at a ragged edge are padded with zeros, so every product has a static shape.
-fn multiply<const N: usize>(a: View<f32, Matrix>, b: View<f32, Matrix>, mut c: ViewMut<f32, Matrix>)
-where
+fn multiply<const M: usize, const N: usize, const K: usize>(
+    a: View<f32, Matrix>,
+    b: View<f32, Matrix>,
+    mut c: ViewMut<f32, Matrix>,
+) where
+    Const<M>: ConstExtent,
     Const<N>: ConstExtent,
-    Matrix: TileBy<Square<N>>,
-    Tile<N>: Gemm<Tile<N>, Tile<N>>,
+    Const<K>: ConstExtent,
 {
-    let square = Square::<N>::default();
-    let tiles = c.tiles_mut(square);
-    let grid = tiles.grid();
-    for (index, mut out) in tiles.enumerate() {
-        let ((i, j), (height, width)) = (grid.coord_of(index), out.shape());
-        let (a_rows, b_rows) = (rows(a, i * N, height), rows(b, j * N, width));
+    let (m, n, k) = (U::<M>::NEW, U::<N>::NEW, U::<K>::NEW);
+    for mut out in c.tiles_mut((m, n)) {
+        let ((row, column), (height, width)) = (out.start(), out.shape());
+        let (a_rows, b_rows) = (a.slice((row..row + height, ..)), b.slice((column..column + width, ..)));
 
-        let [mut left, mut right, mut sum] = [[[0.0; N]; N]; 3];
-        for (a_tile, b_tile) in a_rows.tiles(square).zip(b_rows.tiles(square)) {
+        let (mut left, mut right, mut sum) = ([[0.0; K]; M], [[0.0; K]; N], [[0.0; N]; M]);
+        for (a_tile, b_tile) in a_rows.tiles((m, k)).zip(b_rows.tiles((n, k))) {
             matrix_mut(&mut left).copy_padded(a_tile, 0.0);
             matrix_mut(&mut right).copy_padded(b_tile, 0.0);
             matrix_mut(&mut sum).gemm(matrix(&left), matrix(&right));
         }
-        let inside = View::new(sum.as_flattened(), layout!((height, width):(N, 1)));
-        out.copy_from_alike(inside.expect("a clipped tile is no larger than a full one"));
+        out.copy_from(matrix(&sum).slice((..height, ..width)));
     }
 }
 
@@ -44,13 +38,14 @@ fn main() -> Result<(), Error> {
     let a = HeapTensor::from_vec((0..m * k).map(|x| (x % 7) as f32).collect(), row_major((m, k)))?;
     let b = HeapTensor::from_vec((0..n * k).map(|x| (x % 5) as f32).collect(), row_major((n, k)))?;
 
-    for (size, kernel) in [(3, multiply::<3> as fn(_, _, ViewMut<_, _>)), (4, multiply::<4>), (16, multiply::<16>)] {
+    let kernels = [("3×3×3", multiply::<3, 3, 3> as fn(_, _, ViewMut<_, _>)), ("4×16×8", multiply::<4, 16, 8>)];
+    for (size, kernel) in kernels {
         let mut c = HeapTensor::new(row_major((m, n)));
         kernel(a.view(), b.view(), c.view_mut());
         for (i, j) in identity((m, n)).iter() {
             assert_eq!(c[(i, j)], (0..k).map(|p| a[(i, p)] * b[(j, p)]).sum());
         }
-        println!("{size}×{size} tiles agree with a plain loop");
+        println!("{size} tiles agree with a plain loop");
     }
     Ok(())
 }

@@ -31,27 +31,33 @@ extern crate std;
 
 mod macros;
 
+// The layers, lowest first. The reference lists methods in this order too.
+mod error;
+mod flat;
+mod meta;
+pub mod tuple;
+
+mod shape;
+
+mod layout;
+
 mod algebra;
-mod api;
+mod swizzle;
+
 mod check;
 #[cfg(feature = "alloc")]
 mod dynamic;
-mod error;
-mod flat;
-mod interop;
 #[cfg(not(target_arch = "nvptx64"))]
 mod kernel;
-mod layout;
-mod meta;
+mod tensor;
+
+mod api;
+mod interop;
 #[cfg(feature = "alloc")]
 pub mod picture;
-mod shape;
-mod swizzle;
-mod tensor;
 mod thread;
 #[cfg(feature = "tokens")]
 mod tokens;
-pub mod tuple;
 
 pub use {frunk, generic_array, typenum};
 

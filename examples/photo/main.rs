@@ -101,11 +101,10 @@ fn retile(data: &[u8], h: usize, w: usize) -> Result<(), Box<dyn Error>> {
         let mut blocks = ViewMut::new(out, blocked)?;
         // One copy moves every whole block, and then only the ragged edges are left.
         blocks.view_mut().compose((whole.0, whole.1, ..)).copy_from(planes.compose((whole.0, whole.1, ..)));
-        if whole != (h, w) {
-            for (mut padded, tile) in blocks.tiles_mut(block).zip(planes.tiles(block)) {
-                if tile.full().is_none() {
-                    padded.copy_padded(tile, 0);
-                }
+        for (top, left) in [(whole.0, 0), (0, whole.1)] {
+            for tile in planes.slice((top.., left.., ..)).tiles(block) {
+                let (row, column, colour) = tile.start();
+                blocks.tile_mut(block, ((top + row) / BLOCK, (left + column) / BLOCK, colour)).copy_padded(tile, 0);
             }
         }
         Ok(())

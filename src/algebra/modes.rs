@@ -4,7 +4,6 @@ use super::operation::{Operation, operation};
 use crate::error::{Fault, Verb};
 use crate::layout::{CanTake, Holder, IsLayout, Layout, LayoutOf, NodeOf, Spelled, derive, layout_of, spelled};
 use crate::meta::*;
-use typenum::{Const, ToUInt, U};
 
 /// The modes of `a` from `N` on, as far as `Out` has leaves for them.
 #[inline(always)]
@@ -49,14 +48,16 @@ pub type ModeOf<L, const I: usize> = <L as ModeAt<I>>::Output;
 #[diagnostic::do_not_recommend]
 impl<S: Shape, D: Stride, const I: usize> ModeAt<I> for Layout<S, D>
 where
-    Const<I>: ToUInt<Output: Nat>,
-    <ModeOfNode<NodeOf<Self>> as Map>::Status<U<I>, U0>: holds::ModeAt,
+    Argument<I>: Named,
+    <ModeOfNode<NodeOf<Self>> as Map>::Status<NatOfArgument<I>, U0>: holds::ModeAt,
 {
-    type Output = LayoutOf<Head<Skip<NodeOf<Self>, U<I>>>>;
+    type Output = LayoutOf<Head<Skip<NodeOf<Self>, NatOfArgument<I>>>>;
 
     #[inline]
     fn mode_at(self) -> Self::Output {
-        layout_of::<Head<Skip<NodeOf<Self>, U<I>>>>(from_mode::<U<I>, _, _>(self.shape().zip(self.stride())))
+        layout_of::<Head<Skip<NodeOf<Self>, NatOfArgument<I>>>>(from_mode::<NatOfArgument<I>, _, _>(
+            self.shape().zip(self.stride()),
+        ))
     }
 }
 
@@ -91,12 +92,31 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     }
 }
 
+/// Refuses mode numbers that name a mode twice.
+pub type NoneTwice<I> = StatusOf<FoldLeft<Bare<I>, Distinct<HNil, Fine>>>;
+
+pub struct Distinct<Seen, St>(Seen, St);
+
+impl<Seen: Node, St: Status> Fold for Distinct<Seen, St> {
+    type Take<I: Extent, D: Int> = Distinct<HCons<Leaf<I, D>, Seen>, Then<St, MapStatus<Seen, OtherThan<I>>>>;
+    type Out = HNil;
+    type Status = St;
+}
+
+pub struct OtherThan<I>(I);
+
+impl<I: Extent> Map for OtherThan<I> {
+    type Out<J: Extent, D: Int> = Unit;
+    type Status<J: Extent, D: Int> = RefuseIf<Same<I, J>, cause::RepeatedMode, I>;
+}
+
 pub struct Selecting;
 
 type Numbers<I> = Modes<Bare<I>>;
 
 impl<I: Shape> Operation<I> for Selecting {
-    type Grows = True;
+    // So generic code can permute modes with no bound on their sizes.
+    type Grows = Not<<NoneTwice<I> as Status>::IsFine>;
     type Out<A: Node> = Mapped<Numbers<I>, ModeOfNode<A>>;
     type Status<A: Node> = MapStatus<Numbers<I>, ModeOfNode<A>>;
 

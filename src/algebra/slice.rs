@@ -1,17 +1,19 @@
 //! `slice`: fixing some modes, and keeping those under a wildcard.
 
-use crate::error::{Error, Fault, Verb, or_panic};
+use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
+use crate::flat::Mode;
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf, NodeOf, Spelled, layout_of, spelled};
 use crate::meta::*;
 use crate::shape::InRange;
-use core::ops::RangeFull;
+use core::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
-/// A coordinate in which `..` may stand for a mode.
-pub trait Slicer: Copy + Sealed {
-    type IsWildcard: Bool;
+/// A coordinate in which `..` or a range may stand for a mode.
+pub trait Slicer: Sealed {
+    /// Whether it is `..` or a range.
+    type IsRange: Bool;
     /// The count of entries.
     type Width: Nat;
-    /// The list of the modes of `A` under the wildcards.
+    /// The list of the modes of `A` under the wildcards and ranges.
     type Kept<A: Node>: Node;
     type Status<A: Node>: Status;
     type EntryStatus<A: Node>: Status;
@@ -22,7 +24,7 @@ pub trait Slicer: Copy + Sealed {
 
 #[diagnostic::do_not_recommend]
 impl<E: Extent> Slicer for E {
-    type IsWildcard = False;
+    type IsRange = False;
     type Width = U1;
     type Kept<A: Node> = HNil;
     type Status<A: Node> = <InRange as Match>::Leaf<E, U0, A>;
@@ -37,7 +39,7 @@ impl<E: Extent> Slicer for E {
 
 #[diagnostic::do_not_recommend]
 impl Slicer for RangeFull {
-    type IsWildcard = True;
+    type IsRange = True;
     type Width = U1;
     type Kept<A: Node> = One<A>;
     type Status<A: Node> = Fine;
@@ -49,9 +51,52 @@ impl Slicer for RangeFull {
     }
 }
 
+/// The coordinates that `range` names in a mode of this extent.
+#[inline]
+pub fn range_within(range: impl RangeBounds<usize>, extent: usize) -> Result<Range<usize>, Fault> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => start,
+        Bound::Excluded(&before) => before.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&last) => last.saturating_add(1),
+        Bound::Excluded(&end) => end,
+        Bound::Unbounded => extent,
+    };
+    require(end.max(start) <= extent, Cause::CoordinateRange.of(end.max(start), extent))?;
+    require(start <= end, Cause::BadRange.of(start, end))?;
+    Ok(start..end)
+}
+
+macro_rules! range_slicer {
+    ($($Range:ident),*) => {$(
+        impl Sealed for $Range<usize> {}
+
+        #[diagnostic::do_not_recommend]
+        impl Slicer for $Range<usize> {
+            type IsRange = True;
+            type Width = U1;
+            type Kept<A: Node> = One<Leaf<usize, Step<Head<Flat<A>>>>>;
+            type Status<A: Node> = Require<Equal<A::Count, U1>, cause::RangeOfNested>;
+            type EntryStatus<A: Node> = Fine;
+
+            #[inline(always)]
+            fn cut<A: Node>(self, a: A) -> Result<(Self::Kept<A>, isize), Fault> {
+                let range = range_within(self, a.size())?;
+                // An empty range may start at the end, where there is no offset.
+                let offset = if range.is_empty() { 0 } else { a.at(range.start) };
+                Ok((Node::from_leaves(&[Mode::known(range.len(), a.at(1))]), offset))
+            }
+        }
+    )*};
+}
+
+range_slicer!(Range, RangeFrom, RangeTo, RangeInclusive, RangeToInclusive);
+
 #[diagnostic::do_not_recommend]
 impl Slicer for () {
-    type IsWildcard = False;
+    type IsRange = False;
     type Width = U0;
     type Kept<A: Node> = HNil;
     type Status<A: Node> = <InRange as Match>::List<U0, A>;
@@ -67,7 +112,7 @@ macro_rules! tuple_slicer {
     ($First:ident $first:ident $(, $Rest:ident $rest:ident)*) => {
         #[diagnostic::do_not_recommend]
         impl<$First: Slicer, $($Rest: Slicer),*> Slicer for ($First, $($Rest,)*) {
-            type IsWildcard = False;
+            type IsRange = False;
             type Width = Next<<($($Rest,)*) as Slicer>::Width>;
             type Kept<A: Node> = Chain<$First::Kept<A::Head>, <($($Rest,)*) as Slicer>::Kept<A::Tail>>;
             type Status<A: Node> = Then<<InRange as Match>::List<Self::Width, A>, Self::EntryStatus<A>>;
@@ -86,15 +131,14 @@ macro_rules! tuple_slicer {
 
 for_each_tuple!(tuple_slicer);
 
-/// A lone wildcard keeps the layout as it is, and not as the only mode of a tuple.
-type Cut<C, A> = IfNode<<C as Slicer>::IsWildcard, A, <C as Slicer>::Kept<A>>;
+/// A lone wildcard or range keeps its mode as it is, and not as the only mode of a tuple.
+type Cut<C, A> = IfNode<<C as Slicer>::IsRange, Head<<C as Slicer>::Kept<A>>, <C as Slicer>::Kept<A>>;
 
 /// The bound of [`Layout::slice`].
 #[diagnostic::on_unimplemented(
     message = "cannot slice: this is not a coordinate with wildcards, or generic code needs the bound `Slice`",
     label = "not known to hold",
-    note = "each entry is a `usize`, a static integer from `shape!`, `..`, or a tuple of those",
-    note = "for a range of a view's mode, use `narrow`"
+    note = "each entry is a `usize`, a static integer from `shape!`, `..`, a range of `usize`, or a tuple of those"
 )]
 pub trait Slice<C>: IsLayout + SealedWith<C> {
     /// The layout in the result: see [`Sliced`].
@@ -130,6 +174,7 @@ where
 
 impl<S: Shape, D: Stride> Layout<S, D> {
     /// The tuple of the modes under the wildcards `..`, and the offset of the rest of `coord`.
+    /// A range keeps a part of a mode that is not nested, with a run-time extent.
     ///
     /// Law: `offset + R(j)` is `A` at `coord` with its wildcards filled from `j`.
     ///
@@ -138,6 +183,8 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((4, 8):(8, 1)).slice((2, ..)), (layout!((8):(1)), 16));
+    /// let (crop, offset) = layout!((4, 8):(8, 1)).slice((2.., 1..4));
+    /// assert_eq!((crop.to_string().as_str(), offset), ("(2,3):(_8,_1)", 17));
     /// ```
     #[doc(alias = "slice_and_offset")]
     #[inline]

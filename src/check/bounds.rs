@@ -96,7 +96,9 @@ impl Match for WantedSizes {
 }
 
 /// The one bound that makes a const parameter `N` a static extent, `typenum::U<N>`. It holds for
-/// the numbers that typenum names: those up to 1024, and the powers of 2 and of 10.
+/// the numbers above 0 that typenum names: those up to 1024, and the powers of 2 and of 10.
+///
+/// With it alone, generic code can tile by `U<N>`, and index, copy, zip and multiply the tiles.
 ///
 /// ```
 /// use strida::prelude::*;
@@ -110,6 +112,12 @@ impl Match for WantedSizes {
 /// }
 /// assert_eq!(square::<3>(), layout!((3, 3):(3, 1)));
 /// ```
-pub trait ConstExtent: typenum::ToUInt<Output: Nat> {}
+#[diagnostic::on_unimplemented(
+    message = "cannot use `{Self}` as a static extent",
+    label = "0, a number that typenum does not name, or a const parameter with no bound",
+    note = "in generic code, add `where Const<N>: strida::ConstExtent`"
+)]
+pub trait ConstExtent: typenum::ToUInt<Output: Positive> {}
 
-impl<const N: usize> ConstExtent for typenum::Const<N> where Self: typenum::ToUInt<Output: Nat> {}
+#[diagnostic::do_not_recommend]
+impl<const N: usize> ConstExtent for typenum::Const<N> where Self: typenum::ToUInt<Output: Positive> {}

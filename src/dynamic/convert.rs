@@ -58,7 +58,7 @@ impl<S: Shape, D: Stride + StrideFor<S>> TryFrom<&DynLayout> for Layout<S, D> {
         if !wrapped && back.as_ref() == Ok(layout) {
             Ok(typed)
         } else {
-            Err(Cause::Unrepresentable.fault().during(Verb::Build))
+            Err(Cause::OtherLeaves.fault().during(Verb::Convert))
         }
     }
 }

@@ -35,6 +35,7 @@ catalog! {
         Reshape "reshape",
         Collapse "collapse",
         Cast "cast",
+        Convert "convert",
         Store "store a tensor",
         Require "use this layout",
     }
@@ -76,6 +77,7 @@ catalog! {
         NoUnitStride "no mode has stride 1" [Downcast] "",
         ZeroExtent "an extent or a factor is 0" [Complement, Divide, Multiply, Invert, Upcast, Downcast, Tile] "",
         Unrepresentable "for these run-time values, the answer does not fit the static part of its type" [] "",
+        OtherLeaves "the type has other modes, or other static leaves, than the layout" [] "",
         SwizzleOverlap "a shift of {a} is less than the {b} bits that it moves" [Swizzle] "",
         SwizzleWidth "its bits reach past those of an offset" [Swizzle] "",
         ShortBuffer "the layout needs {A} elements, but the buffer has {B}" [] "",
@@ -85,6 +87,7 @@ catalog! {
         Escapes "the result would reach elements outside the view" [] "",
         RepeatedMode "mode {a} is named twice, so the view would reach outside itself" [Select] "",
         NestedMode "mode {a} is nested" [Select] "flatten the view first",
+        RangeOfNested "a range needs a mode that is not nested" [Slice] "flatten first, or give a tuple for that mode",
         BadRange "{A}..{B} is not a range within the mode" [] "",
         PartialTile "this tile is clipped to an extent of {A}, not {B}" [] "",
         NoSuchThread "no thread has the number {A}" [] "",

@@ -1,12 +1,12 @@
-//! Views to and from ndarray's, without copying. Each leaf is an axis.
+//! Views to and from ndarray's without copying, and into its owned arrays. Each leaf is an axis.
 
 use crate::dynamic::DynLayout;
 use crate::flat::{self, Mode};
 use crate::layout::{IsLayout, Layout};
 use crate::meta::{Extent, Int};
-use crate::tensor::api::{View, ViewMut};
+use crate::tensor::api::{RowMajor, View, ViewMut};
 use crate::tensor::{Raw, Scratch, ViewLayout};
-use ndarray::{ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape};
+use ndarray::{Array, ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape};
 
 /// The extents and the magnitudes of the strides. `D` has an axis for each leaf.
 fn unsigned_shape<D: Dimension>(modes: &[Mode]) -> StrideShape<D> {
@@ -62,6 +62,14 @@ macro_rules! into_array {
         impl<'a, T, $($generics)*> From<View<'a, T, $Layout>> for ArrayView<'a, T, $Dim> {
             fn from(view: View<'a, T, $Layout>) -> Self {
                 shared_array(view)
+            }
+        }
+
+        /// A copy in standard layout.
+        impl<T: Copy, $($generics)*> From<View<'_, T, $Layout>> for Array<T, $Dim> {
+            fn from(view: View<'_, T, $Layout>) -> Self {
+                let extents = ArrayView::<_, $Dim>::from(view.view()).raw_dim();
+                Self::from_shape_vec(extents, view.to_vec_in(RowMajor)).expect("there is an element for each coordinate")
             }
         }
 

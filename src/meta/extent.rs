@@ -146,7 +146,7 @@ pub type NotMultiple<A, B> = And<BothKnown<A, B>, Not<Multiple<A, B>>>;
 pub type Moves<A> = Below<U1, A>;
 
 /// The count of binary digits in `isize::MAX`.
-type IsizeWidth = typenum::U<{ isize::BITS as usize - 1 }>;
+pub type IsizeWidth = typenum::U<{ isize::BITS as usize - 1 }>;
 
 /// Whether a static extent is at most `isize::MAX`. A run-time one passes.
 pub type FitsIsize<A> = AtMost<<NatOf<A> as Nat>::Width, IsizeWidth>;

@@ -13,7 +13,7 @@ use core::ops::{Index, IndexMut};
     message = "cannot index: this is not a coordinate, or generic code needs the bound `CoordIn`",
     label = "not a coordinate",
     note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates",
-    note = "for wildcards use `slice`, and for a range `narrow`"
+    note = "for wildcards and ranges, use `slice`"
 )]
 pub trait CoordIn<L> {
     /// The plain offset, if the coordinate is in range. No other crate can name the last

@@ -3,11 +3,11 @@
 use super::view::{View, ViewMut};
 use super::*;
 use crate::algebra::{RowMajorOf, row_major};
-use crate::check::{ConstExtent, Contiguous, Description, Message, StaticLayout, Word};
+use crate::check::{Contiguous, Description, Message, StaticLayout, Word};
 use crate::error::{Verb, or_panic};
 use crate::layout::NodeOf;
 use crate::meta::*;
-use typenum::{Const, U};
+use typenum::{Const, ToUInt, U};
 
 /// Fails the build unless the static layout `L` fits in `N` elements. typenum cannot name every
 /// `N`, so `cargo check` does not see this.
@@ -81,7 +81,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 
     /// [`as_array`](Self::as_array), for writing.
     #[inline(always)]
-    pub fn as_array_mut<const N: usize>(&mut self) -> &mut [T; N]
+    pub fn as_mut_array<const N: usize>(&mut self) -> &mut [T; N]
     where
         S: StorageMut,
         L: Contiguous,
@@ -104,7 +104,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 
     /// [`as_arrays`](Self::as_arrays), for writing.
     #[inline(always)]
-    pub fn as_arrays_mut<const M: usize, const N: usize>(&mut self) -> &mut [[T; N]; M]
+    pub fn as_mut_arrays<const M: usize, const N: usize>(&mut self) -> &mut [[T; N]; M]
     where
         S: StorageMut,
         L: Contiguous,
@@ -124,8 +124,8 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 #[inline(always)]
 pub fn matrix<T, const M: usize, const N: usize>(rows: &[[T; N]; M]) -> View<'_, T, Matrix<M, N>>
 where
-    Const<M>: ConstExtent,
-    Const<N>: ConstExtent,
+    Const<M>: ToUInt<Output: Nat>,
+    Const<N>: ToUInt<Output: Nat>,
 {
     or_panic(View::new(rows.as_flattened(), row_major(Default::default())))
 }
@@ -134,8 +134,8 @@ where
 #[inline(always)]
 pub fn matrix_mut<T, const M: usize, const N: usize>(rows: &mut [[T; N]; M]) -> ViewMut<'_, T, Matrix<M, N>>
 where
-    Const<M>: ConstExtent,
-    Const<N>: ConstExtent,
+    Const<M>: ToUInt<Output: Nat>,
+    Const<N>: ToUInt<Output: Nat>,
 {
     let layout: Matrix<M, N> = row_major(Default::default());
     or_panic(check_fits(&layout, M * N).map_err(|fault| fault.during(Verb::View)));

@@ -3,12 +3,12 @@
 use super::raw::Raw;
 use super::view::View;
 use super::*;
+use crate::algebra::range_within;
 use crate::error::{Cause, Error, Verb, or_panic, require};
 use crate::flat::{self, Mode};
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf};
 use crate::meta::*;
-use core::ops::{Bound, RangeBounds};
-use typenum::{Const, ToUInt, U};
+use core::ops::RangeBounds;
 
 /// A layout whose mode `I` exists and is not nested.
 pub trait HasAxis<const I: usize>: IsLayout {
@@ -18,10 +18,10 @@ pub trait HasAxis<const I: usize>: IsLayout {
 
 impl<S: Shape, D: Stride, const I: usize> HasAxis<I> for Layout<S, D>
 where
-    Const<I>: ToUInt<Output: Nat>,
-    AxisStatus<S::Zip<D>, U<I>>: holds::HasAxis,
+    Argument<I>: Named,
+    AxisStatus<S::Zip<D>, NatOfArgument<I>>: holds::HasAxis,
 {
-    type Number = U<I>;
+    type Number = NatOfArgument<I>;
 }
 
 type AxisStatus<A, I> = Then<
@@ -112,7 +112,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
         Ok(unsafe { edited::<_, L, I, usize, Scale<Step<Axis<L, I>>, usize>>(self.into_raw(), thin).view() })
     }
 
-    /// The view of a range of mode `I`.
+    /// The view of a range of mode `I`. For several modes at once, `slice` takes ranges too.
     ///
     /// # Panics
     ///
@@ -188,20 +188,8 @@ fn narrowed<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize>(
     range: impl RangeBounds<usize>,
 ) -> Result<Raw<T, Narrowed<L, I>>, Error> {
     let extent = raw.layout.mode_sizes().modes()[I].extent;
-    let start = match range.start_bound() {
-        Bound::Included(&start) => start,
-        Bound::Excluded(&before) => before.saturating_add(1),
-        Bound::Unbounded => 0,
-    };
-    let end = match range.end_bound() {
-        Bound::Included(&last) => last.saturating_add(1),
-        Bound::Excluded(&end) => end,
-        Bound::Unbounded => extent,
-    };
-    require(end.max(start) <= extent, Cause::CoordinateRange.of(end.max(start), extent))
-        .and(require(start <= end, Cause::BadRange.of(start, end)))
-        .map_err(|fault| fault.during(Verb::Narrow))?;
-    Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (Mode { extent: end - start, ..mode }, start)))
+    let range = range_within(range, extent).map_err(|fault| fault.during(Verb::Narrow))?;
+    Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (Mode { extent: range.len(), ..mode }, range.start)))
 }
 
 /// The layout after [`broadcast`](TensorBase::broadcast): `L`, with a new last mode `E:0`.

@@ -1,36 +1,17 @@
 //! The same memory as another type of element.
 
 use super::raw::Raw;
+use super::runs::Vectorize;
 use super::view::{View, ViewMut};
 use super::{Buffer, Owned, TensorBase};
-use crate::algebra::{Downcast, Downcasted, Upcast, Upcasted};
+use crate::algebra::{Downcast, Downcasted};
 use crate::check::ConstExtent;
-use crate::error::{Cause, Error, Verb, or_panic, require};
-use crate::flat::Mode;
+#[cfg(feature = "bytemuck")]
+use crate::error::{Cause, Verb, require};
+use crate::error::{Error, or_panic};
 use crate::layout::IsLayout;
 use crate::meta::*;
 use typenum::{Const, U};
-
-/// Whether the elements are whole runs of `n`: one leaf of stride 1 holds them, and every other
-/// leaf steps from run to run.
-#[inline]
-fn whole_runs(modes: &[Mode], n: usize) -> bool {
-    let splits_runs = |mode: &&Mode| mode.extent > 1 && !mode.step().is_multiple_of(n);
-    let mut splitting = modes.iter().filter(splits_runs);
-    let holds_runs = splitting.next().is_some_and(|mode| mode.stride == 1 && mode.extent.is_multiple_of(n));
-    n == 1 || crate::flat::size(modes) == 0 || (holds_runs && splitting.next().is_none())
-}
-
-#[inline(always)]
-fn upcast<T, L: Upcast<U<N>>, const N: usize>(raw: Raw<T, L>) -> Result<Raw<[T; N], L::Output>, Error>
-where
-    Const<N>: ConstExtent,
-{
-    let layout = raw.layout.try_upcast(U::<N>::NEW)?;
-    let whole = whole_runs(raw.layout.node().leaves().slice(), N) && layout.size() * N == raw.layout.size();
-    require(whole, Cause::PartialGroups.of(N, 0)).map_err(|fault| fault.during(Verb::Upcast))?;
-    Ok(Raw { origin: raw.origin.cast(), layout })
-}
 
 macro_rules! casts {
     ($($View:ident),*) => {$(
@@ -42,32 +23,45 @@ macro_rules! casts {
             ///
             /// Unless one mode has stride 1 and a multiple of `N` as its extent, and the other
             /// strides are multiples of `N`.
+            ///
+            /// ```
+            /// # use strida::prelude::*;
+            /// let pixels = View::new(b"RGBrgb", layout!(6:1))?.upcast::<3>();
+            /// assert_eq!(&pixels[1], b"rgb");
+            /// # Ok::<(), Error>(())
+            /// ```
             #[doc(alias = "recast")]
             #[inline(always)]
             #[track_caller]
-            pub fn upcast<const N: usize>(self) -> $View<'a, [T; N], Upcasted<L, U<N>>>
+            pub fn upcast<const N: usize>(self) -> $View<'a, [T; N], L::Output>
             where
-                Const<N>: ConstExtent,
-                L: Upcast<U<N>>,
+                L: Vectorize<N>,
             {
                 or_panic(self.try_upcast::<N>())
             }
 
             /// `upcast`, with an error in place of a panic.
             #[inline(always)]
-            pub fn try_upcast<const N: usize>(self) -> Result<$View<'a, [T; N], Upcasted<L, U<N>>>, Error>
+            pub fn try_upcast<const N: usize>(self) -> Result<$View<'a, [T; N], L::Output>, Error>
             where
-                Const<N>: ConstExtent,
-                L: Upcast<U<N>>,
+                L: Vectorize<N>,
             {
+                let Raw { origin, layout } = self.into_raw();
+                let layout = layout.in_runs(INTERNAL)?;
                 // SAFETY: each array is `N` of the view's elements, and has their alignment. Arrays
                 // overlap only where elements did.
-                upcast::<T, L, N>(self.into_raw()).map(|raw| unsafe { raw.view() })
+                Ok(unsafe { Raw { origin: origin.cast(), layout }.view() })
             }
 
             /// The view of each element as a `New` of the same size. It refuses memory that is not
             /// aligned for `New`, and another size fails the build. With `upcast` before it or
             /// `downcast` after it, the size can change too.
+            ///
+            /// ```
+            /// # use strida::prelude::*;
+            /// assert_eq!(View::new(&[1.0_f32], layout!(1:1))?.cast::<u32>()?[0], 0x3f80_0000);
+            /// # Ok::<(), Error>(())
+            /// ```
             #[cfg(feature = "bytemuck")]
             #[doc(alias = "recast")]
             #[inline(always)]
@@ -92,6 +86,12 @@ macro_rules! casts {
             /// # Panics
             ///
             /// If no mode has stride 1.
+            ///
+            /// ```
+            /// # use strida::prelude::*;
+            /// assert_eq!(View::new(&[[1, 2], [3, 4]], layout!(2:1))?.downcast().to_vec(), [1, 2, 3, 4]);
+            /// # Ok::<(), Error>(())
+            /// ```
             #[inline(always)]
             #[track_caller]
             pub fn downcast(self) -> $View<'a, T, Downcasted<L, U<N>>>
@@ -125,20 +125,18 @@ impl<T, B: Buffer<Elem = T>, L: IsLayout> TensorBase<Owned<B>, L> {
     /// A shared view of each run of `N` neighbours as one array.
     #[inline(always)]
     #[track_caller]
-    pub fn upcast<const N: usize>(&self) -> View<'_, [T; N], Upcasted<L, U<N>>>
+    pub fn upcast<const N: usize>(&self) -> View<'_, [T; N], L::Output>
     where
-        Const<N>: ConstExtent,
-        L: Upcast<U<N>>,
+        L: Vectorize<N>,
     {
         self.view().upcast::<N>()
     }
 
     /// `upcast`, with an error in place of a panic.
     #[inline(always)]
-    pub fn try_upcast<const N: usize>(&self) -> Result<View<'_, [T; N], Upcasted<L, U<N>>>, Error>
+    pub fn try_upcast<const N: usize>(&self) -> Result<View<'_, [T; N], L::Output>, Error>
     where
-        Const<N>: ConstExtent,
-        L: Upcast<U<N>>,
+        L: Vectorize<N>,
     {
         self.view().try_upcast::<N>()
     }

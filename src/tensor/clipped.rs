@@ -19,20 +19,22 @@ pub type Loosened<L> = LayoutOf<Mapped<NodeOf<L>, RunTimeExtents>>;
 
 /// The layout of a tile that may be cut short: the full tile `L`, with run-time extents.
 ///
-/// A view of it works like any other, and also has [`full`](TensorBase::full).
+/// A view of it works like any other, and also has [`full`](TensorBase::full) and
+/// [`start`](TensorBase::start), which is a coordinate of type `C`.
 #[derive(Clone, Copy)]
-pub struct Clipped<L: TypedLayout> {
+pub struct Clipped<L: TypedLayout, C> {
     pub(super) inside: Inside<L>,
     /// The full tile, if that is what is inside.
     pub(super) full: Option<L>,
+    pub(super) start: C,
 }
 
 type Inside<L> = <L as TypedLayout>::With<Loosened<<L as TypedLayout>::Plain>>;
 
-impl<L: TypedLayout> Sealed for Clipped<L> {}
+impl<L: TypedLayout, C: Shape> Sealed for Clipped<L, C> {}
 
 #[diagnostic::do_not_recommend]
-impl<L: TypedLayout> ViewLayout for Clipped<L> {
+impl<L: TypedLayout, C: Shape> ViewLayout for Clipped<L, C> {
     type Shown = <Inside<L> as ViewLayout>::Shown;
     const STRIDED: bool = L::STRIDED;
     from_plain!(Loosened<L::Plain>);
@@ -54,7 +56,7 @@ impl<L: TypedLayout> ViewLayout for Clipped<L> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<L: TypedLayout> TypedLayout for Clipped<L> {
+impl<L: TypedLayout, C: Shape> TypedLayout for Clipped<L, C> {
     type Plain = Loosened<L::Plain>;
     type With<M: IsLayout> = <Inside<L> as TypedLayout>::With<M>;
     type Part<M: IsLayout> = <Inside<L> as TypedLayout>::Part<M>;
@@ -75,7 +77,7 @@ impl<L: TypedLayout> TypedLayout for Clipped<L> {
     }
 }
 
-impl<'a, T, L: TypedLayout> View<'a, T, Clipped<L>> {
+impl<'a, T, L: TypedLayout, C> View<'a, T, Clipped<L, C>> {
     /// The tile with the tiler's own shape, unless it was cut short.
     #[inline(always)]
     pub fn full(&self) -> Option<View<'a, T, L>> {
@@ -83,7 +85,7 @@ impl<'a, T, L: TypedLayout> View<'a, T, Clipped<L>> {
     }
 }
 
-impl<T, L: TypedLayout> ViewMut<'_, T, Clipped<L>> {
+impl<T, L: TypedLayout, C: Shape> ViewMut<'_, T, Clipped<L, C>> {
     /// The tile with the tiler's own shape, unless it was cut short.
     #[inline(always)]
     pub fn full(&mut self) -> Option<ViewMut<'_, T, L>> {
@@ -93,10 +95,32 @@ impl<T, L: TypedLayout> ViewMut<'_, T, Clipped<L>> {
     }
 }
 
-impl<R, L: TypedLayout> TensorBase<Borrowed<R>, Clipped<L>> {
+impl<R, L: TypedLayout, C> TensorBase<Borrowed<R>, Clipped<L, C>> {
+    /// Where the tile's first element is in the view that was tiled: an index for each mode.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let image = View::new(&[0; 35], row_major((5, 7)))?;
+    /// assert!(image.tiles(shape!(4, 4)).map(|tile| tile.start()).eq([(0, 0), (4, 0), (0, 4), (4, 4)]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn start(&self) -> C
+    where
+        C: Copy,
+    {
+        self.layout.start
+    }
+
     /// The same view under an ordinary layout, for a function that takes any [`IsLayout`].
     #[inline(always)]
     pub fn clipped(self) -> TensorBase<Borrowed<R>, Inside<L>> {
         TensorBase { storage: self.storage, layout: self.layout.inside }
+    }
+}
+
+impl<L: TypedLayout, C: Shape> core::fmt::Debug for Clipped<L, C> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        core::fmt::Display::fmt(&self.shown(), f)
     }
 }

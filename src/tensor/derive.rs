@@ -14,22 +14,7 @@ use typenum::Bit;
 /// Mode numbers with none twice. A mode taken twice would add its offsets up to new ones.
 pub trait Permutation: Shape {}
 
-impl<I: Shape> Permutation for I where StatusOf<FoldLeft<Bare<I>, Distinct<HNil, Fine>>>: holds::Permutation {}
-
-pub struct Distinct<Seen, St>(Seen, St);
-
-impl<Seen: Node, St: Status> Fold for Distinct<Seen, St> {
-    type Take<I: Extent, D: Int> = Distinct<HCons<Leaf<I, D>, Seen>, Then<St, MapStatus<Seen, OtherThan<I>>>>;
-    type Out = HNil;
-    type Status = St;
-}
-
-pub struct OtherThan<I>(I);
-
-impl<I: Extent> Map for OtherThan<I> {
-    type Out<J: Extent, D: Int> = Unit;
-    type Status<J: Extent, D: Int> = RefuseIf<Same<I, J>, cause::RepeatedMode, I>;
-}
+impl<I: Shape> Permutation for I where NoneTwice<I>: holds::Permutation {}
 
 impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// # Safety
@@ -238,7 +223,7 @@ total! {
 }
 
 impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
-    /// The view of the modes under the wildcards `..`, with the others fixed.
+    /// The view of the modes under wildcards `..` and ranges, with the others fixed.
     ///
     /// # Panics
     ///
@@ -248,6 +233,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// # use strida::prelude::*;
     /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
     /// assert_eq!(matrix.slice((1, ..)).to_vec(), [4, 5, 6]);
+    /// assert_eq!(matrix.slice((..1, 1..)).to_vec(), [2, 3]);
     /// # Ok::<(), Error>(())
     /// ```
     #[inline(always)]
@@ -318,7 +304,7 @@ impl<R: Reference, L: IsLayout> TensorBase<Borrowed<R>, L> {
 }
 
 impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
-    /// A shared view of the modes under the wildcards `..`, with the others fixed.
+    /// A shared view of the modes under wildcards `..` and ranges, with the others fixed.
     #[inline(always)]
     #[track_caller]
     pub fn slice<C, O: IsLayout>(&self, coord: C) -> View<'_, B::Elem, L::Part<O>>

@@ -43,7 +43,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 
     /// [`as_slice`](Self::as_slice), for writing.
     #[inline]
-    pub fn as_slice_mut(&mut self) -> Option<&mut [T]>
+    pub fn as_mut_slice(&mut self) -> Option<&mut [T]>
     where
         S: StorageMut,
     {
@@ -101,7 +101,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
         T: Clone,
     {
-        match self.as_slice_mut() {
+        match self.as_mut_slice() {
             Some(elements) => elements.fill(value),
             None => self.map_in_place(move |element| element.clone_from(&value)),
         }

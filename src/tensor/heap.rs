@@ -3,10 +3,13 @@
 use super::access::AsView;
 use super::aligned::Allocation;
 use super::clipped::Loosened;
+use super::copy::copy;
+use super::raw::Raw;
 use super::reshape::{Order, Reshaped, check_size, reshaped};
 use super::together::fold_two;
 use super::*;
 use crate::algebra::packed;
+use crate::dynamic::DynLayout;
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::flat::Mode;
 use crate::layout::{HasNode, IsLayout, Layout};
@@ -84,6 +87,7 @@ impl<T, L: ViewLayout> HeapTensor<T, L> {
 }
 
 /// The refusal of [`HeapTensor::from_vec`], with the elements that it was given.
+#[non_exhaustive]
 pub struct FromVecError<T> {
     error: Error,
     data: Vec<T>,
@@ -173,6 +177,29 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
         T: Clone,
     {
         self.map(T::clone)
+    }
+}
+
+impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
+    /// The elements in `order`, [`RowMajor`](crate::RowMajor) or [`ColMajor`](crate::ColMajor), by
+    /// the kernels of [`copy_from`](Self::copy_from).
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let transposed = matrix(&[[1, 2, 3], [4, 5, 6]]).select(shape!(1, 0));
+    /// assert_eq!(transposed.to_vec_in(RowMajor), [1, 4, 2, 5, 3, 6]);
+    /// ```
+    pub fn to_vec_in<O: Order>(&self, _order: O) -> Vec<T> {
+        let extents: Vec<_> = self.layout.scratch().modes().iter().map(|mode| mode.extent).collect();
+        let compact = if O::LastFastest::BOOL { DynLayout::row_major } else { DynLayout::col_major };
+        let mut out = Vec::with_capacity(self.size());
+        // SAFETY: the compact layout has the same size, and gives each of `0..size` once, so the
+        // copy fills that much of the new buffer.
+        unsafe {
+            copy(Raw { origin: out.as_mut_ptr(), layout: compact(&extents[..]) }, self.raw());
+            out.set_len(self.size());
+        }
+        out
     }
 }
 

@@ -7,7 +7,7 @@ use crate::error::{Verb, or_panic};
 use crate::flat::Mode;
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
-use crate::shape::{CoordOf, InRange, measurable};
+use crate::shape::{CoordOf, InRange, ShapeOps, measurable};
 
 /// The coordinates of the shape `S`, laid out by `L`: from [`identity`].
 ///
@@ -90,11 +90,11 @@ impl<S: Shape, L: IsLayout> Identity<S, L> {
     /// The coordinates under the wildcards `..`, as for a view.
     #[inline]
     #[track_caller]
-    pub fn slice<C: Copy, O: IsLayout>(self, coord: C) -> Identity<S, O>
+    pub fn slice<C: Clone, O: IsLayout>(self, coord: C) -> Identity<S, O>
     where
         L: Slice<C, Output = O>,
     {
-        self.each(|layout| layout.slice(coord))
+        self.each(|layout| layout.slice(coord.clone()))
     }
 
     /// The coordinates of thread `id`, as for a view.
@@ -143,5 +143,11 @@ impl<S: Shape, L: IsLayout> Identity<S, L> {
     #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Coordinate<S>> {
         (0..self.size()).map(move |index| self.get(index))
+    }
+}
+
+impl<S: Shape, L: IsLayout> core::fmt::Debug for Identity<S, L> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Identity").field("shape", &format_args!("{}", self.shape.display())).finish_non_exhaustive()
     }
 }

@@ -107,7 +107,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         self.view_mut().into_iter()
     }
 
-    /// The elements in index order.
+    /// The elements in index order. For row-major order there is [`to_vec_in`](Self::to_vec_in).
     #[cfg(feature = "alloc")]
     pub fn to_vec(&self) -> alloc::vec::Vec<S::Elem>
     where
@@ -117,5 +117,11 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         let mut out = alloc::vec::Vec::with_capacity(self.size());
         self.as_view().into_iter().for_each(|element| out.push(element.clone()));
         out
+    }
+}
+
+impl<R, L: ViewLayout> core::fmt::Debug for Elements<R, L> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Elements").field("left", &self.offsets.len()).finish_non_exhaustive()
     }
 }

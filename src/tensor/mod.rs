@@ -13,23 +13,28 @@
 // A method spells out its result, which reads better in the reference than a hidden alias.
 #![allow(clippy::type_complexity)]
 
+// The reference lists methods in this order, so the constructors come first.
+mod view;
+
+#[cfg(feature = "alloc")]
+mod heap;
+mod inline;
+
 mod access;
+mod copy;
+
 #[cfg(feature = "alloc")]
 mod aligned;
 mod array;
 mod axis;
 mod cast;
 mod clipped;
-mod copy;
 mod derive;
 #[cfg(feature = "alloc")]
 mod dynamic;
 mod elementwise;
 mod gemm;
-#[cfg(feature = "alloc")]
-mod heap;
 mod identity;
-mod inline;
 mod iter;
 mod mapping;
 mod nest;
@@ -39,13 +44,14 @@ mod partition;
 mod print;
 mod raw;
 mod reshape;
+mod retype;
+mod runs;
 mod sizes;
 mod storage;
 mod tile;
 mod tiler;
 mod tiles;
 mod together;
-mod view;
 
 pub(crate) use mapping::*;
 #[cfg(feature = "ndarray-0_17")]
@@ -71,6 +77,7 @@ pub mod api {
     pub use super::mapping::{Strided, TypedLayout, ViewLayout, Writable};
     pub use super::partition::PartitionBy;
     pub use super::reshape::{ColMajor, Collapse, Collapsed, Reshaped, RowMajor};
+    pub use super::runs::Vectorize;
     pub use super::sizes::{CopyFrom, ZipWith};
     pub use super::tile::{GridShape, TileBy, TileOf};
     pub use super::tiler::TilerFor;

@@ -10,11 +10,11 @@ use crate::meta::*;
 use typenum::Bit;
 
 /// The order in which the last leaf runs fastest, as in C and NumPy.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RowMajor;
 
 /// The order in which the first leaf runs fastest, as in Fortran and in a layout's own indices.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ColMajor;
 
 #[diagnostic::on_unimplemented(message = "cannot use `{Self}` as an order: expected `RowMajor` or `ColMajor`")]

@@ -1,5 +1,6 @@
 //! One tile of a view.
 
+use super::identity::Coordinate;
 use super::raw::Raw;
 use super::tiler::{TilerFor, ViewTiler};
 use super::view::ViewMut;
@@ -71,6 +72,18 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
         }
         let step = |offset: isize, (mode, &digit): (&Mode, &usize)| offset + digit as isize * mode.stride;
         Ok((tile, grid.slice().iter().zip(place).fold(0, step)))
+    }
+
+    /// The coordinate, in the view, of the first element of the tile at `place`.
+    #[inline(always)]
+    pub fn start(&self, place: &[usize]) -> Coordinate<PlainShape<L>> {
+        let view = self.raw.layout.unswizzled().node();
+        let (mut index, mut digits) =
+            (self.tiler.start(view, self.grid.leaves().slice(), place), view.sizes().leaves());
+        for digit in digits.slice_mut() {
+            (digit.extent, index) = Digits::split(index, digit.extent);
+        }
+        Shape::read_extents(&mut digits.slice())
     }
 
     #[inline(always)]

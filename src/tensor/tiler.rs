@@ -34,6 +34,14 @@ pub trait ViewTiler: Copy + Sealed + Send + Sync {
     /// Shortens the leaves of the `tile` at a place in the `grid`, given as a digit for each of
     /// its leaves, to the part that is inside `a`.
     fn clip<A: Node>(self, a: A, grid: &[Mode], digits: &[usize], tile: &mut [Mode]) -> Result<(), Fault>;
+    /// The index in `a` of the first element of the tile at that place.
+    fn start<A: Node>(self, a: A, grid: &[Mode], digits: &[usize]) -> usize;
+}
+
+/// The index that the first digits spell in the grid `G`, whose leaves come first in `grid`.
+#[inline(always)]
+fn index_in<G: Node>(grid: &[Mode], digits: &[usize]) -> usize {
+    (0..count::<G>()).rev().fold(0, |index, k| index * grid[k].extent + digits[k])
 }
 
 type TileAndGrid<X, A> = (<X as ViewTiler>::Tile<A>, <X as ViewTiler>::Grid<A>);
@@ -86,8 +94,7 @@ impl<E: Extent> ViewTiler for E {
 
     #[inline(always)]
     fn clip<A: Node>(self, a: A, grid: &[Mode], digits: &[usize], tile: &mut [Mode]) -> Result<(), Fault> {
-        let place = (0..count::<Self::Grid<A>>()).rev().fold(0, |place, k| place * grid[k].extent + digits[k]);
-        let inside = self.get().min(a.size() - place * self.get());
+        let inside = self.get().min(a.size() - self.start(a, grid, digits));
         if const { count::<Self::Tile<A>>() == 1 } {
             tile[0].extent = inside;
             return Ok(());
@@ -98,6 +105,11 @@ impl<E: Extent> ViewTiler for E {
             before *= leaf.extent;
         }
         require(before == inside, Cause::UnevenSplit.of(inside, before))
+    }
+
+    #[inline(always)]
+    fn start<A: Node>(self, _: A, grid: &[Mode], digits: &[usize]) -> usize {
+        index_in::<Self::Grid<A>>(grid, digits) * self.get()
     }
 }
 
@@ -125,6 +137,13 @@ impl<S: Shape, D: Stride> ViewTiler for Layout<S, D> {
     fn clip<A: Node>(self, _: A, _: &[Mode], _: &[usize], _: &mut [Mode]) -> Result<(), Fault> {
         Ok(())
     }
+
+    #[inline]
+    fn start<A: Node>(self, a: A, grid: &[Mode], digits: &[usize]) -> usize {
+        // Under `size:1`, an offset is an index. Whatever divides `a` divides that too.
+        let indices = self.cut(Leaf(A::Size::from_value(a.size()), U1::NEW));
+        indices.map_or(0, |(_, starts)| starts.at(index_in::<Self::Grid<A>>(grid, digits)) as usize)
+    }
 }
 
 /// The items of a tiler that cuts nothing.
@@ -142,6 +161,11 @@ macro_rules! uncut {
         #[inline(always)]
         fn clip<A: Node>(self, _: A, _: &[Mode], _: &[usize], _: &mut [Mode]) -> Result<(), Fault> {
             Ok(())
+        }
+
+        #[inline(always)]
+        fn start<A: Node>(self, _: A, grid: &[Mode], digits: &[usize]) -> usize {
+            index_in::<Self::Grid<A>>(grid, digits)
         }
     };
 }
@@ -206,6 +230,13 @@ macro_rules! tuple_tiler {
             fn clip<A: Node>(self, a: A, grid: &[Mode], digits: &[usize], tile: &mut [Mode]) -> Result<(), Fault> {
                 let ($first, $($rest,)*) = self;
                 clip_both($first, ($($rest,)*), a, grid, digits, tile)
+            }
+
+            #[inline(always)]
+            fn start<A: Node>(self, a: A, grid: &[Mode], digits: &[usize]) -> usize {
+                let (($first, $($rest,)*), used) = (self, count::<$First::Grid<A::Head>>());
+                let later = ($($rest,)*).start(a.tail(), &grid[used..], &digits[used..]);
+                $first.start(a.head(), grid, digits) + a.head().size() * later
             }
         }
     };

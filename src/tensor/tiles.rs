@@ -1,6 +1,7 @@
 //! Every tile of a view, clipped at the edges.
 
 use super::clipped::Clipped;
+use super::identity::Coordinate;
 use super::raw::Raw;
 use super::tile::{Cut, GridShape, Place, TileBy, TileOf};
 use super::tiler::{TilerFor, ViewTiler};
@@ -25,7 +26,7 @@ unsafe impl<R: Reference + Send, L: TypedLayout, X: ViewTiler> Send for Tiles<R,
 // SAFETY: as for `Send`.
 unsafe impl<R: Reference + Sync, L: TypedLayout, X: ViewTiler> Sync for Tiles<R, L, X> {}
 
-pub type ClippedTile<R, L, X> = TensorBase<Borrowed<R>, Clipped<TileOf<L, X>>>;
+pub type ClippedTile<R, L, X> = TensorBase<Borrowed<R>, Clipped<TileOf<L, X>, Coordinate<PlainShape<L>>>>;
 
 impl<R: Reference, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
     #[inline(always)]
@@ -59,7 +60,8 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
         let is_empty = inside.slice().iter().any(|mode| mode.extent == 0);
         let (full, shift) = self.cut.raw.layout.part(full, if is_empty { 0 } else { offset });
         let origin = self.cut.raw.origin.wrapping_offset(shift);
-        let layout = Clipped { inside: full.with(Layout::from_leaves(inside.slice())), full: is_full.then_some(full) };
+        let inside = full.with(Layout::from_leaves(inside.slice()));
+        let layout = Clipped { inside, full: is_full.then_some(full), start: self.cut.start(place) };
         // SAFETY: the clipped tiles are inside the view, and share no position.
         Some(unsafe { Raw { origin, layout }.view() })
     }
@@ -132,7 +134,10 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// Every tile, so that each element is in exactly one. Where an integer in the tiler does not
     /// divide its mode, the last tile is clipped. [`full`](crate::View::full) gives any other one
-    /// the tiler's own shape.
+    /// the tiler's own shape, and [`start`](TensorBase::start) tells where each one is.
+    ///
+    /// A mode that the tiler does not reach is walked element by element. To keep it whole, give
+    /// it `..`.
     ///
     /// # Panics
     ///
@@ -197,5 +202,11 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         L: TileBy<X>,
     {
         Tiles::new(self.view_mut(), tiler)
+    }
+}
+
+impl<R: Reference, L: TypedLayout, X: ViewTiler> core::fmt::Debug for Tiles<R, L, X> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Tiles").field("left", &self.left).finish_non_exhaustive()
     }
 }

@@ -13,4 +13,4 @@ pub use mma::{MMA_M16N8K16, Mma};
 pub use repeat::RepeatBy;
 pub use share::ShareBy;
 pub use value::{ThreadValue, tiled_copy};
-pub use vector::{Vector, Vectorize};
+pub use vector::Vector;

@@ -1,19 +1,13 @@
 //! Runs of neighbours as aligned vectors, which one instruction loads or stores.
 
-use crate::algebra::{Upcast, Upcasted};
-use crate::check::ConstExtent;
 use crate::error::{Cause, Error, Verb, or_panic, require};
-use crate::flat;
-use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
-use crate::meta::{Array, Extent, INTERNAL, Int, Internal, Nat, Node, Shape, Stride};
-use crate::swizzle::{Swizzle, Swizzled};
+use crate::meta::INTERNAL;
 use crate::tensor::TypedLayout;
-use crate::tensor::api::{View, ViewMut};
+use crate::tensor::api::{Vectorize, View, ViewMut};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::ops::{Deref, DerefMut, Sub};
+use core::ops::{Deref, DerefMut};
 use core::{fmt, ptr};
-use typenum::{Const, Diff, Log2, Logarithm2, U};
 
 /// `N` elements that fill 128 bits, aligned so that one instruction can move them. It dereferences
 /// to their array.
@@ -49,72 +43,6 @@ impl<T: Copy, const N: usize> DerefMut for Vector<T, N> {
 impl<T: Copy + fmt::Debug, const N: usize> fmt::Debug for Vector<T, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(&**self, f)
-    }
-}
-
-/// The bound of [`vectors`](View::vectors): a layout that can count in runs of `N`.
-///
-/// A swizzled one can if its swizzle leaves the lowest `log2(N)` bits alone.
-pub trait Vectorize<const N: usize>: TypedLayout {
-    /// The layout of the runs.
-    type Output: TypedLayout;
-
-    /// No other crate can name the last argument, which seals the trait.
-    #[doc(hidden)]
-    fn in_runs(self, _: Internal) -> Result<Self::Output, Error>;
-}
-
-type Runs<L, const N: usize> = NodeOf<Upcasted<L, U<N>>>;
-
-/// [`Layout::upcast`] of a layout that is made of whole runs: one leaf of stride 1 holds them, and
-/// each other steps from run to run. Its one plain loop unrolls, so a kernel keeps no scratch.
-#[inline(always)]
-fn whole_runs<Out: Node, const N: usize>(layout: impl IsLayout) -> Result<LayoutOf<Out>, Error> {
-    let (modes, mut slots) = (layout.node().leaves(), Out::blank().leaves());
-    let (mut whole, mut holders) = (true, 0);
-    for (mode, slot) in modes.slice().iter().zip(slots.slice_mut()) {
-        let (extent, stride) = if mode.extent <= 1 || mode.step().is_multiple_of(N) {
-            (mode.extent, mode.stride / N as isize)
-        } else {
-            holders += 1;
-            whole &= mode.stride == 1 && mode.extent.is_multiple_of(N);
-            (mode.extent / N, 1)
-        };
-        whole &= flat::holds(*slot, extent, stride);
-        (slot.extent, slot.stride) = (extent, stride);
-    }
-    require(whole && (holders == 1 || N == 1 || layout.size() == 0), Cause::PartialGroups.of(N, 0))
-        .map_err(|fault| fault.during(Verb::Upcast))?;
-    Ok(Layout::from_leaves(slots.slice()))
-}
-
-impl<S: Shape, D: Stride, const N: usize> Vectorize<N> for Layout<S, D>
-where
-    Const<N>: ConstExtent,
-    Self: Upcast<U<N>>,
-{
-    type Output = LayoutOf<Runs<Self, N>>;
-
-    #[inline(always)]
-    fn in_runs(self, _: Internal) -> Result<<Self as Vectorize<N>>::Output, Error> {
-        whole_runs::<Runs<Self, N>, N>(self)
-    }
-}
-
-impl<B: Nat, M, S: Int, L: IsLayout, Base: Extent, const N: usize> Vectorize<N> for Swizzled<Swizzle<B, M, S>, L, Base>
-where
-    Const<N>: ConstExtent,
-    U<N>: Logarithm2,
-    M: Nat + Sub<Log2<U<N>>, Output: Nat>,
-    L: Upcast<U<N>>,
-{
-    type Output = Swizzled<Swizzle<B, Diff<M, Log2<U<N>>>, S>, LayoutOf<Runs<L, N>>, usize>;
-
-    #[inline(always)]
-    fn in_runs(self, _: Internal) -> Result<Self::Output, Error> {
-        let base = self.base().get();
-        require(base.is_multiple_of(N), Cause::PartialGroups.of(N, 0)).map_err(|fault| fault.during(Verb::Upcast))?;
-        Ok(Swizzled::new(base / N, whole_runs::<Runs<L, N>, N>(self.plain())?))
     }
 }
 

@@ -9,8 +9,8 @@ fn views_to_and_from_arrays() {
     let mut rows = [[1, 2, 3], [4, 5, 6]];
     assert_eq!(matrix(&rows).as_arrays(), &rows);
     assert_eq!(matrix(&rows).slice((1, ..)).as_array(), &[4, 5, 6]);
-    matrix_mut(&mut rows).slice((0, ..)).as_array_mut::<3>().reverse();
-    matrix_mut(&mut rows).as_arrays_mut::<2, 3>().swap(0, 1);
+    matrix_mut(&mut rows).slice((0, ..)).as_mut_array::<3>().reverse();
+    matrix_mut(&mut rows).as_mut_arrays::<2, 3>().swap(0, 1);
     assert_eq!(rows, [[4, 5, 6], [3, 2, 1]]);
     ViewMut::from_array(&mut rows[0], layout!(2:2)).copy_from(View::from_array(&[7, 8], layout!(2:-1)));
     assert_eq!(rows[0], [8, 5, 7]);

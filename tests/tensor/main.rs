@@ -9,6 +9,7 @@ mod cases;
 #[cfg(feature = "bytemuck")]
 mod casts;
 mod chains;
+mod const_generics;
 mod copies;
 mod dynamic;
 mod elements;
@@ -22,8 +23,10 @@ mod owners;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod printing;
+mod ranges;
 mod refusals;
 mod reshape;
+mod retype;
 mod support;
 mod swizzled;
 mod tiles;

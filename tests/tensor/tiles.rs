@@ -22,6 +22,7 @@ macro_rules! assert_tiles {
         for (k, (tile, expected)) in view.tiles(tiler).zip(&expected).enumerate() {
             let full = (expected.len() == $size).then(|| expected.to_vec());
             assert_eq!(tile.full().map(|tile| tile.to_vec()), full, "{context}");
+            assert_eq!(expected.first(), view.get(tile.start()), "{context}");
             assert_eq!(view.try_tile(tiler, k).ok().map(|tile| tile.to_vec()), full, "{context}");
         }
         assert!(view.try_tile(tiler, expected.len()).is_err(), "{context}");

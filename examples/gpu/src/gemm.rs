@@ -141,11 +141,11 @@ unsafe fn multiply(sums: &mut Accumulators, a: &Fragments, b: &Fragments) {
         // the one before, which the tensor core then keeps.
         for m in 0..a.size() {
             // SAFETY: the caller's condition.
-            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_arrays_mut::<2, 4>()[0], a[m], [b0, b1]) };
+            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[0], a[m], [b0, b1]) };
         }
         for m in (0..a.size()).rev() {
             // SAFETY: the caller's condition.
-            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_arrays_mut::<2, 4>()[1], a[m], [b2, b3]) };
+            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[1], a[m], [b2, b3]) };
         }
     }
 }
@@ -211,6 +211,6 @@ pub unsafe extern "ptx-kernel" fn gemm_f16(c: *mut f32, a: *const Half, b: *cons
     let sums = sums.view().upcast::<2>();
     for pair in 0..sums.size() {
         // SAFETY: `c` is aligned, and each pair starts at an even offset.
-        unsafe { device::store_pair(pairs.slice_mut((.., pair)).as_array_mut(), sums[pair]) };
+        unsafe { device::store_pair(pairs.slice_mut((.., pair)).as_mut_array(), sums[pair]) };
     }
 }

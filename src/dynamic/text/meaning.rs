@@ -4,6 +4,9 @@ use super::MAX_PARTS;
 use super::error::ParseError;
 use super::parser::{Form, Term, read_term};
 use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use crate::layout::Layout;
+use crate::meta::{Shape, Stride};
+use crate::shape::StrideFor;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
@@ -166,6 +169,24 @@ macro_rules! from_str {
             }
         }
     )*};
+}
+
+/// Reads what `Display` prints, as a [`DynLayout`] does, and then checks it against the type as
+/// `try_from` does. It needs the feature `alloc`.
+///
+/// ```
+/// # use strida::prelude::*;
+/// let rows: Layout![(usize, 8):(8, 1)] = "(5,_8):(_8,_1)".parse()?;
+/// assert_eq!(rows.size(), 40);
+/// # Ok::<(), ParseError>(())
+/// ```
+impl<S: Shape, D: Stride + StrideFor<S>> FromStr for Layout<S, D> {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let term = read_term(text)?;
+        Self::try_from(term.layout()?).map_err(|error| term.place.refusal(error))
+    }
 }
 
 from_str! {

@@ -1,6 +1,0 @@
-use strida::prelude::*;
-
-fn main() {
-    let view = View::new(&[0; 32], row_major((4, 8))).unwrap();
-    view.slice((1..3, ..));
-}
