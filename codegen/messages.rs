@@ -34,11 +34,18 @@ include!("../src/error/catalog.rs");
 /// Groups of three digits after the leading one: six reach past `u64::MAX`.
 const MOST_GROUPS: usize = 6;
 
-/// Whether to print two numbers with this many groups. Each pair of lengths adds to the time
-/// that the crate takes to build, so the rare ones get a message without numbers.
-fn printable(a: usize, b: usize, cause: &Cause) -> bool {
-    let both = cause.text.contains("{A}") && cause.text.contains("{B}");
-    !both || a.max(b) <= 2 || (a.max(b) <= 4 && a.min(b) <= 1) || (a == 4 && b == 4)
+/// The same, in a message with two large numbers. Each pair of lengths adds to the time that the
+/// crate takes to build, so past 15 digits the message has letters in their place.
+const MOST_GROUPS_IN_A_PAIR: usize = 4;
+
+impl Cause {
+    fn has(&self, letter: char) -> bool {
+        self.text.contains(&format!("{{{letter}}}"))
+    }
+
+    fn has_pair(&self) -> bool {
+        self.has('A') && self.has('B')
+    }
 }
 
 /// How one of a cause's two numbers is passed and printed.
@@ -50,19 +57,33 @@ struct Number {
 }
 
 impl Number {
-    /// Every length that the placeholder `letter` can have in `text`.
-    fn lengths(text: &str, letter: char) -> Vec<Self> {
-        let has = |letter: char| text.contains(&format!("{{{letter}}}"));
-        let most = if has(letter) { MOST_GROUPS } else { 0 };
-        (0..=most).map(|groups| Self::new(letter, groups)).collect()
+    /// Every length at which the placeholder `letter` of a cause is printed.
+    fn lengths(cause: &Cause, letter: char) -> Vec<Self> {
+        let most = match (cause.has(letter), cause.has_pair()) {
+            (false, _) => 0,
+            (true, false) => MOST_GROUPS,
+            (true, true) => MOST_GROUPS_IN_A_PAIR,
+        };
+        (0..=most).map(|groups| Self::new(letter, groups, &format!("Lead<{letter}0>"))).collect()
     }
 
-    fn new(letter: char, groups: usize) -> Self {
+    /// Any number too long for a pair. The type parameter `High` takes its upper groups.
+    fn too_long(letter: char) -> Self {
+        let mut number = Self::new(letter, MOST_GROUPS_IN_A_PAIR + 1, "High");
+        number.digits.remove(0);
+        number
+    }
+
+    fn new(letter: char, groups: usize, lead: &str) -> Self {
         let digits: Vec<String> = (0..=3 * groups).map(|k| format!("{letter}{k}")).collect();
         let pattern = digits[1..]
             .chunks(3)
-            .fold(format!("Lead<{letter}0>"), |high, group| format!("Thousands<{high}, {}>", group.join(", ")));
+            .fold(lead.to_owned(), |high, group| format!("Thousands<{high}, {}>", group.join(", ")));
         Self { digits, pattern }
+    }
+
+    fn parameters(&self) -> String {
+        self.digits.iter().map(|digit| format!("const {digit}: u16,")).collect()
     }
 
     fn fill(&self, text: &str, letter: char) -> String {
@@ -89,12 +110,13 @@ pub fn source() -> String {
     }
     for cause in CAUSES {
         for verb in cause.verbs {
-            for a in Number::lengths(cause.text, 'A') {
-                for b in Number::lengths(cause.text, 'B') {
-                    if printable(a.digits.len() / 3, b.digits.len() / 3, cause) {
-                        out += &message(verb, cause, &a, &b);
-                    }
+            for a in Number::lengths(cause, 'A') {
+                for b in Number::lengths(cause, 'B') {
+                    out += &message(verb, cause, &a, &b);
                 }
+            }
+            if cause.has_pair() {
+                out += &message_without_numbers(verb, cause);
             }
         }
     }
@@ -107,7 +129,7 @@ fn message(verb: &str, cause: &Cause, a: &Number, b: &Number) -> String {
     let words = words(verb);
     let note = if fix.is_empty() { String::new() } else { format!(", note = {fix:?}") };
     let digits = [a.digits.as_slice(), &b.digits].concat();
-    let parameters: String = digits.iter().map(|digit| format!("const {digit}: u16,")).collect();
+    let parameters = a.parameters() + &b.parameters();
     let unmet = format!("{verb}{name}{}x{}", a.digits.len(), b.digits.len());
     format!(
         "#[diagnostic::on_unimplemented(message = \"cannot {words}: {text}\", label = \"refused\"{note})]
@@ -117,6 +139,29 @@ fn message(verb: &str, cause: &Cause, a: &Number, b: &Number) -> String {
         b.pattern,
         digits.join(", "),
     )
+}
+
+/// The message for a pair in which either number is too long.
+fn message_without_numbers(verb: &str, cause: &Cause) -> String {
+    let Cause { name, text, .. } = cause;
+    let (words, text, unmet) = (words(verb), text.replace(['{', '}'], ""), format!("{verb}{name}TooLong"));
+    let explain = |parameters: String, a: &str, b: &str| {
+        format!("impl<High, {parameters}> Explain<verb::{verb}, {a}, {b}> for cause::{name} where High: {unmet} {{}}\n")
+    };
+    let (long_a, long_b) = (Number::too_long('A'), Number::too_long('B'));
+    let mut out = format!(
+        "#[diagnostic::on_unimplemented(
+            message = \"cannot {words}: {text}\",
+            label = \"refused, over a number too long to print here\",
+            note = \"to see A and B, make one leaf run-time and print the error of the `try_` twin\"
+        )]
+        pub trait {unmet} {{}}\n"
+    );
+    out += &explain(format!("B, {}", long_a.parameters()), &long_a.pattern, "B");
+    for a in Number::lengths(cause, 'A') {
+        out += &explain(a.parameters() + &long_b.parameters(), &a.pattern, &long_b.pattern);
+    }
+    out
 }
 
 /// The message for a bound whose status cannot be computed, because the layout is generic or for

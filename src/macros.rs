@@ -7,6 +7,8 @@
 ///   **A bare `const N: usize` is therefore run-time.** Write `{N}` to make it static.
 /// - `-w`, `-w * h` and `-(w + 1)` negate a `usize`.
 /// - `(4)` and `(4,)` are both tuples of one mode.
+/// - A printed layout can be pasted: `_4` and `_-4` are static. Past `_1024` that holds only for
+///   powers of 2 and 10, so drop the `_` from any other.
 ///
 /// An all-static layout is a zero-sized constant. Any other panics where
 /// [`Layout::new`](crate::Layout::new) would.
@@ -20,6 +22,7 @@
 ///
 /// let (h, w) = (4, 6);
 /// assert_eq!(layout!((h, w, 3):(-w * 3, 3, 1)).to_string(), "(4,6,_3):(-18,_3,_1)");
+/// assert_eq!(layout!((_4,_2048):(_-1,_4)), layout!((4, 2048):(-1, 4)));
 /// ```
 #[doc(alias = "make_layout")]
 #[macro_export]
@@ -78,10 +81,11 @@ macro_rules! __layout {
     ($want:tt [[$($array:tt)*]] : $($stride:tt)+) => {
         ::core::compile_error!("cannot build a layout: a shape is a tuple and not an array, as in `(4,8):(1,4)`")
     };
+    // The tuple hides the expected type from the leaves, so that a mismatch is one error.
     (value [$($shape:tt)+] : $($stride:tt)+) => {
-        $crate::__private::Build::<{
+        ($crate::__private::Build::<{
             $crate::__tree!(static shape top [] $($shape)+) && $crate::__tree!(static stride top [] $($stride)+)
-        }>::layout($crate::__tree!(value shape top [] $($shape)+), $crate::__tree!(value stride top [] $($stride)+))
+        }>::layout($crate::__tree!(value shape top [] $($shape)+), $crate::__tree!(value stride top [] $($stride)+)),).0
     };
     (type [$($shape:tt)+] : $($stride:tt)+) => {
         $crate::Layout<$crate::__tree!(type shape top [] $($shape)+), $crate::__tree!(type stride top [] $($stride)+)>
@@ -110,6 +114,9 @@ macro_rules! __tree {
         $crate::__tree!($want $side list [$($done)* [$a]] $($rest)*)
     };
     ($want:tt $side:tt $level:tt [$($done:tt)*] $a:tt) => { $crate::__tree!($want $side $level [$($done)* [$a]]) };
+    ($want:tt $side:tt $level:tt [$($done:tt)*] _ - $($rest:tt)+) => {
+        $crate::__tree!($want $side $level [$($done)*] - $($rest)+)
+    };
     ($want:tt $side:tt $level:tt [$($done:tt)*] - $a:tt $(* $b:tt)* , $($rest:tt)*) => {
         $crate::__tree!($want $side list [$($done)* [- $a $(* $b)*]] $($rest)*)
     };
@@ -148,6 +155,7 @@ macro_rules! __malformed {
 #[macro_export]
 macro_rules! __leaf {
     ($want:tt $side:tt ($($list:tt)*)) => { $crate::__tree!($want $side list [] $($list)*) };
+    ($want:tt $side:tt $name:ident) => { $crate::__marked!($name $want) };
 
     (static stride - {$constant:expr}) => { true };
     (static stride - $literal:literal) => { true };
@@ -161,7 +169,6 @@ macro_rules! __leaf {
     (type $side:tt - $item:tt) => { $crate::__private::Minus<$crate::__leaf!(type $side $item)> };
     (type $side:tt {$constant:expr}) => { $crate::__constant!($constant) };
     (type $side:tt @ $type:ty) => { $type };
-    (type $side:tt $name:ident) => { $name };
     (type $side:tt $item:tt) => { $crate::__literal!($item) };
 
     (value $side:tt - {$constant:expr}) => { $crate::__private::constant::<$crate::__leaf!(type $side - {$constant})>() };

@@ -6,6 +6,7 @@ use crate::layout::Layout;
 use crate::meta::*;
 use crate::shape::measurable;
 use core::cmp::Reverse;
+use core::convert::identity;
 
 /// Gives each leaf the product of the extents taken so far. As in CuTe, a static extent of 1
 /// gets stride 0.
@@ -52,11 +53,47 @@ pub type ColMajorOf<S> = WithStrides<S, ColumnsFirst<Bare<S>>>;
 /// The result of [`row_major`].
 pub type RowMajorOf<S> = WithStrides<S, RowsFirst<Bare<S>>>;
 
-/// The compact layout whose first leaf runs fastest. It needs no bound in generic code.
+/// Any [`Shape`], with its compact strides. As the only bound of a constructor, it makes a bad
+/// shape one error.
+#[diagnostic::on_unimplemented(
+    message = "cannot build a layout: this is not a shape, or an extent is not a `usize`",
+    label = "not an extent, nor a tuple of up to 12 of them",
+    note = "an extent is a `usize` or a static integer from `shape!`: convert any other integer"
+)]
+pub trait CompactShape: Shape {
+    type ColMajor: Stride;
+    type RowMajor: Stride;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Shape> CompactShape for S
+where
+    Fits<Bare<S>>: NotRefused<verb::Build>,
+{
+    type ColMajor = <ColumnsFirst<Bare<S>> as Node>::Stride;
+    type RowMajor = <RowsFirst<Bare<S>> as Node>::Stride;
+}
+
+/// Fails the build for a static size that generic code hid from [`CompactShape`]. Each constructor
+/// asserts this itself, so that the error leads to its caller.
+#[track_caller]
+const fn assert_fits<S: Shape>() {
+    assert!(is_fine::<Fits<Bare<S>>>(), "cannot build a layout: the size or the span does not fit `isize`");
+}
+
+/// `shape` with compact strides in the order of `key`.
+#[inline]
+fn compact<S: Shape, D: Stride, K: Ord>(shape: S, key: impl Fn(usize) -> K) -> Result<Layout<S, D>, Error> {
+    let packed: S::Zip<D> = packed(measurable(shape)?, |k, _| Some(key(k)));
+    Ok(Layout::from_leaves(packed.leaves().slice()))
+}
+
+/// The compact layout whose first leaf runs fastest: a [`ColMajorOf<S>`]. It takes any [`Shape`],
+/// with no further bound in generic code.
 ///
 /// # Panics
 ///
-/// If the size does not fit `isize`.
+/// If the size does not fit `isize`. A static size that does not is a compile error.
 ///
 /// ```
 /// # use strida::prelude::*;
@@ -65,21 +102,24 @@ pub type RowMajorOf<S> = WithStrides<S, RowsFirst<Bare<S>>>;
 #[doc(alias = "LayoutLeft")]
 #[inline]
 #[track_caller]
-pub fn col_major<S: Shape>(shape: S) -> ColMajorOf<S> {
-    or_panic(try_col_major(shape))
+pub fn col_major<S: CompactShape<ColMajor = D>, D: Stride>(shape: S) -> Layout<S, D> {
+    const { assert_fits::<S>() };
+    or_panic(compact(shape, identity))
 }
 
 /// [`col_major`], with an error if the size does not fit `isize`.
 #[inline]
-pub fn try_col_major<S: Shape>(shape: S) -> Result<ColMajorOf<S>, Error> {
-    Ok(with_strides(columns_first(measurable(shape)?)))
+pub fn try_col_major<S: CompactShape<ColMajor = D>, D: Stride>(shape: S) -> Result<Layout<S, D>, Error> {
+    const { assert_fits::<S>() };
+    compact(shape, identity)
 }
 
-/// The compact layout whose last leaf runs fastest. It needs no bound in generic code.
+/// The compact layout whose last leaf runs fastest: a [`RowMajorOf<S>`]. It takes any [`Shape`],
+/// with no further bound in generic code.
 ///
 /// # Panics
 ///
-/// If the size does not fit `isize`.
+/// If the size does not fit `isize`. A static size that does not is a compile error.
 ///
 /// ```
 /// # use strida::prelude::*;
@@ -88,12 +128,14 @@ pub fn try_col_major<S: Shape>(shape: S) -> Result<ColMajorOf<S>, Error> {
 #[doc(alias = "LayoutRight")]
 #[inline]
 #[track_caller]
-pub fn row_major<S: Shape>(shape: S) -> RowMajorOf<S> {
-    or_panic(try_row_major(shape))
+pub fn row_major<S: CompactShape<RowMajor = D>, D: Stride>(shape: S) -> Layout<S, D> {
+    const { assert_fits::<S>() };
+    or_panic(compact(shape, Reverse))
 }
 
 /// [`row_major`], with an error if the size does not fit `isize`.
 #[inline]
-pub fn try_row_major<S: Shape>(shape: S) -> Result<RowMajorOf<S>, Error> {
-    Ok(with_strides::<S, RowsFirst<Bare<S>>>(packed(measurable(shape)?, |k, _| Some(Reverse(k)))))
+pub fn try_row_major<S: CompactShape<RowMajor = D>, D: Stride>(shape: S) -> Result<Layout<S, D>, Error> {
+    const { assert_fits::<S>() };
+    compact(shape, Reverse)
 }

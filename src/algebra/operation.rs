@@ -30,6 +30,11 @@ pub type Verdict<Op, L, X> = CallStatus<Applied<Op, X>, NodeOf<L>>;
 /// that a trait is implemented, so behind this trait the verdict is computed only once.
 pub trait Admits<Op, X> {}
 
+screen! {
+    /// An argument that `Op` takes.
+    pub trait ArgumentOf<Op> for X where Op: Operation<X>
+}
+
 #[inline(always)]
 pub fn perform<Op: Operation<X>, L: IsLayout, X>(layout: L, x: X) -> Result<LayoutOf<Outcome<Op, L, X>>, Fault> {
     if const { size_of::<(L, X, Outcome<Op, L, X>)>() == 0 } {
@@ -83,15 +88,18 @@ macro_rules! operation {
 
         #[allow(unused_parens)]
         #[diagnostic::do_not_recommend]
-        impl<S: Shape, D: Stride $(, $X $(: $Kind)?)?> $Trait<$($X)?> for Layout<S, D>
+        impl<S: Shape, D: Stride, Argument $(, $X $(: $Kind)?)?> $Trait<$($X)?> for Layout<S, D>
         where
-            Self: $crate::algebra::operation::Admits<$Op, ($($X)?)>,
+            ($($X)?): $crate::algebra::operation::ArgumentOf<$Op, Itself = Argument>,
+            $Op: $crate::algebra::operation::Operation<Argument>,
+            Self: $crate::algebra::operation::Admits<$Op, Argument>,
         {
-            type Output = $crate::layout::LayoutOf<$crate::algebra::operation::Outcome<$Op, Self, ($($X)?)>>;
+            type Output = $crate::layout::LayoutOf<$crate::algebra::operation::Outcome<$Op, Self, Argument>>;
 
             #[inline]
             fn $try_method(self $(, $arg: $X)?) -> Result<Self::Output, $crate::Error> {
-                $crate::algebra::operation::perform::<$Op, _, _>(self, ($($arg)?))
+                let argument = $crate::algebra::operation::ArgumentOf::<$Op>::itself(($($arg)?));
+                $crate::algebra::operation::perform::<$Op, _, Argument>(self, argument)
                     .map_err(|fault| fault.during($crate::error::verb_of::$Trait))
             }
         }

@@ -126,6 +126,16 @@ pub trait Ordered<O: Shape>: Shape {}
 
 impl<S: Shape, O: Shape> Ordered<O> for S where Then<Matched<Bare<O>, Covers, Bare<S>>, Fits<Bare<S>>>: holds::Ordered {}
 
+screen! {
+    /// Any [`Shape`], as an argument of [`ordered`].
+    #[diagnostic::on_unimplemented(
+        message = "cannot order: this is not a shape, or an entry is not a `usize`",
+        label = "not an extent, nor a tuple of up to 12 of them",
+        note = "write the order with `shape!`, as in `shape!(1, 0)`"
+    )]
+    pub trait ToOrder for X where X: Shape
+}
+
 /// The result of [`ordered`].
 pub type OrderedOf<S, O> = WithStrides<S, Ranked<Keyed<S, O>, False>>;
 
@@ -142,13 +152,20 @@ pub type OrderedOf<S, O> = WithStrides<S, Ranked<Keyed<S, O>, False>>;
 #[doc(alias = "make_ordered_layout")]
 #[inline]
 #[track_caller]
-pub fn ordered<S: Ordered<O>, O: Shape>(shape: S, order: O) -> OrderedOf<S, O> {
+pub fn ordered<S: Ordered<O>, O: Shape>(
+    shape: impl ToOrder<Itself = S>,
+    order: impl ToOrder<Itself = O>,
+) -> OrderedOf<S, O> {
     or_panic(try_ordered(shape, order))
 }
 
 /// [`ordered`], with an error if the size does not fit `isize`.
 #[inline]
-pub fn try_ordered<S: Ordered<O>, O: Shape>(shape: S, _order: O) -> Result<OrderedOf<S, O>, Error> {
+pub fn try_ordered<S: Ordered<O>, O: Shape>(
+    shape: impl ToOrder<Itself = S>,
+    _order: impl ToOrder<Itself = O>,
+) -> Result<OrderedOf<S, O>, Error> {
+    let shape = shape.itself();
     measurable(shape)?;
     let keyed = shape.zip(Keys::<O>::default());
     Ok(with_strides::<S, Ranked<Keyed<S, O>, False>>(packed(keyed, |_, mode| Some(flat::by_static_stride(mode)))))

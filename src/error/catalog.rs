@@ -3,7 +3,7 @@
 //
 // A cause reads `Name "text" [verbs that can refuse this way at compile time] "usual fix"`.
 // In the text, `{A}` and `{B}` are numbers of any size, and `{a}` and `{b}` are ranks.
-// Each verb of a cause with two large numbers costs 18 generated traits: list only real ones.
+// Each verb of a cause with two large numbers costs 26 generated traits: list only real ones.
 //
 // A bound reads `Trait: Verb`, and yields the hidden `holds::Trait` that the trait rests on.
 catalog! {
@@ -17,6 +17,8 @@ catalog! {
         Append "append",
         Order "order",
         Coalesce "coalesce",
+        Flatten "flatten",
+        Filter "filter the zeros",
         Compose "compose",
         Complement "complement",
         Divide "divide",
@@ -54,6 +56,10 @@ catalog! {
             [Take, Group] "the range is half-open, and ends at the rank or before it",
         RunTimeMode "a mode number is run-time" [Select, Take, Group] "write mode numbers with `shape!`",
         OrderRank "an order of rank {a} does not match a shape of rank {b}" [Order] "",
+        InOption "an `Option` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "unwrap it first",
+        InResult "a `Result` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "add `?`, or unwrap it",
+        InVec "a `Vec` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "pass one of its elements",
+        InArray "an array is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "a shape is a tuple",
         TooManyModes "the tiler has {a} modes, but the layout has {b}"
             [Coalesce, Compose, Divide, Multiply, Tile] "a tuple holds one tiler for each leading mode",
         TargetRank "the block has {a} modes, but the target shape has {b}" [Tile] "",

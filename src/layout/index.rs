@@ -138,3 +138,20 @@ impl<S: Shape, D: Stride> IsLayout for Layout<S, D> {
         self.stride
     }
 }
+
+/// Nothing implements this. It gives `layout[coord]` a message, where rustc's own prints the type.
+#[diagnostic::on_unimplemented(
+    message = "cannot index a layout with brackets: it has offsets, and no elements",
+    label = "only a view or a tensor takes brackets",
+    note = "call `offset(coord)`, or `index(coord)` for a position in a slice"
+)]
+pub trait InBrackets {}
+
+#[doc(hidden)]
+impl<S, D, C: InBrackets> core::ops::Index<C> for Layout<S, D> {
+    type Output = isize;
+
+    fn index(&self, _: C) -> &isize {
+        unreachable!("the bound never holds")
+    }
+}

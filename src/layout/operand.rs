@@ -55,7 +55,7 @@ pub trait Operand: Sized {
 /// trait and not `Self`, and associated types are named by parameters and not projected. Either
 /// way round, rustc would list every tuple, or report one bad element several times.
 macro_rules! functions {
-    ($($Can:ident by $Accepts:ident, $message:tt;)*) => {$(
+    ($($Can:ident by $Accepts:ident, $Verb:ident, $message:tt;)*) => {$(
         #[diagnostic::on_unimplemented(
             message = $message,
             label = "not accepted here",
@@ -90,6 +90,11 @@ macro_rules! functions {
 
         reference!($Can by $Accepts: &X);
         reference!($Can by $Accepts: &mut X);
+        container!($Accepts, $Verb, InOption: [] Option<T>);
+        container!($Accepts, $Verb, InResult: [E] Result<T, E>);
+        container!($Accepts, $Verb, InArray: [const N: usize] [T; N]);
+        #[cfg(feature = "alloc")]
+        container!($Accepts, $Verb, InVec: [] alloc::vec::Vec<T>);
     )*};
 }
 
@@ -112,11 +117,48 @@ macro_rules! reference {
     };
 }
 
+/// A type that may have static integers in it, which rustc prints in typenum's binary.
+pub trait Verbose {
+    /// `X` itself. A bound on it waits until `Self` is known to be verbose.
+    type Then<X>;
+}
+
+macro_rules! verbose {
+    ($($T:ident $t:ident),+) => { verbose!([$($T),+] ($($T,)+)); };
+    ($([$($T:ident),*] $X:ty),*) => {$(
+        impl<$($T),*> Verbose for $X {
+            type Then<X> = X;
+        }
+    )*};
+}
+
+verbose!([] UTerm, [U, B] UInt<U, B>, [S, D] Layout<S, D>);
+for_each_tuple!(verbose);
+
+/// Refuses a container of something [`Verbose`] by the container's name alone. Any other keeps
+/// the usual message, with its whole type.
+macro_rules! container {
+    ($Accepts:ident, $Verb:ident, $Cause:ident: [$($generics:tt)*] $X:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<T, R: Passes<verb::$Verb>, $($generics)*> $Accepts<$X> for Any
+        where
+            T: Verbose<Then<Refused<cause::$Cause>> = R>,
+        {
+            type Layout = Layout<U0, U0>;
+            type Holder = AsShape;
+
+            fn split(_: $X) -> (AsShape, Self::Layout) {
+                unreachable!("the bound never holds")
+            }
+        }
+    };
+}
+
 functions! {
-    CanCoalesce by CoalesceAccepts, "cannot coalesce `{X}`: it is not a shape, a layout or a tensor";
-    CanFlatten by FlattenAccepts, "cannot flatten `{X}`: it is not a shape, a layout or a tensor";
-    CanTake by TakeAccepts, "cannot take modes of `{X}`: it is not a shape, a layout or a tensor";
-    CanFilterZeros by FilterAccepts, "cannot filter the zeros of `{X}`: it is not a shape, a layout or a tensor";
+    CanCoalesce by CoalesceAccepts, Coalesce, "cannot coalesce `{X}`: it is not a shape, a layout or a tensor";
+    CanFlatten by FlattenAccepts, Flatten, "cannot flatten `{X}`: it is not a shape, a layout or a tensor";
+    CanTake by TakeAccepts, Take, "cannot take modes of `{X}`: it is not a shape, a layout or a tensor";
+    CanFilterZeros by FilterAccepts, Filter, "cannot filter the zeros of `{X}`: it is not a shape, a layout or a tensor";
 }
 
 /// Implements [`Operand`], and has each function accept it.
@@ -171,7 +213,18 @@ macro_rules! extents {
 
 extents!([] (), [] usize, [] UTerm, [U: Nat] UInt<U, False>, [U: Nat] UInt<U, True>);
 
-/// A tuple of shapes. Each `$t` names a mode's value, and the shape that it stands for.
+/// The holder of an argument that can be a mode of a tuple.
+#[diagnostic::on_unimplemented(
+    message = "cannot use a tuple of layouts or tensors as a shape",
+    label = "only a shape can be a tuple here",
+    note = "pass each one by itself, or make one layout of several with `join`"
+)]
+pub trait InTuple {}
+
+#[diagnostic::do_not_recommend]
+impl InTuple for AsShape {}
+
+/// A tuple of shapes. Each `$t` names a mode's value, and the layout that it stands for.
 /// The modes are bound by `$Can`, so that the solver stops at one whose type is not yet known.
 macro_rules! tuple_operand {
     ($($T:ident $t:ident),+) => {
@@ -182,11 +235,11 @@ macro_rules! tuple_operand {
     };
     ($Can:ident by $Accepts:ident: $($T:ident $t:ident)+) => {
         #[allow(non_camel_case_types)]
-        impl<V, $($T, $t: Shape + Stride),+> $Accepts<($($T,)+)> for V
+        impl<V, $($T, $t: IsLayout<Shape: Stride>),+> $Accepts<($($T,)+)> for V
         where
-            $($T: $Can<Layout = Layout<$t, $t>, Holder = AsShape>,)+
+            $($T: $Can<Layout = $t, Holder: InTuple>,)+
         {
-            type Layout = Layout<($($t,)+), ($($t,)+)>;
+            type Layout = Layout<($($t::Shape,)+), ($($t::Shape,)+)>;
             type Holder = AsShape;
 
             #[inline(always)]

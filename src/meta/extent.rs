@@ -8,10 +8,10 @@ use super::*;
 /// A leaf of a shape: a `usize`, or one of typenum's unsigned integers.
 // Every extent is a shape and a tiler, so a value that is neither ends up with this message.
 #[diagnostic::on_unimplemented(
-    message = "cannot use `{Self}` as a tiler, a shape or an extent",
+    message = "cannot use this value as a tiler, a shape or an extent",
     label = "none of those",
     note = "an extent is a `usize`, or a static integer from `shape!`; a shape is an extent or a tuple of shapes",
-    note = "a tiler is a shape that may also hold layouts and `..`"
+    note = "a tiler is a shape that may also hold layouts and `..`; pass each by value"
 )]
 pub trait Extent: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     /// The number.

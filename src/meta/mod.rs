@@ -30,6 +30,8 @@ pub use int::*;
 pub use nat::*;
 pub use node::*;
 pub use number::*;
+pub(crate) use report::screen;
+pub use report::{Never, NotRefused, Passes};
 pub use status::*;
 pub use tuples::*;
 pub use validity::*;

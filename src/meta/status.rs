@@ -3,9 +3,10 @@
 //! The one bound at an operation's public edge is `Status: holds::Operation`. [`Fine`] meets it.
 //! For a [`Refused`], the solver goes on to a generated trait whose message has the numbers.
 
+use super::report::Judge;
 use super::{Bool, False, IfStatus, NatOf, True, U0};
 
-pub trait Status {
+pub trait Status: Judge {
     type IsFine: Bool;
     /// The first refusal of the two.
     type Then<Later: Status>: Status;
@@ -51,7 +52,7 @@ pub(crate) use all;
 mod messages {
     use crate::meta::decimal::{D, Hundreds, Lead, Thousands};
 
-    /// Leads from a cause to its message. Only a number too long to print ends here.
+    /// Leads from a cause to its message. Only a number far beyond `u64` ends here.
     #[diagnostic::on_unimplemented(
         message = "cannot apply this operation to these layouts",
         label = "refused, over numbers too long to print here",
@@ -62,7 +63,7 @@ mod messages {
     include!(concat!(env!("OUT_DIR"), "/messages.rs"));
 }
 
-pub use messages::{Explain, cause};
+pub use messages::{Explain, cause, verb};
 
 include!(concat!(env!("OUT_DIR"), "/missing_bound.rs"));
 pub(crate) use with_missing_bound;

@@ -1,7 +1,7 @@
 //! The layout algebra, applied to views and owners.
 
 use super::raw::Raw;
-use super::tiler::{TilerFor, ViewTiler};
+use super::tiler::{TilerFor, ToCompose, ToDivide, ViewTiler};
 use super::view::{View, ViewMut};
 use super::*;
 use crate::algebra::*;
@@ -38,16 +38,18 @@ pub(super) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Result<(), Err
 }
 
 /// Forwards operations that can refuse. `$Extra` is the bound that keeps the invariants, with
-/// `$check` as its run-time half.
+/// `$check` as its run-time half. An argument with two bounds is screened, so that a bad one is
+/// one error.
 macro_rules! refusing {
-    ($($(#[$example:meta])* $method:ident / $try_method:ident ($x:ident): $Trait:ident, [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
+    ($($(#[$example:meta])* $method:ident / $try_method:ident ($x:ident: $Argument:ty $(=> $screened:expr)?): $Trait:ident,
+        [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
         impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {$(
             #[doc = concat!("The view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
             #[doc = ""]
             $(#[$example])*
             #[inline]
             #[track_caller]
-            pub fn $method<X: $($Extra)*, O: IsLayout>(self, $x: X) -> TensorBase<Borrowed<R>, L::With<O>>
+            pub fn $method<X: $($Extra)*, O: IsLayout>(self, $x: $Argument) -> TensorBase<Borrowed<R>, L::With<O>>
             where
                 L::Plain: $Trait<X, Output = O>,
             {
@@ -56,10 +58,11 @@ macro_rules! refusing {
 
             #[doc = concat!("`", stringify!($method), "`, with an error in place of a panic.")]
             #[inline]
-            pub fn $try_method<X: $($Extra)*, O: IsLayout>(self, $x: X) -> Result<TensorBase<Borrowed<R>, L::With<O>>, Error>
+            pub fn $try_method<X: $($Extra)*, O: IsLayout>(self, $x: $Argument) -> Result<TensorBase<Borrowed<R>, L::With<O>>, Error>
             where
                 L::Plain: $Trait<X, Output = O>,
             {
+                $(let $x = $screened;)?
                 $check?;
                 let plain = self.layout.unswizzled().$try_method($x)?;
                 // SAFETY: by its law, the operation looks up positions of `self`, and the checks
@@ -72,7 +75,7 @@ macro_rules! refusing {
             #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
             #[inline]
             #[track_caller]
-            pub fn $method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: X) -> View<'s, B::Elem, L::With<O>>
+            pub fn $method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: $Argument) -> View<'s, B::Elem, L::With<O>>
             where
                 L::Plain: $Trait<X, Output = O>,
             {
@@ -81,7 +84,7 @@ macro_rules! refusing {
 
             #[doc = concat!("`", stringify!($method), "`, with an error in place of a panic.")]
             #[inline]
-            pub fn $try_method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: X) -> Result<View<'s, B::Elem, L::With<O>>, Error>
+            pub fn $try_method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: $Argument) -> Result<View<'s, B::Elem, L::With<O>>, Error>
             where
                 L::Plain: $Trait<X, Output = O>,
             {
@@ -91,6 +94,11 @@ macro_rules! refusing {
     };
 }
 
+screen! {
+    #[diagnostic::on_unimplemented(message = "cannot select: the argument is not mode numbers from `shape!`")]
+    pub trait ToSelect for X where X: Shape
+}
+
 refusing! {
     /// ```
     /// # use strida::prelude::*;
@@ -98,7 +106,8 @@ refusing! {
     /// assert_eq!(matrix.compose((.., layout!(2:2))).to_vec(), [1, 4, 3, 6]);
     /// # Ok::<(), Error>(())
     /// ```
-    compose / try_compose(tiler): Compose, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    compose / try_compose(tiler: impl ToCompose<Itself = X> => tiler.itself()): Compose,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
     /// ```
     /// # use strida::prelude::*;
     /// let data: Vec<_> = (0..24).collect();
@@ -106,7 +115,8 @@ refusing! {
     /// assert_eq!(matrix.logical_divide(shape!(2, 3))[((0, 1), (2, 1))], matrix[(2, 5)]);
     /// # Ok::<(), Error>(())
     /// ```
-    logical_divide / try_logical_divide(tiler): LogicalDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    logical_divide / try_logical_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): LogicalDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
     /// ```
     /// # use strida::prelude::*;
     /// let data: Vec<_> = (0..24).collect();
@@ -114,7 +124,8 @@ refusing! {
     /// assert_eq!(matrix.zipped_divide(shape!(2, 3))[((0, 2), (1, 1))], matrix[(2, 5)]);
     /// # Ok::<(), Error>(())
     /// ```
-    zipped_divide / try_zipped_divide(tiler): ZippedDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    zipped_divide / try_zipped_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): ZippedDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
     /// ```
     /// # use strida::prelude::*;
     /// let data: Vec<_> = (0..24).collect();
@@ -122,7 +133,8 @@ refusing! {
     /// assert_eq!(matrix.tiled_divide(shape!(2, 3))[((0, 2), 1, 1)], matrix[(2, 5)]);
     /// # Ok::<(), Error>(())
     /// ```
-    tiled_divide / try_tiled_divide(tiler): TiledDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    tiled_divide / try_tiled_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): TiledDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
     /// ```
     /// # use strida::prelude::*;
     /// let data: Vec<_> = (0..24).collect();
@@ -130,35 +142,37 @@ refusing! {
     /// assert_eq!(matrix.flat_divide(shape!(2, 3))[(0, 2, 1, 1)], matrix[(2, 5)]);
     /// # Ok::<(), Error>(())
     /// ```
-    flat_divide / try_flat_divide(tiler): FlatDivide, [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    flat_divide / try_flat_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): FlatDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
     /// ```
     /// # use strida::prelude::*;
     /// let view = View::new(&[0; 24], layout!((2, (3, 4)):(1, (2, 6))))?;
     /// assert_eq!(view.coalesce_by(shape!(1, 1)).layout(), layout!((2, 12):(1, 2)));
     /// # Ok::<(), Error>(())
     /// ```
-    coalesce_by / try_coalesce_by(profile): CoalesceBy, [Sized] / [Sized] Ok::<(), Error>(());
+    coalesce_by / try_coalesce_by(profile: X): CoalesceBy, [Sized] / [Sized] Ok::<(), Error>(());
     /// ```
     /// # use strida::prelude::*;
     /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
     /// assert_eq!(matrix.select(shape!(1, 0))[(2, 1)], matrix[(1, 2)]);
     /// # Ok::<(), Error>(())
     /// ```
-    select / try_select(modes): Select, [Permutation] / [Permutation] Ok::<(), Error>(());
+    select / try_select(modes: impl ToSelect<Itself = X> => modes.itself()): Select,
+        [Permutation] / [Permutation] Ok::<(), Error>(());
     /// ```
     /// # use strida::prelude::*;
     /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
     /// assert_eq!(cube.take(shape!(1, 3)).layout(), layout!((3, 4):(2, 6)));
     /// # Ok::<(), Error>(())
     /// ```
-    take / try_take(range): Take, [Sized] / [Sized] Ok::<(), Error>(());
+    take / try_take(range: X): Take, [Sized] / [Sized] Ok::<(), Error>(());
     /// ```
     /// # use strida::prelude::*;
     /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
     /// assert_eq!(cube.group(shape!(1, 3)).layout(), layout!((2, (3, 4)):(1, (2, 6))));
     /// # Ok::<(), Error>(())
     /// ```
-    group / try_group(range): Group, [Sized] / [Sized] Ok::<(), Error>(());
+    group / try_group(range: X): Group, [Sized] / [Sized] Ok::<(), Error>(());
 }
 
 /// Forwards operations that cannot refuse on a layout.

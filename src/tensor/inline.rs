@@ -21,7 +21,7 @@ use generic_array::{ArrayLength, GenericArray};
 /// assert_eq!(size_of_val(&tile), 32 * 4);
 /// ```
 #[doc(alias = "make_tensor", alias = "make_fragment")]
-pub type Tensor<T, L> = TensorBase<Owned<Inline<T, <L as InlineLayout>::Len>>, L>;
+pub type Tensor<T, L> = TensorBase<Owned<Inline<T, <L as InlineLen>::Len>>, L>;
 
 /// A layout that a [`Tensor`] can have: static, and [`Writable`](crate::Writable).
 #[diagnostic::on_unimplemented(
@@ -41,6 +41,15 @@ where
     NatOf<Cosize<NodeOf<Self>>>: ArrayLength,
 {
     type Len = NatOf<Cosize<NodeOf<Self>>>;
+}
+
+/// [`InlineLayout::Len`], without the supertrait, which would be a second error for a bad layout.
+pub trait InlineLen {
+    type Len: ArrayLength;
+}
+
+impl<L: InlineLayout<Len = N>, N: ArrayLength> InlineLen for L {
+    type Len = N;
 }
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use super::view::{View, ViewMut};
 use super::*;
 use crate::error::{Cause, Fault, require};
-use crate::layout::{Holder, IsLayout, operand};
+use crate::layout::{Holder, IsLayout, Verbose, operand};
 use crate::meta::{False, Internal};
 
 /// A whole tensor, waiting for its new layout.
@@ -34,6 +34,10 @@ impl<B: BufferMut, L: TypedLayout> Holder for Holding<Owned<B>, L> {
         storage.0.elements_mut().rotate_left(old.origin_index() - layout.origin_index());
         Ok(TensorBase { storage, layout })
     }
+}
+
+impl<S, L> Verbose for TensorBase<S, L> {
+    type Then<X> = X;
 }
 
 macro_rules! tensors {

@@ -2,14 +2,14 @@
 
 use super::identity::Coordinate;
 use super::raw::Raw;
-use super::tiler::{TilerFor, ViewTiler};
+use super::tiler::{TilerFor, ToTile, ViewTiler};
 use super::view::ViewMut;
 use super::*;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, Mode};
 use crate::layout::{HasNode, Layout, LayoutOf};
 use crate::meta::*;
-use crate::shape::{CoordOf, Digits, InRange};
+use crate::shape::{Digits, InRange};
 
 /// The bound of [`tile`](TensorBase::tile) and [`tiles`](TensorBase::tiles).
 #[diagnostic::on_unimplemented(
@@ -23,6 +23,28 @@ pub trait SealedBy<X> {}
 impl<L: TypedLayout, X: ViewTiler> SealedBy<X> for L {}
 #[diagnostic::do_not_recommend]
 impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>: holds::TileBy {}
+
+/// A coordinate of a grid of tiles. Generic code cannot name the grid's shape, so unlike
+/// [`CoordOf`](crate::CoordOf) this asks no bound of it. There, a wrong one fails the build:
+///
+/// ```compile_fail,E0080
+/// # use strida::prelude::*;
+/// fn corner<L: TileBy<Shape![2, 2]>>(view: View<f32, L>) {
+///     view.tile(shape!(2, 2), (0, 0, 0));
+/// }
+/// corner(View::from_array(&[0.0; 16], layout!((4, 4):(4, 1))));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "cannot tile: this is not a coordinate",
+    label = "not a coordinate",
+    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates"
+)]
+pub trait TileCoord<Grid>: Shape {}
+
+#[diagnostic::do_not_recommend]
+impl<C: Shape, Grid: Shape> TileCoord<Grid> for C where InGrid<C, Grid>: NotRefused<verb::Index> {}
+
+type InGrid<C, Grid> = Matched<Bare<C>, InRange, Bare<Grid>>;
 
 pub type TileNode<L, X> = <X as ViewTiler>::Tile<PlainNode<L>>;
 pub type GridNode<L, X> = <X as ViewTiler>::Grid<PlainNode<L>>;
@@ -53,7 +75,9 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
 
     /// The place of a coordinate of the grid.
     #[inline(always)]
-    pub fn place(&self, coord: impl Shape) -> Result<Place<L, X>, Fault> {
+    pub fn place<C: Shape>(&self, coord: C) -> Result<Place<L, X>, Fault> {
+        // `matches` compares only the leaves, so a coordinate of the wrong rank must stop here.
+        const { assert!(is_fine::<InGrid<C, GridShape<L, X>>>(), "cannot tile: the grid of tiles has no such coordinate") };
         bare(coord).matches::<InRange, _>(self.grid)?;
         let (mut digits, mut place) = (self.grid.leaves(), Place::<L, X>::filled(0));
         self.grid.deal::<Digits, _>(bare(coord), digits.slice_mut())?;
@@ -132,9 +156,9 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     #[doc(alias = "local_tile")]
     #[inline(always)]
     #[track_caller]
-    pub fn tile<X: ViewTiler, C: CoordOf<GridShape<L, X>>>(
+    pub fn tile<X: ViewTiler, C: TileCoord<GridShape<L, X>>>(
         &self,
-        tiler: X,
+        tiler: impl ToTile<Itself = X>,
         coord: C,
     ) -> TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>
     where
@@ -145,26 +169,30 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
 
     /// [`tile`](Self::tile), with an error in place of a panic.
     #[inline(always)]
-    pub fn try_tile<X: ViewTiler, C: CoordOf<GridShape<L, X>>>(
+    pub fn try_tile<X: ViewTiler, C: TileCoord<GridShape<L, X>>>(
         &self,
-        tiler: X,
+        tiler: impl ToTile<Itself = X>,
         coord: C,
     ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>, Error>
     where
         L: TileBy<X>,
     {
         // SAFETY: the storage lends its elements for that long.
-        unsafe { tile(self.raw(), tiler, coord) }
+        unsafe { tile(self.raw(), tiler.itself(), coord) }
     }
 
     /// [`tile`](Self::tile), for writing. It also refuses a tiler that gives a position twice.
     #[inline(always)]
     #[track_caller]
-    pub fn tile_mut<'s, X, C>(&'s mut self, tiler: X, coord: C) -> ViewMut<'s, S::Elem, TileOf<L, X>>
+    pub fn tile_mut<'s, X, C>(
+        &'s mut self,
+        tiler: impl ToTile<Itself = X>,
+        coord: C,
+    ) -> ViewMut<'s, S::Elem, TileOf<L, X>>
     where
         S: StorageMut,
         X: TilerFor<&'s mut S::Elem>,
-        C: CoordOf<GridShape<L, X>>,
+        C: TileCoord<GridShape<L, X>>,
         L: TileBy<X>,
     {
         or_panic(self.try_tile_mut(tiler, coord))
@@ -172,14 +200,18 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
 
     /// [`tile_mut`](Self::tile_mut), with an error in place of a panic.
     #[inline(always)]
-    pub fn try_tile_mut<'s, X, C>(&'s mut self, tiler: X, coord: C) -> Result<ViewMut<'s, S::Elem, TileOf<L, X>>, Error>
+    pub fn try_tile_mut<'s, X, C>(
+        &'s mut self,
+        tiler: impl ToTile<Itself = X>,
+        coord: C,
+    ) -> Result<ViewMut<'s, S::Elem, TileOf<L, X>>, Error>
     where
         S: StorageMut,
         X: TilerFor<&'s mut S::Elem>,
-        C: CoordOf<GridShape<L, X>>,
+        C: TileCoord<GridShape<L, X>>,
         L: TileBy<X>,
     {
         // SAFETY: `self` stays borrowed.
-        unsafe { tile(self.raw_mut(), tiler, coord) }
+        unsafe { tile(self.raw_mut(), tiler.itself(), coord) }
     }
 }

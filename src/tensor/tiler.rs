@@ -44,6 +44,28 @@ fn index_in<G: Node>(grid: &[Mode], digits: &[usize]) -> usize {
     (0..count::<G>()).rev().fold(0, |index, k| index * grid[k].extent + digits[k])
 }
 
+/// Any [`ViewTiler`], as an argument. There is a trait for each verb only so that a compile error
+/// can name it.
+macro_rules! arguments {
+    ($($Trait:ident $message:tt,)*) => {$(
+        screen! {
+            #[diagnostic::on_unimplemented(
+                message = $message,
+                label = "not the tiler of a view",
+                note = "a tiler is a layout, a `usize`, a static integer from `shape!`, `..`, or a tuple of tilers",
+                note = "a view never reaches past its end: for a ragged edge, use its clipped `tiles`"
+            )]
+            pub trait $Trait for X where X: ViewTiler
+        }
+    )*};
+}
+
+arguments! {
+    ToCompose "cannot compose a view: the argument is not a tiler, or has `overhang`",
+    ToDivide "cannot divide a view: the argument is not a tiler, or has `overhang`",
+    ToTile "cannot tile a view: the argument is not a tiler, or has `overhang`",
+}
+
 type TileAndGrid<X, A> = (<X as ViewTiler>::Tile<A>, <X as ViewTiler>::Grid<A>);
 
 /// A tiler that a view of references `R` can take. For a mutable view, its static parts must not

@@ -4,7 +4,7 @@ use super::clipped::Clipped;
 use super::identity::Coordinate;
 use super::raw::Raw;
 use super::tile::{Cut, GridShape, Place, TileBy, TileOf};
-use super::tiler::{TilerFor, ViewTiler};
+use super::tiler::{TilerFor, ToTile, ViewTiler};
 use super::*;
 use crate::error::{Error, Verb, or_panic};
 use crate::layout::Layout;
@@ -123,11 +123,11 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// as long as the data is borrowed.
     #[inline(always)]
     #[track_caller]
-    pub fn into_tiles<X: TilerFor<R>>(self, tiler: X) -> Tiles<R, L, X>
+    pub fn into_tiles<X: TilerFor<R>>(self, tiler: impl ToTile<Itself = X>) -> Tiles<R, L, X>
     where
         L: TileBy<X>,
     {
-        or_panic(Tiles::new(self, tiler))
+        or_panic(Tiles::new(self, tiler.itself()))
     }
 }
 
@@ -153,7 +153,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// ```
     #[inline(always)]
     #[track_caller]
-    pub fn tiles<X: ViewTiler>(&self, tiler: X) -> Tiles<S::Shared<'_>, L, X>
+    pub fn tiles<X: ViewTiler>(&self, tiler: impl ToTile<Itself = X>) -> Tiles<S::Shared<'_>, L, X>
     where
         L: TileBy<X>,
     {
@@ -162,11 +162,11 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
 
     /// [`tiles`](Self::tiles), with an error in place of a panic.
     #[inline(always)]
-    pub fn try_tiles<X: ViewTiler>(&self, tiler: X) -> Result<Tiles<S::Shared<'_>, L, X>, Error>
+    pub fn try_tiles<X: ViewTiler>(&self, tiler: impl ToTile<Itself = X>) -> Result<Tiles<S::Shared<'_>, L, X>, Error>
     where
         L: TileBy<X>,
     {
-        Tiles::new(self.view(), tiler)
+        Tiles::new(self.view(), tiler.itself())
     }
 
     /// [`tiles`](Self::tiles), for writing. The tiles are disjoint, so all can be held at once,
@@ -183,7 +183,10 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// ```
     #[inline(always)]
     #[track_caller]
-    pub fn tiles_mut<'s, X: TilerFor<&'s mut S::Elem>>(&'s mut self, tiler: X) -> Tiles<&'s mut S::Elem, L, X>
+    pub fn tiles_mut<'s, X: TilerFor<&'s mut S::Elem>>(
+        &'s mut self,
+        tiler: impl ToTile<Itself = X>,
+    ) -> Tiles<&'s mut S::Elem, L, X>
     where
         S: StorageMut,
         L: TileBy<X>,
@@ -195,13 +198,13 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     #[inline(always)]
     pub fn try_tiles_mut<'s, X: TilerFor<&'s mut S::Elem>>(
         &'s mut self,
-        tiler: X,
+        tiler: impl ToTile<Itself = X>,
     ) -> Result<Tiles<&'s mut S::Elem, L, X>, Error>
     where
         S: StorageMut,
         L: TileBy<X>,
     {
-        Tiles::new(self.view_mut(), tiler)
+        Tiles::new(self.view_mut(), tiler.itself())
     }
 }
 

@@ -11,6 +11,16 @@ fn constants_of_any_size_are_static_and_free() {
 }
 
 #[test]
+fn a_printed_layout_can_be_pasted() {
+    const PASTED: Layout![(_4, (_1024, _4096)):(_-1, (_0, _10000))] = layout!((_4, (_1024, _4096)):(_-1, (_0, _10000)));
+    assert_eq!(PASTED, layout!((4, (1024, 4096)):(-1, (0, 10000))));
+    assert_eq!(PASTED.to_string(), "(_4,(_1024,_4096)):(_-1,(_0,_10000))");
+    let _n = 3;
+    assert_eq!(layout!((_2, _n):(_3, _-1)).to_string(), "(_2,3):(_3,_-1)");
+    assert_eq!((layout!(_8:_-2), shape!(_8)), (layout!(8:-2), shape!(8)));
+}
+
+#[test]
 fn expressions_keep_their_types() {
     const N: usize = 3;
     let w = 4_usize;

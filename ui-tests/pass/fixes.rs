@@ -23,6 +23,14 @@ fn flat_rank<L: IsLayout>(layout: L) -> usize {
     flatten(&layout).rank()
 }
 
+fn compact<S: Shape>(shape: S) -> (RowMajorOf<S>, ColMajorOf<S>) {
+    (row_major(shape), col_major(shape))
+}
+
+fn last_tile<L: TileBy<Shape![2, 2]>>(view: View<i32, L>) -> Vec<i32> {
+    view.tile(shape!(2, 2), (1, 0)).to_vec()
+}
+
 fn block(_: impl StaticLayout + Contiguous + HasShape<Shape![64, 48]>) {}
 
 fn main() {
@@ -30,6 +38,8 @@ fn main() {
     assert_eq!(corner(layout!((4, 8):(1, 4))), 5);
     assert_eq!(build((4, 8), (1, 4)), 32);
     assert_eq!(flat_rank(layout!((2, (2, 2)):(1, (2, 4)))), 3);
+    assert_eq!(compact(shape!(4, 8)), (layout!((4, 8):(8, 1)), layout!((4, 8):(1, 4))));
+    assert_eq!(last_tile(View::from_array(&[0, 1, 2, 3, 4, 5, 6, 7], layout!((4, 2):(2, 1)))), [4, 6, 5, 7]);
     block(row_major(shape!(64, (6, 8))));
 
     let mut data = [0.0; 4];

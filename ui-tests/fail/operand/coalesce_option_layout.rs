@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    coalesce(Some(layout!((2, 6):(1, 2))));
+}

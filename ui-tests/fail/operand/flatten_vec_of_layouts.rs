@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    flatten(vec![layout!((2, 6):(1, 2))]);
+}
