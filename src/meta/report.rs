@@ -36,7 +36,7 @@ impl<Cause: Explain<Verb, A, B>, Verb, A, B> Allowed<(Verb, A, B)> for Cause {}
 /// concrete types under `cargo check` and still cost generic code no bound. So it proves nothing:
 /// the function must also assert its status in a `const` block.
 ///
-/// rustc checks the `where` clause of [`Judge::Passed`] only once it has chosen the impl.
+/// rustc checks the `where` clause of `Judge::Passed` only once it has chosen the impl.
 pub trait NotRefused<Verb> {}
 
 #[diagnostic::do_not_recommend]

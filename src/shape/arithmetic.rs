@@ -51,6 +51,15 @@ type DivisionStatus<S, By, Exact> =
 /// The result of [`ceil_div`] and [`shape_div`].
 pub type CeilQuotient<S, By> = <Dealt<Bare<S>, RoundUp, Bare<By>> as Node>::Shape;
 
+screen! {
+    /// Any [`Shape`], as an argument of [`ceil_div`] or [`shape_div`].
+    #[diagnostic::on_unimplemented(
+        message = "cannot divide: this is not a shape, or an extent is not a `usize`",
+        label = "not an extent, nor a tuple of up to 12 of them"
+    )]
+    pub trait AnyShape for X where X: Shape
+}
+
 /// The bound of [`ceil_div`].
 pub trait CeilDiv<By: Shape>: Shape {}
 
@@ -78,14 +87,20 @@ fn divide<Exact: Bool, S: Shape, By: Shape>(shape: S, by: By) -> Result<CeilQuot
 /// ```
 #[inline]
 #[track_caller]
-pub fn ceil_div<S: CeilDiv<By>, By: Shape>(shape: S, by: By) -> CeilQuotient<S, By> {
+pub fn ceil_div<S: CeilDiv<By>, By: Shape>(
+    shape: impl AnyShape<Itself = S>,
+    by: impl AnyShape<Itself = By>,
+) -> CeilQuotient<S, By> {
     or_panic(try_ceil_div(shape, by))
 }
 
 /// [`ceil_div`], with an error for a divisor of 0.
 #[inline]
-pub fn try_ceil_div<S: CeilDiv<By>, By: Shape>(shape: S, by: By) -> Result<CeilQuotient<S, By>, Error> {
-    divide::<False, S, By>(shape, by)
+pub fn try_ceil_div<S: CeilDiv<By>, By: Shape>(
+    shape: impl AnyShape<Itself = S>,
+    by: impl AnyShape<Itself = By>,
+) -> Result<CeilQuotient<S, By>, Error> {
+    divide::<False, S, By>(shape.itself(), by.itself())
 }
 
 /// [`ceil_div`], where each extent must divide its divisor or be a multiple of it.
@@ -96,12 +111,18 @@ pub fn try_ceil_div<S: CeilDiv<By>, By: Shape>(shape: S, by: By) -> Result<CeilQ
 /// ```
 #[inline]
 #[track_caller]
-pub fn shape_div<S: ShapeDiv<By>, By: Shape>(shape: S, by: By) -> CeilQuotient<S, By> {
+pub fn shape_div<S: ShapeDiv<By>, By: Shape>(
+    shape: impl AnyShape<Itself = S>,
+    by: impl AnyShape<Itself = By>,
+) -> CeilQuotient<S, By> {
     or_panic(try_shape_div(shape, by))
 }
 
 /// [`shape_div`], with an error where neither number divides the other.
 #[inline]
-pub fn try_shape_div<S: ShapeDiv<By>, By: Shape>(shape: S, by: By) -> Result<CeilQuotient<S, By>, Error> {
-    divide::<True, S, By>(shape, by)
+pub fn try_shape_div<S: ShapeDiv<By>, By: Shape>(
+    shape: impl AnyShape<Itself = S>,
+    by: impl AnyShape<Itself = By>,
+) -> Result<CeilQuotient<S, By>, Error> {
+    divide::<True, S, By>(shape.itself(), by.itself())
 }

@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    ceil_div([10, 7], (4, 4));
+}
