@@ -3,6 +3,8 @@
 use crate::support::*;
 use strida::prelude::*;
 
+type Pairs = Layout![(usize, 2):(usize, 1)];
+
 #[test]
 fn a_type_is_accepted_only_if_it_has_the_same_offsets() {
     let (mut random, data, mut accepted) = (Random(12), numbers(64), 0);
@@ -11,7 +13,7 @@ fn a_type_is_accepted_only_if_it_has_the_same_offsets() {
         let strides = random.strides(extents);
         let view = View::new(&data, matrix_of(extents, strides)).unwrap();
         let fits = columns == 2 && strides[1] == 1 && (strides[0] > 0 || rows == 1);
-        let typed: Option<View<_, Layout![(usize, 2):(usize, 1)]>> = view.retype().ok();
+        let typed: Option<View<_, Pairs>> = view.retype().ok();
         assert_eq!(typed.map(|typed| typed.to_vec()), fits.then(|| view.to_vec()), "{}", view.layout());
         accepted += usize::from(fits);
     }
