@@ -1,6 +1,10 @@
 //! The loops that every block kernel shares: covering a tile with blocks of a fixed size.
 
-use super::axes::{Pointers, Side};
+use core::ops::Range;
+
+use super::Axis;
+use super::axes::Side;
+use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
 
 /// A way to transpose `SRC` source rows of `DST` elements each.
@@ -12,12 +16,12 @@ pub(super) trait Block<const SRC: usize, const DST: usize> {
     ///
     /// With these rows, which have no gaps, the block is a valid copy. The processor has the
     /// instructions that the implementation uses.
-    unsafe fn copy(at: Pointers, src_rows: &[isize; SRC], dst_rows: &[isize; DST]);
+    unsafe fn copy(src: impl Band, dst: impl Band);
 }
 
 /// The kernel for a block that needs no special target features.
 pub(super) const fn kernel<B: Block<SRC, DST>, const SRC: usize, const DST: usize>() -> Kernel {
-    Kernel { copy: cover::<B, SRC, DST>, src_rows: SRC, dst_rows: DST }
+    Kernel { copy_batch: Some(cover_batch::<B, SRC, DST>), ..Kernel::new(cover::<B, SRC, DST>, SRC, DST) }
 }
 
 /// # Safety
@@ -26,40 +30,114 @@ pub(super) const fn kernel<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
 /// them on each side. The processor has the instructions that `B` uses.
 #[inline(always)]
 pub(super) unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile) {
-    let Tile { at, src_rows, dst_rows, sweep, .. } = *tile;
-    let corner = |j: usize, i: usize| at.offset((j * B::SIZE) as isize, (i * B::SIZE) as isize);
-    // SAFETY: `Starts` keeps each block's rows within the tile's, so it moves only the tile's
-    // elements.
+    let (src, dst) = (tile.listed_src(), tile.listed_dst());
+    // SAFETY: the same conditions.
     unsafe {
-        // The outer loop takes its rows by value, so that they stay in registers.
-        match sweep {
-            Side::Src => {
-                for j in Starts::new(src_rows.len(), SRC) {
-                    let band = *rows_at(src_rows, j);
-                    for i in Starts::new(dst_rows.len(), DST) {
-                        B::copy(corner(j, i), &band, rows_at(dst_rows, i));
-                    }
-                }
-            }
-            Side::Dst => {
-                for i in Starts::new(dst_rows.len(), DST) {
-                    let band = *rows_at(dst_rows, i);
-                    for j in Starts::new(src_rows.len(), SRC) {
-                        B::copy(corner(j, i), rows_at(src_rows, j), &band);
-                    }
+        match tile.sweep {
+            Side::Src => sweep_src::<B, SRC, DST>(src, dst),
+            Side::Dst => sweep_dst::<B, SRC, DST>(src, dst),
+        }
+    }
+}
+
+/// [`cover`], with loops of their own for evenly spaced rows.
+///
+/// # Safety
+///
+/// As for [`cover`].
+#[inline(always)]
+pub(super) unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile) {
+    // SAFETY: the same conditions, and a pitch gives the same rows as the table.
+    unsafe {
+        match (tile.even_src(), tile.even_dst(), tile.sweep) {
+            (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(src, dst),
+            (Some(src), Some(dst), Side::Dst) => sweep_dst::<B, SRC, DST>(src, dst),
+            (None, Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(tile.listed_src(), dst),
+            _ => cover::<B, SRC, DST>(tile),
+        }
+    }
+}
+
+/// Copies the tile at each step of `batch`: one block of every tile, then the next block. For small
+/// tiles that makes the innermost loop a long one, with all its rows fixed.
+///
+/// # Safety
+///
+/// As for [`cover`], at each step.
+#[inline(always)]
+pub(super) unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile, batch: Axis) {
+    let (src, dst) = (tile.listed_src(), tile.listed_dst());
+    for i in Starts::new(dst.count(), DST) {
+        for j in Starts::new(src.count(), SRC) {
+            // SAFETY: `Starts` keeps each block's rows within the tile's.
+            unsafe {
+                let (from, to) = (src.band::<SRC>(j, i * B::SIZE), dst.band::<DST>(i, j * B::SIZE));
+                for step in 0..batch.extent as isize {
+                    B::copy(from.shifted((step * batch.src) as usize), to.shifted((step * batch.dst) as usize));
                 }
             }
         }
     }
 }
 
+/// How many rows a sweep crosses before it turns back. Each has a line half done, and those must
+/// stay in the nearest cache until the next sweep finishes them.
+#[inline(always)]
+fn sweep_length(size: usize) -> usize {
+    (256 / size).clamp(64, 128)
+}
+
+/// Runs along a band of source rows at a time.
+///
 /// # Safety
 ///
-/// `start + N <= rows.len()`.
+/// As for [`cover`].
 #[inline(always)]
-unsafe fn rows_at<const N: usize>(rows: &[isize], start: usize) -> &[isize; N] {
-    // SAFETY: those `N` entries are within the slice.
-    unsafe { &*rows.as_ptr().add(start).cast() }
+unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(src: impl Spacing, dst: impl Spacing) {
+    for stretch in stretches(dst.count(), DST, sweep_length(B::SIZE)) {
+        for j in Starts::new(src.count(), SRC) {
+            // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.
+            unsafe {
+                let (band, mut i) = (src.band::<SRC>(j, 0), stretch.start);
+                while i < stretch.end {
+                    B::copy(band.shifted(i * B::SIZE), dst.band::<DST>(i, j * B::SIZE));
+                    i += DST;
+                }
+            }
+        }
+    }
+}
+
+/// Runs along a band of destination rows at a time.
+///
+/// # Safety
+///
+/// As for [`cover`].
+#[inline(always)]
+unsafe fn sweep_dst<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(src: impl Spacing, dst: impl Spacing) {
+    for stretch in stretches(src.count(), SRC, sweep_length(B::SIZE)) {
+        for i in Starts::new(dst.count(), DST) {
+            // SAFETY: as in `sweep_src`.
+            unsafe {
+                let (band, mut j) = (dst.band::<DST>(i, 0), stretch.start);
+                while j < stretch.end {
+                    B::copy(src.band::<SRC>(j, i * B::SIZE), band.shifted(j * B::SIZE));
+                    j += SRC;
+                }
+            }
+        }
+    }
+}
+
+/// Ranges of whole blocks, each of about `wanted` rows, that cover `0..len`. As with [`Starts`],
+/// `len` is at least `block`, and a last block may overlap its neighbour.
+#[inline(always)]
+pub(super) fn stretches(len: usize, block: usize, wanted: usize) -> impl Iterator<Item = Range<usize>> {
+    let (whole, most, mut done) = (len - len % block, wanted.next_multiple_of(block), 0);
+    core::iter::from_fn(move || {
+        let stretch = if done < whole { done..whole.min(done + most) } else { len - block..len };
+        (core::mem::replace(&mut done, stretch.end) < len).then_some(stretch)
+    })
 }
 
 /// The starts of blocks that cover a range. The last block overlaps its neighbour rather than

@@ -23,6 +23,23 @@ pub(super) trait Class {
     ///
     /// `size` is in this class, and the copy of `size` bytes at `at` is valid.
     unsafe fn copy(at: Pointers, size: usize);
+
+    /// Whether it takes fewer moves to copy an element with the start of the next.
+    #[inline(always)]
+    fn is_loose(_size: usize) -> bool {
+        false
+    }
+
+    /// Copies an element, and perhaps the start of the next.
+    ///
+    /// # Safety
+    ///
+    /// As for `copy`, and also for the `size` bytes that follow on both sides.
+    #[inline(always)]
+    unsafe fn copy_loosely(at: Pointers, size: usize) {
+        // SAFETY: the same conditions.
+        unsafe { Self::copy(at, size) }
+    }
 }
 
 /// Elements of `N` bytes.
@@ -56,6 +73,17 @@ impl<const N: usize> Class for UpToTwice<N> {
             Exactly::<N>::copy(at, N);
             Exactly::<N>::copy(at.offset(tail, tail), N);
         }
+    }
+
+    #[inline(always)]
+    fn is_loose(size: usize) -> bool {
+        N <= 16 && size != 2 * N
+    }
+
+    #[inline(always)]
+    unsafe fn copy_loosely(at: Pointers, _size: usize) {
+        // SAFETY: `size >= N`, so `2 * N` bytes end with the element, or within the next.
+        unsafe { *at.dst.cast() = *at.src.cast::<MaybeUninit<[[u8; N]; 2]>>() }
     }
 }
 

@@ -93,8 +93,8 @@ impl Tables {
 
     fn tile(&mut self, grid: &Grid, place: &Place) -> Tile<'_> {
         let Matrices { size, src, dst, .. } = grid.matrices;
-        let (src_base, src_rows) = self.src.rows(dst, &place.src_rows);
-        let (dst_base, dst_rows) = self.dst.rows(src, &place.dst_rows);
+        let (src_base, src_rows, src_pitch) = self.src.rows(dst, &place.src_rows);
+        let (dst_base, dst_rows, dst_pitch) = self.dst.rows(src, &place.dst_rows);
         Tile {
             at: place.matrix.offset(
                 dst_base + place.src_rows.start as isize * dst.step,
@@ -103,6 +103,8 @@ impl Tables {
             size: *size,
             src_rows,
             dst_rows,
+            src_pitch,
+            dst_pitch,
             src_step: src.step,
             dst_step: dst.step,
             sweep: grid.sweep,

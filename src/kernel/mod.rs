@@ -1,15 +1,16 @@
 //! Strided copies on raw pointers: a planner, and the kernels that it chooses from.
 //!
 //! A copy is a nest of loops, each an [`Axis`]. [`plan`] simplifies the nest and picks one of
-//! three strategies:
+//! four strategies:
 //!
+//! - [`shuffled`], when only the bytes within short records change places;
 //! - [`lines`], when both sides are best walked along the same axis;
 //! - [`narrow`], when a few long rows are interleaved into short records, or split out of them;
 //! - [`tiled`], for every other change of order. [`runs`] views the nest as matrices, [`grid`]
 //!   cuts those into tiles, and a kernel transposes each [`tile`], perhaps into a [`staged`]
 //!   buffer.
 //!
-//! The kernels are in [`portable`], in plain Rust, and in [`arch`], for the target's vectors.
+//! The kernels are in [`portable`] and [`wide`], in plain Rust, and in [`arch`], for the target's vectors.
 //!
 //! Two rules hold in every file:
 //!
@@ -31,11 +32,14 @@ mod narrow;
 mod plan;
 mod portable;
 mod runs;
+mod shuffled;
+mod spacing;
 mod staged;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod tiled;
+mod wide;
 mod window;
 
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2", not(miri)))]

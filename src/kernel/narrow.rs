@@ -4,8 +4,8 @@
 //! a square transpose does not apply.
 
 use super::axes::{Nest, Pointers, Side, reverse, walk};
+use super::element::{Class, for_size};
 use super::machine::Machine;
-use super::tile::{Kernel, Tile};
 use super::{Axis, portable};
 
 /// The most fields that any kernel takes.
@@ -33,37 +33,47 @@ pub(super) struct Records<'a> {
     pub rows: &'a [isize],
     /// The number of records: enough for each row to have `MIN_ROW_BYTES`.
     pub count: usize,
+    /// The whole copy is repeated along this axis, so that a kernel is set up only once.
+    pub batch: Axis,
 }
 
 impl Records<'_> {
+    /// Where each copy of the batch starts.
+    #[inline(always)]
+    pub fn starts(&self) -> impl Iterator<Item = Pointers> + use<> {
+        let Self { at, batch, .. } = *self;
+        (0..batch.extent).map(move |step| at.along(&batch, step))
+    }
+
     /// Copies, one element at a time, what lies past the first `done` bytes of each row.
     ///
     /// # Safety
     ///
-    /// This is a valid copy in `direction`, and `done` is a whole number of elements.
+    /// `at` is one of the starts, the copy in `direction` is valid, and `done` is a whole number
+    /// of elements.
     #[allow(dead_code, reason = "only some targets have vector kernels")]
-    pub unsafe fn copy_tail(&self, done: usize, direction: Direction) {
-        let (size, fields) = (self.size as isize, self.rows.len() as isize);
-        let rows_side = match direction {
-            Direction::Interleave => Side::Src,
-            Direction::Deinterleave => Side::Dst,
-        };
-        let kernel = Kernel::scalar(self.size);
-        for start in (done as isize..self.count as isize * size).step_by(self.size) {
-            let (src, dst) = rows_side.first((start, start * fields));
-            let (src_rows, dst_rows) = rows_side.first((self.rows, &[0][..]));
-            let record = Tile {
-                at: self.at.offset(dst, src),
-                size: self.size,
-                src_rows,
-                dst_rows,
-                src_step: size,
-                dst_step: size,
-                sweep: rows_side,
-            };
-            // SAFETY: the tile is one record, and its fields' places in the rows.
-            unsafe { (kernel.copy)(&record) };
+    #[inline(always)]
+    pub unsafe fn copy_tail(&self, at: Pointers, done: usize, direction: Direction) {
+        if done < self.count * self.size {
+            let rows_side = if direction == Direction::Interleave { Side::Src } else { Side::Dst };
+            // SAFETY: the same conditions, with the kernel for this size.
+            unsafe { for_size!(copy_fields, self.size)(self, at, done, rows_side) }
         }
+    }
+}
+
+/// # Safety
+///
+/// As for [`Records::copy_tail`], and the element size is in class `C`.
+unsafe fn copy_fields<C: Class>(records: &Records, at: Pointers, mut done: usize, rows_side: Side) {
+    let Records { size, rows, count, .. } = *records;
+    while done < count * size {
+        for (field, row) in rows.iter().enumerate() {
+            let (src, dst) = rows_side.first((row + done as isize, (done * rows.len() + field * size) as isize));
+            // SAFETY: this is one field of one record, and its place in a row.
+            unsafe { C::copy(at.offset(dst, src), size) };
+        }
+        done += size;
     }
 }
 
@@ -124,9 +134,10 @@ impl<'a> Narrow<'a> {
         for (field, row) in rows.iter_mut().enumerate() {
             *row = field as isize * row_stride;
         }
-        walk(self.at, self.outer, &mut |at| {
+        let (&batch, outer) = self.outer.split_first().unwrap_or((&Axis::ONCE, &[]));
+        walk(self.at, outer, &mut |at| {
             let (size, count) = (self.size, self.count);
-            let records = Records { at, size, rows, count };
+            let records = Records { at, size, rows, count, batch };
             // SAFETY: this is a part of the nest, in the form that the kernel was chosen for.
             unsafe { (self.kernel)(&records) }
         });

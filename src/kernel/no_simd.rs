@@ -1,6 +1,7 @@
 //! Stands in for `x86` on targets with no hand-written kernels.
 
 use super::narrow::{Direction, Records};
+use super::shuffled::ShuffleKernel;
 use super::staged::{Lookahead, Rows};
 use super::tile::Kernel;
 
@@ -22,7 +23,15 @@ impl Simd {
         match self {}
     }
 
+    pub fn collision_kernel(self, _size: usize) -> Option<Kernel> {
+        match self {}
+    }
+
     pub fn narrow_kernel(self, _: Direction, _size: usize, _: usize) -> Option<unsafe fn(&Records)> {
+        match self {}
+    }
+
+    pub fn shuffle_kernel(self) -> Option<ShuffleKernel> {
         match self {}
     }
 
@@ -37,3 +46,8 @@ impl Simd {
 
 #[inline(always)]
 pub(super) fn prefetch(_line: *const u8) {}
+
+#[inline(always)]
+pub(super) fn opaque(pointer: *mut u8) -> *mut u8 {
+    pointer
+}

@@ -4,8 +4,9 @@ use super::axes::{Nest, Pointers};
 use super::machine::Machine;
 use super::narrow::Narrow;
 use super::runs::{Matrices, fastest_in_src};
+use super::shuffled::Shuffled;
 use super::tile::Kernel;
-use super::{Axis, lines, tiled};
+use super::{Axis, lines, portable, tiled, wide};
 
 /// An element this large is read efficiently in any order: from the caches, and from main memory.
 const LARGE_ELEMENT: usize = 256;
@@ -26,6 +27,10 @@ pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine:
     let Some(mut nest) = Nest::simplified(at, size, axes) else {
         return;
     };
+    if let Some(shuffled) = Shuffled::find(&nest, machine) {
+        // SAFETY: the nest is the caller's copy, and `machine` allows the kernel.
+        return unsafe { shuffled.copy() };
+    }
     if suits_lines(&nest, machine) {
         // SAFETY: the nest is the caller's copy.
         return unsafe { lines::copy(nest) };
@@ -37,7 +42,7 @@ pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine:
 
     let mut matrices = Matrices::split(&mut nest, 0);
     let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
-    let vector = Kernel::vector(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
+    let vector = dense_kernel(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
     if vector.is_none() && src_rows * dst_rows * size < TINY_MATRIX_BYTES {
         // Make each tiny matrix one row, so that a tile holds many of them.
         matrices = Matrices::split(&mut nest, src_rows * dst_rows);
@@ -45,6 +50,16 @@ pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine:
     let kernel = vector.unwrap_or_else(|| Kernel::scalar(size));
     // SAFETY: the same copy, with a kernel chosen for its size, steps and numbers of rows.
     unsafe { tiled::copy(&matrices, kernel, machine) }
+}
+
+/// The best kernel for rows without gaps, if one needs no more rows than these.
+fn dense_kernel(machine: Machine, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
+    let fits = |kernel: &Kernel| kernel.fits(src_rows, dst_rows);
+    let in_registers = match machine.simd {
+        Some(simd) => simd.tile_kernel(size, src_rows, dst_rows),
+        None => portable::tile_kernel(size).filter(fits),
+    };
+    in_registers.or(wide::kernel(size).filter(fits))
 }
 
 /// Whether walking the destination in order is already as good as it gets.

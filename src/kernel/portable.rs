@@ -3,10 +3,10 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use super::axes::Pointers;
 use super::blocks::{Block, kernel};
 use super::element::{Class, Exactly};
 use super::narrow::{Direction, Records};
+use super::spacing::Band;
 use super::tile::Kernel;
 
 /// A transpose of square blocks, for the sizes at which that beats moving single elements.
@@ -27,11 +27,11 @@ impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
     const SIZE: usize = size_of::<T>();
 
     #[inline(always)]
-    unsafe fn copy(at: Pointers, src_rows: &[isize; N], dst_rows: &[isize; N]) {
+    unsafe fn copy(mut src: impl Band, mut dst: impl Band) {
         let mut block = [[MaybeUninit::<T>::uninit(); N]; N];
-        for (row, &start) in block.iter_mut().zip(src_rows) {
+        for row in &mut block {
             // SAFETY: each row of the block has `N` elements, and `MaybeUninit` takes any bytes.
-            *row = unsafe { at.src.offset(start).cast::<[MaybeUninit<T>; N]>().read_unaligned() };
+            *row = unsafe { src.next_row().cast::<[MaybeUninit<T>; N]>().read_unaligned() };
         }
         // Compilers vectorise the interleaving of two arrays, but not a transpose. Each round
         // rotates the bits of an element's index by one, so these swap its row and column.
@@ -44,9 +44,9 @@ impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
                 pairs[2 * i + 1] = high[i];
             }
         }
-        for (&row, &start) in block.iter().zip(dst_rows) {
+        for row in block {
             // SAFETY: as above.
-            unsafe { at.dst.offset(start).cast::<[MaybeUninit<T>; N]>().write_unaligned(row) };
+            unsafe { dst.next_row().cast::<[MaybeUninit<T>; N]>().write_unaligned(row) };
         }
     }
 }
@@ -80,15 +80,17 @@ pub(super) fn narrow_kernel(direction: Direction, size: usize, fields: usize) ->
 ///
 /// `records` is a valid copy in this direction, with this size and number of fields.
 unsafe fn copy_records<const SIZE: usize, const FIELDS: usize, const INTERLEAVE: bool>(records: &Records) {
-    let Records { at, count, .. } = *records;
+    let count = records.count;
     let rows: [isize; FIELDS] = core::array::from_fn(|field| records.rows[field]);
-    for i in 0..count {
-        for (field, row) in rows.iter().enumerate() {
-            let in_row = row + (i * SIZE) as isize;
-            let in_record = ((i * FIELDS + field) * SIZE) as isize;
-            let (dst, src) = if INTERLEAVE { (in_record, in_row) } else { (in_row, in_record) };
-            // SAFETY: this is one field of one record, and its place in a row.
-            unsafe { Exactly::<SIZE>::copy(at.offset(dst, src), SIZE) };
+    for at in records.starts() {
+        for i in 0..count {
+            for (field, row) in rows.iter().enumerate() {
+                let in_row = row + (i * SIZE) as isize;
+                let in_record = ((i * FIELDS + field) * SIZE) as isize;
+                let (dst, src) = if INTERLEAVE { (in_record, in_row) } else { (in_row, in_record) };
+                // SAFETY: this is one field of one record, and its place in a row.
+                unsafe { Exactly::<SIZE>::copy(at.offset(dst, src), SIZE) };
+            }
         }
     }
 }

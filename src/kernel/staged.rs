@@ -81,6 +81,7 @@ pub(super) unsafe fn copy(grid: &Grid, simd: Option<Simd>, stream: bool) {
         let staged = Tile {
             at: Pointers { dst: buffer, src: tile.at.src },
             dst_rows: &buffer_rows[..tile.dst_rows.len()],
+            dst_pitch: Some(pitch as isize),
             ..*tile
         };
         // SAFETY: this is the grid's tile, but for a destination that the buffer has room for.

@@ -1,9 +1,9 @@
 //! A tile, the unit of work of a transposing copy, and the scalar kernel that copies one.
 
+use super::Axis;
 use super::axes::{Pointers, Side};
 use super::element::{Class, MAX_BAND, for_size};
-use super::machine::Machine;
-use super::portable;
+use super::spacing::{Even, Listed};
 
 /// A small matrix to transpose: element `i` of source row `j` becomes element `j` of destination
 /// row `i`.
@@ -18,12 +18,38 @@ pub(super) struct Tile<'a> {
     pub src_rows: &'a [isize],
     /// Where each destination row starts, from `at.dst`.
     pub dst_rows: &'a [isize],
+    /// Bytes from one source row to the next, if that is constant and the first is at `at.src`.
+    pub src_pitch: Option<isize>,
+    /// The same for the destination.
+    pub dst_pitch: Option<isize>,
     /// Bytes from one element of a source row to the next.
     pub src_step: isize,
     /// Bytes from one element of a destination row to the next.
     pub dst_step: isize,
     /// The side whose rows the kernel's inner loop should run along.
     pub sweep: Side,
+}
+
+impl Tile<'_> {
+    #[inline(always)]
+    pub fn listed_src(&self) -> Listed<'_> {
+        Listed(self.at.src.cast_mut(), self.src_rows)
+    }
+
+    #[inline(always)]
+    pub fn listed_dst(&self) -> Listed<'_> {
+        Listed(self.at.dst, self.dst_rows)
+    }
+
+    #[inline(always)]
+    pub fn even_src(&self) -> Option<Even> {
+        Some(Even { first: self.at.src.cast_mut(), pitch: self.src_pitch?, count: self.src_rows.len() })
+    }
+
+    #[inline(always)]
+    pub fn even_dst(&self) -> Option<Even> {
+        Some(Even { first: self.at.dst, pitch: self.dst_pitch?, count: self.dst_rows.len() })
+    }
 }
 
 /// A function that copies tiles, and the smallest tile that it takes.
@@ -34,22 +60,20 @@ pub(super) struct Kernel {
     /// The tile is a valid copy, has the element size and the steps that the kernel was chosen
     /// for, and has at least `src_rows` and `dst_rows` rows.
     pub copy: unsafe fn(&Tile),
+    /// The same for a tile at each step of an axis, if that is faster than a call for each.
+    pub copy_batch: Option<unsafe fn(&Tile, Axis)>,
     pub src_rows: usize,
     pub dst_rows: usize,
 }
 
 impl Kernel {
-    /// The kernel that takes any tile of this element size.
-    pub fn scalar(size: usize) -> Self {
-        Self { copy: for_size!(copy_elements, size), src_rows: 1, dst_rows: 1 }
+    pub const fn new(copy: unsafe fn(&Tile), src_rows: usize, dst_rows: usize) -> Self {
+        Self { copy, copy_batch: None, src_rows, dst_rows }
     }
 
-    /// The best vector kernel for rows without gaps, if one needs no more rows than these.
-    pub fn vector(machine: Machine, size: usize, src_rows: usize, dst_rows: usize) -> Option<Self> {
-        match machine.simd {
-            Some(simd) => simd.tile_kernel(size, src_rows, dst_rows),
-            None => portable::tile_kernel(size).filter(|kernel| kernel.fits(src_rows, dst_rows)),
-        }
+    /// The kernel that takes any tile of this element size.
+    pub fn scalar(size: usize) -> Self {
+        Self::new(for_size!(copy_elements, size), 1, 1)
     }
 
     pub fn fits(&self, src_rows: usize, dst_rows: usize) -> bool {
@@ -76,7 +100,7 @@ unsafe fn copy_elements<C: Class>(tile: &Tile) {
 ///
 /// As for [`copy_elements`].
 #[inline(always)]
-pub(super) unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
+unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
     let (swept_rows, crossed_rows) = side.first((tile.src_rows, tile.dst_rows));
     let (swept_step, crossed_step) = side.first((tile.src_step, tile.dst_step));
     for start in (0..swept_rows.len()).step_by(C::BAND) {

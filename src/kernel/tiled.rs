@@ -2,6 +2,7 @@
 //!
 //! The sizes here were tuned by measurement. Halving or doubling any one changes little.
 
+use super::Axis;
 use super::axes::{Side, walk};
 use super::grid::{Grid, Shape, Tables};
 use super::machine::{LINE, Machine};
@@ -18,11 +19,8 @@ struct Budget {
     row_bytes: usize,
 }
 
-/// A tile that goes straight to the destination needs only its current lines to stay cached.
-const DIRECT: Budget = Budget { bytes: 128 << 10, row_bytes: 256 };
-
-/// A direct tile whose source rows evict one another does better with fewer of them.
-const DIRECT_COLLIDING: Budget = Budget { bytes: 32 << 10, ..DIRECT };
+/// A tile that goes straight to the destination. Its kernel works through it in shorter stretches.
+const DIRECT: Budget = Budget { bytes: 128 << 10, row_bytes: 512 };
 
 /// A staged tile fits a first-level cache. Shorter rows are not worth streaming, since the lines
 /// at their ends cannot be streamed.
@@ -30,6 +28,10 @@ const STAGED: Budget = Budget { bytes: 32 << 10, row_bytes: 512 };
 
 /// Elements this large fill their lines within a few stores, before a collision can evict them.
 const WIDE_ELEMENT: usize = 16;
+
+/// Matrices up to this size are copied in batches of that size, a block of each in turn.
+const SMALL_MATRIX_BYTES: usize = 768;
+const BATCH_BYTES: usize = 4 << 10;
 
 /// How tiles travel to the destination.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,22 +69,17 @@ impl Route {
 ///
 /// The copy is valid, `kernel` was chosen for it, and the processor is as `machine` says.
 pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
-    match Route::choose(matrices, machine) {
-        Route::Whole => {
-            let shape = Shape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
-            let mut tables = Tables::new();
-            let mut tile = tables.whole(&grid(matrices, kernel, shape));
-            walk(tile.at, matrices.outer, &mut |at| {
-                for step in 0..matrices.repeat.extent {
-                    tile.at = at.along(&matrices.repeat, step);
-                    // SAFETY: the tile is one of the matrices.
-                    unsafe { (kernel.copy)(&tile) };
-                }
-            });
-        }
+    let route = Route::choose(matrices, machine);
+    let (route, kernel) = match collision_kernel(matrices, route, machine) {
+        // It has a buffer of its own.
+        Some(kernel) if route == Route::Staged => (Route::Direct, kernel),
+        better => (route, better.unwrap_or(kernel)),
+    };
+    match route {
+        // SAFETY: the caller's conditions.
+        Route::Whole => unsafe { copy_whole(matrices, kernel) },
         Route::Direct => {
-            let budget = if rows_collide(&matrices.dst) { DIRECT_COLLIDING } else { DIRECT };
-            let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, budget));
+            let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
             if matrices.bytes() >= machine.far_bytes {
                 // A destination line left unfinished would cost two trips to memory.
                 grid.follow = Side::Dst;
@@ -98,6 +95,42 @@ pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine)
             unsafe { staged::copy(&grid, machine.simd, route == Route::Streamed) };
         }
     }
+}
+
+/// A kernel for these matrices that suffers less from colliding rows, if they have those.
+fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Option<Kernel> {
+    let Matrices { size, src, dst, .. } = matrices;
+    let kernel = machine.simd?.collision_kernel(*size)?;
+    let suits = route != Route::Whole && matrices.is_dense() && kernel.fits(dst.len, src.len);
+    (suits && (rows_collide(src) || rows_collide(dst))).then_some(kernel)
+}
+
+/// # Safety
+///
+/// As for [`copy`], and a window holds each side's rows.
+unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
+    let shape = Shape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
+    let mut tables = Tables::new();
+    let mut tile = tables.whole(&grid(matrices, kernel, shape));
+    let (batch, outer) = match matrices.outer {
+        [first, rest @ ..] if matrices.repeat.extent == 1 => (*first, rest),
+        outer => (matrices.repeat, outer),
+    };
+    let matrix_bytes = shape.src_rows * shape.dst_rows * matrices.size;
+    let copy_batch = kernel.copy_batch.filter(|_| matrix_bytes <= SMALL_MATRIX_BYTES && batch.extent > 1);
+    let together = if copy_batch.is_some() { BATCH_BYTES / matrix_bytes } else { 1 };
+    walk(tile.at, outer, &mut |at| {
+        for step in (0..batch.extent).step_by(together) {
+            tile.at = at.along(&batch, step);
+            // SAFETY: the tile is one of the matrices, and so are the further ones of a batch.
+            unsafe {
+                match copy_batch {
+                    Some(copy) => copy(&tile, Axis { extent: together.min(batch.extent - step), ..batch }),
+                    None => (kernel.copy)(&tile),
+                }
+            }
+        }
+    });
 }
 
 fn tile_shape(matrices: &Matrices, kernel: Kernel, budget: Budget) -> Shape {

@@ -23,13 +23,14 @@ impl Window {
         Self { rows: [const { MaybeUninit::uninit() }; MAX_ROWS], len: 0, start: 0 }
     }
 
-    /// The rows at these positions, as a base and offsets from it. A window serves
-    /// one run for its whole life.
-    pub fn rows(&mut self, run: &Run, range: &Range<usize>) -> (isize, &[isize]) {
+    /// The rows at these positions, as a base, offsets from it, and their pitch if they have one.
+    /// A window serves one run for its whole life.
+    pub fn rows(&mut self, run: &Run, range: &Range<usize>) -> (isize, &[isize], Option<isize>) {
         let (mut start, len) = (range.start, range.len());
         // All ranges that stay on the first axis have the same table but for its base.
         let (mut base, along_first) = run.locate(start);
-        if along_first + len <= run.axes[0].extent {
+        let pitch = (along_first + len <= run.axes[0].extent).then(|| run.row_stride());
+        if pitch.is_some() {
             start = 0;
         } else {
             base = 0;
@@ -40,7 +41,7 @@ impl Window {
         }
         // SAFETY: `len <= self.len`, and `tabulate` wrote that many entries.
         let rows = unsafe { core::slice::from_raw_parts(self.rows.as_ptr().cast(), len) };
-        (base, rows)
+        (base, rows, pitch)
     }
 }
 

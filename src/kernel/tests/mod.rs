@@ -87,6 +87,7 @@ fn every_element_size() {
         check(size, &[axis(5, 2, 3)]);
         check(size, &transpose(13, 11, 1, 1));
         check(size, &transpose(13, 11, 0, 0));
+        check(size, &transpose(87, 3, 0, 0));
     }
 }
 
@@ -102,6 +103,52 @@ fn broadcasts_and_reversals() {
         check(size, &[axis(40, 1, 1), axis(40, 1, 40)]);
         check(size, &[axis(40, 1, 1), axis(40, 1, 41), axis(3, -1, 1700)]);
     }
+}
+
+#[test]
+fn shuffled_records_with_every_tail() {
+    for count in (8..20).chain(42..62).chain(127..146) {
+        for (size, fields) in [(1, 2), (1, 3), (1, 4), (1, 7), (2, 3), (4, 3), (4, 4), (3, 5), (8, 2)] {
+            let record = fields as isize;
+            for direction in [1, -1] {
+                check(size, &[axis(fields, -1, 1), axis(count, direction * record, record)]);
+                check(size, &[axis(fields, 0, 1), axis(count, direction, record), axis(2, 999, 1100)]);
+            }
+            check(size * fields, &[axis(count, -1, 1)]);
+        }
+        for (size, rows, columns) in [(4, 2, 2), (1, 4, 4), (1, 3, 5), (2, 2, 3)] {
+            let ([a, b], record) = (transpose(rows, columns, 0, 0), (rows * columns) as isize);
+            check(size, &[a, b, axis(count, record, record)]);
+        }
+        // The source's records have a gap, or share elements.
+        check(1, &[axis(2, -2, 1), axis(count, 3, 2)]);
+        check(1, &[axis(3, -1, 1), axis(count, 2, 3)]);
+    }
+}
+
+#[test]
+fn batches_of_small_matrices() {
+    for size in FAST_SIZES {
+        for (rows, columns) in [(3, 3), (4, 4), (5, 9), (9, 5), (8, 8), (17, 18), (33, 17), (3, 40), (40, 3)] {
+            for count in [2, 5, 67] {
+                let ([a, b], matrix) = (transpose(rows, columns, 0, 0), (rows * columns) as isize);
+                check(size, &[a, b, axis(count, matrix, matrix)]);
+                check(size, &[a, b, axis(count, -matrix - 1, matrix + 2), axis(2, 1, 70 * matrix + 200)]);
+            }
+        }
+    }
+}
+
+#[test]
+fn bytes_whose_rows_collide() {
+    for rows in [32, 33, 63, 127, 128, 129, 161, 290] {
+        for columns in [32, 47, 128, 131, 260] {
+            check(1, &transpose(rows, columns, 1024 - columns, 0));
+            check(1, &transpose(rows, columns, 0, 1024 - rows));
+        }
+    }
+    // Rows that span two axes, on each side.
+    check(1, &[axis(20, 1024, 1), axis(3, 30720, 20), axis(25, 1, 2048), axis(2, 25, 65536)]);
 }
 
 #[test]

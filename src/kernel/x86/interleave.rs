@@ -12,9 +12,10 @@
 use super::transpose::Lanes;
 use super::vector::{LANE, Vector, interleave_lanes};
 use super::ymm::Ymm;
-use crate::kernel::blocks::{Block, Starts};
-use crate::kernel::element::{Class, Exactly};
+use crate::kernel::axes::Pointers;
+use crate::kernel::blocks::{Block, Starts, stretches};
 use crate::kernel::narrow::{Direction, Records};
+use crate::kernel::spacing::{Band, Even, Held};
 
 /// Longer records than these fill a register, and are left to the tile kernels.
 pub(super) fn kernel(direction: Direction, size: usize, fields: usize) -> Option<unsafe fn(&Records)> {
@@ -78,40 +79,42 @@ impl Groups {
 #[target_feature(enable = "avx2")]
 unsafe fn interleave<const N: usize>(records: &Records) {
     let groups = Groups::new(records, N, Direction::Interleave);
-    let (at, fields, order) = (records.at, records.rows.len(), Ymm::splat(groups.order));
+    let (fields, order) = (records.rows.len(), Ymm::splat(groups.order));
     let rows = padded_rows::<N>(records);
-    for start in Starts::new(groups.row_bytes, Ymm::BYTES) {
-        let at = at.offset((start * fields) as isize, start as isize);
-        // SAFETY: each load lies in a row. The stores go in order and cover these records, and
-        // their excess ends within those that `Groups` held back.
-        unsafe {
-            let mut block = [Ymm::UNINIT; N];
-            for field in 0..N {
-                block[field] = Ymm::load(at.src.offset(rows[field]));
-            }
-            block = interleave_lanes(block, LANE / N);
-            for vector in &mut block {
-                *vector = vector.shuffle(order);
-            }
-            // Full groups adjoin, so they can go out a register at a time.
-            if fields == N {
-                for pair in 0..N / 2 {
-                    let (low, high) = block[2 * pair].zip_lanes(block[2 * pair + 1]);
-                    low.store(at.dst.add(pair * Ymm::BYTES));
-                    high.store(at.dst.add((N / 2 + pair) * Ymm::BYTES));
+    for at in records.starts() {
+        for start in Starts::new(groups.row_bytes, Ymm::BYTES) {
+            let at = at.offset((start * fields) as isize, start as isize);
+            // SAFETY: each load lies in a row. The stores go in order and cover these records, and
+            // their excess ends within those that `Groups` held back.
+            unsafe {
+                let mut block = [Ymm::UNINIT; N];
+                for field in 0..N {
+                    block[field] = Ymm::load(at.src.offset(rows[field]));
                 }
-                continue;
-            }
-            for (group, vector) in block.iter().enumerate() {
-                vector.lane::<0>().store(at.dst.add(group * groups.bytes));
-            }
-            for (group, vector) in block.iter().enumerate() {
-                vector.lane::<1>().store(at.dst.add((N + group) * groups.bytes));
+                block = interleave_lanes(block, LANE / N);
+                for vector in &mut block {
+                    *vector = vector.shuffle(order);
+                }
+                // Full groups adjoin, so they can go out a register at a time.
+                if fields == N {
+                    for pair in 0..N / 2 {
+                        let (low, high) = block[2 * pair].zip_lanes(block[2 * pair + 1]);
+                        low.store(at.dst.add(pair * Ymm::BYTES));
+                        high.store(at.dst.add((N / 2 + pair) * Ymm::BYTES));
+                    }
+                    continue;
+                }
+                for (group, vector) in block.iter().enumerate() {
+                    vector.lane::<0>().store(at.dst.add(group * groups.bytes));
+                }
+                for (group, vector) in block.iter().enumerate() {
+                    vector.lane::<1>().store(at.dst.add((N + group) * groups.bytes));
+                }
             }
         }
+        // SAFETY: the caller's conditions.
+        unsafe { records.copy_tail(at, groups.row_bytes, Direction::Interleave) }
     }
-    // SAFETY: the caller's conditions.
-    unsafe { records.copy_tail(groups.row_bytes, Direction::Interleave) }
 }
 
 /// # Safety
@@ -121,29 +124,31 @@ unsafe fn interleave<const N: usize>(records: &Records) {
 #[target_feature(enable = "avx2")]
 unsafe fn deinterleave<const N: usize>(records: &Records) {
     let groups = Groups::new(records, N, Direction::Deinterleave);
-    let (at, fields, order) = (records.at, records.rows.len(), Ymm::splat(groups.order));
+    let (fields, order) = (records.rows.len(), Ymm::splat(groups.order));
     let rows = padded_rows::<N>(records);
-    for start in Starts::new(groups.row_bytes, Ymm::BYTES) {
-        let at = at.offset(start as isize, (start * fields) as isize);
-        // SAFETY: the loads cover these records, and their excess ends within those that `Groups`
-        // held back. Each store lies in a row.
-        unsafe {
-            let mut block = [Ymm::UNINIT; N];
-            for (group, vector) in block.iter_mut().enumerate() {
-                let src = at.src.add(group * groups.bytes);
-                *vector = Ymm::load_lanes(src, 0, (N * groups.bytes) as isize).shuffle(order);
-            }
-            block = interleave_lanes(block, LANE / N);
-            for field in 0..N {
-                // More than half of the fields always exist.
-                if field <= N / 2 || field < fields {
-                    block[field].store(at.dst.offset(rows[field]));
+    for at in records.starts() {
+        for start in Starts::new(groups.row_bytes, Ymm::BYTES) {
+            let at = at.offset(start as isize, (start * fields) as isize);
+            // SAFETY: the loads cover these records, and their excess ends within those that `Groups`
+            // held back. Each store lies in a row.
+            unsafe {
+                let mut block = [Ymm::UNINIT; N];
+                for (group, vector) in block.iter_mut().enumerate() {
+                    let src = at.src.add(group * groups.bytes);
+                    *vector = Ymm::load_lanes(src, 0, (N * groups.bytes) as isize).shuffle(order);
+                }
+                block = interleave_lanes(block, LANE / N);
+                for field in 0..N {
+                    // More than half of the fields always exist.
+                    if field <= N / 2 || field < fields {
+                        block[field].store(at.dst.offset(rows[field]));
+                    }
                 }
             }
         }
+        // SAFETY: the caller's conditions.
+        unsafe { records.copy_tail(at, groups.row_bytes, Direction::Deinterleave) }
     }
-    // SAFETY: the caller's conditions.
-    unsafe { records.copy_tail(groups.row_bytes, Direction::Deinterleave) }
 }
 
 /// Interleaves records that need a register each: a plain transpose of `N` rows by `RECORDS`
@@ -154,19 +159,39 @@ unsafe fn deinterleave<const N: usize>(records: &Records) {
 /// As for [`interleave`], and there are more than `RECORDS` records.
 #[target_feature(enable = "avx2")]
 unsafe fn interleave_long<const N: usize, const RECORDS: usize, const SIZE: usize>(records: &Records) {
-    let fields = records.rows.len();
-    let rows = padded_rows::<N>(records);
-    let record_starts: [isize; RECORDS] = core::array::from_fn(|i| (i * fields * SIZE) as isize);
-    let record = |i: usize| records.at.offset((i * fields * SIZE) as isize, (i * SIZE) as isize);
-    let last = records.count - 1;
-    for start in Starts::new(if fields == N { records.count } else { last }, RECORDS) {
-        // SAFETY: each load lies in a row. The stores go in order, and the excess of each is less
-        // than a record, so that of the last one ends within the record held back.
-        unsafe { <Lanes<Ymm> as Block<N, RECORDS>>::copy(record(start), &rows, &record_starts) };
+    let (fields, rows) = (records.rows.len(), padded_rows::<N>(records));
+    let whole = if fields == N { records.count } else { records.count - 1 };
+    for at in records.starts() {
+        for stretch in stretches(whole, RECORDS, whole) {
+            let at = at.offset((stretch.start * fields * SIZE) as isize, (stretch.start * SIZE) as isize);
+            // SAFETY: each load lies in a row. The stores go in order, and the excess of each is
+            // less than a record, so that of the last one ends within the record held back.
+            unsafe { transpose_blocks::<N, RECORDS>(at, &rows, fields * SIZE, stretch.len() / RECORDS) };
+        }
+        // SAFETY: the caller's conditions.
+        unsafe { records.copy_tail(at, whole * SIZE, Direction::Interleave) }
     }
-    for (field, &row) in records.rows.iter().enumerate() {
-        // SAFETY: this is one field of the last record, and its place in a row.
-        unsafe { Exactly::<SIZE>::copy(record(last).offset((field * SIZE) as isize, row), SIZE) };
+}
+
+/// The inner loop of [`interleave_long`]. It needs every register, so it has a function to itself.
+///
+/// # Safety
+///
+/// Each block is a valid copy, and the processor has AVX2.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+unsafe fn transpose_blocks<const N: usize, const RECORDS: usize>(
+    at: Pointers,
+    rows: &[isize; N],
+    record_bytes: usize,
+    blocks: usize,
+) {
+    let mut src = Held::new(at.src.cast_mut(), rows);
+    let mut dst = Even { first: at.dst, pitch: record_bytes as isize, count: RECORDS };
+    for _ in 0..blocks {
+        // SAFETY: the caller's conditions.
+        unsafe { <Lanes<Ymm> as Block<N, RECORDS>>::copy(src, dst) };
+        (src, dst) = (src.shifted(LANE), dst.shifted(RECORDS * record_bytes));
     }
 }
 

@@ -1,9 +1,11 @@
 //! The x86-64 kernels, and the choice among them.
 
+mod bytes;
 mod interleave;
 mod pixels;
 mod riffle;
 mod rows;
+mod shuffle;
 mod transpose;
 mod vector;
 mod wide;
@@ -13,6 +15,7 @@ mod ymm;
 use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch, _mm_sfence};
 
 use super::narrow::{Direction, Records};
+use super::shuffled::ShuffleKernel;
 use super::staged::{Lookahead, Rows};
 use super::tile::Kernel;
 use xmm::Xmm;
@@ -53,12 +56,22 @@ impl Simd {
         kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 
+    /// A kernel that touches few rows at a time, for a size at which the widest one touches many.
+    pub fn collision_kernel(self, size: usize) -> Option<Kernel> {
+        (self == Self::Avx2 && size == 1).then_some(bytes::KERNEL)
+    }
+
     /// A kernel for records of this many fields, if there is one that beats the portable kernels.
     pub fn narrow_kernel(self, direction: Direction, size: usize, fields: usize) -> Option<unsafe fn(&Records)> {
         match self {
             Self::Sse2 => riffle::kernel(direction, size, fields),
             Self::Avx2 => interleave::kernel(direction, size, fields),
         }
+    }
+
+    /// The kernel for shuffled records. SSE2 has no byte shuffle.
+    pub fn shuffle_kernel(self) -> Option<ShuffleKernel> {
+        (self == Self::Avx2).then_some(shuffle::shuffle_avx2)
     }
 
     /// Writes out staged rows. With `stream`, it bypasses the caches, which saves reading the
@@ -92,4 +105,13 @@ impl Simd {
 pub(super) fn prefetch(line: *const u8) {
     // SAFETY: the target has SSE, and a prefetch is only a hint, at any address.
     unsafe { _mm_prefetch::<_MM_HINT_T1>(line.cast()) }
+}
+
+/// The same pointer, with the compiler unable to see how it was computed.
+#[inline(always)]
+#[expect(clippy::pointers_in_nomem_asm_block, reason = "nothing is read through it")]
+pub(super) fn opaque(mut pointer: *mut u8) -> *mut u8 {
+    // SAFETY: there is no instruction.
+    unsafe { core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags)) };
+    pointer
 }

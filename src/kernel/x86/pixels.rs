@@ -4,11 +4,11 @@ use core::ptr;
 
 use super::vector::{LANE, Vector, interleave_lanes};
 use super::ymm::Ymm;
-use crate::kernel::axes::Pointers;
-use crate::kernel::blocks::{Block, cover};
+use crate::kernel::blocks::{Block, cover_by_spacing};
+use crate::kernel::spacing::Band;
 use crate::kernel::tile::{Kernel, Tile};
 
-pub(super) const KERNEL: Kernel = Kernel { copy: cover_avx2, src_rows: 8, dst_rows: 4 };
+pub(super) const KERNEL: Kernel = Kernel::new(cover_avx2, 8, 4);
 
 /// Spreads four pixels, as `load_twelves` leaves them, to 4 bytes each.
 const WIDEN: Ymm = Ymm::splat([0, 1, 2, 0, 3, 4, 5, 0, 10, 11, 12, 0, 13, 14, 15, 0]);
@@ -21,11 +21,11 @@ const JOIN: [u32; 8] = [0, 1, 2, 4, 5, 6, 0, 0];
 
 /// # Safety
 ///
-/// As for [`cover`].
+/// As for [`cover_by_spacing`].
 #[target_feature(enable = "avx2")]
 unsafe fn cover_avx2(tile: &Tile) {
     // SAFETY: the same conditions.
-    unsafe { cover::<Pixels, 8, 4>(tile) }
+    unsafe { cover_by_spacing::<Pixels, 8, 4>(tile) }
 }
 
 struct Pixels;
@@ -34,17 +34,18 @@ impl Block<8, 4> for Pixels {
     const SIZE: usize = 3;
 
     #[inline(always)]
-    unsafe fn copy(at: Pointers, src_rows: &[isize; 8], dst_rows: &[isize; 4]) {
+    unsafe fn copy(mut src: impl Band, mut dst: impl Band) {
         // SAFETY: a source row of the block has 12 bytes, and a destination row a lane and 8 more.
         unsafe {
             let mut block = [Ymm::UNINIT; 4];
             for row in 0..4 {
-                block[row] = Ymm::load_twelves(at.src, src_rows[row], src_rows[row + 4]).shuffle(WIDEN);
+                let (base, low, high) = src.next_pair(4);
+                block[row] = Ymm::load_twelves(base, low, high).shuffle(WIDEN);
             }
             block = interleave_lanes(block, 4);
             for row in 0..4 {
                 let pixels = block[row].shuffle(NARROW).permute(JOIN);
-                let (dst, rest) = (at.dst.offset(dst_rows[row]), pixels.lane::<1>());
+                let (dst, rest) = (dst.next_row(), pixels.lane::<1>());
                 pixels.lane::<0>().store(dst);
                 ptr::copy_nonoverlapping((&raw const rest).cast(), dst.add(LANE), 8);
             }

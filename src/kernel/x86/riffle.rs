@@ -32,18 +32,20 @@ pub(super) fn kernel(direction: Direction, size: usize, fields: usize) -> Option
 /// `records` is a valid copy from rows of at least `ROW_BYTES` to records of `N / 2` fields, each
 /// of `SIZE` bytes.
 unsafe fn interleave<const SIZE: usize, const N: usize>(records: &Records) {
-    let Records { at, count, .. } = *records;
     let in_rows = places_in_rows::<N>(records);
-    for start in Starts::new(count * SIZE, ROW_BYTES) {
-        let at = at.offset((start * N / 2) as isize, start as isize);
-        // SAFETY: the block is `ROW_BYTES` of each row, and the records made of those bytes.
-        unsafe {
-            let mut block = [Xmm::UNINIT; N];
-            for index in 0..N {
-                block[index] = Xmm::load(at.src.offset(in_rows[index]));
-            }
-            for (index, vector) in riffle(block, SIZE, (N / 2).ilog2()).iter().enumerate() {
-                vector.store(at.dst.add(index * LANE));
+    let row_bytes = records.count * SIZE;
+    for at in records.starts() {
+        for start in Starts::new(row_bytes, ROW_BYTES) {
+            let at = at.offset((start * N / 2) as isize, start as isize);
+            // SAFETY: the block is `ROW_BYTES` of each row, and the records made of those bytes.
+            unsafe {
+                let mut block = [Xmm::UNINIT; N];
+                for index in 0..N {
+                    block[index] = Xmm::load(at.src.offset(in_rows[index]));
+                }
+                for (index, vector) in riffle(block, SIZE, (N / 2).ilog2()).iter().enumerate() {
+                    vector.store(at.dst.add(index * LANE));
+                }
             }
         }
     }
@@ -54,19 +56,21 @@ unsafe fn interleave<const SIZE: usize, const N: usize>(records: &Records) {
 /// `records` is a valid copy from records of `N / 2` fields, each of `SIZE` bytes, to rows of at
 /// least `ROW_BYTES`.
 unsafe fn deinterleave<const SIZE: usize, const N: usize>(records: &Records) {
-    let Records { at, count, .. } = *records;
     let in_rows = places_in_rows::<N>(records);
-    for start in Starts::new(count * SIZE, ROW_BYTES) {
-        let at = at.offset(start as isize, (start * N / 2) as isize);
-        // SAFETY: the block is `ROW_BYTES` of each row, and the records made of those bytes.
-        unsafe {
-            let mut block = [Xmm::UNINIT; N];
-            for (index, vector) in block.iter_mut().enumerate() {
-                *vector = Xmm::load(at.src.add(index * LANE));
-            }
-            block = riffle(block, SIZE, (ROW_BYTES / SIZE).ilog2());
-            for index in 0..N {
-                block[index].store(at.dst.offset(in_rows[index]));
+    let row_bytes = records.count * SIZE;
+    for at in records.starts() {
+        for start in Starts::new(row_bytes, ROW_BYTES) {
+            let at = at.offset(start as isize, (start * N / 2) as isize);
+            // SAFETY: the block is `ROW_BYTES` of each row, and the records made of those bytes.
+            unsafe {
+                let mut block = [Xmm::UNINIT; N];
+                for (index, vector) in block.iter_mut().enumerate() {
+                    *vector = Xmm::load(at.src.add(index * LANE));
+                }
+                block = riffle(block, SIZE, (ROW_BYTES / SIZE).ilog2());
+                for index in 0..N {
+                    block[index].store(at.dst.offset(in_rows[index]));
+                }
             }
         }
     }

@@ -29,8 +29,8 @@ pub(super) unsafe fn write<V: Vector, const STREAM: bool>(rows: &Rows, ahead: &m
     let (rows, mut local_ahead) = (*rows, *ahead);
     for index in 0..rows.dst_rows.len() {
         let row = rows.row(index);
-        let mut done = (row.dst.addr().wrapping_neg() % LINE).min(rows.bytes);
-        // SAFETY: the head, the lines and the tail add up to the row, and the lines are aligned.
+        let mut done = if STREAM { (row.dst.addr().wrapping_neg() % LINE).min(rows.bytes) } else { 0 };
+        // SAFETY: the head, the lines and the tail add up to the row, and streamed lines are aligned.
         unsafe {
             copy_part_of_line(row, done);
             while done + LINE <= rows.bytes {

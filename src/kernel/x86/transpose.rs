@@ -6,20 +6,23 @@ use core::ptr;
 use super::vector::{LANE, Vector, interleave_lanes};
 use super::xmm::Xmm;
 use super::ymm::Ymm;
-use crate::kernel::axes::Pointers;
-use crate::kernel::blocks::{Block, cover, kernel};
+use crate::kernel::Axis;
+use crate::kernel::blocks::{Block, cover_batch, cover_by_spacing, kernel};
+use crate::kernel::spacing::Band;
 use crate::kernel::tile::{Kernel, Tile};
 
 pub(super) fn avx2_kernel(size: usize) -> Option<Kernel> {
-    let copy = match size {
-        1 => cover_avx2::<32, 16>,
-        2 => cover_avx2::<16, 8>,
-        4 => cover_avx2::<8, 4>,
-        8 => cover_avx2::<4, 2>,
-        16 => cover_avx2::<2, 1>,
-        _ => return None,
-    };
-    Some(Kernel { copy, src_rows: Ymm::BYTES / size, dst_rows: LANE / size })
+    const fn lanes<const SRC: usize, const DST: usize>() -> Option<Kernel> {
+        Some(Kernel { copy_batch: Some(batch_avx2::<SRC, DST>), ..Kernel::new(cover_avx2::<SRC, DST>, SRC, DST) })
+    }
+    match size {
+        1 => lanes::<32, 16>(),
+        2 => lanes::<16, 8>(),
+        4 => lanes::<8, 4>(),
+        8 => lanes::<4, 2>(),
+        16 => lanes::<2, 1>(),
+        _ => None,
+    }
 }
 
 /// Best first. The later ones serve tiles that are too narrow, on one side, to fill a lane.
@@ -46,6 +49,7 @@ pub(super) fn sse2_kernels(size: usize) -> &'static [Kernel] {
                     kernel::<PartLanes<4, 4>, 3, 4>(),
                     kernel::<PartLanes<4, 4>, 4, 2>(),
                     kernel::<PartLanes<4, 2>, 2, 4>(),
+                    kernel::<PartLanes<4, 4>, 3, 3>(),
                 ]
             }
         }
@@ -56,11 +60,20 @@ pub(super) fn sse2_kernels(size: usize) -> &'static [Kernel] {
 
 /// # Safety
 ///
-/// As for [`cover`].
+/// As for [`cover_by_spacing`].
 #[target_feature(enable = "avx2")]
 unsafe fn cover_avx2<const SRC: usize, const DST: usize>(tile: &Tile) {
     // SAFETY: the same conditions.
-    unsafe { cover::<Lanes<Ymm>, SRC, DST>(tile) }
+    unsafe { cover_by_spacing::<Lanes<Ymm>, SRC, DST>(tile) }
+}
+
+/// # Safety
+///
+/// As for [`cover_batch`].
+#[target_feature(enable = "avx2")]
+unsafe fn batch_avx2<const SRC: usize, const DST: usize>(tile: &Tile, batch: Axis) {
+    // SAFETY: the same conditions.
+    unsafe { cover_batch::<Lanes<Ymm>, SRC, DST>(tile, batch) }
 }
 
 /// Reads one lane from each source row, and writes a whole register to each destination row.
@@ -71,17 +84,18 @@ impl<V: Vector, const SRC: usize, const DST: usize> Block<SRC, DST> for Lanes<V>
     const SIZE: usize = LANE / DST;
 
     #[inline(always)]
-    unsafe fn copy(at: Pointers, src_rows: &[isize; SRC], dst_rows: &[isize; DST]) {
+    unsafe fn copy(mut src: impl Band, mut dst: impl Band) {
         const { assert!(SRC == DST * V::LANES) };
         // SAFETY: a source row of the block is a lane long, and a destination row a register.
         unsafe {
             let mut block = [V::UNINIT; DST];
             for row in 0..DST {
-                block[row] = V::load_lanes(at.src, src_rows[row], src_rows[SRC - DST + row]);
+                let (base, low, high) = src.next_pair(SRC - DST);
+                block[row] = V::load_lanes(base, low, high);
             }
             block = interleave_lanes(block, LANE / DST);
             for row in 0..DST {
-                block[row].store(at.dst.offset(dst_rows[row]));
+                block[row].store(dst.next_row());
             }
         }
     }
@@ -95,19 +109,19 @@ impl<const SIZE: usize, const N: usize, const SRC: usize, const DST: usize> Bloc
     const SIZE: usize = SIZE;
 
     #[inline(always)]
-    unsafe fn copy(at: Pointers, src_rows: &[isize; SRC], dst_rows: &[isize; DST]) {
+    unsafe fn copy(mut src: impl Band, mut dst: impl Band) {
         const { assert!(SRC.next_power_of_two() == N && DST * SIZE <= LANE) };
         // SAFETY: a source row has `DST` elements. After interleaving, the block holds the
         // destination's rows, of `SRC` elements each, `N` elements apart.
         unsafe {
             let mut block = [Xmm::UNINIT; N];
             for row in 0..SRC {
-                block[row] = Xmm::load_start(at.src.offset(src_rows[row]), DST * SIZE);
+                block[row] = Xmm::load_start(src.next_row(), DST * SIZE);
             }
             block = interleave_lanes(block, SIZE);
-            for (row, &dst_row) in dst_rows.iter().enumerate() {
+            for row in 0..DST {
                 let transposed = block.as_ptr().cast::<u8>().add(row * N * SIZE);
-                ptr::copy_nonoverlapping(transposed, at.dst.offset(dst_row), SRC * SIZE);
+                ptr::copy_nonoverlapping(transposed, dst.next_row(), SRC * SIZE);
             }
         }
     }

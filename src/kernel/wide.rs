@@ -1,0 +1,90 @@
+//! The tile kernel for rows without gaps whose elements no register transposes: odd or wide ones.
+
+use super::axes::Pointers;
+use super::blocks::stretches;
+use super::element::{Class, for_size};
+use super::spacing::{Band, Spacing};
+use super::tile::{Kernel, Tile};
+
+/// Elements moved in one turn of the loop.
+const UNROLL: usize = 4;
+
+/// With fewer rows than these, the edges would be most of a tile.
+pub(super) const fn kernel_of(copy: unsafe fn(&Tile)) -> Kernel {
+    Kernel::new(copy, 6, 2)
+}
+
+pub(super) fn kernel(size: usize) -> Option<Kernel> {
+    (size > 4 || size == 3).then(|| kernel_of(for_size!(copy_rows, size)))
+}
+
+/// Moves each element loosely, in the order of its destination row, so that the next one repairs
+/// what it spoils. The last row on each side has no next one, and is moved exactly.
+///
+/// # Safety
+///
+/// The tile is a valid copy with no gaps in its rows and as many as [`kernel_of`] asks for, and its
+/// element size is in class `C`.
+#[inline(always)]
+pub(super) unsafe fn copy_rows<C: Class>(tile: &Tile) {
+    let Tile { at, size, src_rows, dst_rows, .. } = *tile;
+    if !C::is_loose(size) {
+        // SAFETY: the same conditions.
+        return unsafe { copy_all::<C, false>(tile) };
+    }
+    let (last_j, last_i) = (src_rows.len() - 1, dst_rows.len() - 1);
+    let inside = Tile { src_rows: &src_rows[..last_j], dst_rows: &dst_rows[..last_i], ..*tile };
+    let element = |j: usize, i: usize| at.offset(dst_rows[i] + (j * size) as isize, src_rows[j] + (i * size) as isize);
+    // SAFETY: the three parts make up the tile, and the edges are written last.
+    unsafe {
+        copy_all::<C, true>(&inside);
+        (0..last_i).for_each(|i| C::copy(element(last_j, i), size));
+        (0..=last_j).for_each(|j| C::copy(element(j, last_i), size));
+    }
+}
+
+/// # Safety
+///
+/// The tile has `UNROLL` source rows or more, and each element may be copied: if `LOOSE`, loosely.
+#[inline(always)]
+unsafe fn copy_all<C: Class, const LOOSE: bool>(tile: &Tile) {
+    // SAFETY: the same conditions, and either spacing gives the tile's rows.
+    unsafe {
+        match tile.even_src() {
+            Some(src) => copy_stretches::<C, LOOSE>(src, tile),
+            None => copy_stretches::<C, LOOSE>(tile.listed_src(), tile),
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`copy_all`], and `src` is the tile's source.
+#[inline(always)]
+unsafe fn copy_stretches<C: Class, const LOOSE: bool>(src: impl Spacing, tile: &Tile) {
+    let Tile { at, size, dst_rows, .. } = *tile;
+    // Few enough source rows to stay in the nearest cache, even where they collide.
+    for stretch in stretches(src.count(), UNROLL, (512 / size).max(16)) {
+        let (mut column, start) = (0, at.dst.wrapping_add(stretch.start * size));
+        for &row in dst_rows {
+            let (mut j, mut dst) = (stretch.start, start.wrapping_offset(row));
+            while j < stretch.end {
+                // SAFETY: `stretches` keeps the band within the tile.
+                unsafe {
+                    let mut band = src.band::<UNROLL>(j, column);
+                    for _ in 0..UNROLL {
+                        let at = Pointers { dst, src: band.next_row() };
+                        if LOOSE {
+                            C::copy_loosely(at, size)
+                        } else {
+                            C::copy(at, size)
+                        }
+                        dst = dst.wrapping_add(size);
+                    }
+                }
+                j += UNROLL;
+            }
+            column += size;
+        }
+    }
+}
