@@ -88,16 +88,39 @@ impl<V: Vector, const SRC: usize, const DST: usize> Block<SRC, DST> for Lanes<V>
         const { assert!(SRC == DST * V::LANES) };
         // SAFETY: a source row of the block is a lane long, and a destination row a register.
         unsafe {
-            let mut block = [V::UNINIT; DST];
-            for row in 0..DST {
-                let (base, low, high) = src.next_pair(SRC - DST);
-                block[row] = V::load_lanes(base, low, high);
-            }
-            block = interleave_lanes(block, LANE / DST);
-            for row in 0..DST {
-                block[row].store(dst.next_row());
+            if DST == 16 {
+                // All sixteen at once would leave no register to work in.
+                let upper = load_interleaved::<V, 8>(&mut src, SRC - DST, 1);
+                let lower = load_interleaved::<V, 8>(&mut src, SRC - DST, 1);
+                for pair in 0..8 {
+                    let (even, odd) = upper[pair].zip(lower[pair], 8);
+                    even.store(dst.next_row());
+                    odd.store(dst.next_row());
+                }
+            } else {
+                for row in load_interleaved::<V, DST>(&mut src, SRC - DST, LANE / DST) {
+                    row.store(dst.next_row());
+                }
             }
         }
+    }
+}
+
+/// Interleaves a lane of each of the next `N` rows, and likewise of those `ahead` of them.
+///
+/// # Safety
+///
+/// Each of those rows has a lane, and the processor has `V`'s instruction set.
+#[inline(always)]
+unsafe fn load_interleaved<V: Vector, const N: usize>(src: &mut impl Band, ahead: usize, unit: usize) -> [V; N] {
+    let mut rows = [V::UNINIT; N];
+    // SAFETY: the same conditions.
+    unsafe {
+        for row in &mut rows {
+            let (base, low, high) = src.next_pair(ahead);
+            *row = V::load_lanes(base, low, high);
+        }
+        interleave_lanes(rows, unit)
     }
 }
 
