@@ -101,8 +101,10 @@ pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine)
 fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Option<Kernel> {
     let Matrices { size, src, dst, .. } = matrices;
     let kernel = machine.simd?.collision_kernel(*size)?;
-    let suits = route != Route::Whole && matrices.is_dense() && kernel.fits(dst.len, src.len);
-    (suits && (rows_collide(src) || rows_collide(dst))).then_some(kernel)
+    // Only bytes have so many rows in a block that the source's collisions count too.
+    let bytes_collide = || *size == 1 && route != Route::Whole && (rows_collide(src) || rows_collide(dst));
+    (matrices.is_dense() && kernel.fits(dst.len, src.len) && (route == Route::Staged || bytes_collide()))
+        .then_some(kernel)
 }
 
 /// # Safety

@@ -1,12 +1,12 @@
 //! The x86-64 kernels, and the choice among them.
 
-mod bytes;
 mod interleave;
 mod pixels;
 mod riffle;
 mod rows;
 mod shuffle;
 mod transpose;
+mod two_steps;
 mod vector;
 mod wide;
 mod xmm;
@@ -58,7 +58,7 @@ impl Simd {
 
     /// A kernel that touches few rows at a time, for a size at which the widest one touches many.
     pub fn collision_kernel(self, size: usize) -> Option<Kernel> {
-        (self == Self::Avx2 && size == 1).then_some(bytes::KERNEL)
+        two_steps::kernel(size).filter(|_| self == Self::Avx2)
     }
 
     /// A kernel for records of this many fields, if there is one that beats the portable kernels.
