@@ -118,6 +118,8 @@ impl<'a> Narrow<'a> {
         let kernel = kernel.or_else(|| portable::narrow_kernel(direction, size, fields.extent))?;
 
         nest.axes.copy_within(1..place, 2);
+        // Short steps go first, on either side, so that consecutive copies are neighbours on both.
+        nest.axes[2..].sort_unstable_by_key(|axis| axis.src.unsigned_abs().min(axis.dst.unsigned_abs()));
         Some(Self { at, size, fields, direction, count, outer: &nest.axes[2..], kernel })
     }
 

@@ -20,7 +20,7 @@ struct Budget {
 }
 
 /// A tile that goes straight to the destination. Its kernel works through it in shorter stretches.
-const DIRECT: Budget = Budget { bytes: 128 << 10, row_bytes: 512 };
+const DIRECT: Budget = Budget { bytes: 256 << 10, row_bytes: 512 };
 
 /// A staged tile fits a first-level cache. Shorter rows are not worth streaming, since the lines
 /// at their ends cannot be streamed.
