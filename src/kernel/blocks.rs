@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::Axis;
 use super::axes::Side;
+use super::machine::LINE;
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
 
@@ -34,8 +35,8 @@ pub(super) unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
     // SAFETY: the same conditions.
     unsafe {
         match tile.sweep {
-            Side::Src => sweep_src::<B, SRC, DST>(src, dst),
-            Side::Dst => sweep_dst::<B, SRC, DST>(src, dst),
+            Side::Src => sweep_src::<B, SRC, DST>(src, dst, tile.sweep_length),
+            Side::Dst => sweep_dst::<B, SRC, DST>(src, dst, tile.sweep_length),
         }
     }
 }
@@ -50,9 +51,9 @@ pub(super) unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, cons
     // SAFETY: the same conditions, and a pitch gives the same rows as the table.
     unsafe {
         match (tile.even_src(), tile.even_dst(), tile.sweep) {
-            (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(src, dst),
-            (Some(src), Some(dst), Side::Dst) => sweep_dst::<B, SRC, DST>(src, dst),
-            (None, Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(tile.listed_src(), dst),
+            (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(src, dst, tile.sweep_length),
+            (Some(src), Some(dst), Side::Dst) => sweep_dst::<B, SRC, DST>(src, dst, tile.sweep_length),
+            (None, Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(tile.listed_src(), dst, tile.sweep_length),
             _ => cover::<B, SRC, DST>(tile),
         }
     }
@@ -80,21 +81,18 @@ pub(super) unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST
     }
 }
 
-/// How many rows a sweep crosses before it turns back. Each has a line half done, and those must
-/// stay in the nearest cache until the next sweep finishes them.
-#[inline(always)]
-fn sweep_length(size: usize) -> usize {
-    (256 / size).clamp(64, 128)
-}
-
 /// Runs along a band of source rows at a time.
 ///
 /// # Safety
 ///
 /// As for [`cover`].
 #[inline(always)]
-unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(src: impl Spacing, dst: impl Spacing) {
-    for stretch in stretches(dst.count(), DST, sweep_length(B::SIZE)) {
+unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
+    src: impl Spacing,
+    dst: impl Spacing,
+    length: usize,
+) {
+    for stretch in stretches(dst.count(), DST, length) {
         for j in Starts::new(src.count(), SRC) {
             // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.
             unsafe {
@@ -114,8 +112,12 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(src:
 ///
 /// As for [`cover`].
 #[inline(always)]
-unsafe fn sweep_dst<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(src: impl Spacing, dst: impl Spacing) {
-    for stretch in stretches(src.count(), SRC, sweep_length(B::SIZE)) {
+unsafe fn sweep_dst<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
+    src: impl Spacing,
+    dst: impl Spacing,
+    length: usize,
+) {
+    for stretch in stretches(src.count(), SRC, length) {
         for i in Starts::new(dst.count(), DST) {
             // SAFETY: as in `sweep_src`.
             unsafe {
@@ -132,12 +134,40 @@ unsafe fn sweep_dst<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(src:
 /// Ranges of whole blocks, each of about `wanted` rows, that cover `0..len`. As with [`Starts`],
 /// `len` is at least `block`, and a last block may overlap its neighbour.
 #[inline(always)]
-pub(super) fn stretches(len: usize, block: usize, wanted: usize) -> impl Iterator<Item = Range<usize>> {
-    let (whole, most, mut done) = (len - len % block, wanted.next_multiple_of(block), 0);
-    core::iter::from_fn(move || {
-        let stretch = if done < whole { done..whole.min(done + most) } else { len - block..len };
-        (core::mem::replace(&mut done, stretch.end) < len).then_some(stretch)
-    })
+pub(super) fn stretches(len: usize, block: usize, wanted: usize) -> Stretches {
+    Stretches { done: 0, len, block, most: wanted.next_multiple_of(block), overlap: 0 }
+}
+
+pub(super) struct Stretches {
+    done: usize,
+    len: usize,
+    block: usize,
+    most: usize,
+    /// How far the second stretch reaches back into the first.
+    overlap: usize,
+}
+
+impl Stretches {
+    /// Starts each but the first on a cache line, for a row at `start` of elements of `size` bytes.
+    /// A stretch must be a whole number of lines.
+    #[allow(dead_code, reason = "only some targets have vector kernels")]
+    #[inline(always)]
+    pub fn aligned(self, start: *mut u8, size: usize) -> Self {
+        Self { overlap: if self.len > self.most { start.addr() % LINE / size } else { 0 }, ..self }
+    }
+}
+
+impl Iterator for Stretches {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        let left = Some(self.len - self.done).filter(|&left| left > 0)?;
+        let start = self.done.min(self.len - self.block);
+        let end = start + (left - left % self.block).clamp(self.block, self.most);
+        self.done = end - core::mem::take(&mut self.overlap);
+        Some(start..end)
+    }
 }
 
 /// The starts of blocks that cover a range. The last block overlaps its neighbour rather than

@@ -16,6 +16,9 @@ pub(super) trait Class {
     /// The size, where the class has only one.
     const SIZE: Option<usize> = None;
 
+    /// The largest size.
+    const MOST: usize;
+
     /// How many rows a kernel should move together, to spread the cost of its loop.
     const BAND: usize = MAX_BAND;
 
@@ -53,6 +56,7 @@ pub(super) struct Long;
 
 impl<const N: usize> Class for Exactly<N> {
     const SIZE: Option<usize> = Some(N);
+    const MOST: usize = N;
     const BAND: usize = if N <= 16 { MAX_BAND } else { 1 };
 
     #[inline(always)]
@@ -63,6 +67,7 @@ impl<const N: usize> Class for Exactly<N> {
 }
 
 impl<const N: usize> Class for UpToTwice<N> {
+    const MOST: usize = 2 * N;
     const BAND: usize = if N < 16 { MAX_BAND } else { 1 };
 
     #[inline(always)]
@@ -88,6 +93,7 @@ impl<const N: usize> Class for UpToTwice<N> {
 }
 
 impl Class for Long {
+    const MOST: usize = usize::MAX;
     const BAND: usize = 1;
 
     #[inline(always)]

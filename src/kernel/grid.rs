@@ -27,6 +27,8 @@ pub(super) struct Grid<'a> {
     pub follow: Side,
     /// The side whose rows the kernel's inner loop runs along.
     pub sweep: Side,
+    /// As in a [`Tile`].
+    pub sweep_length: usize,
 }
 
 /// Where a tile lies: its matrix, and which of that matrix's rows it has.
@@ -108,6 +110,7 @@ impl Tables {
             src_step: src.step,
             dst_step: dst.step,
             sweep: grid.sweep,
+            sweep_length: grid.sweep_length,
         }
     }
 }
@@ -128,8 +131,8 @@ impl Cuts {
         assert!(min_piece <= piece.min(run.len));
         let step = run.step.unsigned_abs();
         let rows_alike = other.row_stride().unsigned_abs().is_multiple_of(LINE);
-        // Aligning costs one more piece, which only a long run repays.
-        let shift = if rows_alike && step.is_power_of_two() && run.len > 3 * piece {
+        // Aligning costs one more piece, so a run that is not cut anyway stays whole.
+        let shift = if rows_alike && step.is_power_of_two() && run.len > piece {
             (start.addr() % LINE / step) % piece
         } else {
             0

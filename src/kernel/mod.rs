@@ -8,7 +8,7 @@
 //! - [`narrow`], when a few long rows are interleaved into short records, or split out of them;
 //! - [`tiled`], for every other change of order. [`runs`] views the nest as matrices, [`grid`]
 //!   cuts those into tiles, and a kernel transposes each [`tile`], perhaps into a [`staged`]
-//!   buffer.
+//!   buffer, as [`collisions`] decide.
 //!
 //! The kernels are in [`portable`] and [`wide`], in plain Rust, and in [`arch`], for the target's vectors.
 //!
@@ -24,6 +24,7 @@
 
 mod axes;
 mod blocks;
+mod collisions;
 mod element;
 mod grid;
 mod lines;

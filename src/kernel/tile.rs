@@ -28,6 +28,9 @@ pub(super) struct Tile<'a> {
     pub dst_step: isize,
     /// The side whose rows the kernel's inner loop should run along.
     pub sweep: Side,
+    /// How many of the other side's rows a sweep should cross before it turns back. Each has a line
+    /// half done, and those must stay in the nearest cache until the next sweep finishes them.
+    pub sweep_length: usize,
 }
 
 impl Tile<'_> {

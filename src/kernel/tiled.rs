@@ -4,9 +4,10 @@
 
 use super::Axis;
 use super::axes::{Side, walk};
+use super::collisions::{long_sweep, rows_collide, short_sweep};
 use super::grid::{Grid, Shape, Tables};
 use super::machine::{LINE, Machine};
-use super::runs::{Matrices, Run};
+use super::runs::Matrices;
 use super::staged;
 use super::tile::Kernel;
 use super::window::MAX_ROWS;
@@ -53,11 +54,13 @@ impl Route {
         let long_writes = row_bytes >= STAGED.row_bytes || matrices.dst_rows_adjoin();
         let far = matrices.bytes() >= machine.far_bytes;
         let near = src.len * row_bytes <= machine.near_bytes;
-        if can_stage && far && long_writes && machine.simd.is_some() {
+        // Wide elements from a few rows into one run: the processor prefetches that as it does `memcpy`.
+        let in_order = size > WIDE_ELEMENT && dst.len <= 8 && matrices.dst_rows_adjoin();
+        if can_stage && far && long_writes && !in_order && machine.simd.is_some() {
             Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
             Self::Whole
-        } else if can_stage && size < WIDE_ELEMENT && rows_collide(&src) {
+        } else if can_stage && size < WIDE_ELEMENT && rows_collide(&src) && short_sweep(&src).is_none() {
             Self::Staged
         } else {
             Self::Direct
@@ -81,9 +84,12 @@ pub(super) unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine)
         Route::Direct => {
             let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
             if matrices.bytes() >= machine.far_bytes {
-                // A destination line left unfinished would cost two trips to memory.
-                grid.follow = Side::Dst;
+                // A destination line left unfinished would cost two trips to memory, and only long
+                // reads are prefetched.
+                (grid.follow, grid.sweep_length) = (Side::Dst, MAX_ROWS);
             }
+            let crossed = grid.sweep.first((&matrices.src, &matrices.dst)).0;
+            grid.sweep_length = short_sweep(crossed).unwrap_or(grid.sweep_length);
             // SAFETY: the grid's tiles are parts of the copy, and large enough for the kernel.
             grid.for_each(&mut |tile, _| unsafe { (kernel.copy)(tile) });
         }
@@ -154,21 +160,5 @@ fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape) -> Grid<'a> {
     // time. Wide elements finish theirs anyway, and very short rows make for a poor inner loop.
     let short_src_rows = shape.dst_rows * matrices.size < LINE && shape.src_rows > shape.dst_rows;
     let sweep = if short_src_rows || matrices.size > WIDE_ELEMENT { Side::Dst } else { Side::Src };
-    Grid { matrices, kernel, shape, follow: Side::Src, sweep }
-}
-
-/// Whether the rows that `run` places would evict one another from a first-level cache. That
-/// happens when their stride is at or near a multiple of a large power of two.
-fn rows_collide(run: &Run) -> bool {
-    const SETS: usize = 64;
-    const WAYS: u8 = 8;
-    let mut lines_in_set = [0; SETS];
-    let mut previous = None;
-    (0..run.len.min(SETS)).any(|position| {
-        let line = run.locate(position).0 as usize / LINE;
-        if previous.replace(line) != Some(line) {
-            lines_in_set[line % SETS] += 1;
-        }
-        lines_in_set[line % SETS] > WAYS
-    })
+    Grid { matrices, kernel, shape, follow: Side::Src, sweep, sweep_length: long_sweep(matrices.size) }
 }

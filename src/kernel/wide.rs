@@ -6,16 +6,18 @@ use super::element::{Class, for_size};
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
 
-/// Elements moved in one turn of the loop.
+/// Elements up to this size are moved several to a turn of the loop.
+const SHORT: usize = 32;
 const UNROLL: usize = 4;
 
-/// With fewer rows than these, the edges would be most of a tile.
-pub(super) const fn kernel_of(copy: unsafe fn(&Tile)) -> Kernel {
-    Kernel::new(copy, 6, 2)
+pub(super) fn kernel(size: usize) -> Option<Kernel> {
+    (size > 4 || size == 3).then(|| kernel_of(for_size!(copy_rows, size), size))
 }
 
-pub(super) fn kernel(size: usize) -> Option<Kernel> {
-    (size > 4 || size == 3).then(|| kernel_of(for_size!(copy_rows, size)))
+/// The kernel around an instance of [`copy_rows`].
+pub(super) fn kernel_of(copy: unsafe fn(&Tile), size: usize) -> Kernel {
+    // With fewer rows than these, the edges would be most of a tile of short elements.
+    if size <= SHORT { Kernel::new(copy, 2 * UNROLL, 2) } else { Kernel::new(copy, 1, 1) }
 }
 
 /// Moves each element loosely, in the order of its destination row, so that the next one repairs
@@ -30,14 +32,16 @@ pub(super) unsafe fn copy_rows<C: Class>(tile: &Tile) {
     let Tile { at, size, src_rows, dst_rows, .. } = *tile;
     if !C::is_loose(size) {
         // SAFETY: the same conditions.
-        return unsafe { copy_all::<C, false>(tile) };
+        return unsafe {
+            if C::MOST <= SHORT { copy_all::<C, UNROLL, false>(tile) } else { copy_all::<C, 1, false>(tile) }
+        };
     }
     let (last_j, last_i) = (src_rows.len() - 1, dst_rows.len() - 1);
     let inside = Tile { src_rows: &src_rows[..last_j], dst_rows: &dst_rows[..last_i], ..*tile };
     let element = |j: usize, i: usize| at.offset(dst_rows[i] + (j * size) as isize, src_rows[j] + (i * size) as isize);
     // SAFETY: the three parts make up the tile, and the edges are written last.
     unsafe {
-        copy_all::<C, true>(&inside);
+        copy_all::<C, UNROLL, true>(&inside);
         (0..last_i).for_each(|i| C::copy(element(last_j, i), size));
         (0..=last_j).for_each(|j| C::copy(element(j, last_i), size));
     }
@@ -45,14 +49,14 @@ pub(super) unsafe fn copy_rows<C: Class>(tile: &Tile) {
 
 /// # Safety
 ///
-/// The tile has `UNROLL` source rows or more, and each element may be copied: if `LOOSE`, loosely.
+/// The tile has `TURN` source rows or more, and each element may be copied: if `LOOSE`, loosely.
 #[inline(always)]
-unsafe fn copy_all<C: Class, const LOOSE: bool>(tile: &Tile) {
+unsafe fn copy_all<C: Class, const TURN: usize, const LOOSE: bool>(tile: &Tile) {
     // SAFETY: the same conditions, and either spacing gives the tile's rows.
     unsafe {
         match tile.even_src() {
-            Some(src) => copy_stretches::<C, LOOSE>(src, tile),
-            None => copy_stretches::<C, LOOSE>(tile.listed_src(), tile),
+            Some(src) => copy_stretches::<C, TURN, LOOSE>(src, tile),
+            None => copy_stretches::<C, TURN, LOOSE>(tile.listed_src(), tile),
         }
     }
 }
@@ -61,18 +65,18 @@ unsafe fn copy_all<C: Class, const LOOSE: bool>(tile: &Tile) {
 ///
 /// As for [`copy_all`], and `src` is the tile's source.
 #[inline(always)]
-unsafe fn copy_stretches<C: Class, const LOOSE: bool>(src: impl Spacing, tile: &Tile) {
+unsafe fn copy_stretches<C: Class, const TURN: usize, const LOOSE: bool>(src: impl Spacing, tile: &Tile) {
     let Tile { at, size, dst_rows, .. } = *tile;
     // Few enough source rows to stay in the nearest cache, even where they collide.
-    for stretch in stretches(src.count(), UNROLL, (512 / size).max(16)) {
+    for stretch in stretches(src.count(), TURN, (512 / size).max(16)) {
         let (mut column, start) = (0, at.dst.wrapping_add(stretch.start * size));
         for &row in dst_rows {
             let (mut j, mut dst) = (stretch.start, start.wrapping_offset(row));
             while j < stretch.end {
                 // SAFETY: `stretches` keeps the band within the tile.
                 unsafe {
-                    let mut band = src.band::<UNROLL>(j, column);
-                    for _ in 0..UNROLL {
+                    let mut band = src.band::<TURN>(j, column);
+                    for _ in 0..TURN {
                         let at = Pointers { dst, src: band.next_row() };
                         if LOOSE {
                             C::copy_loosely(at, size)
@@ -82,7 +86,7 @@ unsafe fn copy_stretches<C: Class, const LOOSE: bool>(src: impl Spacing, tile: &
                         dst = dst.wrapping_add(size);
                     }
                 }
-                j += UNROLL;
+                j += TURN;
             }
             column += size;
         }

@@ -54,6 +54,8 @@ fn transposes_with_rows_a_power_of_two_apart() {
     {
         let gap = |len: usize| len.next_power_of_two() - len;
         check(size, &transpose(rows, columns, gap(columns), gap(rows)));
+        // Half a page apart, only every other row collides, and the sweeps are short.
+        check(size, &transpose(33, 41, 0, 2048 / size - 33));
     }
 }
 
@@ -242,6 +244,7 @@ fn routes_follow_size_and_stride() {
     };
     assert_eq!(route(64), Route::Whole);
     assert_eq!(route(1000), Route::Direct);
+    assert_eq!(route(1280), Route::Direct);
     assert_eq!(route(1023), Route::Staged);
     assert_eq!(route(1024), Route::Staged);
     if Machine::detect().simd.is_some() {

@@ -38,13 +38,12 @@ impl Block<8, 4> for Pixels {
         // SAFETY: a source row of the block has 12 bytes, and a destination row a lane and 8 more.
         unsafe {
             let mut block = [Ymm::UNINIT; 4];
-            for row in 0..4 {
+            for row in &mut block {
                 let (base, low, high) = src.next_pair(4);
-                block[row] = Ymm::load_twelves(base, low, high).shuffle(WIDEN);
+                *row = Ymm::load_twelves(base, low, high).shuffle(WIDEN);
             }
-            block = interleave_lanes(block, 4);
-            for row in 0..4 {
-                let pixels = block[row].shuffle(NARROW).permute(JOIN);
+            for row in interleave_lanes(block, 4) {
+                let pixels = row.shuffle(NARROW).permute(JOIN);
                 let (dst, rest) = (dst.next_row(), pixels.lane::<1>());
                 pixels.lane::<0>().store(dst);
                 ptr::copy_nonoverlapping((&raw const rest).cast(), dst.add(LANE), 8);

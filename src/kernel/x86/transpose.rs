@@ -138,8 +138,8 @@ impl<const SIZE: usize, const N: usize, const SRC: usize, const DST: usize> Bloc
         // destination's rows, of `SRC` elements each, `N` elements apart.
         unsafe {
             let mut block = [Xmm::UNINIT; N];
-            for row in 0..SRC {
-                block[row] = Xmm::load_start(src.next_row(), DST * SIZE);
+            for row in &mut block[..SRC] {
+                *row = Xmm::load_start(src.next_row(), DST * SIZE);
             }
             block = interleave_lanes(block, SIZE);
             for row in 0..DST {

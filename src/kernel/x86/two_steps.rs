@@ -16,9 +16,9 @@ use crate::kernel::tile::{Kernel, Tile};
 
 pub(super) fn kernel(size: usize) -> Option<Kernel> {
     let copy = match size {
-        1 => TwoSteps::<1, 8, 4, 128>::copy,
-        2 => TwoSteps::<2, 4, 2, 128>::copy,
-        4 => TwoSteps::<4, 2, 1, 64>::copy,
+        1 => TwoSteps::<1, 8, 4>::copy,
+        2 => TwoSteps::<2, 4, 2>::copy,
+        4 => TwoSteps::<4, 2, 1>::copy,
         _ => return None,
     };
     Some(Kernel::new(copy, Ymm::BYTES / size, Ymm::BYTES / size))
@@ -28,17 +28,18 @@ pub(super) fn kernel(size: usize) -> Option<Kernel> {
 const WORD: usize = 4;
 
 /// Bytes in a patch: the part of a tile that goes through the buffer at once.
-const PATCH_BYTES: usize = 16 << 10;
+const PATCH_BYTES: usize = 32 << 10;
+/// Source rows in a patch.
+const ROWS: usize = 128;
 
 /// Room for a patch, with a line of padding after each row of words.
 #[repr(align(64))]
-struct Buffer(#[expect(dead_code, reason = "reached by pointer")] [u8; PATCH_BYTES + PATCH_BYTES / 4]);
+struct Buffer(#[expect(dead_code, reason = "reached by pointer")] [u8; PATCH_BYTES + ROWS / WORD * LINE]);
 
-/// For elements of `SIZE` bytes. A block of words has `SRC` by `DST` rows, and a patch has up to
-/// `ROWS` source rows.
-struct TwoSteps<const SIZE: usize, const SRC: usize, const DST: usize, const ROWS: usize>;
+/// For elements of `SIZE` bytes. A block of words has `SRC` by `DST` rows.
+struct TwoSteps<const SIZE: usize, const SRC: usize, const DST: usize>;
 
-impl<const SIZE: usize, const SRC: usize, const DST: usize, const ROWS: usize> TwoSteps<SIZE, SRC, DST, ROWS> {
+impl<const SIZE: usize, const SRC: usize, const DST: usize> TwoSteps<SIZE, SRC, DST> {
     /// Elements in a register, which is the side of the smallest tile.
     const SIDE: usize = Ymm::BYTES / SIZE;
     const COLUMNS: usize = PATCH_BYTES / ROWS / SIZE;
@@ -68,19 +69,45 @@ impl<const SIZE: usize, const SRC: usize, const DST: usize, const ROWS: usize> T
     /// As for `copy`, and `words` is a [`Buffer`].
     #[inline(always)]
     unsafe fn copy_patches(src: impl Spacing, words: *mut u8, dst: impl Spacing) {
-        for rows in stretches(src.count(), Self::SIDE, ROWS) {
-            for columns in stretches(dst.count(), Self::SIDE, Self::COLUMNS) {
+        // SAFETY: each side has a row.
+        let (src_row, dst_row) = unsafe { (src.band::<1>(0, 0).next_row(), dst.band::<1>(0, 0).next_row()) };
+        for rows in stretches(src.count(), Self::SIDE, ROWS).aligned(dst_row, SIZE) {
+            for columns in stretches(dst.count(), Self::SIDE, Self::COLUMNS).aligned(src_row, SIZE) {
+                let (corner, sides) = ((rows.start, columns.start), (rows.len(), columns.len()));
                 // SAFETY: a patch is whole registers inside the tile, and no larger than the buffer.
                 unsafe {
-                    for band in 0..rows.len() / WORD {
-                        let from = src.band::<WORD>(rows.start + band * WORD, columns.start * SIZE);
-                        Self::zip_band(from, words.add(band * Self::PITCH), columns.len() / Self::SIDE);
-                    }
-                    for band in 0..columns.len() / DST {
-                        let to = dst.band::<DST>(columns.start + band * DST, rows.start * SIZE);
-                        Self::transpose_band(words.add(place_of_lane(band)), to, rows.len() / Self::SIDE);
+                    // The same call twice: with constant sides, the first one unrolls.
+                    if sides == (ROWS, Self::COLUMNS) {
+                        Self::copy_patch(src, words, dst, corner, (ROWS, Self::COLUMNS));
+                    } else {
+                        Self::copy_patch(src, words, dst, corner, sides);
                     }
                 }
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for `copy_patches`. The patch is inside the tile, and its sides are multiples of `SIDE`,
+    /// up to `ROWS` and `COLUMNS`.
+    #[inline(always)]
+    unsafe fn copy_patch(
+        src: impl Spacing,
+        words: *mut u8,
+        dst: impl Spacing,
+        (j, i): (usize, usize),
+        (rows, columns): (usize, usize),
+    ) {
+        // SAFETY: the caller's conditions.
+        unsafe {
+            for band in 0..rows / WORD {
+                let from = src.band::<WORD>(j + band * WORD, i * SIZE);
+                Self::zip_band(from, words.add(band * Self::PITCH), columns / Self::SIDE);
+            }
+            for band in 0..columns / DST {
+                let to = dst.band::<DST>(i + band * DST, j * SIZE);
+                Self::transpose_band(words.add(place_of_lane(band)), to, rows / Self::SIDE);
             }
         }
     }

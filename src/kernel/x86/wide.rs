@@ -14,7 +14,7 @@ pub(super) fn avx2_kernel(size: usize) -> Option<Kernel> {
         129..=256 => copy_avx2::<UpToTwice<128>>,
         _ => return None,
     };
-    Some(kernel_of(copy))
+    Some(kernel_of(copy, size))
 }
 
 /// # Safety

@@ -1,0 +1,40 @@
+//! Which rows would evict one another from a first-level cache.
+//!
+//! That happens when their stride is at or near a multiple of a large power of two.
+
+use super::machine::LINE;
+use super::runs::Run;
+
+const SETS: usize = 64;
+const WAYS: u8 = 8;
+
+/// With fewer rows than this, a buffer does better.
+const SHORTEST_SWEEP: usize = 8;
+
+/// How many rows a kernel crosses at a time, where they do not collide.
+pub(super) fn long_sweep(size: usize) -> usize {
+    if size < 4 { 2 * SETS } else { SETS }
+}
+
+/// Whether a long sweep across the rows that `run` places would lose some of their lines.
+pub(super) fn rows_collide(run: &Run) -> bool {
+    first_crowded_row(run, WAYS).is_some()
+}
+
+/// If those rows crowd a set, how many of them leave half of it to the other side, unless that is too few.
+pub(super) fn short_sweep(run: &Run) -> Option<usize> {
+    first_crowded_row(run, WAYS / 2).filter(|&rows| rows >= SHORTEST_SWEEP)
+}
+
+/// The first row of a long sweep that finds `ways` lines in its set already.
+fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
+    let mut lines_in_set = [0; SETS];
+    let mut previous = None;
+    (0..run.len.min(SETS)).find(|&position| {
+        let line = run.locate(position).0 as usize / LINE;
+        if previous.replace(line) != Some(line) {
+            lines_in_set[line % SETS] += 1;
+        }
+        lines_in_set[line % SETS] > ways
+    })
+}
