@@ -15,8 +15,12 @@ macro_rules! by_rank {
 }
 
 mod change;
+#[cfg(target_arch = "x86_64")]
+mod floors;
 #[path = "../harness/mod.rs"]
 mod harness;
+#[cfg(target_arch = "x86_64")]
+mod limits;
 mod peers;
 mod with_strida;
 
@@ -37,7 +41,20 @@ fn main() {
     row::<f32>(&mut table, "transpose 160 MB", None, Change::transpose(6320, 6320));
 
     images_and_panels(&mut Table::new("Images and panels", "memcpy", CONTENDERS));
+    short_modes(&mut Table::new("Short modes", "memcpy", CONTENDERS));
     random_permutations(&mut Table::new("Random permutations", "memcpy", CONTENDERS));
+    #[cfg(target_arch = "x86_64")]
+    limits::print();
+}
+
+fn short_modes(table: &mut Table) {
+    for side in [2, 3, 4, 8] {
+        let count = 500_000 / (side * side);
+        let name = format!("transpose {count} matrices of {side}×{side}");
+        row::<f32>(table, &name, None, Change::permute(&[count, side, side], &[0, 2, 1]));
+    }
+    row::<f32>(table, "transpose 400×400 triples", None, Change::permute(&[400, 400, 3], &[1, 0, 2]));
+    row::<f32>(table, "9 fields to planes", None, Change::transpose(60_000, 9));
 }
 
 fn transposes<T: Element>(table: &mut Table) {

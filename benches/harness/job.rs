@@ -19,6 +19,8 @@ pub struct Job<'a, T> {
     expected: Vec<T>,
     baseline: Option<Run<'a, T>>,
     contenders: Vec<(&'static str, Run<'a, T>)>,
+    /// Timed like contenders, but not checked.
+    floors: Vec<(&'static str, Run<'a, T>)>,
 }
 
 /// What a job measured.
@@ -35,7 +37,7 @@ pub struct Outcome {
 impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
     /// Every contender must turn a buffer of default values into `expected`.
     pub fn new(name: impl Into<String>, expected: Vec<T>) -> Self {
-        Self { name: name.into(), target: None, expected, baseline: None, contenders: Vec::new() }
+        Self { name: name.into(), target: None, expected, baseline: None, contenders: Vec::new(), floors: Vec::new() }
     }
 
     pub fn target(mut self, ratio: impl Into<Option<f64>>) -> Self {
@@ -54,6 +56,12 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
         self
     }
 
+    /// Something that does another job, or a part of this one. Of several with one name, the fastest counts.
+    pub fn floor(mut self, name: &'static str, run: impl FnMut(&mut [T]) + 'a) -> Self {
+        self.floors.push((name, Box::new(run)));
+        self
+    }
+
     /// Runs everything in turns on one buffer, so that all meet the same machine, and keeps each
     /// one's best time: interference only ever adds to a time.
     ///
@@ -68,6 +76,7 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
             assert!(out == self.expected, "{}: {name} is wrong", self.name);
         }
 
+        self.contenders.append(&mut self.floors);
         let mut baseline = self.baseline.expect("a job needs a baseline");
         let mut best_baseline = f64::INFINITY;
         let mut best = vec![f64::INFINITY; self.contenders.len()];
@@ -121,8 +130,7 @@ pub fn buffer<T>(len: usize, element: impl FnMut(usize) -> T) -> Vec<T> {
 
 impl Outcome {
     pub fn ratio(&self, contender: &str) -> Option<f64> {
-        let found = self.ratios.iter().find(|(name, _)| *name == contender);
-        found.map(|&(_, ratio)| ratio)
+        self.ratios.iter().filter(|(name, _)| *name == contender).map(|&(_, ratio)| ratio).reduce(f64::min)
     }
 
     /// One row for many jobs: `combine` gets each contender's ratios, if it ran in all of them.
