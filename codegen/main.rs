@@ -1,8 +1,9 @@
-//! The build script: writes the tables that are too repetitive to keep by hand.
+//! The build script: writes the tables that are too repetitive to keep by hand, and probes the compiler.
 
 mod literals;
 mod messages;
 mod methods;
+mod probe;
 
 use std::{env, fs, io, path::PathBuf};
 
@@ -16,6 +17,10 @@ fn main() -> io::Result<()> {
     fs::create_dir_all(out.join("methods"))?;
     for (name, source) in methods::files() {
         fs::write(out.join("methods").join(name), source)?;
+    }
+    println!("cargo::rustc-check-cfg=cfg(lenient_clauses)");
+    if probe::has_lenient_clauses(&out)? {
+        println!("cargo::rustc-cfg=lenient_clauses");
     }
     println!("cargo::rerun-if-changed=codegen");
     println!("cargo::rerun-if-changed=src/error/catalog.rs");

@@ -36,11 +36,16 @@ impl<Cause: Explain<Verb, A, B>, Verb, A, B> Allowed<(Verb, A, B)> for Cause {}
 /// concrete types under `cargo check` and still cost generic code no bound. So it proves nothing:
 /// the function must also assert its status in a `const` block.
 ///
-/// rustc checks the `where` clause of `Judge::Passed` only once it has chosen the impl.
+/// rustc checks the `where` clause of `Judge::Passed` only once it has chosen the impl. The build
+/// script tests that. Under a compiler that is stricter, every status passes here.
 pub trait NotRefused<Verb> {}
 
+#[cfg(lenient_clauses)]
 #[diagnostic::do_not_recommend]
 impl<S: Status, Verb> NotRefused<Verb> for S where for<'a> S::Passed<'a, Verb>: Sized {}
+
+#[cfg(not(lenient_clauses))]
+impl<S: Status, Verb> NotRefused<Verb> for S {}
 
 /// Like [`Report`], for a whole status. Every status has it as a bound, which keeps generic code
 /// from choosing the impl.
