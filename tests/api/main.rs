@@ -1,7 +1,7 @@
 //! Pins the public API. A change that stops this from compiling would break users too: add to it,
 //! and never edit what is here.
 //!
-//! Each line is checked by the compiler, so the tests have nothing to run.
+//! The compiler checks the signatures, so most of the tests have nothing to run.
 #![cfg(feature = "std")]
 #![allow(clippy::type_complexity, reason = "the types are spelled out on purpose")]
 
@@ -24,4 +24,5 @@ mod bounds;
 mod dynamic;
 mod layouts;
 mod names;
+mod text;
 mod views;
