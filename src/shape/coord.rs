@@ -10,6 +10,7 @@ use crate::meta::*;
     message = "cannot index: this is not a coordinate, or generic code needs the bound `CoordOf`",
     label = "not a coordinate",
     note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates",
+    note = "an `offset` is signed: to use one as a coordinate, take `index` in its place",
     note = "in generic code, add a `where` clause with `strida::CoordOf`"
 )]
 pub trait CoordOf<S: Shape>: Shape {}

@@ -35,12 +35,26 @@ pub trait InlineLayout: IsLayout {
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: Shape, D: Stride> InlineLayout for Layout<S, D>
+impl<S: Shape, D: Stride, N: ArrayLength> InlineLayout for Layout<S, D>
 where
     Then<Require<IsStatic<NodeOf<Self>>, cause::NotStatic>, Aliasing<NodeOf<Self>>>: holds::InlineLayout,
-    NatOf<Cosize<NodeOf<Self>>>: ArrayLength,
+    NatOf<Cosize<NodeOf<Self>>>: KnownLength<Length = N>,
 {
-    type Len = NatOf<Cosize<NodeOf<Self>>>;
+    type Len = N;
+}
+
+/// Passes on a length that generic code can see. Any other leaves the tensor's type unknown, so the
+/// missing bound is the only error.
+pub trait KnownLength {
+    type Length;
+}
+
+impl KnownLength for U0 {
+    type Length = Self;
+}
+
+impl<High, Low> KnownLength for typenum::UInt<High, Low> {
+    type Length = Self;
 }
 
 /// [`InlineLayout::Len`], without the supertrait, which would be a second error for a bad layout.

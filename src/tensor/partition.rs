@@ -9,6 +9,11 @@ use crate::meta::*;
 use crate::shape::{ModeSizes, ShapeOps};
 
 /// The bound of [`partition`](TensorBase::partition).
+#[diagnostic::on_unimplemented(
+    message = "cannot partition: the threads are not a layout, or generic code needs the bound `PartitionBy`",
+    label = "not known to hold",
+    note = "a layout gives each coordinate its thread's number: for a shape, write `col_major(shape)`"
+)]
 pub trait PartitionBy<Threads>: IsLayout {
     /// The layout of one thread's share.
     type Output: IsLayout;
@@ -19,6 +24,7 @@ pub trait PartitionBy<Threads>: IsLayout {
     fn share(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Shape, D: Stride, Threads: IsLayout, Divided: IsLayout> PartitionBy<Threads> for Layout<S, D>
 where
     Self: ZippedDivide<ModeSizes<Threads::Shape>, Output = Divided>,

@@ -53,3 +53,18 @@ fn tiles_copy_and_zip_with_no_further_bound() {
 fn a_matrix_may_be_empty() {
     assert_eq!(matrix::<u8, 2, 0>(&[[], []]).size(), 0);
 }
+
+fn scratch<const N: usize>() -> Vec<u8>
+where
+    Const<N>: ConstExtent,
+    RowMajorOf<(U<N>, U<N>)>: InlineLayout,
+{
+    let mut tile = Tensor::<u8, _>::new(row_major((U::<N>::NEW, U::<N>::NEW)));
+    tile.fill(7);
+    tile.to_vec()
+}
+
+#[test]
+fn a_tensor_costs_one_more_bound() {
+    assert_eq!(scratch::<3>(), [7; 9]);
+}
