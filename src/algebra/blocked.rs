@@ -18,6 +18,7 @@ impl Map for ToUnit {
     type Status<S: Extent, D: Int> = Fine;
 }
 
+/// The two halves of the logical product, zipped mode by mode.
 type Blocks<A, B> = Zip<Padded<A, B>, Picked<A, Padded<B, A>>>;
 
 #[inline]
@@ -102,6 +103,7 @@ impl Deal for Repeats {
     }
 }
 
+/// The shape of the grid of blocks `A` that fills the target `T`.
 type Counts<A, T> = Dealt<Sizes<Bare<T>>, Repeats, Sizes<A>>;
 
 pub struct Covering;

@@ -9,8 +9,11 @@ use crate::meta::*;
 use crate::shape::ShapeOps;
 use typenum::Bit;
 
-/// Takes leaves from the right, and drops or merges each into the list `Done` where it can.
-/// The flags are those of `flat::coalesce`.
+/// Takes leaves from the right. It drops one of extent 1, and merges `s0:d0` with the `s1:d1` at the
+/// front of `Done` into `s0·s1:d0` if `s0·d0 = d1`.
+///
+/// `KeepStatic` forbids a merge into a run-time extent, which would cost a tile its static shape.
+/// `KeepLast` spares a last leaf of extent 1, whose stride tells how to go past the end.
 pub struct Merging<KeepStatic, KeepLast, Done>(KeepStatic, KeepLast, Done);
 
 impl<KeepStatic: Bool, KeepLast: Bool, Done: Node> Fold for Merging<KeepStatic, KeepLast, Done> {

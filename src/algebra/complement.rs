@@ -8,8 +8,11 @@ use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 use crate::shape::RoundUp;
 
-/// Takes leaves by rising stride, and notes the hole between each and the `End` of the last.
-/// An offset below `Covered` that no copy reaches is a refusal.
+/// Takes leaves by rising stride. Those so far, with their holes filled, span `0..End`. So the hole
+/// before the next leaf `S:D` is the mode `D/End : End`, and the span then grows to `S·D`.
+///
+/// If `End` does not divide `D`, some offsets are in no copy. That is refused only below `Covered`,
+/// which is 0 for a complement or a product, and the layout's size for a divide.
 pub struct Gaps<Covered, End, Done, St>(Covered, End, Done, St);
 
 impl<Covered: Extent, End: Extent, Done: Node, St: Status> Fold for Gaps<Covered, End, Done, St> {
@@ -34,6 +37,7 @@ impl<Covered: Extent, End: Extent, Done: Node, St: Status> Fold for Gaps<Covered
     type Status = St;
 }
 
+/// Appends `S:D`, unless its extent is 1.
 type WithMode<List, S, D> = IfNode<IsOne<S>, List, Push<List, Leaf<S, D>>>;
 
 /// Finds the period and the holes of a layout, as [`Gaps`] lists them.
@@ -47,8 +51,10 @@ impl<Covered: Extent> Function for Surveying<Covered> {
     type Status<A: Node> = StatusOf<Surveyed<A, Covered>>;
 }
 
+/// The part of a complement that does not depend on its target.
 pub type Survey<A, Covered = U0> = Call<Surveying<Covered>, A>;
 pub type SurveyStatus<A, Covered = U0> = CallStatus<Surveying<Covered>, A>;
+/// The span of the layout with its holes filled: the stride at which that pattern repeats.
 pub type Period<Survey> = Size<Head<Survey>>;
 pub type HolesOf<Survey> = Tail<Survey>;
 

@@ -15,20 +15,21 @@ use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 
 /// What is left of a leaf, `S:D`, as it arrives at the mode `Current`. That mode is dealt with
-/// only when another follows, because the last mode has no end.
+/// only when another follows, because the last mode has no end. `Pieces` are the leaves of the
+/// result so far: one for each mode that the leaf did not step over.
 pub struct Walk<S, D, Current, Pieces, St>(S, D, Current, Pieces, St);
 
 impl<S: Extent, D: Extent, Current: Node, Pieces: Node, St: Status> Fold for Walk<S, D, Current, Pieces, St> {
     type Take<A: Extent, E: Int> = Walk<
-        IfExtent<Passes<S, D, Current::Size>, S, Left<S, Room<D, Current::Size>>>,
-        Shortened<S, D, Current::Size>,
+        IfExtent<StepsOver<S, D, Current::Size>, S, ExtentLeft<S, Room<D, Current::Size>>>,
+        StrideLeft<S, D, Current::Size>,
         Leaf<A, E>,
         IfNode<
-            Passes<S, D, Current::Size>,
+            StepsOver<S, D, Current::Size>,
             Pieces,
-            Push<Pieces, Leaf<Taken<S, Room<D, Current::Size>>, Scale<Current::Step, D>>>,
+            Push<Pieces, Leaf<ExtentHere<S, Room<D, Current::Size>>, Scale<Current::Step, D>>>,
         >,
-        Then<St, Even<S, D, Current::Size>>,
+        Then<St, SplitStatus<S, D, Current::Size>>,
     >;
     type Out = IfNode<
         And<S::IsOne, Not<IsNil<Pieces>>>,
@@ -41,14 +42,21 @@ impl<S: Extent, D: Extent, Current: Node, Pieces: Node, St: Status> Fold for Wal
 /// How many steps of `D` start inside a mode of extent `A`.
 type Room<D, A> = CeilOver<A, D>;
 /// Whether the leaf is certain to leave nothing in that mode.
-type Passes<S, D, A> = Or<IsOne<S>, NotBelow<D, A>>;
-// An uneven split may still work out if run-time modes turn out contiguous, so it makes these
-// run-time.
-type Taken<S, Room> = IfExtent<NotBelow<Room, S>, S, IfExtent<Multiple<S, Room>, Room, usize>>;
-type Left<S, Room> = IfExtent<NotBelow<Room, S>, U1, IfExtent<Multiple<S, Room>, Over<S, Room>, usize>>;
-type Shortened<S, D, A> =
+type StepsOver<S, D, A> = Or<IsOne<S>, NotBelow<D, A>>;
+
+// An uneven split may still work out if run-time modes turn out contiguous, so it makes the next
+// three run-time.
+
+/// How much of the extent `S` falls in a mode with that room.
+type ExtentHere<S, Room> = IfExtent<NotBelow<Room, S>, S, IfExtent<Multiple<S, Room>, Room, usize>>;
+/// What is left of it for the later modes.
+type ExtentLeft<S, Room> = IfExtent<NotBelow<Room, S>, U1, IfExtent<Multiple<S, Room>, Over<S, Room>, usize>>;
+/// The stride `D`, counted in whole modes of extent `A`: how it arrives at the next mode.
+type StrideLeft<S, D, A> =
     IfExtent<IsOne<D>, U1, IfExtent<And<Not<IsOne<S>>, And<Below<A, D>, NotMultiple<D, A>>>, usize, CeilOver<D, A>>>;
-type Even<S, D, A> = IfStatus<
+
+/// The divisibility conditions, which bind only a leaf that goes on past the mode.
+type SplitStatus<S, D, A> = IfStatus<
     And<Moves<S>, Below<Room<D, A>, S>>,
     IfStatus<
         Below<D, A>,
@@ -61,7 +69,7 @@ type Even<S, D, A> = IfStatus<
     Fine,
 >;
 
-/// Sends each leaf of `B` through the list of modes `A`.
+/// Sends each leaf of `B` through the list of modes `A`. The result nests as `B` does.
 pub struct Through<A>(A);
 
 /// A leaf of stride 0 stays in the first mode.
@@ -73,13 +81,16 @@ impl<A: Node> Map for Through<A> {
 }
 
 /// Checks each mode of `A`, which starts at position `Start`, for a carry out of it.
+///
+/// Composing leaf by leaf assumes `A(x + y) = A(x) + A(y)`, which a carry breaks. CuTe has no such
+/// check, and so answers `(6,2):(1,7)` after `(3,2):(2,3)` with the wrong offsets.
 pub struct Carries<B, Start, St>(B, Start, St);
 
 impl<B: Node, Start: Extent, St: Status> Fold for Carries<B, Start, St> {
     type Take<A: Extent, E: Int> = Carries<
         B,
         Times<Start, A>,
-        Then<St, NoCarry<Over<Size<OutOf<FoldLeft<B, Beneath<Times<Start, A>, U0>>>>, Start>, A>>,
+        Then<St, NoCarry<Over<Size<OutOf<FoldLeft<B, HighestBelow<Times<Start, A>, U0>>>>, Start>, A>>,
     >;
     type Out = HNil;
     type Status = St;
@@ -88,10 +99,10 @@ impl<B: Node, Start: Extent, St: Status> Fold for Carries<B, Start, St> {
 type NoCarry<Digit, A> = RefuseIf<NotBelow<Digit, A>, cause::Carry, Digit, A>;
 
 /// Sums up the highest position below `End` that each static leaf gives.
-pub struct Beneath<End, Total>(End, Total);
+pub struct HighestBelow<End, Total>(End, Total);
 
-impl<End: Extent, Total: Extent> Fold for Beneath<End, Total> {
-    type Take<S: Extent, D: Int> = Beneath<
+impl<End: Extent, Total: Extent> Fold for HighestBelow<End, Total> {
+    type Take<S: Extent, D: Int> = HighestBelow<
         End,
         Plus<
             Total,

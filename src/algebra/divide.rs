@@ -12,10 +12,11 @@ use crate::flat;
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 
+/// The holes and the period of the tile `B`, whose copies must leave no gap in `A`.
 type Tiling<A, B> = Survey<B, Size<A>>;
 /// Where in `A` the tiles start.
 type Starts<A, B> = Call<Filling<CeilOver<Size<A>, Period<Tiling<A, B>>>, A>, Tiling<A, B>>;
-type Whole<N, Period> = RefuseIf<NotMultiple<N, Period>, cause::Ragged, N, Period>;
+type NotRagged<N, Period> = RefuseIf<NotMultiple<N, Period>, cause::Ragged, N, Period>;
 
 pub struct Dividing;
 
@@ -25,7 +26,7 @@ impl Rule for Dividing {
     type Status<A: Node, B: Node, Over: Bool> = all![
         MapStatus<B, Forwards>,
         SurveyStatus<B, A::Size>,
-        IfStatus<Over, Fine, Whole<A::Size, Period<Tiling<A, B>>>>,
+        IfStatus<Over, Fine, NotRagged<A::Size, Period<Tiling<A, B>>>>,
         TraceStatus<Simplified<A, Over>, Pair<B, Starts<A, B>>>,
     ];
 

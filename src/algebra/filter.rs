@@ -7,6 +7,7 @@ use crate::flat::{self, Merge};
 use crate::layout::{CanFilterZeros, Holder, IsLayout, Layout, NodeOf, derive};
 use crate::meta::*;
 
+/// Makes each leaf of stride 0 into `1:0`.
 pub struct Unbroadcast;
 
 impl Map for Unbroadcast {

@@ -74,6 +74,7 @@ where
     }
 }
 
+/// A tuple of layouts, as the tuple of their shapes and that of their strides.
 #[diagnostic::on_unimplemented(message = "cannot join this value: it is not a tuple of layouts")]
 pub trait Layouts: Sealed {
     type Shape: Shape;

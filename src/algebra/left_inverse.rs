@@ -8,8 +8,11 @@ use crate::flat::{self, Merge};
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 
-/// Takes the leaves of `A` by rising stride. The offsets from the `Previous` stride up to the next
-/// become one mode, whose stride is the `Position` of that previous leaf.
+/// Reads an offset as a number whose place values are the strides of `A`, taken in rising order.
+///
+/// The digit between the `Previous` leaf's stride and the next is that leaf's coordinate. So it becomes
+/// a mode whose extent is the ratio of the two, and whose stride is the leaf's `Position`: the product
+/// of the extents before it in `A`. `End` is where that leaf ends, and the next may not start sooner.
 pub struct Unfolding<A, Previous, Position, End, Done, St>(A, Previous, Position, End, Done, St);
 
 type StrideOf<A> = Abs<Step<A>>;
@@ -36,6 +39,7 @@ impl<A: Node, Previous: Node, Position: Int, End: Extent, Done: Node, St: Status
     type Status = St;
 }
 
+/// It starts from a leaf of stride 1 at position 0, for the offsets below the shortest stride.
 type Unfolded<A> = FoldLeft<ByStride<A>, Unfolding<A, Leaf<Size<A>, U1>, U0, U1, HNil, Fine>>;
 
 pub struct Inverting;

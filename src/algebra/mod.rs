@@ -3,6 +3,11 @@
 //! A file holds the type-level algorithm, which decides the result's type and refuses what is
 //! statically wrong; the call into [`flat`](crate::flat) for the run-time values; and the public
 //! trait, methods and result alias.
+//!
+//! A type that implements `Fold` is the state of a loop over leaves. Its parameters are the loop's
+//! variables, `Take<S, D>` is their value after the leaf `S:D`, and `Out` is what the loop returns.
+//! `Done` is the list built so far, and `St` the first refusal so far. A comparison is true only
+//! where it is certain, so `NotBelow<A, B>` says more than `Not<Below<A, B>>`. `Over<A, B>` is `A / B`.
 
 mod operation;
 

@@ -95,6 +95,7 @@ impl<S: Shape, D: Stride> Layout<S, D> {
 /// Refuses mode numbers that name a mode twice.
 pub type NoneTwice<I> = StatusOf<FoldLeft<Bare<I>, Distinct<HNil, Fine>>>;
 
+/// Compares each mode number with those `Seen` before it.
 pub struct Distinct<Seen, St>(Seen, St);
 
 impl<Seen: Node, St: Status> Fold for Distinct<Seen, St> {

@@ -8,7 +8,8 @@ use crate::layout::{IsLayout, Layout, NodeOf};
 use crate::meta::*;
 use crate::shape::measurable;
 
-/// Reads each stride as a key, and gives its leaf the product of the extents that run faster.
+/// Reads each stride as a key, and gives its leaf the product of the extents that run faster, among
+/// the leaves `Before` it and those `After` it. That needs no sort, and so keeps the leaves in place.
 /// With `Broadcast`, a key of 0 means a stride of 0.
 pub struct Ranking<Broadcast, Before, After, Done>(Broadcast, Before, After, Done);
 
@@ -36,7 +37,7 @@ impl<Broadcast: Bool, Before: Node, After: Node, Done: Node> Fold for Ranking<Br
     type Status = Fine;
 }
 
-/// The product of the extents whose keys come before `Key`.
+/// The product of the extents whose keys come before `Key`. With `Ties`, an equal key does.
 pub struct Outrunning<Key, Ties, Broadcast, Product>(Key, Ties, Broadcast, Product);
 
 impl<Key: Int, Ties: Bool, Broadcast: Bool, Product: Extent> Fold for Outrunning<Key, Ties, Broadcast, Product> {
@@ -50,7 +51,7 @@ impl<Key: Int, Ties: Bool, Broadcast: Bool, Product: Extent> Fold for Outrunning
     type Status = Fine;
 }
 
-/// The order of [`flat::by_static_stride`].
+/// The order of [`flat::by_static_stride`]: static keys by signed value, and then run-time ones.
 type Precedes<A, B, Ties> = IfBool<
     BothKnown<Abs<A>, Abs<B>>,
     IfBool<

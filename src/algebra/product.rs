@@ -1,4 +1,7 @@
 //! The products: copies of the block `A`, arranged as `B` says.
+//!
+//! The logical product is `(A, complement of A ∘ B)`. CuTe sizes that complement by `size(A)·cosize(B)`.
+//! Here its last mode has no end, since a composition never looks at the last extent.
 
 use super::complement::{HolesOf, Period, Survey, SurveyStatus};
 use super::compose::{TraceStatus, Traced, trace, trace_with};

@@ -7,7 +7,8 @@ use crate::flat;
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 
-type Factor<N> = Then<RefuseIf<IsZero<N>, cause::ZeroExtent>, Require<FitsIsize<N>, cause::TooLarge>>;
+/// Refuses a factor of 0, or one beyond `isize`.
+type FactorStatus<N> = Then<RefuseIf<IsZero<N>, cause::ZeroExtent>, Require<FitsIsize<N>, cause::TooLarge>>;
 
 /// Rewrites the leaves of `a` by `values`, if the type `Out` can hold them.
 #[inline]
@@ -37,7 +38,8 @@ impl<N: Extent> Map for InGroups<N> {
     >;
 }
 
-/// Sums up how far the static leaves with short strides reach inside one group.
+/// Sums up how far the static leaves with short strides reach inside one group. If together they
+/// reach the next, [`InGroups`] would lose that group.
 pub struct Inside<N, Total>(N, Total);
 
 impl<N: Extent, Total: Extent> Fold for Inside<N, Total> {
@@ -54,7 +56,7 @@ pub struct Widening;
 impl<N: Extent> Operation<N> for Widening {
     type Grows = False;
     type Out<A: Node> = Mapped<A, InGroups<N>>;
-    type Status<A: Node> = all![Factor<N>, MapStatus<A, InGroups<N>>, StatusOf<FoldLeft<A, Inside<N, U0>>>];
+    type Status<A: Node> = all![FactorStatus<N>, MapStatus<A, InGroups<N>>, StatusOf<FoldLeft<A, Inside<N, U0>>>];
 
     #[inline]
     fn run<A: Node>(a: A, n: N) -> Result<Self::Out<A>, Fault> {
@@ -116,7 +118,8 @@ impl<N: Extent> Operation<N> for Narrowing {
         A,
         OutOf<FoldLeft<A, InParts<N, UnitStride<Any<A, UnitStride<True>>>, Not<HasUnitStride<A>>, False, HNil>>>,
     >;
-    type Status<A: Node> = Then<Factor<N>, Require<Or<HasUnitStride<A>, Any<A, RunTimeStride>>, cause::NoUnitStride>>;
+    type Status<A: Node> =
+        Then<FactorStatus<N>, Require<Or<HasUnitStride<A>, Any<A, RunTimeStride>>, cause::NoUnitStride>>;
 
     #[inline]
     fn run<A: Node>(a: A, n: N) -> Result<Self::Out<A>, Fault> {

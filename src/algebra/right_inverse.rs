@@ -7,8 +7,11 @@ use crate::flat::{self, Merge};
 use crate::layout::{IsLayout, Layout, NodeOf};
 use crate::meta::*;
 
-/// Looks for the leaf of `A` whose stride is the count `Reached` so far, once for each leaf that
-/// it takes. A run-time count matches nothing, and so ends the chain.
+/// Builds a chain of leaves of `A`: the one of stride 1, then the one whose stride is the count
+/// `Reached` so far, and so on. Each link keeps its extent, and has its position in `A` as its stride.
+///
+/// The fold ignores the leaves that it takes: they only give it enough turns. A run-time count
+/// matches nothing, and so ends the chain.
 pub struct Linking<A, Reached, Done>(A, Reached, Done);
 
 /// The count after the list `Link`, or run-time if there was no link or it is empty.

@@ -37,6 +37,7 @@ impl Test for RunTimeStride {
 pub type ByStride<A> = Sorted<Kept<A, MayMove>>;
 type Sorted<A> = OutOf<FoldLeft<A, Sorting<Any<A, RunTimeStride>, HNil>>>;
 
+/// An insertion sort. With `Unknown`, each leaf becomes a run-time one.
 pub struct Sorting<Unknown, Done>(Unknown, Done);
 
 impl<Unknown: Bool, Done: Node> Fold for Sorting<Unknown, Done> {
@@ -50,12 +51,12 @@ type Insert<Item, List> = OutOf<FoldRight<List, Inserting<One<Item>, HNil>>>;
 /// Walks a sorted list from the right. `Waiting` holds the new item until it is placed.
 pub struct Inserting<Waiting, Done>(Waiting, Done);
 
-type Passes<Waiting, D> = Below<Abs<Step<Head<Waiting>>>, Abs<D>>;
+type GoesBefore<Waiting, D> = Below<Abs<Step<Head<Waiting>>>, Abs<D>>;
 
 impl<Waiting: Node, Done: Node> Fold for Inserting<Waiting, Done> {
     type Take<S: Extent, D: Int> = Inserting<
-        IfNode<Passes<Waiting, D>, Waiting, HNil>,
-        HCons<Leaf<S, D>, IfNode<Passes<Waiting, D>, Done, Chain<Waiting, Done>>>,
+        IfNode<GoesBefore<Waiting, D>, Waiting, HNil>,
+        HCons<Leaf<S, D>, IfNode<GoesBefore<Waiting, D>, Done, Chain<Waiting, Done>>>,
     >;
     type Out = Chain<Waiting, Done>;
     type Status = Fine;

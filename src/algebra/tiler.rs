@@ -7,6 +7,7 @@ use crate::meta::*;
 use core::ops::RangeFull;
 
 /// What an operation does with one mode `A` and the one layout `B` that a tiler has for it.
+/// The flag `Over` says that the tiler is inside an [`overhang`].
 pub trait Rule {
     /// What becomes of the modes after the tiler's last: they are kept, or dropped.
     type KeepsRest: Bool;
