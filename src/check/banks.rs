@@ -6,8 +6,8 @@ use super::overlap::{Overlap, overlap};
 use super::verdicts::require_static;
 use super::{Description, Message};
 
-const BANKS: usize = 32;
-const BANK_BYTES: usize = 4;
+pub const BANKS: usize = 32;
+pub const BANK_BYTES: usize = 4;
 /// The most that a thread reads in one instruction.
 const WIDEST_READ: usize = 16;
 

@@ -1,6 +1,6 @@
 //! Bounds that say what kind of layout a generic function needs.
 
-use super::constants::LeafTable;
+use super::leaf_table::LeafTable;
 use crate::algebra::{Links, Simplified};
 use crate::error::{Cause, Fault, require};
 use crate::layout::{IsLayout, Layout, NodeOf};

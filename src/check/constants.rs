@@ -1,4 +1,4 @@
-//! The offsets and the leaves of a static layout, in a `const`.
+//! A static layout and its offsets, in a `const`.
 
 use super::Word::Count;
 use super::description::Described;
@@ -127,42 +127,4 @@ const fn table<const N: usize>(layout: Description) -> [isize; N] {
         index += 1;
     }
     table
-}
-
-/// An array's length cannot depend on a generic parameter, so the leaves sit in one with room to
-/// spare. The trait solver reaches its recursion limit on fewer.
-const MOST_LEAVES: usize = 256;
-
-pub struct LeafTable {
-    leaves: [(usize, isize); MOST_LEAVES],
-    count: usize,
-}
-
-impl LeafTable {
-    #[inline]
-    pub const fn of(tree: &Tree) -> Self {
-        let mut table = Self { leaves: [(0, 0); MOST_LEAVES], count: 0 };
-        table.extend(tree);
-        table
-    }
-
-    #[inline]
-    const fn extend(&mut self, tree: &Tree) {
-        match tree {
-            Tree::Leaf(mode) => {
-                self.leaves[self.count] = (mode.extent, mode.stride);
-                self.count += 1;
-            }
-            Tree::List(head, tail) => {
-                self.extend(head);
-                self.extend(tail);
-            }
-            Tree::End => {}
-        }
-    }
-
-    #[inline]
-    pub const fn as_slice(&self) -> &[(usize, isize)] {
-        self.leaves.split_at(self.count).0
-    }
 }

@@ -10,12 +10,15 @@ mod bounds;
 mod constants;
 mod description;
 mod function;
+mod leaf_table;
 mod message;
 mod overlap;
 mod questions;
 mod verdicts;
 
 pub(crate) use aliasing::Aliasing;
+#[cfg(feature = "alloc")]
+pub(crate) use banks::{BANK_BYTES, BANKS};
 pub use bounds::{ConstExtent, Contiguous, HasShape, StaticLayout};
 pub(crate) use description::Description;
 #[cfg(feature = "alloc")]

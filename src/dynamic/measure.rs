@@ -3,6 +3,7 @@
 use super::shape::measurable;
 use super::{DynLayout, DynTuple};
 use crate::error::{Cause, Error, Verb, or_panic};
+use crate::flat;
 
 impl<T> DynTuple<T> {
     /// The count of top-level modes, which is 1 for a bare integer.
@@ -91,9 +92,10 @@ impl DynTuple<usize> {
     /// ```
     #[track_caller]
     pub fn inner_product(&self, stride: &DynTuple<isize>) -> isize {
-        let add = |sum: i128, (&leaf, &stride): (&usize, &isize)| sum.checked_add(leaf as i128 * stride as i128);
-        let sum = self.leaves().zip(stride.leaves()).try_fold(0, add).and_then(|sum| isize::try_from(sum).ok());
-        let cause = if self.congruent(stride) { Cause::TooLarge } else { Cause::NestingNotCongruent };
-        or_panic(sum.filter(|_| self.congruent(stride)).ok_or(cause.fault().during(Verb::Multiply)))
+        let sum = match self.congruent(stride) {
+            true => flat::inner_product(self.leaves().copied().zip(stride.leaves().copied())).ok_or(Cause::TooLarge),
+            false => Err(Cause::NestingNotCongruent),
+        };
+        or_panic(sum.map_err(|cause| cause.fault().during(Verb::Multiply)))
     }
 }

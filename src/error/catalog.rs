@@ -54,7 +54,7 @@ catalog! {
         ModeRange "mode {a} is out of range for rank {b}" [Select] "modes are numbered from 0",
         BadModeSpan "modes {a}..{b} are not a range of the layout's modes"
             [Take, Group] "the range is half-open, and ends at the rank or before it",
-        RunTimeMode "a mode number is run-time" [Select, Take, Group] "write mode numbers with `shape!`",
+        RunTimeMode "a mode number is run-time" [Select] "write mode numbers with `shape!`",
         OrderRank "an order of rank {a} does not match a shape of rank {b}" [Order] "",
         InOption "an `Option` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "unwrap it first",
         InResult "a `Result` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "add `?`, or unwrap it",

@@ -53,6 +53,13 @@ pub fn scale(stride: isize, times: usize, extent: usize) -> Result<isize, Fault>
     }
 }
 
+/// The sum of each digit times its stride, if that fits `isize`.
+#[inline]
+pub fn inner_product(mut terms: impl Iterator<Item = (usize, isize)>) -> Option<isize> {
+    let sum = terms.try_fold(0_i128, |sum, (digit, stride)| sum.checked_add(digit as i128 * stride as i128))?;
+    isize::try_from(sum).ok()
+}
+
 /// Moves `digits`, a coordinate with one digit for each leaf, on to the next index, and `offset`
 /// with it. It needs no division.
 #[inline(always)]

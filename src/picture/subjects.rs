@@ -4,12 +4,10 @@ use super::Picture;
 use super::error::{PictureError, Reason};
 use super::grid::{Cell, Grid, MAX_CELLS};
 use super::palette::Colour;
+use crate::check::{BANK_BYTES, BANKS};
 use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};
 use alloc::format;
 use alloc::string::{String, ToString};
-
-const BANKS: usize = 32;
-const BANK_BYTES: usize = 4;
 
 pub fn offsets(layout: &DynLayout) -> Result<Picture, PictureError> {
     let mut grid = Grid::around(layout)?;

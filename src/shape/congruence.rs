@@ -1,6 +1,7 @@
 //! Pairing a shape with a stride.
 
-use crate::error::{Cause, Fault, Verb, refuse, require};
+use super::stride::IntoStride;
+use crate::error::{Cause, Fault, require};
 use crate::meta::*;
 
 /// Accepts trees that nest in the same way.
@@ -72,76 +73,5 @@ impl<S: Shape, D: StrideFor<S, Output = O>, O: Stride> ShapeFor<D> for S {
     #[inline(always)]
     fn stored(stride: D) -> Option<O> {
         stride.convert()
-    }
-}
-
-#[diagnostic::on_unimplemented(
-    message = "cannot build a layout: `{Self}` is not a stride",
-    label = "not an integer, nor a tuple of up to 12 of them",
-    note = "a run-time stride is a `usize` or an `isize`"
-)]
-pub trait IntoStride: Copy + Sealed {
-    type Converted: Stride;
-
-    /// `None` if a leaf is beyond `isize`.
-    fn convert(self) -> Option<Self::Converted>;
-}
-
-#[diagnostic::do_not_recommend]
-impl<I: Int> IntoStride for I {
-    type Converted = I;
-
-    #[inline(always)]
-    fn convert(self) -> Option<I> {
-        (self.checked() != isize::MIN).then_some(self)
-    }
-}
-
-impl Sealed for i32 {}
-
-#[diagnostic::do_not_recommend]
-impl IntoStride for i32 {
-    type Converted = isize;
-
-    #[inline(always)]
-    fn convert(self) -> Option<isize> {
-        isize::try_from(self).ok()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl IntoStride for () {
-    type Converted = ();
-
-    #[inline(always)]
-    fn convert(self) -> Option<()> {
-        Some(())
-    }
-}
-
-macro_rules! into_stride {
-    ($($T:ident $t:ident),+) => {
-        #[diagnostic::do_not_recommend]
-        impl<$($T: IntoStride),+> IntoStride for ($($T,)+) {
-            type Converted = ($($T::Converted,)+);
-
-            #[inline(always)]
-            fn convert(self) -> Option<Self::Converted> {
-                let ($($t,)+) = self;
-                Some(($($t.convert()?,)+))
-            }
-        }
-    };
-}
-
-for_each_tuple!(into_stride);
-
-/// `-stride`, for the macros.
-#[inline]
-#[track_caller]
-pub fn negate<D: IntoStride<Converted: Int>>(stride: D) -> Opposite<D::Converted> {
-    match stride.convert() {
-        Some(stride) => Int::from_signed(-stride.value()),
-        None => refuse(Cause::TooLarge.fault().during(Verb::Build)),
     }
 }

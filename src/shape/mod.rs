@@ -3,15 +3,17 @@
 mod arithmetic;
 mod congruence;
 mod coord;
+mod stride;
 
 pub(crate) use arithmetic::RoundUp;
 pub use arithmetic::{CeilDiv, CeilQuotient, ShapeDiv, ceil_div, shape_div, try_ceil_div, try_shape_div};
-pub use congruence::{ShapeFor, StrideFor, negate};
+pub use congruence::{ShapeFor, StrideFor};
 pub use coord::CoordOf;
 pub(crate) use coord::{Digits, InRange};
+pub use stride::negate;
 
 use crate::error::{Cause, Error, Verb, or_panic};
-use crate::flat::{self, Mode};
+use crate::flat;
 use crate::meta::*;
 use core::fmt;
 
@@ -148,9 +150,9 @@ pub trait ShapeOps: Shape {
     #[inline]
     #[track_caller]
     fn inner_product<D: StrideFor<Self>>(self, stride: D) -> isize {
-        let add = |sum: i128, mode: &Mode| sum.checked_add(mode.extent as i128 * mode.stride as i128);
-        let sum = stride.convert().and_then(|stride| self.zip(stride).leaves().slice().iter().try_fold(0, add));
-        let sum = sum.and_then(|sum| isize::try_from(sum).ok());
+        let leaves = stride.convert().map(|stride| self.zip(stride).leaves());
+        let sum =
+            leaves.and_then(|leaves| flat::inner_product(leaves.slice().iter().map(|mode| (mode.extent, mode.stride))));
         or_panic(sum.ok_or(Cause::TooLarge.fault().during(Verb::Multiply)))
     }
 
