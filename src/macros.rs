@@ -55,7 +55,7 @@ macro_rules! Layout {
 /// let n = 5;
 /// assert_eq!(shape!(4, (2, n)).display().to_string(), "(_4,(_2,5))");
 /// ```
-#[doc(alias = "make_shape", alias = "make_coord")]
+#[doc(alias = "make_shape", alias = "make_coord", alias = "make_stride", alias = "Int")]
 #[macro_export]
 macro_rules! shape {
     ($($text:tt)*) => { $crate::__tree!(value stride top [] $($text)*) };

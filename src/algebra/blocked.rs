@@ -43,7 +43,7 @@ operation! {
     /// Lays whole copies of this block side by side, in the arrangement `grid`.
     ///
     /// Law: the [`logical_product`](Self::logical_product), with mode `k` as `(A_k, B_k)`. The
-    /// layout of lower rank is padded with `1:0`.
+    /// layout of lower rank is padded with `1:0`. It refuses where that product does.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -69,7 +69,8 @@ impl<B: IsLayout> Operation<B> for Raking {
 operation! {
     /// Interleaves copies of this block element by element, in the arrangement `grid`.
     ///
-    /// Law: [`blocked_product`](Self::blocked_product), with mode `k` as `(B_k, A_k)`.
+    /// Law: [`blocked_product`](Self::blocked_product), with mode `k` as `(B_k, A_k)`. It refuses
+    /// where that product does.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -132,7 +133,8 @@ operation! {
     /// Repeats this block, first mode fastest, until it has the shape `target`.
     ///
     /// Law: the [`blocked_product`](Self::blocked_product) whose modes have the sizes of `target`.
-    /// It refuses a target that is no multiple of the block.
+    /// It refuses a target that is no multiple of the block or has fewer modes, and where that
+    /// product does.
     ///
     /// ```
     /// # use strida::prelude::*;

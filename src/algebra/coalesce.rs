@@ -65,6 +65,10 @@ total! {
 
 /// [`Layout::coalesce`] for a shape, a layout, a view or a tensor. A shape becomes its size.
 ///
+/// # Panics
+///
+/// If the size of a shape does not fit `isize`.
+///
 /// ```
 /// # use strida::prelude::*;
 /// assert_eq!(coalesce(shape!(2, (3, 4))), shape!(24));

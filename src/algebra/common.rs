@@ -80,6 +80,8 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     /// The size of [`max_common_layout`](Self::max_common_layout): how many elements a copy
     /// between the two can move as one vector.
     ///
+    /// Law: each offset below it is at the same position in both layouts.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((16, 6):(1, 16)).max_common_vector(layout!((16, 6):(1, 32))), 16);
@@ -90,6 +92,11 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     }
 
     /// [`max_common_vector`](Self::max_common_vector) as a static integer.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!(16:1).max_common_vector_leaf(layout!((8, 2):(1, 32))), shape!(8));
+    /// ```
     #[inline]
     pub fn max_common_vector_leaf<B: IsLayout>(self, other: B) -> CommonVector<Self, B> {
         MaxCommon::max_common_vector_leaf(self, other)

@@ -91,6 +91,8 @@ fn compact<S: Shape, D: Stride, K: Ord>(shape: S, key: impl Fn(usize) -> K) -> R
 /// The compact layout whose first leaf runs fastest: a [`ColMajorOf<S>`]. It takes any [`Shape`],
 /// with no further bound in generic code.
 ///
+/// Law: `R(i) = i`.
+///
 /// # Panics
 ///
 /// If the size does not fit `isize`. A static size that does not is a compile error.
@@ -116,6 +118,8 @@ pub fn try_col_major<S: CompactShape<ColMajor = D>, D: Stride>(shape: S) -> Resu
 
 /// The compact layout whose last leaf runs fastest: a [`RowMajorOf<S>`]. It takes any [`Shape`],
 /// with no further bound in generic code.
+///
+/// Law: the stride of a leaf is the product of the extents after it, or 0 for a static extent of 1.
 ///
 /// # Panics
 ///

@@ -171,6 +171,8 @@ impl Operation<()> for WithinSpan {
 operation! {
     /// [`complement_in`](Self::complement_in) this layout's own cosize: just its holes.
     ///
+    /// Law: `R` increases, and the copies at `R` are disjoint. It refuses where `complement_in` does.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((2, 4):(1, 6)).complement(), layout!(3:2));

@@ -65,6 +65,9 @@ operation! {
     /// [`logical_divide`](Self::logical_divide), grouped as `((t0, t1), (r0, r1))`: one mode for
     /// the tile, and one that picks the tile.
     ///
+    /// Law: `R((i0, i1), (j0, j1)) = L((i0, j0), (i1, j1))`, where `L` is the logical divide
+    /// by a tuple of two tilers, and likewise for more. It refuses where that divide does.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// let r = layout!((8, 6):(1, 8)).zipped_divide(shape!(4, 2));
@@ -76,6 +79,9 @@ operation! {
 operation! {
     /// [`logical_divide`](Self::logical_divide), grouped as `((t0, t1), r0, r1)`.
     ///
+    /// Law: `R((i0, i1), j0, j1) = L((i0, j0), (i1, j1))`, where `L` is the logical divide
+    /// by a tuple of two tilers, and likewise for more. It refuses where that divide does.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// let r = layout!((8, 6):(1, 8)).tiled_divide(shape!(4, 2));
@@ -86,6 +92,9 @@ operation! {
 
 operation! {
     /// [`logical_divide`](Self::logical_divide), grouped as `(t0, t1, r0, r1)`.
+    ///
+    /// Law: `R(i0, i1, j0, j1) = L((i0, j0), (i1, j1))`, where `L` is the logical divide
+    /// by a tuple of two tilers, and likewise for more. It refuses where that divide does.
     ///
     /// ```
     /// # use strida::prelude::*;

@@ -30,6 +30,10 @@ total! {
 
 /// [`Layout::filter_zeros`] for a layout, a view or a tensor. In a shape, a static 0 becomes 1.
 ///
+/// # Panics
+///
+/// If a view or a tensor is empty, and the result would not be.
+///
 /// ```
 /// # use strida::prelude::*;
 /// assert_eq!(filter_zeros(shape!(4, 0)), shape!(4, 1));
@@ -44,6 +48,8 @@ pub fn filter_zeros<X: CanFilterZeros<Layout = L, Holder = H>, L: IsLayout, H: H
 
 total! {
     /// [`filter_zeros`](Self::filter_zeros), then [`coalesce`](Self::coalesce).
+    ///
+    /// Law: `R` has the same set of offsets as `A`, if that is not empty.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -66,7 +72,7 @@ impl<Position: Extent, Done: Node> Fold for Broadcasts<Position, Done> {
 total! {
     /// The positions that the modes with a static stride of 0 span.
     ///
-    /// Law: `A(R(i)) = 0`.
+    /// Law: `A(R(i)) = 0`, and `R` has each of those positions once.
     ///
     /// ```
     /// # use strida::prelude::*;

@@ -22,6 +22,8 @@ impl<B: IsLayout, Before: Bool, Whole: Bool> Operation<B> for Adding<Before, Who
 operation! {
     /// This layout with `mode` as one more mode at the end. Past 12, the last mode holds the rest.
     ///
+    /// Law: `R(i0, …, j) = A(i0, …) + B(j)`.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((2, 3):(1, 2)).append(layout!(4:6)), layout!((2, 3, 4):(1, 2, 6)));
@@ -32,6 +34,8 @@ operation! {
 operation! {
     /// This layout with `mode` as one more mode at the start.
     ///
+    /// Law: `R(j, i0, …) = B(j) + A(i0, …)`.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((2, 3):(1, 2)).prepend(layout!(4:6)), layout!((4, 2, 3):(6, 1, 2)));
@@ -41,6 +45,8 @@ operation! {
 
 operation! {
     /// The modes of this layout, and then those of `other`.
+    ///
+    /// Law: `R(i0, …, j0, …) = A(i0, …) + B(j0, …)`.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -103,11 +109,17 @@ for_each_tuple!(layouts);
 
 /// The layout that has each of `modes` as a mode.
 ///
+/// Law: `R(i, j, …) = A(i) + B(j) + …`.
+///
+/// # Panics
+///
+/// If the size or the span does not fit `isize`.
+///
 /// ```
 /// # use strida::prelude::*;
 /// assert_eq!(join((layout!(3:1), layout!((2, 2):(3, 6)))), layout!((3, (2, 2)):(1, (3, 6))));
 /// ```
-#[doc(alias = "make_layout")]
+#[doc(alias = "make_layout", alias = "replace")]
 #[inline]
 #[track_caller]
 pub fn join<T: Join<Output = O>, O: IsLayout>(modes: T) -> Spelled<O> {

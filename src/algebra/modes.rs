@@ -78,6 +78,9 @@ impl<L: IsLayout> Modal for L {}
 impl<S: Shape, D: Stride> Layout<S, D> {
     /// Top-level mode `I`, as a layout of its own. A bare integer is its own mode 0.
     ///
+    /// Law: `R(i)` is `A` at the coordinate that has `i` in mode `I`, and 0 in the others. A mode
+    /// that `A` does not have is a compile error.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((4, (3, 6)):(1, (4, 12))).mode::<1>(), layout!((3, 6):(4, 12)));
@@ -140,6 +143,9 @@ impl<I: Shape> Operation<I> for Selecting {
 operation! {
     /// The tuple of the modes with these static numbers, in this order.
     ///
+    /// Law: mode `k` of `R` is mode `modes[k]` of `A`. A number may repeat, and one that is run-time
+    /// or out of range is a compile error.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((2, 3, 5):(1, 2, 6)).select(shape!(2, 0)), layout!((5, 2):(6, 1)));
@@ -184,6 +190,8 @@ impl<R: ModeSpan> Operation<R> for Taking {
 operation! {
     /// The tuple of the modes `begin..end`, given as `shape!(begin, end)`.
     ///
+    /// Law: mode `k` of `R` is mode `begin + k` of `A`. A range outside the rank is a compile error.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((2, 3, 5):(1, 2, 6)).take(shape!(1, 3)), layout!((3, 5):(2, 6)));
@@ -192,6 +200,10 @@ operation! {
 }
 
 /// [`Layout::take`] for a shape, a layout, a view or a tensor.
+///
+/// # Panics
+///
+/// If a view or a tensor is empty, and the modes that are taken are not.
 ///
 /// ```
 /// # use strida::prelude::*;
@@ -226,7 +238,7 @@ impl<R: ModeSpan> Operation<R> for Grouping {
 operation! {
     /// Nests the modes `begin..end`, given as `shape!(begin, end)`, into one.
     ///
-    /// Law: `R(i) = A(i)`.
+    /// Law: `R(i) = A(i)`. An empty range adds no mode, and one outside the rank is a compile error.
     ///
     /// ```
     /// # use strida::prelude::*;

@@ -105,7 +105,16 @@ macro_rules! operation {
         }
 
         macro_rules! $Trait {
-            ($item:item) => { $(#[$meta])* $item };
+            ($item:item) => {
+                $(#[$meta])*
+                ///
+                /// # Panics
+                ///
+                #[doc = concat!("Where [`", stringify!($try_method), "`](Self::", stringify!($try_method), ") gives an error.")]
+                /// Beside any refusals above, that is for a size or a span beyond `isize`. What static leaves
+                /// decide is a compile error instead.
+                $item
+            };
         }
         include!(concat!(env!("OUT_DIR"), "/methods/", stringify!($method), ".rs"));
     };

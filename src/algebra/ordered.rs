@@ -66,6 +66,9 @@ total! {
     /// The compact layout of this shape, ordered as the strides are. A static stride of 0 stays.
     /// Run-time strides come last, from left to right.
     ///
+    /// Law: the stride of a leaf is the product of the extents that run faster, broadcast ones left out.
+    /// As in CuTe, a static extent of 1 gets stride 0.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((4, 8):(32, 2)).compact_like(), layout!((4, 8):(8, 1)));
@@ -143,8 +146,15 @@ pub type OrderedOf<S, O> = WithStrides<S, Ranked<Keyed<S, O>, False>>;
 /// The compact layout in which a mode with a smaller entry in `order` runs faster. Ties go from
 /// left to right.
 ///
+/// Law: the stride of a leaf is the product of the extents that run faster, or 0 for a static
+/// extent of 1.
+///
 /// **Write the order with [`shape!`](crate::shape!).** The type of the result cannot depend on
 /// run-time entries, so as in CuTe they come last, from left to right, whatever their values.
+///
+/// # Panics
+///
+/// If the size does not fit `isize`.
 ///
 /// ```
 /// # use strida::prelude::*;

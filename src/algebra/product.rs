@@ -70,6 +70,9 @@ operation! {
 operation! {
     /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), (b0, b1))`.
     ///
+    /// Law: `R((i0, i1), (j0, j1)) = L((i0, j0), (i1, j1))`, where `L` is the logical product
+    /// by a tuple of two tilers, and likewise for more. It refuses where that product does.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// let r = layout!((2, 5):(1, 8)).zipped_product(shape!(3, 4));
@@ -81,6 +84,9 @@ operation! {
 operation! {
     /// [`logical_product`](Self::logical_product), grouped as `((a0, a1), b0, b1)`.
     ///
+    /// Law: `R((i0, i1), j0, j1) = L((i0, j0), (i1, j1))`, where `L` is the logical product
+    /// by a tuple of two tilers, and likewise for more. It refuses where that product does.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// let r = layout!((2, 2):(1, 2)).tiled_product(layout!((3, 4):(1, 3)));
@@ -91,6 +97,9 @@ operation! {
 
 operation! {
     /// [`logical_product`](Self::logical_product), grouped as `(a0, a1, b0, b1)`.
+    ///
+    /// Law: `R(i0, i1, j0, j1) = L((i0, j0), (i1, j1))`, where `L` is the logical product
+    /// by a tuple of two tilers, and likewise for more. It refuses where that product does.
     ///
     /// ```
     /// # use strida::prelude::*;

@@ -69,12 +69,14 @@ operation! {
     ///
     /// Law: `R` visits the groups that `A` touches, in the same order.
     ///
-    /// It refuses a stride that neither divides `n` nor is a multiple of it.
+    /// It refuses a stride that neither divides `n` nor is a multiple of it, modes that overlap
+    /// across groups, and an `n` of 0.
     ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((3, 8):(16, 1)).upcast(shape!(4)), layout!((3, 2):(4, 1)));
     /// ```
+    #[doc(alias = "recast_layout")]
     fn upcast / try_upcast(n: N is Extent) -> Upcasted where Upcast by Widening
 }
 
@@ -129,7 +131,7 @@ impl<N: Extent> Operation<N> for Narrowing {
 
 operation! {
     /// Counts in `n` parts of an element. The parts go into a mode of stride 1, and it refuses a
-    /// layout that has none.
+    /// layout that has none, and an `n` of 0.
     ///
     /// Law: `R` visits the parts of each element of `A`, in the same order.
     ///
@@ -137,5 +139,6 @@ operation! {
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((3, 2):(4, 1)).downcast(shape!(4)), layout!((3, 8):(16, 1)));
     /// ```
+    #[doc(alias = "recast_layout")]
     fn downcast / try_downcast(n: N is Extent) -> Downcasted where Downcast by Narrowing
 }

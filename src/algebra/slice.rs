@@ -178,7 +178,9 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     ///
     /// Law: `offset + R(j)` is `A` at `coord` with its wildcards filled from `j`.
     ///
-    /// It refuses a coordinate out of range.
+    /// # Panics
+    ///
+    /// If a coordinate or a range is outside its mode, or a range ends before it starts.
     ///
     /// ```
     /// # use strida::prelude::*;

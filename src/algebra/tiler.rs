@@ -21,6 +21,7 @@ pub trait Rule {
 ///
 /// It is a layout; an integer `n`, which means `n:1`; the wildcard `..`, which leaves a mode
 /// alone; a tuple with a tiler for each leading mode; or [`overhang`] of any of these.
+#[doc(alias = "make_tile", alias = "Underscore")]
 #[diagnostic::on_unimplemented(
     message = "cannot use this value as a tiler",
     label = "not a tiler",

@@ -134,23 +134,28 @@ macro_rules! assert_vectorizable {
 #[macro_export]
 macro_rules! assert_no_bank_conflict {
     ($tile:expr, threads = $by:expr, element_bytes = $bytes:expr $(, vector = $vector:expr)? $(,)?) => {
-        $crate::assert_no_bank_conflict!(@ Threads, $tile, $by, $bytes, 1 $(* $vector)?);
+        $crate::__assert_banks!(Threads, $tile, $by, $bytes, 1 $(* $vector)?);
     };
     ($tile:expr, thread_values = $by:expr, element_bytes = $bytes:expr $(, vector = $vector:expr)? $(,)?) => {
-        $crate::assert_no_bank_conflict!(@ ThreadValues, $tile, $by, $bytes, 1 $(* $vector)?);
+        $crate::__assert_banks!(ThreadValues, $tile, $by, $bytes, 1 $(* $vector)?);
     };
-    (@ $Readers:ident, $tile:expr, $by:expr, $bytes:expr, $vector:expr) => {
+    ($($other:tt)*) => {
+        ::core::compile_error!(
+            "cannot check the banks: expected `tile, threads = layout, element_bytes = n`, or `thread_values` for `threads`"
+        );
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __assert_banks {
+    ($Readers:ident, $tile:expr, $by:expr, $bytes:expr, $vector:expr) => {
         $crate::__assert!(no_bank_conflict(
             $crate::__check::describe(|| $tile),
             $crate::__check::Readers::$Readers($crate::__check::describe(|| $by)),
             $bytes,
             $vector,
         ));
-    };
-    ($($other:tt)*) => {
-        ::core::compile_error!(
-            "cannot check the banks: expected `tile, threads = layout, element_bytes = n`, or `thread_values` for `threads`"
-        );
     };
 }
 

@@ -75,7 +75,7 @@ impl<S: Shape, D: Stride> Layout<S, D> {
 }
 
 impl<W: IsSwizzle, L: StaticLayout> Swizzled<W, L> {
-    /// [`Layout::const_offset`], swizzled.
+    /// [`Layout::const_offset`], swizzled. It panics if the index is out of range.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -88,7 +88,7 @@ impl<W: IsSwizzle, L: StaticLayout> Swizzled<W, L> {
         offset(Self::DESCRIPTION, index)
     }
 
-    /// [`Layout::offset_table`], swizzled.
+    /// [`Layout::offset_table`], swizzled. It panics if `N` is not the size.
     ///
     /// ```
     /// # use strida::prelude::*;

@@ -20,6 +20,7 @@ impl DynLayout {
     /// let a = DynLayout::new((2, (2, 3)), (6, (1, 2)));
     /// assert_eq!([a.offset((1, (0, 2))), a.offset([1, 4]), a.offset(9)], [10; 3]);
     /// ```
+    #[doc(alias = "crd2idx")]
     #[track_caller]
     pub fn offset(&self, coord: impl Into<DynTuple<usize>>) -> isize {
         or_panic(self.try_offset(coord))

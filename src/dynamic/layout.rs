@@ -42,6 +42,7 @@ impl DynLayout {
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::new((4, (2, 3)), (-1, (4, 8))).to_string(), "(4,(2,3)):(-1,(4,8))");
     /// ```
+    #[doc(alias = "make_layout")]
     #[track_caller]
     pub fn new(shape: impl Into<DynTuple<usize>>, stride: impl Into<DynTuple<isize>>) -> Self {
         or_panic(Self::try_new(shape, stride))
@@ -84,22 +85,42 @@ impl DynLayout {
     }
 
     /// The count of coordinates.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(DynLayout::new((4, (2, 3)), (1, (8, 16))).size(), 24);
+    /// ```
     pub fn size(&self) -> usize {
         self.root().size()
     }
 
     /// The highest offset less the lowest, plus 1: how long a buffer must be. It is 0 for an
     /// empty layout.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(DynLayout::new((4, (2, 3)), (1, (8, 16))).cosize(), 44);
+    /// ```
     pub fn cosize(&self) -> usize {
         flat::cosize(&self.tree.leaves)
     }
 
     /// The count of top-level modes, which is 1 for a bare integer.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(DynLayout::new((4, (2, 3)), (1, (8, 16))).rank(), 2);
+    /// ```
     pub fn rank(&self) -> usize {
         self.root().rank()
     }
 
     /// How deep the tuples nest, which is 0 for a bare integer.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(DynLayout::new((4, (2, 3)), (1, (8, 16))).depth(), 2);
+    /// ```
     pub fn depth(&self) -> usize {
         self.root().depth()
     }

@@ -44,7 +44,7 @@ impl DynTuple<usize> {
         self.leaves().product()
     }
 
-    /// The tuple of the sizes of the top-level modes.
+    /// The tuple of the sizes of the top-level modes. It panics if one does not fit `isize`.
     ///
     /// ```
     /// # use strida::DynTuple;
@@ -55,7 +55,8 @@ impl DynTuple<usize> {
         self.modes().iter().map(Self::size).collect()
     }
 
-    /// Whether every coordinate of this shape is one of `finer`, which has the same size.
+    /// Whether every coordinate of this shape is one of `finer`, which has the same size. It
+    /// panics if the size of a mode of `finer` does not fit `isize`.
     ///
     /// ```
     /// # use strida::DynTuple;
@@ -67,12 +68,13 @@ impl DynTuple<usize> {
     }
 
     /// The index of a coordinate: the inverse of [`coord_of`](Self::coord_of). It panics if the
-    /// coordinate is out of range.
+    /// coordinate is out of range or of the wrong rank, or the size does not fit `isize`.
     ///
     /// ```
     /// # use strida::DynTuple;
     /// assert_eq!(DynTuple::from((3, (2, 3))).index_of((1, (1, 2))), 16);
     /// ```
+    #[doc(alias = "crd2idx")]
     #[track_caller]
     pub fn index_of(&self, coord: impl Into<Self>) -> usize {
         or_panic(self.try_index_of(coord))

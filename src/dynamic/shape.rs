@@ -15,16 +15,21 @@ impl DynTuple<usize> {
     /// The coordinate, congruent with this shape, of an index or a coarser coordinate: see
     /// [`ShapeOps::coord_of`](crate::ShapeOps::coord_of).
     ///
+    /// # Panics
+    ///
+    /// If the coordinate is of the wrong rank, or the size does not fit `isize`.
+    ///
     /// ```
     /// # use strida::DynTuple;
     /// assert_eq!(DynTuple::from((3, (2, 3))).coord_of(16).to_string(), "(1,(1,2))");
     /// ```
+    #[doc(alias = "idx2crd")]
     #[track_caller]
     pub fn coord_of(&self, index: impl Into<Self>) -> Self {
         or_panic(self.try_coord_of(index))
     }
 
-    /// [`coord_of`](Self::coord_of), with an error for a coordinate of the wrong rank.
+    /// [`coord_of`](Self::coord_of), with an error in place of a panic.
     pub fn try_coord_of(&self, index: impl Into<Self>) -> Result<Self, Error> {
         let (shape, index) = (measurable(self)?, index.into());
         let ranks_agree = locate(shape.root(), &index, |_, _| Ok(0));
@@ -32,6 +37,10 @@ impl DynTuple<usize> {
     }
 
     /// How many tiles of `by` cover this shape: see [`ceil_div`](crate::ceil_div).
+    ///
+    /// # Panics
+    ///
+    /// If a divisor is 0, `by` has modes to spare, or the size of either does not fit `isize`.
     ///
     /// ```
     /// # use strida::DynTuple;
@@ -47,7 +56,12 @@ impl DynTuple<usize> {
         divide::<RoundUp<False>>(self, &by.into())
     }
 
-    /// [`ceil_div`](Self::ceil_div) where nothing is left over: see [`shape_div`](crate::shape_div).
+    /// [`ceil_div`](Self::ceil_div), where each extent must divide its divisor or be a multiple of
+    /// it: see [`shape_div`](crate::shape_div).
+    ///
+    /// # Panics
+    ///
+    /// If neither of two numbers divides the other, and where `ceil_div` does.
     ///
     /// ```
     /// # use strida::DynTuple;

@@ -37,7 +37,7 @@ impl DynLayout {
 /// Applies an operation to the layout under the swizzle.
 macro_rules! underneath {
     ($($method:ident / $try_method:ident: $Argument:ty,)*) => {$(
-        #[doc = concat!("[`DynLayout::", stringify!($method), "`], under the swizzle.")]
+        #[doc = concat!("[`DynLayout::", stringify!($method), "`], under the swizzle. It panics where that does.")]
         #[track_caller]
         pub fn $method(&self, x: impl Into<$Argument>) -> Self {
             or_panic(self.$try_method(x))
@@ -60,7 +60,8 @@ impl DynSwizzled {
         self.swizzle.apply(self.base.wrapping_add(offset) as usize) as isize
     }
 
-    /// The offset of a coordinate, as [`DynLayout::offset`] gives it, swizzled.
+    /// The offset of a coordinate, as [`DynLayout::offset`] gives it, swizzled. It panics where
+    /// that does.
     #[track_caller]
     pub fn offset(&self, coord: impl Into<DynTuple<usize>>) -> isize {
         self.place(self.layout.offset(coord))
@@ -71,7 +72,7 @@ impl DynSwizzled {
         self.layout.offsets().map(|offset| self.place(offset))
     }
 
-    /// [`DynLayout::slice`], with the offset kept under the swizzle.
+    /// [`DynLayout::slice`], with the offset kept under the swizzle. It panics where that does.
     #[track_caller]
     pub fn slice(&self, coord: impl Into<DynTuple<Option<usize>>>) -> Self {
         or_panic(self.try_slice(coord))

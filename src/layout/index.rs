@@ -19,10 +19,14 @@ macro_rules! measures {
         /// ```
         /// use strida::prelude::*;
         ///
-        /// fn tile_count<L: IsLayout + LogicalDivide<Shape![4]>>(layout: L) -> usize {
-        ///     layout.coalesce().size() / 4 * layout.logical_divide(shape!(4)).rank() / 2
+        /// fn is_padded<L: IsLayout>(layout: L) -> bool {
+        ///     layout.cosize() > layout.size()
         /// }
-        /// assert_eq!(tile_count(layout!((4, 6):(1, 4))), 6);
+        /// fn in_fours<L: LogicalDivide<Shape![4]>>(layout: L) -> LogicalDivided<L, Shape![4]> {
+        ///     layout.logical_divide(shape!(4))
+        /// }
+        /// assert!(is_padded(layout!((4, 6):(1, 5))));
+        /// assert_eq!(in_fours(layout!(24:1)), layout!((4, 6):(1, 4)));
         /// ```
         #[diagnostic::on_unimplemented(message = "cannot use this value as a layout", label = "not a layout")]
         pub trait IsLayout:
@@ -61,39 +65,81 @@ macro_rules! measures {
 }
 
 measures! {
-    /// The count of coordinates.
+    /// The count of coordinates: the product of the extents.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, (2, 3)):(1, (8, 16))).size(), 24);
+    /// ```
     fn size(self) -> usize {
         self.node().size()
     }
 
     /// [`size`](Self::size) as a leaf, which is static where it can be.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, 6):(1, 8)).size_leaf(), shape!(24));
+    /// ```
     fn size_leaf(self) -> Size<NodeOf<Self>> {
         Extent::from_value(self.size())
     }
 
     /// The highest offset less the lowest, plus 1: how long a buffer must be. It is 0 for an
     /// empty layout.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, 6):(1, 8)).cosize(), 44);
+    /// assert_eq!(layout!(4:-2).cosize(), 7);
+    /// ```
     fn cosize(self) -> usize {
         flat::cosize(self.node().leaves().slice())
     }
 
     /// [`cosize`](Self::cosize) as a leaf, which is static where it can be.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, 6):(1, 8)).cosize_leaf(), shape!(44));
+    /// ```
     fn cosize_leaf(self) -> Cosize<NodeOf<Self>> {
         Extent::from_value(self.cosize())
     }
 
     /// The count of top-level modes, which is 1 for a bare integer.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, (2, 3)):(1, (4, 8))).rank(), 2);
+    /// ```
     fn rank(self) -> usize {
         <Rank<NodeOf<Self>> as Nat>::VALUE
     }
 
     /// How deep the tuples nest, which is 0 for a bare integer.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!((4, (2, 3)):(1, (4, 8))).depth(), 2);
+    /// assert_eq!(layout!(4:1).depth(), 0);
+    /// ```
     fn depth(self) -> usize {
         <<NodeOf<Self> as Node>::Depth as Nat>::VALUE
     }
 
     /// The offset of a coordinate, with no check at run time. Past the end, the last mode
     /// continues, as in CuTe, and the arithmetic wraps.
+    ///
+    /// Law: it is the sum of each leaf of the coordinate times its stride. An integer that stands for
+    /// several leaves is split among them, with the first running fastest.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let a = layout!((2, 3):(-1, 2));
+    /// assert_eq!([a.offset((1, 2)), a.offset(5)], [3, 3]);
+    /// assert_eq!(a.offset((1, 0)), -1);
+    /// ```
     #[doc(alias = "crd2idx")]
     fn offset[C: CoordOf<<Self as IsLayout>::Shape>](self, coord: C) -> isize {
         bare(coord).locate(self.node())
@@ -105,6 +151,13 @@ measures! {
     /// # Panics
     ///
     /// If the coordinate is out of range.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let a = layout!((2, 3):(-1, 2));
+    /// assert_eq!([a.index((1, 0)), a.index((0, 0))], [0, 1]);
+    /// assert!(a.try_index((2, 0)).is_err());
+    /// ```
     #[track_caller]
     fn index[C: CoordOf<<Self as IsLayout>::Shape>](self, coord: C) -> usize {
         or_panic(self.try_index(coord))
@@ -118,6 +171,11 @@ measures! {
     }
 
     /// The offset of each index in turn.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert!(layout!((2, 3):(3, 1)).offsets().eq([0, 3, 1, 4, 2, 5]));
+    /// ```
     fn offsets(self) -> Offsets<Self> {
         Offsets::new(self)
     }

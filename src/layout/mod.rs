@@ -75,6 +75,7 @@ impl<S, D: Stride> Layout<S, D> {
     /// # use strida::prelude::*;
     /// assert_eq!(Layout::new((4, 8), (shape!(1), 4)).to_string(), "(4,8):(_1,4)");
     /// ```
+    #[doc(alias = "make_layout")]
     #[inline]
     #[track_caller]
     pub fn new<X>(shape: S, stride: X) -> Self

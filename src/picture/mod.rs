@@ -54,7 +54,7 @@ impl Picture {
     /// assert!(Picture::offsets(layout!(4:2)).unwrap().to_string().contains("| 0 | 2 | 4 | 6 |"));
     /// assert!(Picture::offsets(layout!((1080, 1920):(1920, 1))).is_err());
     /// ```
-    #[doc(alias = "print_layout", alias = "print_latex")]
+    #[doc(alias = "print_layout")]
     pub fn offsets(layout: impl Into<DynLayout>) -> Result<Self, PictureError> {
         subjects::offsets(&layout.into())
     }
@@ -117,11 +117,19 @@ impl Picture {
     }
 
     /// An SVG document. Its background is transparent, and it suits light and dark pages.
+    #[doc(alias = "print_svg")]
     pub fn svg(&self) -> String {
         svg::Svg(self).to_string()
     }
 
     /// A LaTeX document, which needs the `standalone` class and TikZ.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// # use strida::picture::Picture;
+    /// assert!(Picture::offsets(layout!(4:1)).unwrap().latex().contains("tikzpicture"));
+    /// ```
+    #[doc(alias = "print_latex")]
     pub fn latex(&self) -> String {
         latex::Latex(self).to_string()
     }

@@ -80,6 +80,10 @@ fn divide<Exact: Bool, S: Shape, By: Shape>(shape: S, by: By) -> Result<CeilQuot
 
 /// How many tiles of `by` cover `shape`, mode by mode. An integer divides the leaves in turn.
 ///
+/// # Panics
+///
+/// If a divisor is 0, or the size of either shape does not fit `isize`.
+///
 /// ```
 /// # use strida::prelude::*;
 /// assert_eq!(ceil_div((1080, 1920), shape!(64, 64)), (17, 30));
@@ -94,7 +98,7 @@ pub fn ceil_div<S: CeilDiv<By>, By: Shape>(
     or_panic(try_ceil_div(shape, by))
 }
 
-/// [`ceil_div`], with an error for a divisor of 0.
+/// [`ceil_div`], with an error in place of a panic.
 #[inline]
 pub fn try_ceil_div<S: CeilDiv<By>, By: Shape>(
     shape: impl AnyShape<Itself = S>,
@@ -104,6 +108,10 @@ pub fn try_ceil_div<S: CeilDiv<By>, By: Shape>(
 }
 
 /// [`ceil_div`], where each extent must divide its divisor or be a multiple of it.
+///
+/// # Panics
+///
+/// If neither of two numbers divides the other, and where [`ceil_div`] does.
 ///
 /// ```
 /// # use strida::prelude::*;
@@ -118,7 +126,7 @@ pub fn shape_div<S: ShapeDiv<By>, By: Shape>(
     or_panic(try_shape_div(shape, by))
 }
 
-/// [`shape_div`], with an error where neither number divides the other.
+/// [`shape_div`], with an error in place of a panic.
 #[inline]
 pub fn try_shape_div<S: ShapeDiv<By>, By: Shape>(
     shape: impl AnyShape<Itself = S>,

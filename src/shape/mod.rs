@@ -43,18 +43,32 @@ pub trait ShapeOps: Shape {
     }
 
     /// The count of top-level modes, which is 1 for a bare integer.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(shape!(4, (2, 3)).rank(), 2);
+    /// ```
     #[inline]
     fn rank(self) -> usize {
         <Rank<Bare<Self>> as Nat>::VALUE
     }
 
     /// How deep the tuples nest, which is 0 for a bare integer.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(shape!(4, (2, 3)).depth(), 2);
+    /// ```
     #[inline]
     fn depth(self) -> usize {
         <<Bare<Self> as Node>::Depth as Nat>::VALUE
     }
 
     /// The tuple of the sizes of the top-level modes.
+    ///
+    /// # Panics
+    ///
+    /// If the size does not fit `isize`.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -68,6 +82,10 @@ pub trait ShapeOps: Shape {
 
     /// The coordinate, congruent with this shape, of an index or a coarser coordinate. The first
     /// mode runs fastest, and the last takes whatever is past the end.
+    ///
+    /// # Panics
+    ///
+    /// If the size does not fit `isize`.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -88,7 +106,7 @@ pub trait ShapeOps: Shape {
     ///
     /// # Panics
     ///
-    /// If the coordinate is out of range.
+    /// If the coordinate is out of range, or the size does not fit `isize`.
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -124,6 +142,10 @@ pub trait ShapeOps: Shape {
     }
 
     /// Whether every coordinate of this shape is one of `finer`, which has the same size.
+    ///
+    /// # Panics
+    ///
+    /// If the size of `finer` does not fit `isize`.
     ///
     /// ```
     /// # use strida::prelude::*;

@@ -37,10 +37,13 @@ pub struct Swizzled<W, L, B = U0> {
 impl<S: Shape, D: Stride> Layout<S, D> {
     /// This layout, with `swizzle` applied to each of its offsets.
     ///
+    /// Law: `R(c) = swizzle.apply(A(c))`.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((8, 8):(8, 1)).swizzled(swizzle!(3, 0, 3)).offset((1, 0)), 9);
     /// ```
+    #[doc(alias = "composition")]
     #[inline]
     pub const fn swizzled<W: IsSwizzle>(self, _swizzle: W) -> Swizzled<W, Self> {
         Swizzled::new(U0::NEW, self)
@@ -50,7 +53,7 @@ impl<S: Shape, D: Stride> Layout<S, D> {
 /// Applies an operation to the layout under the swizzle.
 macro_rules! underneath {
     ($($method:ident / $try_method:ident: $Trait:ident,)*) => {$(
-        #[doc = concat!("[`Layout::", stringify!($method), "`], under the swizzle.")]
+        #[doc = concat!("[`Layout::", stringify!($method), "`], under the swizzle. It panics where that does.")]
         #[inline]
         #[track_caller]
         pub fn $method<X, O: IsLayout>(self, x: X) -> Swizzled<W, O, B>
@@ -104,7 +107,12 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
     ///
     /// # Panics
     ///
-    /// If an offset is negative.
+    /// If an offset is negative, or the length does not fit `isize`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(layout!(3:1).swizzled(swizzle!(1, 0, 1)).cosize(), 4); // offset 2 moves to 3
+    /// ```
     #[inline]
     #[track_caller]
     pub fn cosize(self) -> usize {
@@ -149,6 +157,12 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
     /// # Panics
     ///
     /// If the coordinate is out of range, or its offset is negative.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let tile = layout!((2, 2):(2, 1)).swizzled(swizzle!(1, 0, 1));
+    /// assert_eq!(tile.index((1, 0)), 3);
+    /// ```
     #[inline(always)]
     #[track_caller]
     pub fn index<C: CoordOf<L::Shape>>(self, coord: C) -> usize {
@@ -164,12 +178,18 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
     }
 
     /// The offset of each index in turn.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let tile = layout!((2, 2):(2, 1)).swizzled(swizzle!(1, 0, 1));
+    /// assert!(tile.offsets().eq([0, 3, 1, 2]));
+    /// ```
     #[inline]
     pub fn offsets(self) -> impl ExactSizeIterator<Item = isize> + Clone {
         self.layout.offsets().map(move |offset| self.place(offset))
     }
 
-    /// [`Layout::slice`], with the offset kept under the swizzle.
+    /// [`Layout::slice`], with the offset kept under the swizzle. It panics where that does.
     #[inline]
     #[track_caller]
     pub fn slice<C, O: IsLayout>(self, coord: C) -> Swizzled<W, O, usize>

@@ -80,6 +80,11 @@ impl<B: Nat, M: Nat, S: Int> IsSwizzle for Swizzle<B, M, S> {
 
 impl<B: Nat, M: Nat, S: Int> Swizzle<B, M, S> {
     /// The swizzled offset.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(swizzle!(2, 0, -2).apply(0b00_11), 0b11_11);
+    /// ```
     #[inline(always)]
     pub const fn apply(self, offset: usize) -> usize {
         apply(Self::NUMBERS, offset)

@@ -83,6 +83,16 @@ for_each_tuple!(closure);
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __func {
+    (use($($state:ident: $State:ty),* $(,)?); $($cases:tt)*) => {
+        $crate::__cases!(@cases ($($state: $State),*) ($($state),*) $($cases)*)
+    };
+    ($($cases:tt)*) => { $crate::__cases!(@cases () () $($cases)*) };
+}
+
+/// Writes the type that holds the captures, and an `impl` for each case.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __cases {
     (@case $Name:ident ($($state:ident: $State:ty),*) [$($generics:tt)*] ($($arg:pat_param = $Arg:ty),*) [$($Out:ty)?] $body:block) => {
         #[allow(unused_parens)]
         impl<$($generics)*> $crate::tuple::Func<($($Arg,)*)> for $Name<($(&mut $State,)*)> {
@@ -102,14 +112,10 @@ macro_rules! __func {
     ),+ $(,)?) => {{
         #[derive(Clone, Copy)]
         struct Cases<State>(State);
-        $($crate::__func!(@case Cases $captures [$($($generics)*)?] ($($arg = $Arg),*) [$($Out)?] $body);)+
+        $($crate::__cases!(@case Cases $captures [$($($generics)*)?] ($($arg = $Arg),*) [$($Out)?] $body);)+
         Cases(($(&mut $state,)*))
     }};
     (@cases $($other:tt)*) => {
         ::core::compile_error!("cannot read this function: expected `for[T: Bound] |x: T| -> Type { body }`")
     };
-    (use($($state:ident: $State:ty),* $(,)?); $($cases:tt)*) => {
-        $crate::__func!(@cases ($($state: $State),*) ($($state),*) $($cases)*)
-    };
-    ($($cases:tt)*) => { $crate::__func!(@cases () () $($cases)*) };
 }

@@ -28,6 +28,7 @@
 //!
 //! Each turns its tuples into frunk lists, works on those, and turns the result back, so that only
 //! the conversions are written for each length.
+#![doc(alias = "tuple_algorithms")]
 
 mod convert;
 mod edit;

@@ -18,10 +18,15 @@ impl DynLayout {
     ///
     /// See [`col_major`](crate::col_major).
     ///
+    /// # Panics
+    ///
+    /// If the size does not fit `isize`.
+    ///
     /// ```
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::col_major((2, 3)).to_string(), "(2,3):(1,2)");
     /// ```
+    #[doc(alias = "LayoutLeft")]
     #[track_caller]
     pub fn col_major(shape: impl Into<DynTuple<usize>>) -> Self {
         or_panic(Self::try_col_major(shape))
@@ -36,10 +41,15 @@ impl DynLayout {
     ///
     /// See [`row_major`](crate::row_major).
     ///
+    /// # Panics
+    ///
+    /// If the size does not fit `isize`.
+    ///
     /// ```
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::row_major((2, 3)).to_string(), "(2,3):(3,1)");
     /// ```
+    #[doc(alias = "LayoutRight")]
     #[track_caller]
     pub fn row_major(shape: impl Into<DynTuple<usize>>) -> Self {
         or_panic(Self::try_row_major(shape))

@@ -47,6 +47,10 @@ impl DynLayout {
     ///
     /// See [`join`](crate::join).
     ///
+    /// # Panics
+    ///
+    /// If the size or the span does not fit `isize`.
+    ///
     /// ```
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::join([DynLayout::new(2, 1), DynLayout::new(3, 4)]).to_string(), "(2,3):(1,4)");

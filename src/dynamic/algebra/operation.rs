@@ -12,6 +12,10 @@ macro_rules! operation {
         impl $crate::DynLayout {
             $(#[$meta])*
             #[doc = concat!("\nIts law is that of [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            ///
+            /// # Panics
+            ///
+            #[doc = concat!("Where that method would refuse, and so [`", stringify!($try_method), "`](Self::", stringify!($try_method), ") gives an error.")]
             #[track_caller]
             pub fn $method(&self $(, $arg: $Arg)?) -> Self {
                 $crate::error::or_panic(self.$try_method($($arg)?))

@@ -33,6 +33,11 @@ impl DynLayout {
     ///
     /// See [`ordered`](crate::ordered).
     ///
+    /// # Panics
+    ///
+    /// If a tuple in `order` does not match its mode of `shape`, or the size or an entry does not
+    /// fit `isize`.
+    ///
     /// ```
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::ordered((2, 3, 4), (1, 2, 0)).to_string(), "(2,3,4):(4,8,1)");

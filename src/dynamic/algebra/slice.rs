@@ -25,11 +25,16 @@ impl DynLayout {
     ///
     /// See [`Layout::slice`](crate::Layout::slice).
     ///
+    /// # Panics
+    ///
+    /// If the coordinate is out of range, or of the wrong rank.
+    ///
     /// ```
     /// # use strida::DynLayout;
     /// let (row, offset) = DynLayout::row_major((4, 8)).slice((2, ..));
     /// assert_eq!((row.to_string().as_str(), offset), ("(8):(1)", 16));
     /// ```
+    #[doc(alias = "slice_and_offset")]
     #[track_caller]
     pub fn slice(&self, coord: impl Into<DynTuple<Option<usize>>>) -> (Self, isize) {
         or_panic(self.try_slice(coord))
