@@ -24,6 +24,18 @@ total! {
 /// # use strida::prelude::*;
 /// assert_eq!(flatten(shape!(2, (3, 4))), shape!(2, 3, 4));
 /// ```
+///
+/// Like [`coalesce`](crate::coalesce), [`filter_zeros`](crate::filter_zeros) and
+/// [`take`](crate::take), it accepts a generic layout, view or tensor, but a shape only if its type
+/// is concrete. For any `S: Shape`, go through a layout:
+///
+/// ```
+/// # use strida::prelude::*;
+/// fn flat<S: Shape>(shape: S) -> impl Shape {
+///     col_major(shape).flatten().shape()
+/// }
+/// assert_eq!(flat(shape!(2, (3, 4))).rank(), 3);
+/// ```
 #[inline]
 #[track_caller]
 pub fn flatten<X: CanFlatten<Layout = L, Holder = H>, L: IsLayout, H: Holder>(x: X) -> H::With<Flattened<L>> {

@@ -111,8 +111,8 @@ macro_rules! operation {
                 /// # Panics
                 ///
                 #[doc = concat!("Where [`", stringify!($try_method), "`](Self::", stringify!($try_method), ") gives an error.")]
-                /// Beside any refusals above, that is for a size or a span beyond `isize`. What static leaves
-                /// decide is a compile error instead.
+                /// Every operation refuses a result whose size or span is beyond `isize`. A refusal that
+                /// static leaves decide is a compile error instead.
                 $item
             };
         }
