@@ -211,7 +211,7 @@ macro_rules! extents {
     )*};
 }
 
-extents!([] (), [] usize, [] UTerm, [U: Nat] UInt<U, False>, [U: Nat] UInt<U, True>);
+extents!([] (), [] usize, [] UTerm, [U: Nat + HasDigits] UInt<U, False>, [U: Nat] UInt<U, True>);
 
 /// The holder of an argument that can be a mode of a tuple.
 #[diagnostic::on_unimplemented(

@@ -64,6 +64,15 @@ pub trait Nat: Unsigned + Sealed + Send + Sync + Unpin {
 impl Sealed for UTerm {}
 impl<U, B> Sealed for UInt<U, B> {}
 
+/// What a digit 0 may follow. Anyone can write `UInt<UTerm, B0>`, but the operations here would go
+/// wrong on a leading zero, and unsafe code trusts their results.
+pub trait HasDigits {}
+
+impl<U, B> HasDigits for UInt<U, B> {}
+
+static_assertions::assert_not_impl_any!(UInt<UTerm, False>: Nat);
+static_assertions::assert_not_impl_any!(UInt<UInt<UTerm, False>, True>: Nat);
+
 /// The value of a typenum integer or a tuple of them, since `default` is not `const`.
 pub(crate) const fn zero_sized<N: Default>() -> N {
     assert!(size_of::<N>() == 0);
@@ -97,7 +106,7 @@ impl Nat for UTerm {
 }
 
 #[diagnostic::do_not_recommend]
-impl<U: Nat> Nat for UInt<U, False> {
+impl<U: Nat + HasDigits> Nat for UInt<U, False> {
     const VALUE: usize = U::VALUE.saturating_mul(2);
     const NEW: Self = zero_sized();
 
@@ -131,7 +140,7 @@ impl<U: Nat> Nat for UInt<U, True> {
     type Zero = False;
     type One = U::Zero;
     type Double = UInt<Self, False>;
-    type Next = UInt<U::Next, False>;
+    type Next = Double<U::Next>;
     type Minus = NInt<Self>;
     type Width = Next<U::Width>;
     type Add<R: Nat, Carry: Bool> = Bits<U::Add<R::Half, Or<Carry, R::IsOdd>>, Not<Xor<Carry, R::IsOdd>>>;
