@@ -74,7 +74,16 @@ pub const fn apply((bits, base, shift): (u32, u32, i32), offset: usize) -> usize
 impl<B, M, S> Sealed for Swizzle<B, M, S> {}
 
 impl<B: Nat, M: Nat, S: Int> IsSwizzle for Swizzle<B, M, S> {
-    const NUMBERS: (u32, u32, i32) = (B::VALUE as u32, M::VALUE as u32, S::STATIC_VALUE as i32);
+    // Anyone can name this type without `ValidSwizzle`, and views trust a swizzle to be a permutation.
+    const NUMBERS: (u32, u32, i32) = {
+        let distance = S::STATIC_VALUE.unsigned_abs();
+        let width = B::VALUE.saturating_add(M::VALUE).saturating_add(distance);
+        assert!(
+            B::VALUE <= distance && width < usize::BITS as usize,
+            "cannot swizzle: the two runs of bits overlap, or reach past those of an offset"
+        );
+        (B::VALUE as u32, M::VALUE as u32, S::STATIC_VALUE as i32)
+    };
     const NEW: Self = Self(PhantomData);
 }
 
