@@ -20,7 +20,7 @@ impl<Tile, L> Sealed for ThreadValue<Tile, L> {}
 type Corner<M, N, P> = Layout<(M, N), (U1, Times<M, P>)>;
 /// Where the tiles of a `P` by `Q` grid start, in the same indices.
 type Starts<M, N, P, Q> = Layout<(P, Q), (M, Times<Times<M, P>, N>)>;
-type Nested<Inner, Outer> = LayoutOf<Pair<Pair<Threads<Inner>, Threads<Outer>>, Pair<Values<Inner>, Values<Outer>>>>;
+type Nested<Inner, Outer> = Pair<Pair<Threads<Inner>, Threads<Outer>>, Pair<Values<Inner>, Values<Outer>>>;
 
 impl<M: Nat, N: Nat, P: Nat, Q: Nat, L, G, Inner, Outer> RepeatBy<ThreadValue<(P, Q), G>> for ThreadValue<(M, N), L>
 where
@@ -30,8 +30,9 @@ where
     Starts<M, N, P, Q>: Compose<G, Output = Outer>,
     Inner: IsLayout,
     Outer: IsLayout,
+    Fits<Nested<Inner, Outer>>: holds::StrideFor,
 {
-    type Output = ThreadValue<(Times<M, P>, Times<N, Q>), Nested<Inner, Outer>>;
+    type Output = ThreadValue<(Times<M, P>, Times<N, Q>), LayoutOf<Nested<Inner, Outer>>>;
 
     #[inline(always)]
     fn repeat(self, _: ThreadValue<(P, Q), G>) -> Self::Output {
