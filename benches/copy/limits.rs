@@ -1,5 +1,7 @@
 //! The transposes that miss their target, beside the parts of their work.
 
+use std::cell::RefCell;
+
 use crate::change::Change;
 use crate::floors::{self, Transpose};
 use crate::harness::{Job, Random, Table, buffer, selected};
@@ -33,13 +35,16 @@ fn row<T: Element, const SIZE: usize>(table: &mut Table, rows: usize, columns: u
     let (mut padded, line) = (part.clone(), 64 / SIZE);
     (padded.src_strides[1], padded.dst_strides[0]) = (columns + line, rows + line);
     let room = (rows + line) * (columns + line);
-    let (padded_src, mut padded_dst) = (buffer(room, |_| src[0]), buffer(room, |_| src[0]));
-    let (bytes_src, bytes_dst) = (&buffer(room * SIZE, |_| 1), &std::cell::RefCell::new(buffer(room * SIZE, |_| 1)));
+    let (padded_src, padded_dst) = (buffer(room, |_| src[0]), RefCell::new(buffer(room, |_| src[0])));
+    let (bytes_src, bytes_dst) = (&buffer(room * SIZE, |_| 1), &RefCell::new(buffer(room * SIZE, |_| 1)));
 
     let mut job = Job::new(name, expected)
         .baseline(|dst| dst.copy_from_slice(src))
-        .contender("strida", |dst| with_strida::copy(dst, src, part))
-        .floor("padded", |_| with_strida::copy(&mut padded_dst, &padded_src, &padded));
+        .contender("strida", |dst| with_strida::copy(dst, src, part));
+    // Other buffers need a few runs to settle in the last cache.
+    for _ in 0..3 {
+        job = job.floor("padded", |_| with_strida::copy(&mut padded_dst.borrow_mut(), &padded_src, &padded));
+    }
     for (name, runs) in
         [("lines", floors::lines::<SIZE>()), ("buffered", floors::buffered()), ("shuffles", floors::shuffles())]
     {

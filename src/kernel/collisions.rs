@@ -3,10 +3,12 @@
 //! That happens when their stride is at or near a multiple of a large power of two.
 
 use super::machine::LINE;
-use super::runs::Run;
+use super::runs::{Matrices, Run};
 
 const SETS: usize = 64;
 const WAYS: u8 = 8;
+/// Bytes in the widest register that a kernel uses.
+const REGISTER: usize = 32;
 
 /// With fewer rows than this, a buffer does better.
 const SHORTEST_SWEEP: usize = 8;
@@ -24,6 +26,14 @@ pub(super) fn rows_collide(run: &Run) -> bool {
 /// If those rows crowd a set, how many of them leave half of it to the other side, unless that is too few.
 pub(super) fn short_sweep(run: &Run) -> Option<usize> {
     first_crowded_row(run, WAYS / 2).filter(|&rows| rows >= SHORTEST_SWEEP)
+}
+
+/// Whether short sweeps avoid the collisions of the destination's rows. For that, the source's rows
+/// in a block, which has a register's worth of them, must keep to their half of each set.
+pub(super) fn suit_short_sweeps(matrices: &Matrices) -> bool {
+    // The blocks of small elements also have many destination rows, and need twice the room.
+    let block = REGISTER / matrices.size * if matrices.size < 4 { 2 } else { 1 };
+    short_sweep(&matrices.src).is_some() && first_crowded_row(&matrices.dst, WAYS / 2).is_none_or(|rows| rows >= block)
 }
 
 /// The first row of a long sweep that finds `ways` lines in its set already.

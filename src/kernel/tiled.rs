@@ -4,7 +4,7 @@
 
 use super::Axis;
 use super::axes::{Side, walk};
-use super::collisions::{long_sweep, rows_collide, short_sweep};
+use super::collisions::{long_sweep, rows_collide, short_sweep, suit_short_sweeps};
 use super::grid::{Grid, Shape, Tables};
 use super::machine::{LINE, Machine};
 use super::runs::Matrices;
@@ -60,7 +60,7 @@ impl Route {
             Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
             Self::Whole
-        } else if can_stage && size < WIDE_ELEMENT && rows_collide(&src) && short_sweep(&src).is_none() {
+        } else if can_stage && size < WIDE_ELEMENT && rows_collide(&src) && !suit_short_sweeps(matrices) {
             Self::Staged
         } else {
             Self::Direct

@@ -236,12 +236,14 @@ fn tiles_that_span_several_short_axes() {
 /// A wrong route would still copy correctly, only several times slower.
 #[test]
 fn routes_follow_size_and_stride() {
-    let route = |side| {
+    let route_of = |size, side| {
         let at = Pointers { dst: core::ptr::null_mut(), src: core::ptr::null() };
         let mut axes = transpose(side, side, 0, 0);
-        let mut nest = Nest::simplified(at, 4, &mut axes).unwrap();
+        let mut nest = Nest::simplified(at, size, &mut axes).unwrap();
         Route::choose(&Matrices::split(&mut nest, 0), Machine::detect())
     };
+    let route = |side| route_of(4, side);
+    assert_eq!(route_of(2, 1024), Route::Staged);
     assert_eq!(route(64), Route::Whole);
     assert_eq!(route(1000), Route::Direct);
     assert_eq!(route(1280), Route::Direct);
