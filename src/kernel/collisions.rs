@@ -32,8 +32,9 @@ pub(super) fn short_sweep(run: &Run) -> Option<usize> {
 /// in a block, which has a register's worth of them, must keep to their half of each set.
 pub(super) fn suit_short_sweeps(matrices: &Matrices) -> bool {
     // The blocks of small elements also have many destination rows, and need twice the room.
-    let block = REGISTER / matrices.size * if matrices.size < 4 { 2 } else { 1 };
-    short_sweep(&matrices.src).is_some() && first_crowded_row(&matrices.dst, WAYS / 2).is_none_or(|rows| rows >= block)
+    let room = if matrices.size < 4 { 2 } else { 1 };
+    let is_long = short_sweep(&matrices.src).is_some_and(|rows| rows >= room * SHORTEST_SWEEP);
+    is_long && first_crowded_row(&matrices.dst, WAYS / 2).is_none_or(|rows| rows >= room * REGISTER / matrices.size)
 }
 
 /// The first row of a long sweep that finds `ways` lines in its set already.
