@@ -27,7 +27,7 @@ const DIRECT: Budget = Budget { bytes: 256 << 10, row_bytes: 512 };
 /// at their ends cannot be streamed.
 const STAGED: Budget = Budget { bytes: 32 << 10, row_bytes: 512 };
 
-/// Elements this large fill their lines within a few stores, before a collision can evict them.
+/// Elements larger than this fill their lines within a few stores, before a collision can evict them.
 const WIDE_ELEMENT: usize = 16;
 
 /// Matrices up to this size are copied in batches of that size, a block of each in turn.
@@ -60,7 +60,7 @@ impl Route {
             Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
             Self::Whole
-        } else if can_stage && size < WIDE_ELEMENT && rows_collide(&src) && !suit_short_sweeps(matrices) {
+        } else if can_stage && size <= WIDE_ELEMENT && rows_collide(&src) && !suit_short_sweeps(matrices) {
             Self::Staged
         } else {
             Self::Direct
