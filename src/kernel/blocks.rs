@@ -46,6 +46,7 @@ pub(super) unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
 /// # Safety
 ///
 /// As for [`cover`].
+#[allow(dead_code, reason = "only some targets have vector kernels")]
 #[inline(always)]
 pub(super) unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile) {
     // SAFETY: the same conditions, and a pitch gives the same rows as the table.

@@ -11,7 +11,7 @@ const SHORT: usize = 32;
 const UNROLL: usize = 4;
 
 pub(super) fn kernel(size: usize) -> Option<Kernel> {
-    (size > 4 || size == 3).then(|| kernel_of(for_size!(copy_rows, size), size))
+    (!matches!(size, 1 | 2 | 4 | 8)).then(|| kernel_of(for_size!(copy_rows, size), size))
 }
 
 /// The kernel around an instance of [`copy_rows`].
