@@ -42,12 +42,12 @@ pub(super) unsafe fn copy(at: Pointers, size: usize, axes: &mut [Axis], machine:
 
     let mut matrices = Matrices::split(&mut nest, 0);
     let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
-    let vector = dense_kernel(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
-    if vector.is_none() && src_rows * dst_rows * size < TINY_MATRIX_BYTES {
+    let dense = dense_kernel(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
+    if dense.is_none() && src_rows * dst_rows * size < TINY_MATRIX_BYTES {
         // Make each tiny matrix one row, so that a tile holds many of them.
         matrices = Matrices::split(&mut nest, src_rows * dst_rows);
     }
-    let kernel = vector.unwrap_or_else(|| Kernel::scalar(size));
+    let kernel = dense.unwrap_or_else(|| Kernel::scalar(size));
     // SAFETY: the same copy, with a kernel chosen for its size, steps and numbers of rows.
     unsafe { tiled::copy(&matrices, kernel, machine) }
 }
@@ -59,7 +59,7 @@ fn dense_kernel(machine: Machine, size: usize, src_rows: usize, dst_rows: usize)
         Some(simd) => simd.tile_kernel(size, src_rows, dst_rows),
         None => portable::tile_kernel(size).filter(fits),
     };
-    in_registers.or(wide::kernel(size).filter(fits))
+    in_registers.or_else(|| wide::kernel(size).filter(fits))
 }
 
 /// Whether walking the destination in order is already as good as it gets.

@@ -30,8 +30,9 @@ const STAGED: Budget = Budget { bytes: 32 << 10, row_bytes: 512 };
 /// Elements larger than this fill their lines within a few stores, before a collision can evict them.
 const WIDE_ELEMENT: usize = 16;
 
-/// Matrices up to this size are copied in batches of that size, a block of each in turn.
+/// Matrices up to this size are copied in batches, a block of each in turn.
 const SMALL_MATRIX_BYTES: usize = 768;
+/// The most that one such batch holds.
 const BATCH_BYTES: usize = 4 << 10;
 
 /// How tiles travel to the destination.
