@@ -51,7 +51,7 @@ impl<S: Shape, D: Stride + StrideFor<S>> TryFrom<&DynLayout> for Layout<S, D> {
     type Error = Error;
 
     fn try_from(layout: &DynLayout) -> Result<Self, Error> {
-        let typed = Self::from_leaves(layout.root().leaves);
+        let typed = Self::from_leaves(layout.leaves());
         let wrapped = typed.node().leaves().slice().iter().any(|leaf| leaf.kind == Kind::Unsigned && leaf.stride < 0);
         // Static leaves have ignored the values, so only the way back shows whether they agree.
         let back = DynLayout::checked(Ok(Tree::written(|out| push_node(typed.node(), out))), Verb::Build);

@@ -50,7 +50,7 @@ impl DynLayout {
     /// [`index`](Self::index), with an error in place of a panic.
     pub fn try_index(&self, coord: impl Into<DynTuple<usize>>) -> Result<usize, Error> {
         let offset = locate(self.root(), &coord.into(), offset_in_range).map_err(indexing)?;
-        Ok((offset - flat::lowest(self.root().leaves)) as usize)
+        Ok((offset - flat::lowest(self.leaves())) as usize)
     }
 
     /// The offset of each index in turn.

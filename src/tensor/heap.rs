@@ -8,11 +8,11 @@ use super::raw::Raw;
 use super::reshape::{Order, Reshaped, check_size, reshaped};
 use super::together::fold_two;
 use super::*;
-use crate::algebra::packed;
+use crate::algebra::{packed, with_strides};
 use crate::dynamic::DynLayout;
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::flat::Mode;
-use crate::layout::{HasNode, IsLayout, Layout};
+use crate::layout::{HasNode, IsLayout};
 use crate::meta::*;
 use alloc::vec::Vec;
 use core::mem::needs_drop;
@@ -123,7 +123,7 @@ impl<T> core::error::Error for FromVecError<T> {}
 /// The shape of `layout`, compact, with its leaves in the order of `key`.
 fn compacted<L: TypedLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K) -> Strided<PlainShape<L>> {
     let node: <PlainShape<L> as Shape>::Zip<usize> = packed(layout.unswizzled().node(), |k, mode| Some(key(k, mode)));
-    Layout::from_leaves(node.leaves().slice())
+    with_strides(node)
 }
 
 /// `f` of each element of `source`, at the same coordinate of the compact layout `target`.

@@ -4,7 +4,7 @@ use super::raw::Raw;
 use super::sizes::check_same_sizes;
 use super::*;
 use crate::error::{Cause, Error, Verb};
-use crate::flat::{Kind, Mode};
+use crate::flat::{self, Mode};
 use crate::layout::{HasNode, Layout};
 use crate::meta::*;
 use crate::shape::StrideFor;
@@ -16,10 +16,7 @@ fn retyped<S: Shape, D: Stride + StrideFor<S>, L: ViewLayout>(layout: &L) -> Opt
     let old = scratch.modes();
     // A leaf that never takes a step can have any stride.
     old.iter_mut().filter(|leaf| leaf.extent <= 1).for_each(|leaf| leaf.stride = leaf.stride.abs());
-    let agree = |(old, new): (&Mode, &Mode)| {
-        let holds_stride = old.stride == new.stride && (new.kind != Kind::Unsigned || old.stride >= 0);
-        old.extent == new.extent && (old.extent <= 1 || holds_stride)
-    };
+    let agree = |(old, new): (&Mode, &Mode)| flat::holds(*new, old.extent, old.stride);
     // Static leaves ignore the values that they are given, so they are compared afterwards.
     let typed = Layout::<S, D>::from_leaves(old);
     let new = typed.node().leaves();

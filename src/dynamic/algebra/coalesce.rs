@@ -25,7 +25,7 @@ impl DynLayout {
     /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).coalesce().to_string(), "24:1");
     /// ```
     pub fn coalesce(&self) -> Self {
-        Self::trusted(Tree::of_list(&merged(self.root().leaves, false)))
+        Self::trusted(Tree::of_list(&merged(self.leaves(), false)))
     }
 }
 

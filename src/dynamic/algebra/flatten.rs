@@ -15,7 +15,7 @@ impl DynLayout {
     pub fn flatten(&self) -> Self {
         match self.root().as_leaf() {
             Some(_) => self.clone(),
-            None => Self::trusted(Tree::written(|out| out.push_flat(self.root().leaves))),
+            None => Self::trusted(Tree::written(|out| out.push_flat(self.leaves()))),
         }
     }
 }
