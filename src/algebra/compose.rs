@@ -198,8 +198,8 @@ operation! {
     ///
     /// Law: `R(i) = A(B(i))`, and every coordinate of `B` is one of `R`.
     ///
-    /// It refuses if no layout has those offsets, or if `B` reaches outside `A` without
-    /// [`overhang`](crate::overhang).
+    /// It refuses if `B` splits a mode of `A` unevenly, carries from one mode into the next, or
+    /// reaches outside `A` without [`overhang`](crate::overhang).
     ///
     /// ```
     /// # use strida::prelude::*;

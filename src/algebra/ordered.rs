@@ -2,9 +2,9 @@
 
 use super::compact::{Packed, WithStrides, packed, with_strides};
 use super::operation::total;
-use crate::error::{Error, Fault, or_panic};
+use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, Mode};
-use crate::layout::{IsLayout, Layout, NodeOf};
+use crate::layout::{HasNode, IsLayout, Layout, NodeOf};
 use crate::meta::*;
 use crate::shape::measurable;
 
@@ -150,11 +150,12 @@ pub type OrderedOf<S, O> = WithStrides<S, Ranked<Keyed<S, O>, False>>;
 /// extent of 1.
 ///
 /// **Write the order with [`shape!`](crate::shape!).** The type of the result cannot depend on
-/// run-time entries, so as in CuTe they come last, from left to right, whatever their values.
+/// run-time entries, so it takes them to come last, from left to right. Other values are obeyed
+/// only where they change no static stride.
 ///
 /// # Panics
 ///
-/// If the size does not fit `isize`.
+/// If the size does not fit `isize`, or run-time entries would change a static stride.
 ///
 /// ```
 /// # use strida::prelude::*;
@@ -170,14 +171,23 @@ pub fn ordered<S: Ordered<O>, O: Shape>(
     or_panic(try_ordered(shape, order))
 }
 
-/// [`ordered`], with an error if the size does not fit `isize`.
+/// [`ordered`], with an error in place of a panic.
 #[inline]
 pub fn try_ordered<S: Ordered<O>, O: Shape>(
     shape: impl ToOrder<Itself = S>,
-    _order: impl ToOrder<Itself = O>,
+    order: impl ToOrder<Itself = O>,
 ) -> Result<OrderedOf<S, O>, Error> {
     let shape = shape.itself();
     measurable(shape)?;
-    let keyed = shape.zip(Keys::<O>::default());
-    Ok(with_strides::<S, Ranked<Keyed<S, O>, False>>(packed(keyed, |_, mode| Some(flat::by_static_stride(mode)))))
+    let mut entries = bare(order.itself()).leaves();
+    entries.slice_mut().iter_mut().for_each(|entry| entry.stride = entry.extent as isize);
+    let keyed = shape.zip(Keys::<O>::read_strides(&mut entries.slice())).leaves();
+    let mut wanted = keyed;
+    flat::compact(keyed.slice(), wanted.slice_mut(), |_, mode| Some(mode.stride as usize));
+    // Static strides ignore the values that they are given, so they are compared afterwards.
+    let layout = OrderedOf::<S, O>::from_leaves(wanted.slice());
+    let obeys = |(slot, mode): (&Mode, &Mode)| flat::holds(*slot, mode.extent, mode.stride);
+    let obeyed = is_static::<Bare<O>>() || layout.node().leaves().slice().iter().zip(wanted.slice()).all(obeys);
+    require(obeyed, Cause::RunTimeOrder.fault()).map_err(|fault| fault.during(Verb::Order))?;
+    Ok(layout)
 }

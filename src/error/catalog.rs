@@ -56,6 +56,8 @@ catalog! {
             [Take, Group] "the range is half-open, and ends at the rank or before it",
         RunTimeMode "a mode number is run-time" [Select] "write mode numbers with `shape!`",
         OrderRank "an order of rank {a} does not match a shape of rank {b}" [Order] "",
+        RunTimeOrder "a run-time order cannot change a static stride: write it as `shape!(1, 0)`, or use `DynLayout::ordered`"
+            [] "",
         InOption "an `Option` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "unwrap it first",
         InResult "a `Result` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "add `?`, or unwrap it",
         InVec "a `Vec` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "pass one of its elements",
@@ -69,9 +71,9 @@ catalog! {
             [Divide, Tile] "for a ragged edge, round up with `overhang(tiler)`, or use a view's clipped `tiles`",
         NotMultiple "{A} is not a multiple of {B}" [Divide, Tile] "",
         UnevenSplit "a mode is split unevenly: {A} is not a multiple of {B}"
-            [Compose, Divide, Multiply, Tile] "no layout has these offsets: choose a tiler that fits the extents",
+            [Compose, Divide, Multiply, Tile] "choose a tiler whose strides and extents divide the modes that they cross",
         Carry "the tiler's modes carry: together they reach coordinate {A} in a mode of extent {B}"
-            [Compose, Divide, Multiply, Tile] "no layout has these offsets: choose a tiler that fits the extents",
+            [Compose, Divide, Multiply, Tile] "choose a tiler whose modes together stay inside each mode of the layout",
         PastEnd "position {A} is past the end of a layout of size {B}"
             [Compose] "to continue the last mode past its end, use `overhang(tiler)`",
         NegativeStride "stride -{A} is negative" [Compose, Divide, Multiply, Invert, Tile] "",

@@ -71,3 +71,31 @@ fn the_right_inverse_of_an_empty_layout_obeys_its_law() {
 fn a_single_step_passes_over_an_empty_mode() {
     assert_eq!(layout!((0, 2):(12, -4)).compose(overhang(layout!(1:12))).size(), 1);
 }
+
+#[test]
+fn a_run_time_order_is_obeyed_or_refused() {
+    let error = strida::try_ordered((2, 3, 4), (2, 0, 1)).unwrap_err().to_string();
+    assert!(error.starts_with("cannot order") && error.contains("`shape!(1, 0)`"), "{error}");
+    assert_eq!(ordered((2, 3, 4), (0, 2, 1)).to_string(), "(2,3,4):(_1,8,2)");
+    assert_eq!(ordered((2, 3, 4, 5), (shape!(2), 67, 42, shape!(50))).to_string(), "(2,3,4,5):(_1,40,2,8)");
+
+    let mut answered = 0;
+    for (i, j, k) in (0..27).map(|n| (n % 3, n / 3 % 3, n / 9)) {
+        let expected = |keys: [usize; 3]| {
+            let stride = |m: usize| (0..3).filter(|&n| (keys[n], n) < (keys[m], m)).map(|n| n + 2).product::<usize>();
+            plain(Layout::new((2, 3, 4), (stride(0), stride(1), stride(2)))).image()
+        };
+        let answers = [
+            (strida::try_ordered((2, 3, 4), (i, j, k)).map(plain), [i, j, k]),
+            (strida::try_ordered(shape!(2, 3, 4), (i, j, k)).map(plain), [i, j, k]),
+            (strida::try_ordered((shape!(2), (shape!(3), 4)), (i, j)).map(plain), [i, j, j]),
+            (strida::try_ordered((2, 3, 4), (i, shape!(1), k)).map(plain), [i, 1, k]),
+        ];
+        for (answer, keys) in answers.into_iter().filter_map(|(answer, keys)| Some((answer.ok()?, keys))) {
+            assert_eq!(answer.image(), expected(keys), "{keys:?}");
+            answered += 1;
+        }
+    }
+    // 14 orders start with mode 0, 10 never fall, 18 have `i <= j`, and 6 put the static entry first.
+    assert_eq!(answered, 14 + 10 + 18 + 6);
+}
