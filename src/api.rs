@@ -1,4 +1,6 @@
 //! The names that stand both at the root and in the prelude.
+//!
+//! The list is closed: a new name here could clash with another glob import in a user's file.
 
 pub use crate::algebra::{
     Append, Appended, BlockedProduct, BlockedProductOf, Coalesce, CoalesceBy, Coalesced, CoalescedBy, ColMajorOf,
@@ -23,7 +25,14 @@ pub use crate::shape::{
     try_ceil_div, try_shape_div,
 };
 pub use crate::swizzle::{IsSwizzle, Swizzle, Swizzled, ValidSwizzle};
-pub use crate::tensor::api::*;
-pub use crate::thread::*;
+pub use crate::tensor::api::{
+    AsView, Broadcast, Clipped, ColMajor, Collapse, Collapsed, CoordIn, CopyFrom, Elements, Flipped, Gemm, GridShape,
+    HasAxis, Identity, InlineLayout, Narrowed, PartitionBy, Permutation, Reshaped, RowMajor, Stepped, Strided, Tensor,
+    TensorBase, TileBy, TileOf, TilerFor, Tiles, TypedLayout, Vectorize, View, ViewLayout, ViewMut, Writable, ZipWith,
+    identity, matrix, matrix_mut,
+};
+#[cfg(feature = "alloc")]
+pub use crate::tensor::api::{CowTensor, FromVecError, HeapTensor};
+pub use crate::thread::{MMA_M16N8K16, Mma, RepeatBy, ShareBy, ThreadValue, Vector, tiled_copy};
 #[cfg(feature = "tokens")]
-pub use crate::tokens::*;
+pub use crate::tokens::{LayoutSyntax, LeafSyntax};

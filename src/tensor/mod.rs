@@ -13,86 +13,60 @@
 // A method spells out its result, which reads better in the reference than a hidden alias.
 #![allow(clippy::type_complexity)]
 
-// The reference lists methods in this order, so the constructors come first.
-mod view;
-
-#[cfg(feature = "alloc")]
-mod heap;
-mod inline;
-
-mod access;
-mod copy;
-
-#[cfg(feature = "alloc")]
-mod aligned;
-mod array;
-mod axis;
-mod cast;
-mod clipped;
-mod derive;
-#[cfg(feature = "alloc")]
-mod dynamic;
-mod elementwise;
-mod gemm;
-mod identity;
-mod iter;
-mod mapping;
-mod nest;
-mod operand;
-mod partial;
-mod partition;
-mod print;
-mod raw;
-mod reshape;
-mod retype;
-mod runs;
-mod sizes;
+// Each folder imports only from those before it. The reference lists methods in this order too.
 mod storage;
-mod tile;
-mod tiler;
-mod tiles;
-mod together;
 
-pub(crate) use mapping::*;
+mod views;
+
+mod tiling;
+
+mod ops;
+
+pub(crate) use storage::mapping::*;
 #[cfg(feature = "ndarray-0_17")]
-pub(crate) use raw::Raw;
-pub(crate) use storage::*;
+pub(crate) use storage::raw::Raw;
+pub(crate) use storage::{Borrowed, Storage, StorageMut};
 #[cfg(feature = "rayon")]
-pub(crate) use {copy::list_axes, nest::List, sizes::check_same_sizes, tiler::ViewTiler, tiles::ClippedTile};
+pub(crate) use {
+    ops::copy::list_axes, ops::nest::List, storage::Reference, storage::sizes::check_same_sizes,
+    tiling::tiles::ClippedTile, views::tiler::ViewTiler,
+};
 
 /// The public names of this layer.
 pub mod api {
     pub use super::TensorBase;
-    pub use super::access::{AsView, CoordIn};
-    pub use super::array::{matrix, matrix_mut};
-    pub use super::axis::{Broadcast, Flipped, HasAxis, Narrowed, Stepped};
-    pub use super::clipped::Clipped;
-    pub use super::derive::Permutation;
-    pub use super::gemm::Gemm;
     #[cfg(feature = "alloc")]
-    pub use super::heap::{CowTensor, FromVecError, HeapTensor};
-    pub use super::identity::{Identity, identity};
-    pub use super::inline::{InlineLayout, Tensor};
-    pub use super::iter::Elements;
-    pub use super::mapping::{Strided, TypedLayout, ViewLayout, Writable};
-    pub use super::partition::PartitionBy;
-    pub use super::reshape::{ColMajor, Collapse, Collapsed, Reshaped, RowMajor};
-    pub use super::runs::Vectorize;
-    pub use super::sizes::{CopyFrom, ZipWith};
-    pub use super::tile::{GridShape, TileBy, TileOf};
-    pub use super::tiler::TilerFor;
-    pub use super::tiles::Tiles;
-    pub use super::view::{View, ViewMut};
+    pub use super::ops::collect::CowTensor;
+    pub use super::ops::gemm::Gemm;
+    pub use super::ops::iter::Elements;
+    pub use super::storage::access::{AsView, CoordIn};
+    pub use super::storage::array::{matrix, matrix_mut};
+    #[cfg(feature = "alloc")]
+    pub use super::storage::heap::{FromVecError, HeapTensor};
+    pub use super::storage::inline::{InlineLayout, Tensor};
+    pub use super::storage::mapping::{Strided, TypedLayout, ViewLayout, Writable};
+    pub use super::storage::sizes::{CopyFrom, ZipWith};
+    pub use super::storage::view::{View, ViewMut};
+    pub use super::tiling::clipped::Clipped;
+    pub use super::tiling::identity::{Identity, identity};
+    pub use super::tiling::partition::PartitionBy;
+    pub use super::tiling::tile::{GridShape, TileBy, TileOf};
+    pub use super::tiling::tiles::Tiles;
+    pub use super::views::axis::{Broadcast, Flipped, HasAxis, Narrowed, Stepped};
+    pub use super::views::derive::Permutation;
+    pub use super::views::reshape::{ColMajor, Collapse, Collapsed, Reshaped, RowMajor};
+    pub use super::views::runs::Vectorize;
+    pub use super::views::tiler::TilerFor;
 }
 
 /// The aliases that only signatures use: see `__aliases` at the root.
 #[cfg(doc)]
 pub mod aliases {
-    pub use super::clipped::Loosened;
-    pub use super::identity::Coordinate;
-    pub use super::mapping::{PlainNode, PlainShape};
-    pub use super::tile::{GridNode, TileNode};
-    pub use super::tiles::ClippedTile;
+    pub use super::storage::mapping::{PlainNode, PlainShape};
+    pub use super::tiling::clipped::Loosened;
+    pub use super::tiling::identity::Coordinate;
+    pub use super::tiling::tile::{GridNode, TileNode};
+    pub use super::tiling::tiles::ClippedTile;
 }
 
 /// Elements in the storage `S`, laid out by `L`.

@@ -1,0 +1,242 @@
+//! Algorithms whose order does not matter, and which therefore walk memory in order.
+
+use super::together::{fold_one, fold_three, fold_two};
+use crate::error::{Error, Verb, or_panic};
+use crate::tensor::TensorBase;
+use crate::tensor::storage::access::AsView;
+use crate::tensor::storage::mapping::ViewLayout;
+use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
+use crate::tensor::storage::{Storage, StorageMut};
+use core::ops::{Add, Mul};
+
+#[inline(always)]
+fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
+    check_same_sizes(destination, source).map_err(|fault| fault.during(Verb::Zip))
+}
+
+impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
+    /// Folds over the elements, in an unspecified order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(View::new(&[1, 2, 3, 4], layout!(2:2))?.fold(0, |sum, x| sum + x), 4);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn fold<A>(&self, start: A, mut f: impl FnMut(A, &T) -> A) -> A {
+        let raw = self.raw();
+        // SAFETY: it is an element of `self`, which stays borrowed.
+        fold_one(&raw.layout, start, |state, [at]| f(state, unsafe { &*raw.element(at) }))
+    }
+
+    /// Calls `f` on each element, in an unspecified order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [1, 2, 3, 4];
+    /// ViewMut::new(&mut data, layout!(2:2))?.map_in_place(|x| *x *= 10);
+    /// assert_eq!(data, [10, 2, 30, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "transform")]
+    #[inline(always)]
+    pub fn map_in_place(&mut self, mut f: impl FnMut(&mut T))
+    where
+        S: StorageMut,
+    {
+        let raw = self.raw_mut();
+        // SAFETY: it is an element of `self`, which stays borrowed.
+        fold_one(&raw.layout, (), |(), [at]| f(unsafe { &mut *raw.element(at) }));
+    }
+
+    /// Sets every element to `value`, in bulk where memory is contiguous.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [1, 2, 3, 4];
+    /// ViewMut::new(&mut data, layout!(2:2))?.fill(9);
+    /// assert_eq!(data, [9, 2, 9, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn fill(&mut self, value: T)
+    where
+        S: StorageMut,
+        T: Clone,
+    {
+        match self.as_mut_slice() {
+            Some(elements) => elements.fill(value),
+            None => self.map_in_place(move |element| element.clone_from(&value)),
+        }
+    }
+
+    /// Sets every element to its default, which for numbers is 0.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [1, 2, 3, 4];
+    /// ViewMut::new(&mut data, layout!(2:2))?.clear();
+    /// assert_eq!(data, [0, 2, 0, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn clear(&mut self)
+    where
+        S: StorageMut,
+        T: Default,
+    {
+        self.map_in_place(|element| *element = T::default());
+    }
+
+    /// Calls `f` on each element and the one at the same coordinate of `other`, in an
+    /// unspecified order.
+    ///
+    /// # Panics
+    ///
+    /// If the sizes differ in a mode, before anything is written.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut sums = [10, 20];
+    /// ViewMut::new(&mut sums, layout!(2:1))?.zip_with(View::new(&[1, 2], layout!(2:-1))?, |sum, x| *sum += x);
+    /// assert_eq!(sums, [12, 21]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn zip_with<V: AsView<Layout = M>, M: ViewLayout>(&mut self, other: V, f: impl FnMut(&mut T, &V::Elem))
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+    {
+        or_panic(self.try_zip_with(other, f));
+    }
+
+    /// [`zip_with`](Self::zip_with), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_zip_with<V: AsView<Layout = M>, M: ViewLayout>(
+        &mut self,
+        other: V,
+        mut f: impl FnMut(&mut T, &V::Elem),
+    ) -> Result<(), Error>
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+    {
+        let (ours, theirs) = (self.raw_mut(), other.as_view().into_raw());
+        check_zip(&ours.layout, &theirs.layout)?;
+        fold_two(&ours.layout, &theirs.layout, (), |(), [at, from]| {
+            // SAFETY: they are elements of the two, which the exclusive borrow keeps apart.
+            unsafe { f(&mut *ours.element(at), &*theirs.element(from)) }
+        });
+        Ok(())
+    }
+
+    /// [`zip_with`](Self::zip_with), over two others.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let (a, b) = (View::new(&[1, 2], layout!(2:1))?, View::new(&[10, 20], layout!(2:-1))?);
+    /// let mut sum = a.tensor_like();
+    /// sum.zip2_with(a, b, |sum, a, b| *sum = a + b);
+    /// assert_eq!(sum.to_vec(), [21, 12]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn zip2_with<A, B>(&mut self, a: A, b: B, f: impl FnMut(&mut T, &A::Elem, &B::Elem))
+    where
+        S: StorageMut,
+        A: AsView,
+        B: AsView,
+        L: ZipWith<A::Layout> + ZipWith<B::Layout>,
+    {
+        or_panic(self.try_zip2_with(a, b, f));
+    }
+
+    /// [`zip2_with`](Self::zip2_with), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_zip2_with<A, B>(
+        &mut self,
+        a: A,
+        b: B,
+        mut f: impl FnMut(&mut T, &A::Elem, &B::Elem),
+    ) -> Result<(), Error>
+    where
+        S: StorageMut,
+        A: AsView,
+        B: AsView,
+        L: ZipWith<A::Layout> + ZipWith<B::Layout>,
+    {
+        let (ours, a, b) = (self.raw_mut(), a.as_view().into_raw(), b.as_view().into_raw());
+        check_zip(&ours.layout, &a.layout)?;
+        check_zip(&ours.layout, &b.layout)?;
+        fold_three(&ours.layout, &a.layout, &b.layout, (), |(), [at, in_a, in_b]| {
+            // SAFETY: as in `zip_with`.
+            unsafe { f(&mut *ours.element(at), &*a.element(in_a), &*b.element(in_b)) }
+        });
+        Ok(())
+    }
+
+    /// `self = alpha·x + beta·self`. As in CuTe and BLAS, a `beta` of 0 ignores what was here,
+    /// even a NaN.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut y = [1.0, 2.0];
+    /// ViewMut::new(&mut y, layout!(2:1))?.axpby(2.0, View::new(&[10.0, 20.0], layout!(2:1))?, -1.0);
+    /// assert_eq!(y, [19.0, 38.0]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn axpby<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(&mut self, alpha: T, x: V, beta: T)
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+        T: Copy + Default + PartialEq + Add<Output = T> + Mul<Output = T>,
+    {
+        or_panic(self.try_axpby(alpha, x, beta));
+    }
+
+    /// [`axpby`](Self::axpby), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_axpby<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(
+        &mut self,
+        alpha: T,
+        x: V,
+        beta: T,
+    ) -> Result<(), Error>
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+        T: Copy + Default + PartialEq + Add<Output = T> + Mul<Output = T>,
+    {
+        if beta == T::default() {
+            self.try_zip_with(x, move |y, &x| *y = alpha * x)
+        } else {
+            self.try_zip_with(x, move |y, &x| *y = alpha * x + beta * *y)
+        }
+    }
+}
+
+/// Tensors are equal if they have the same sizes mode by mode, and equal elements at each
+/// coordinate. Their strides do not matter.
+impl<S, L, Other, M> PartialEq<TensorBase<Other, M>> for TensorBase<S, L>
+where
+    S: Storage<Elem: PartialEq<Other::Elem>>,
+    L: ViewLayout,
+    Other: Storage,
+    M: ViewLayout,
+{
+    fn eq(&self, other: &TensorBase<Other, M>) -> bool {
+        let (ours, theirs) = (self.raw(), other.raw());
+        check_same_sizes(&ours.layout, &theirs.layout).is_ok()
+            && fold_two(&ours.layout, &theirs.layout, true, |equal, [at, from]| {
+                // SAFETY: they are elements of the two, which stay borrowed.
+                equal && unsafe { *ours.element(at) == *theirs.element(from) }
+            })
+    }
+}
+
+impl<S: Storage<Elem: Eq>, L: ViewLayout> Eq for TensorBase<S, L> {}

@@ -1,0 +1,129 @@
+//! Iterating over elements in index order.
+
+use crate::tensor::TensorBase;
+use crate::tensor::storage::mapping::ViewLayout;
+use crate::tensor::storage::raw::Raw;
+use crate::tensor::storage::{Borrowed, Reference, Storage, StorageMut};
+use core::iter::FusedIterator;
+
+/// The elements of a tensor in index order, as references `R`. The first mode runs fastest.
+///
+/// `fold`, and so `for_each` and `sum`, run as plain nested loops.
+pub struct Elements<R, L: ViewLayout> {
+    view: TensorBase<Borrowed<R>, L>,
+    /// The coordinates whose elements have not been handed out.
+    offsets: L::Walk,
+}
+
+impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
+    type Item = R;
+
+    #[inline]
+    fn next(&mut self) -> Option<R> {
+        let offset = self.view.layout.place(self.offsets.next()?);
+        // SAFETY: each coordinate comes once, and the view holds an `R` for each.
+        Some(unsafe { R::from_ptr(self.view.storage.ptr().offset(offset)) })
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.offsets.size_hint()
+    }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, R) -> A>(self, start: A, mut f: F) -> A {
+        let raw: Raw<R::Elem, L> = self.view.into_raw();
+        // SAFETY: as in `next`.
+        self.offsets.fold(start, move |state, offset| f(state, unsafe { R::from_ptr(raw.element(offset)) }))
+    }
+}
+
+impl<R: Reference, L: ViewLayout> ExactSizeIterator for Elements<R, L> {}
+impl<R: Reference, L: ViewLayout> FusedIterator for Elements<R, L> {}
+
+impl<T, L: ViewLayout> Clone for Elements<&T, L> {
+    fn clone(&self) -> Self {
+        Self { view: self.view.clone(), offsets: self.offsets.clone() }
+    }
+}
+
+impl<R: Reference, L: ViewLayout> IntoIterator for TensorBase<Borrowed<R>, L> {
+    type Item = R;
+    type IntoIter = Elements<R, L>;
+
+    #[inline]
+    fn into_iter(self) -> Elements<R, L> {
+        Elements { offsets: self.layout.walk(), view: self }
+    }
+}
+
+impl<'s, S: Storage, L: ViewLayout> IntoIterator for &'s TensorBase<S, L> {
+    type Item = S::Shared<'s>;
+    type IntoIter = Elements<S::Shared<'s>, L>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'s, S: StorageMut, L: ViewLayout> IntoIterator for &'s mut TensorBase<S, L> {
+    type Item = &'s mut S::Elem;
+    type IntoIter = Elements<&'s mut S::Elem, L>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
+    /// The elements in index order: the first mode runs fastest. Where the order does not
+    /// matter, [`fold`](Self::fold) walks memory in order.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert!(matrix.iter().eq(&[1, 4, 2, 5, 3, 6]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn iter(&self) -> Elements<S::Shared<'_>, L> {
+        self.view().into_iter()
+    }
+
+    /// [`iter`](Self::iter), for writing.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [0; 4];
+    /// ViewMut::new(&mut data, row_major((2, 2)))?.iter_mut().zip(1..).for_each(|(x, number)| *x = number);
+    /// assert_eq!(data, [1, 3, 2, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn iter_mut(&mut self) -> Elements<&mut S::Elem, L>
+    where
+        S: StorageMut,
+    {
+        self.view_mut().into_iter()
+    }
+
+    /// The elements in index order. For row-major order there is [`to_vec_in`](Self::to_vec_in).
+    #[cfg(feature = "alloc")]
+    pub fn to_vec(&self) -> alloc::vec::Vec<S::Elem>
+    where
+        S::Elem: Clone,
+    {
+        let mut out = alloc::vec::Vec::with_capacity(self.size());
+        use crate::tensor::storage::access::AsView;
+        self.as_view().into_iter().for_each(|element| out.push(element.clone()));
+        out
+    }
+}
+
+impl<R, L: ViewLayout> core::fmt::Debug for Elements<R, L> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Elements").field("left", &self.offsets.len()).finish_non_exhaustive()
+    }
+}

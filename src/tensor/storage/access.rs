@@ -1,0 +1,236 @@
+//! Reaching single elements, and borrowing one tensor from another.
+
+use super::mapping::{PlainShape, TypedLayout, ViewLayout};
+use super::view::{View, ViewMut};
+use super::{Borrowed, Reference, Storage, StorageMut};
+use crate::error::{Fault, Verb, or_panic};
+use crate::layout::HasNode;
+use crate::meta::*;
+use crate::shape::{CoordOf, InRange};
+use crate::tensor::TensorBase;
+use core::ops::{Index, IndexMut};
+
+/// A coordinate of a view laid out by `L`. For a typed layout, that is any [`CoordOf`] its shape.
+#[diagnostic::on_unimplemented(
+    message = "cannot index: this is not a coordinate, or generic code needs the bound `CoordIn`",
+    label = "not a coordinate",
+    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates",
+    note = "for wildcards and ranges, use `slice`"
+)]
+pub trait CoordIn<L> {
+    /// The plain offset, if the coordinate is in range. No other crate can name the last
+    /// argument, which seals the trait.
+    #[doc(hidden)]
+    fn checked_offset(self, layout: &L, _: Internal) -> Result<isize, Fault>;
+    #[doc(hidden)]
+    fn unchecked_offset(self, layout: &L) -> isize;
+}
+
+impl<L: TypedLayout, C: CoordOf<PlainShape<L>>> CoordIn<L> for C {
+    #[inline(always)]
+    fn checked_offset(self, layout: &L, _: Internal) -> Result<isize, Fault> {
+        bare(self).matches::<InRange, _>(layout.unswizzled().node())?;
+        Ok(self.unchecked_offset(layout))
+    }
+
+    #[inline(always)]
+    fn unchecked_offset(self, layout: &L) -> isize {
+        bare(self).locate(layout.unswizzled().node())
+    }
+}
+
+impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
+    /// The layout.
+    #[inline(always)]
+    pub fn layout(&self) -> L::Shown {
+        self.layout.shown()
+    }
+
+    /// The extents.
+    #[inline(always)]
+    pub fn shape(&self) -> PlainShape<L>
+    where
+        L: TypedLayout,
+    {
+        crate::IsLayout::shape(self.layout.unswizzled())
+    }
+
+    /// The count of coordinates.
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.layout.count()
+    }
+
+    /// The address of offset 0, which with the layout's strides is what a BLAS-style call needs.
+    /// With negative strides it is not the lowest address.
+    #[doc(alias = "data")]
+    #[inline(always)]
+    pub fn as_ptr(&self) -> *const S::Elem {
+        self.storage.origin(|| self.layout.origin_index())
+    }
+
+    /// A shared view of all the elements.
+    #[inline(always)]
+    pub fn view(&self) -> TensorBase<Borrowed<S::Shared<'_>>, L> {
+        // SAFETY: the storage lends its elements for that long.
+        unsafe { self.raw().view() }
+    }
+
+    /// The element at `coord`, or `None` if that is out of range.
+    #[inline(always)]
+    pub fn get<C: CoordIn<L>>(&self, coord: C) -> Option<S::Shared<'_>> {
+        let offset = coord.checked_offset(&self.layout, INTERNAL).ok()?;
+        // SAFETY: the coordinate is in range, and the storage lends its elements for that long.
+        Some(unsafe { Reference::from_ptr(self.address(offset).cast_mut()) })
+    }
+
+    /// The element at `coord`, with no check.
+    ///
+    /// # Safety
+    ///
+    /// `coord` is in range.
+    #[inline(always)]
+    pub unsafe fn get_unchecked<C: CoordIn<L>>(&self, coord: C) -> S::Shared<'_> {
+        // SAFETY: as in `get`, by the caller's condition.
+        unsafe { Reference::from_ptr(self.address(coord.unchecked_offset(&self.layout)).cast_mut()) }
+    }
+
+    /// # Safety
+    ///
+    /// `offset` is the plain offset of a coordinate.
+    #[inline(always)]
+    unsafe fn address(&self, offset: isize) -> *const S::Elem {
+        // SAFETY: by the first invariant, that is an element in the origin's allocation.
+        unsafe { self.as_ptr().offset(self.layout.place(offset)) }
+    }
+}
+
+impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
+    /// [`as_ptr`](Self::as_ptr), for writing.
+    #[inline(always)]
+    pub fn as_mut_ptr(&mut self) -> *mut S::Elem
+    where
+        S: StorageMut,
+    {
+        self.storage.origin_mut(|| self.layout.origin_index())
+    }
+
+    /// A mutable view of all the elements. On a `ViewMut` it is a reborrow, which a layout
+    /// operation can consume while the original stays.
+    #[inline(always)]
+    pub fn view_mut(&mut self) -> ViewMut<'_, S::Elem, L>
+    where
+        S: StorageMut,
+    {
+        // SAFETY: the elements are distinct, and `self` stays borrowed.
+        unsafe { self.raw_mut().view() }
+    }
+
+    /// The element at `coord`, or `None` if that is out of range.
+    #[inline(always)]
+    pub fn get_mut<C: CoordIn<L>>(&mut self, coord: C) -> Option<&mut S::Elem>
+    where
+        S: StorageMut,
+    {
+        let offset = coord.checked_offset(&self.layout, INTERNAL).ok()?;
+        // SAFETY: the coordinate is in range.
+        Some(unsafe { self.element_mut(offset) })
+    }
+
+    /// The element at `coord`, with no check.
+    ///
+    /// # Safety
+    ///
+    /// `coord` is in range.
+    #[inline(always)]
+    pub unsafe fn get_unchecked_mut<C: CoordIn<L>>(&mut self, coord: C) -> &mut S::Elem
+    where
+        S: StorageMut,
+    {
+        // SAFETY: the caller's condition.
+        unsafe { self.element_mut(coord.unchecked_offset(&self.layout)) }
+    }
+
+    /// # Safety
+    ///
+    /// `offset` is the plain offset of a coordinate.
+    #[inline(always)]
+    unsafe fn element_mut(&mut self, offset: isize) -> &mut S::Elem
+    where
+        S: StorageMut,
+    {
+        // SAFETY: by the first invariant, that is an element, and `self` stays borrowed.
+        unsafe { &mut *self.as_mut_ptr().offset(self.layout.place(offset)) }
+    }
+}
+
+impl<S: Storage, L: ViewLayout, C: CoordIn<L>> Index<C> for TensorBase<S, L> {
+    type Output = S::Elem;
+
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, coord: C) -> &S::Elem {
+        let offset = or_panic(coord.checked_offset(&self.layout, INTERNAL).map_err(|fault| fault.during(Verb::Index)));
+        // SAFETY: the coordinate is in range, and `self` stays borrowed.
+        unsafe { &*self.address(offset) }
+    }
+}
+
+impl<S: StorageMut, L: ViewLayout, C: CoordIn<L>> IndexMut<C> for TensorBase<S, L> {
+    #[inline(always)]
+    #[track_caller]
+    fn index_mut(&mut self, coord: C) -> &mut S::Elem {
+        let offset = or_panic(coord.checked_offset(&self.layout, INTERNAL).map_err(|fault| fault.during(Verb::Index)));
+        // SAFETY: the coordinate is in range.
+        unsafe { self.element_mut(offset) }
+    }
+}
+
+/// A source of elements: any view or tensor, by value or by reference.
+#[diagnostic::on_unimplemented(
+    message = "cannot read elements from this value: it is not a view or a tensor",
+    note = "lay a layout over a slice with `View::new`"
+)]
+pub trait AsView: Sealed {
+    /// The type of an element.
+    type Elem;
+    /// The type of the layout.
+    type Layout: ViewLayout;
+
+    /// A shared view of all the elements.
+    fn as_view(&self) -> View<'_, Self::Elem, Self::Layout>;
+}
+
+impl<S, L> Sealed for TensorBase<S, L> {}
+impl<S, L> crate::tuple::Leaf for TensorBase<S, L> {}
+
+#[diagnostic::do_not_recommend]
+impl<S: Storage, L: ViewLayout> AsView for TensorBase<S, L> {
+    type Elem = S::Elem;
+    type Layout = L;
+
+    #[inline(always)]
+    fn as_view(&self) -> View<'_, S::Elem, L> {
+        // SAFETY: `self` stays borrowed.
+        unsafe { self.raw().view() }
+    }
+}
+
+macro_rules! through_reference {
+    ($($Reference:ty),*) => {$(
+        impl<V: AsView> Sealed for $Reference {}
+
+        #[diagnostic::do_not_recommend]
+        impl<V: AsView> AsView for $Reference {
+            type Elem = V::Elem;
+            type Layout = V::Layout;
+
+            #[inline(always)]
+            fn as_view(&self) -> View<'_, V::Elem, V::Layout> {
+                V::as_view(self)
+            }
+        }
+    )*};
+}
+
+through_reference!(&V, &mut V);

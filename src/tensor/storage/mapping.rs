@@ -1,0 +1,246 @@
+//! What can lay out a tensor: a layout, a swizzled one, a clipped tile or a `DynLayout`.
+
+use crate::check::Aliasing;
+use crate::error::{Cause, Fault, require};
+use crate::flat::{self, Kind, Mode};
+use crate::layout::{IsLayout, Layout, NodeOf, Offsets};
+use crate::meta::*;
+use crate::swizzle::{IsSwizzle, Swizzled};
+use core::fmt::Display;
+
+/// A list of leaves that its user may rewrite.
+pub trait Scratch {
+    fn modes(&mut self) -> &mut [Mode];
+}
+
+impl<A: Array<Mode>> Scratch for A {
+    #[inline(always)]
+    fn modes(&mut self) -> &mut [Mode] {
+        self.slice_mut()
+    }
+}
+
+/// Whatever can lay out a view. Every [`IsLayout`] can, and so can a [`Swizzled`] layout, a
+/// [`Clipped`](crate::Clipped) tile and a `DynLayout`.
+#[diagnostic::on_unimplemented(message = "cannot lay out a view with this value", label = "not a layout")]
+pub trait ViewLayout: Clone + Sealed + Send + Sync {
+    /// What [`layout`](crate::TensorBase::layout) returns.
+    type Shown: Display;
+
+    // A view is addressed in two steps: leaves give a *plain* offset, and `place` maps that to
+    // memory. `place` is injective.
+    #[doc(hidden)]
+    type Scratch: Scratch;
+    #[doc(hidden)]
+    type Walk: ExactSizeIterator<Item = isize> + Clone;
+    /// The size, if it is static, and else run-time.
+    #[doc(hidden)]
+    type Len: Extent;
+    /// Whether `place` is the identity.
+    #[doc(hidden)]
+    const STRIDED: bool;
+
+    #[doc(hidden)]
+    fn shown(&self) -> Self::Shown;
+    #[doc(hidden)]
+    fn scratch(&self) -> Self::Scratch;
+    /// The top-level modes as extents.
+    #[doc(hidden)]
+    fn mode_sizes(&self) -> impl Scratch;
+    #[doc(hidden)]
+    fn count(&self) -> usize;
+    /// The plain offset of each index.
+    #[doc(hidden)]
+    fn walk(&self) -> Self::Walk;
+    #[doc(hidden)]
+    fn plain_offset(&self, index: usize) -> isize;
+    #[doc(hidden)]
+    fn place(&self, offset: isize) -> isize;
+    /// How long a buffer must be.
+    #[doc(hidden)]
+    fn needed(&self) -> Result<usize, Fault>;
+
+    /// Which element of a buffer is at offset 0.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn origin_index(&self) -> usize {
+        if !Self::STRIDED || self.count() == 0 {
+            return 0;
+        }
+        flat::lowest(flat::retain(self.scratch().modes(), |mode| mode.kind != Kind::Unsigned)).unsigned_abs()
+    }
+}
+
+/// A [`ViewLayout`] whose rank is part of its type, and to which the algebra applies.
+#[diagnostic::on_unimplemented(message = "cannot use a layout of run-time rank here", label = "not a typed layout")]
+pub trait TypedLayout: ViewLayout + Copy + 'static {
+    /// The layout itself, or the one under a swizzle.
+    type Plain: IsLayout;
+    /// The same kind of layout, around `M`.
+    type With<M: IsLayout>: TypedLayout<Plain = M>;
+    /// The same, for a part that starts at some offset.
+    type Part<M: IsLayout>: TypedLayout<Plain = M>;
+
+    #[doc(hidden)]
+    fn unswizzled(&self) -> Self::Plain;
+    #[doc(hidden)]
+    fn with<M: IsLayout>(&self, plain: M) -> Self::With<M>;
+    /// The part at the plain `offset`, and how far the origin must move for it.
+    #[doc(hidden)]
+    fn part<M: IsLayout>(&self, plain: M, offset: isize) -> (Self::Part<M>, isize);
+}
+
+pub type PlainNode<L> = NodeOf<<L as TypedLayout>::Plain>;
+pub type PlainShape<L> = <<L as TypedLayout>::Plain as IsLayout>::Shape;
+
+/// The shape `S` under strides that are run-time and not negative: the layout of
+/// [`map`](crate::TensorBase::map) and its like.
+pub type Strided<S> = Layout<S, <<S as Shape>::Zip<usize> as Node>::Stride>;
+
+/// The items of [`ViewLayout`] that follow from the plain layout.
+macro_rules! from_plain {
+    ($Plain:ty) => {
+        type Scratch = Leaves<NodeOf<$Plain>>;
+        type Walk = Offsets<$Plain>;
+        type Len = Size<NodeOf<$Plain>>;
+
+        #[inline(always)]
+        fn scratch(&self) -> Self::Scratch {
+            self.unswizzled().node().leaves()
+        }
+
+        #[inline(always)]
+        fn mode_sizes(&self) -> impl $crate::tensor::storage::mapping::Scratch {
+            self.unswizzled().node().sizes().leaves()
+        }
+
+        #[inline(always)]
+        fn count(&self) -> usize {
+            self.unswizzled().size()
+        }
+
+        #[inline(always)]
+        fn walk(&self) -> Self::Walk {
+            self.unswizzled().offsets()
+        }
+
+        #[inline(always)]
+        fn plain_offset(&self, index: usize) -> isize {
+            self.unswizzled().node().at(index)
+        }
+    };
+}
+pub(crate) use from_plain;
+
+#[diagnostic::do_not_recommend]
+impl<L: IsLayout> ViewLayout for L {
+    type Shown = L;
+    const STRIDED: bool = true;
+    from_plain!(L);
+
+    #[inline(always)]
+    fn shown(&self) -> L {
+        *self
+    }
+
+    #[inline(always)]
+    fn place(&self, offset: isize) -> isize {
+        offset
+    }
+
+    #[inline(always)]
+    fn needed(&self) -> Result<usize, Fault> {
+        Ok(self.cosize())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: IsLayout> TypedLayout for L {
+    type Plain = L;
+    type With<M: IsLayout> = M;
+    type Part<M: IsLayout> = M;
+
+    #[inline(always)]
+    fn unswizzled(&self) -> L {
+        *self
+    }
+
+    #[inline(always)]
+    fn with<M: IsLayout>(&self, plain: M) -> M {
+        plain
+    }
+
+    #[inline(always)]
+    fn part<M: IsLayout>(&self, plain: M, offset: isize) -> (M, isize) {
+        (plain, offset)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<W: IsSwizzle, L: IsLayout, B: Extent> ViewLayout for Swizzled<W, L, B> {
+    type Shown = Self;
+    const STRIDED: bool = false;
+    from_plain!(L);
+
+    #[inline(always)]
+    fn shown(&self) -> Self {
+        *self
+    }
+
+    #[inline(always)]
+    fn place(&self, offset: isize) -> isize {
+        Swizzled::place(*self, offset)
+    }
+
+    #[inline(always)]
+    fn needed(&self) -> Result<usize, Fault> {
+        Swizzled::needed(*self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<W: IsSwizzle, L: IsLayout, B: Extent> TypedLayout for Swizzled<W, L, B> {
+    type Plain = L;
+    type With<M: IsLayout> = Swizzled<W, M, B>;
+    type Part<M: IsLayout> = Swizzled<W, M, usize>;
+
+    #[inline(always)]
+    fn unswizzled(&self) -> L {
+        self.plain()
+    }
+
+    #[inline(always)]
+    fn with<M: IsLayout>(&self, plain: M) -> Self::With<M> {
+        Swizzled::new(self.base(), plain)
+    }
+
+    #[inline(always)]
+    fn part<M: IsLayout>(&self, plain: M, offset: isize) -> (Self::Part<M>, isize) {
+        (Swizzled::new(self.base().get().wrapping_add_signed(offset), plain), 0)
+    }
+}
+
+/// A layout that a mutable view or an owner may have: its static parts do not prove that two
+/// coordinates share an offset. The constructor decides the rest.
+#[diagnostic::on_unimplemented(
+    message = "cannot view mutably: this is not a layout, or generic code needs the bound `Writable`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::Writable`, so that each caller is checked"
+)]
+pub trait Writable: ViewLayout {}
+
+#[diagnostic::do_not_recommend]
+impl<L: TypedLayout> Writable for L where Aliasing<PlainNode<L>>: holds::Writable {}
+
+/// The first invariant of a tensor, for a buffer of `len` elements.
+#[inline]
+pub fn check_fits(layout: &impl ViewLayout, len: usize) -> Result<(), Fault> {
+    let needed = layout.needed()?;
+    require(needed <= len, Cause::ShortBuffer.of(needed, len))
+}
+
+/// The second invariant.
+#[inline]
+pub fn check_writable(layout: &impl ViewLayout) -> Result<(), Fault> {
+    flat::check_injective(layout.scratch().modes())
+}

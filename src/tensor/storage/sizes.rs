@@ -1,0 +1,75 @@
+//! Whether two tensors have the same sizes, mode by mode.
+
+use super::mapping::{PlainNode, Scratch, TypedLayout, ViewLayout};
+use crate::error::{Cause, Fault, require};
+use crate::meta::*;
+
+/// Compares the mode sizes of a destination with those of a source.
+pub struct SameSizes;
+
+impl Match for SameSizes {
+    type Leaf<S: Extent, D: Int, Source: Node> =
+        RefuseIf<Differ<S, Source::Size>, cause::ExtentMismatch, Source::Size, S>;
+    type List<R: Nat, Source: Node> = Require<Equal<R, Source::Rank>, cause::RankMismatch, Source::Rank, R>;
+
+    #[inline(always)]
+    fn leaf<Source: Node>(extent: usize, source: Source) -> Result<(), Fault> {
+        require(extent == source.size(), Cause::ExtentMismatch.of(source.size(), extent))
+    }
+}
+
+/// Waits until the source is known. Without that, a generic destination would fail at once, and
+/// rustc would infer the source to be a `DynLayout`, which is the only one left.
+pub struct Fills<Destination>(Destination);
+
+impl<Destination: Node> Function for Fills<Destination> {
+    type Out<Source: Node> = Source;
+    type Status<Source: Node> = Matched<Destination, SameSizes, Source>;
+}
+
+type SizeStatus<L, Source> = CallStatus<Fills<Sizes<PlainNode<L>>>, Sizes<PlainNode<Source>>>;
+
+/// The bound of [`copy_from`](crate::TensorBase::copy_from): nothing static shows that this layout
+/// and `Source` differ in rank or in the size of a mode.
+#[diagnostic::on_unimplemented(
+    message = "cannot copy: generic code needs the bound `CopyFrom`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::CopyFrom`, so that each caller is checked"
+)]
+pub trait CopyFrom<Source>: ViewLayout {}
+
+#[diagnostic::do_not_recommend]
+impl<L: TypedLayout, Source: TypedLayout> CopyFrom<Source> for L where SizeStatus<L, Source>: holds::CopyFrom {}
+
+/// The same as [`CopyFrom`], for [`zip_with`](crate::TensorBase::zip_with) and its like.
+#[diagnostic::on_unimplemented(
+    message = "cannot zip: generic code needs the bound `ZipWith`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::ZipWith`, so that each caller is checked"
+)]
+pub trait ZipWith<Source>: ViewLayout {}
+
+#[diagnostic::do_not_recommend]
+impl<L: TypedLayout, Source: TypedLayout> ZipWith<Source> for L where SizeStatus<L, Source>: holds::ZipWith {}
+
+/// Checks that the ranks are equal, and that `accept(source, destination)` holds for the sizes of
+/// each mode. Unsafe code relies on this, and never on the bounds above.
+#[inline(always)]
+pub fn check_modes(
+    destination: &impl ViewLayout,
+    source: &impl ViewLayout,
+    accept: impl Fn(usize, usize) -> bool,
+) -> Result<(), Fault> {
+    let (mut ours, mut theirs) = (destination.mode_sizes(), source.mode_sizes());
+    let (ours, theirs) = (ours.modes(), theirs.modes());
+    require(ours.len() == theirs.len(), Cause::RankMismatch.of(theirs.len(), ours.len()))?;
+    for (ours, theirs) in ours.iter().zip(theirs) {
+        require(accept(theirs.extent, ours.extent), Cause::ExtentMismatch.of(theirs.extent, ours.extent))?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub fn check_same_sizes(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Fault> {
+    check_modes(destination, source, |theirs, ours| theirs == ours)
+}

@@ -1,0 +1,7 @@
+//! Cutting a view into tiles, or into a share for each thread.
+
+pub mod clipped;
+pub mod identity;
+pub mod partition;
+pub mod tile;
+pub mod tiles;

@@ -1,0 +1,141 @@
+//! The share of a view that one thread owns.
+
+use crate::algebra::ZippedDivide;
+use crate::error::{Cause, Error, Verb, or_panic, require};
+use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, layout_of};
+use crate::meta::*;
+use crate::shape::{ModeSizes, ShapeOps};
+use crate::tensor::TensorBase;
+use crate::tensor::storage::mapping::TypedLayout;
+use crate::tensor::storage::view::ViewMut;
+use crate::tensor::storage::{Borrowed, Storage, StorageMut};
+
+/// The bound of [`partition`](TensorBase::partition).
+#[diagnostic::on_unimplemented(
+    message = "cannot partition: the threads are not a layout, or generic code needs the bound `PartitionBy`",
+    label = "not known to hold",
+    note = "a layout gives each coordinate its thread's number: for a shape, write `col_major(shape)`"
+)]
+pub trait PartitionBy<Threads>: IsLayout {
+    /// The layout of one thread's share.
+    type Output: IsLayout;
+
+    /// The share of thread `id`, and its offset. No other crate can name the last argument,
+    /// which seals the trait.
+    #[doc(hidden)]
+    fn share(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Shape, D: Stride, Threads: IsLayout, Divided: IsLayout> PartitionBy<Threads> for Layout<S, D>
+where
+    Self: ZippedDivide<ModeSizes<Threads::Shape>, Output = Divided>,
+{
+    type Output = LayoutOf<Second<NodeOf<Divided>>>;
+
+    #[inline(always)]
+    fn share(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error> {
+        let divided = ZippedDivide::try_zipped_divide(self, threads.shape().product_each())?.node();
+        let position = position_of(threads, id)?;
+        Ok((layout_of(divided.tail().head()), divided.head().at(position)))
+    }
+}
+
+/// The index at which `threads` gives `id`. As in CuTe, each leaf reads its own digit of `id`.
+#[inline(always)]
+pub(super) fn position_of(threads: impl IsLayout, id: usize) -> Result<usize, Error> {
+    let (mut position, mut before, mut found) = (0, 1, 0);
+    for mode in threads.node().leaves().slice() {
+        let digit = id.checked_div(mode.step()).and_then(|digit| digit.checked_rem(mode.extent)).unwrap_or(0);
+        position += digit * before;
+        found += digit as isize * mode.stride;
+        before *= mode.extent;
+    }
+    require(before != 0 && usize::try_from(found) == Ok(id), Cause::NoSuchThread.of(id, 0))
+        .map_err(|fault| fault.during(Verb::Partition))?;
+    Ok(position)
+}
+
+impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
+    /// The elements of thread `id`. The view is cut into tiles of the shape of `threads`, which
+    /// gives a thread's number at each place in a tile, and the thread gets its place in each.
+    ///
+    /// # Panics
+    ///
+    /// If that shape does not divide the view, or no thread has the number `id`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..16).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 4)))?;
+    /// assert_eq!(matrix.partition(row_major(shape!(2, 2)), 1).to_vec(), [1, 9, 3, 11]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "local_partition")]
+    #[inline(always)]
+    #[track_caller]
+    pub fn partition<Threads, O: IsLayout>(
+        &self,
+        threads: Threads,
+        id: usize,
+    ) -> TensorBase<Borrowed<S::Shared<'_>>, L::Part<O>>
+    where
+        L::Plain: PartitionBy<Threads, Output = O>,
+    {
+        or_panic(self.try_partition(threads, id))
+    }
+
+    /// [`partition`](Self::partition), with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_partition<Threads, O: IsLayout>(
+        &self,
+        threads: Threads,
+        id: usize,
+    ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, L::Part<O>>, Error>
+    where
+        L::Plain: PartitionBy<Threads, Output = O>,
+    {
+        let (share, offset) = self.layout.unswizzled().share(threads, id, INTERNAL)?;
+        // SAFETY: it is a slice of an exact divide, and the storage lends it for that long.
+        Ok(unsafe { self.raw().part(share, offset).view() })
+    }
+
+    /// [`partition`](Self::partition), for writing.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut data = [0; 6];
+    /// ViewMut::new(&mut data, layout!(6:1))?.partition_mut(layout!(2:1), 1).fill(7);
+    /// assert_eq!(data, [0, 7, 0, 7, 0, 7]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn partition_mut<Threads, O: IsLayout>(
+        &mut self,
+        threads: Threads,
+        id: usize,
+    ) -> ViewMut<'_, S::Elem, L::Part<O>>
+    where
+        S: StorageMut,
+        L::Plain: PartitionBy<Threads, Output = O>,
+    {
+        or_panic(self.try_partition_mut(threads, id))
+    }
+
+    /// [`partition_mut`](Self::partition_mut), with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_partition_mut<Threads, O: IsLayout>(
+        &mut self,
+        threads: Threads,
+        id: usize,
+    ) -> Result<ViewMut<'_, S::Elem, L::Part<O>>, Error>
+    where
+        S: StorageMut,
+        L::Plain: PartitionBy<Threads, Output = O>,
+    {
+        let (share, offset) = self.layout.unswizzled().share(threads, id, INTERNAL)?;
+        // SAFETY: it is a slice of an exact divide by a shape, which repeats no position.
+        Ok(unsafe { self.raw_mut().part(share, offset).view() })
+    }
+}

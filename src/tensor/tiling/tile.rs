@@ -1,0 +1,220 @@
+//! One tile of a view.
+
+use super::identity::Coordinate;
+use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
+use crate::flat::{self, Mode};
+use crate::layout::{HasNode, Layout, LayoutOf};
+use crate::meta::*;
+use crate::shape::{Digits, InRange};
+use crate::tensor::TensorBase;
+use crate::tensor::storage::mapping::{PlainNode, PlainShape, TypedLayout};
+use crate::tensor::storage::raw::Raw;
+use crate::tensor::storage::view::ViewMut;
+use crate::tensor::storage::{Borrowed, Reference, Storage, StorageMut};
+use crate::tensor::views::derive::check_tiler;
+use crate::tensor::views::tiler::{TilerFor, ToTile, ViewTiler};
+
+/// The bound of [`tile`](TensorBase::tile) and [`tiles`](TensorBase::tiles).
+#[diagnostic::on_unimplemented(
+    message = "cannot tile: the argument is not a tiler, or generic code needs the bound `TileBy`",
+    label = "not known to hold"
+)]
+pub trait TileBy<X>: TypedLayout + SealedBy<X> {}
+
+pub trait SealedBy<X> {}
+
+impl<L: TypedLayout, X: ViewTiler> SealedBy<X> for L {}
+#[diagnostic::do_not_recommend]
+impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>: holds::TileBy {}
+
+/// A coordinate of a grid of tiles. Generic code cannot name the grid's shape, so unlike
+/// [`CoordOf`](crate::CoordOf) this asks no bound of it. There, a wrong one fails the build:
+///
+/// ```compile_fail,E0080
+/// # use strida::prelude::*;
+/// fn corner<L: TileBy<Shape![2, 2]>>(view: View<f32, L>) {
+///     view.tile(shape!(2, 2), (0, 0, 0));
+/// }
+/// corner(View::from_array(&[0.0; 16], layout!((4, 4):(4, 1))));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "cannot tile: this is not a coordinate",
+    label = "not a coordinate",
+    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates"
+)]
+pub trait TileCoord<Grid>: Shape {}
+
+#[diagnostic::do_not_recommend]
+impl<C: Shape, Grid: Shape> TileCoord<Grid> for C where InGrid<C, Grid>: NotRefused<verb::Index> {}
+
+type InGrid<C, Grid> = Matched<Bare<C>, InRange, Bare<Grid>>;
+
+pub type TileNode<L, X> = <X as ViewTiler>::Tile<PlainNode<L>>;
+pub type GridNode<L, X> = <X as ViewTiler>::Grid<PlainNode<L>>;
+
+/// The shape of the grid of tiles of `L` under the tiler `X`.
+pub type GridShape<L, X> = <GridNode<L, X> as Node>::Shape;
+
+/// The layout of a full tile of `L` under the tiler `X`.
+pub type TileOf<L, X> = <L as TypedLayout>::Part<LayoutOf<TileNode<L, X>>>;
+
+/// A view, cut into tiles.
+pub struct Cut<T, L: TypedLayout, X: ViewTiler> {
+    pub raw: Raw<T, L>,
+    pub tiler: X,
+    pub tile: TileNode<L, X>,
+    pub grid: GridNode<L, X>,
+}
+
+/// A place in a grid, as a digit for each of its leaves.
+pub type Place<L, X> = ArrayOf<usize, Count<GridNode<L, X>>>;
+
+impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
+    #[inline(always)]
+    pub fn new(raw: Raw<T, L>, tiler: X) -> Result<Self, Fault> {
+        let (tile, grid) = tiler.cut(raw.layout.unswizzled().node())?;
+        Ok(Self { raw, tiler, tile, grid })
+    }
+
+    /// The place of a coordinate of the grid.
+    #[inline(always)]
+    pub fn place<C: Shape>(&self, coord: C) -> Result<Place<L, X>, Fault> {
+        // `matches` compares only the leaves, so a coordinate of the wrong rank must stop here.
+        const { assert!(is_fine::<InGrid<C, GridShape<L, X>>>(), "cannot tile: the grid of tiles has no such coordinate") };
+        bare(coord).matches::<InRange, _>(self.grid)?;
+        let (mut digits, mut place) = (self.grid.leaves(), Place::<L, X>::filled(0));
+        self.grid.deal::<Digits, _>(bare(coord), digits.slice_mut())?;
+        place.slice_mut().iter_mut().zip(digits.slice()).for_each(|(place, digit)| *place = digit.extent);
+        Ok(place)
+    }
+
+    /// The leaves of the part of the tile at `place` that is inside the view, and its offset.
+    #[inline(always)]
+    pub fn clip(&self, place: &[usize]) -> Result<(Leaves<TileNode<L, X>>, isize), Fault> {
+        let (grid, mut tile) = (self.grid.leaves(), self.tile.leaves());
+        self.tiler.clip(self.raw.layout.unswizzled().node(), grid.slice(), place, tile.slice_mut())?;
+        if const { !<X::Rectangular as typenum::Bit>::BOOL } {
+            // A tiler that broadcasts can make a tile larger than the view.
+            flat::validate(tile.slice())?;
+        }
+        let step = |offset: isize, (mode, &digit): (&Mode, &usize)| offset + digit as isize * mode.stride;
+        Ok((tile, grid.slice().iter().zip(place).fold(0, step)))
+    }
+
+    /// The coordinate, in the view, of the first element of the tile at `place`.
+    #[inline(always)]
+    pub fn start(&self, place: &[usize]) -> Coordinate<PlainShape<L>> {
+        let view = self.raw.layout.unswizzled().node();
+        let (mut index, mut digits) =
+            (self.tiler.start(view, self.grid.leaves().slice(), place), view.sizes().leaves());
+        for digit in digits.slice_mut() {
+            (digit.extent, index) = Digits::split(index, digit.extent);
+        }
+        Shape::read_extents(&mut digits.slice())
+    }
+
+    #[inline(always)]
+    fn full(&self, coord: impl Shape) -> Result<Raw<T, TileOf<L, X>>, Fault> {
+        let (inside, offset) = self.clip(self.place(coord)?.slice())?;
+        for (inside, full) in inside.slice().iter().zip(self.tile.leaves().slice()) {
+            require(inside.extent == full.extent, Cause::PartialTile.of(inside.extent, full.extent))?;
+        }
+        Ok(self.raw.part(Layout::from_leaves(inside.slice()), offset))
+    }
+}
+
+/// # Safety
+///
+/// Each element of `raw` may be borrowed as `R`.
+#[inline(always)]
+unsafe fn tile<R: Reference, L: TileBy<X>, X: ViewTiler>(
+    raw: Raw<R::Elem, L>,
+    tiler: X,
+    coord: impl Shape,
+) -> Result<TensorBase<Borrowed<R>, TileOf<L, X>>, Error> {
+    check_tiler::<R>(tiler)?;
+    let tile = Cut::new(raw, tiler).and_then(|cut| cut.full(coord)).map_err(|fault| fault.during(Verb::Tile))?;
+    // SAFETY: the tile is inside the view, and repeats no element unless `R` is shared.
+    Ok(unsafe { tile.view() })
+}
+
+impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
+    /// The tile at `coord` in the grid of tiles. It has the tiler's own shape, so a static tiler
+    /// gives a static shape even in a run-time matrix. The grid has a mode for each of the
+    /// view's: those that the tiler does not reach are indexed element by element.
+    ///
+    /// # Panics
+    ///
+    /// If `coord` is outside the grid, or the tile hangs over a ragged edge. For those there
+    /// is [`tiles`](Self::tiles).
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let tile = View::new(&data, row_major((4, 6)))?.tile(shape!(2, 2), (1, 2));
+    /// assert_eq!(tile.layout().to_string(), "(_2,_2):(6,_1)");
+    /// assert_eq!(tile[(0, 0)], 16);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "local_tile")]
+    #[inline(always)]
+    #[track_caller]
+    pub fn tile<X: ViewTiler, C: TileCoord<GridShape<L, X>>>(
+        &self,
+        tiler: impl ToTile<Itself = X>,
+        coord: C,
+    ) -> TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>
+    where
+        L: TileBy<X>,
+    {
+        or_panic(self.try_tile(tiler, coord))
+    }
+
+    /// [`tile`](Self::tile), with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_tile<X: ViewTiler, C: TileCoord<GridShape<L, X>>>(
+        &self,
+        tiler: impl ToTile<Itself = X>,
+        coord: C,
+    ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>, Error>
+    where
+        L: TileBy<X>,
+    {
+        // SAFETY: the storage lends its elements for that long.
+        unsafe { tile(self.raw(), tiler.itself(), coord) }
+    }
+
+    /// [`tile`](Self::tile), for writing. It also refuses a tiler that gives a position twice.
+    #[inline(always)]
+    #[track_caller]
+    pub fn tile_mut<'s, X, C>(
+        &'s mut self,
+        tiler: impl ToTile<Itself = X>,
+        coord: C,
+    ) -> ViewMut<'s, S::Elem, TileOf<L, X>>
+    where
+        S: StorageMut,
+        X: TilerFor<&'s mut S::Elem>,
+        C: TileCoord<GridShape<L, X>>,
+        L: TileBy<X>,
+    {
+        or_panic(self.try_tile_mut(tiler, coord))
+    }
+
+    /// [`tile_mut`](Self::tile_mut), with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_tile_mut<'s, X, C>(
+        &'s mut self,
+        tiler: impl ToTile<Itself = X>,
+        coord: C,
+    ) -> Result<ViewMut<'s, S::Elem, TileOf<L, X>>, Error>
+    where
+        S: StorageMut,
+        X: TilerFor<&'s mut S::Elem>,
+        C: TileCoord<GridShape<L, X>>,
+        L: TileBy<X>,
+    {
+        // SAFETY: `self` stays borrowed.
+        unsafe { tile(self.raw_mut(), tiler.itself(), coord) }
+    }
+}

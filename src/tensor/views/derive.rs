@@ -1,0 +1,383 @@
+//! The layout algebra, applied to views and owners.
+
+use super::tiler::{TilerFor, ToCompose, ToDivide, ViewTiler};
+use crate::algebra::*;
+use crate::error::{Error, Fault, Verb, or_panic, verb_of};
+use crate::layout::{IsLayout, Spelled};
+use crate::meta::*;
+use crate::swizzle::{IsSwizzle, Swizzled};
+use crate::tensor::TensorBase;
+use crate::tensor::storage::mapping::{TypedLayout, check_fits};
+use crate::tensor::storage::raw::Raw;
+use crate::tensor::storage::slices::contiguous_from;
+use crate::tensor::storage::view::{View, ViewMut};
+use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference, Storage, StorageMut};
+use typenum::Bit;
+
+/// Mode numbers with none twice. A mode taken twice would add its offsets up to new ones.
+pub trait Permutation: Shape {}
+
+impl<I: Shape> Permutation for I where NoneTwice<I>: holds::Permutation {}
+
+impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
+    /// # Safety
+    ///
+    /// Unless `self` is empty, each offset of `plain` is one of its plain offsets. If `R` is
+    /// exclusive, none comes twice.
+    #[inline(always)]
+    pub(in crate::tensor) unsafe fn relaid<M: IsLayout>(
+        self,
+        plain: M,
+    ) -> Result<TensorBase<Borrowed<R>, L::With<M>>, Fault> {
+        // SAFETY: the caller's conditions, and `with` has dealt with an empty view.
+        self.into_raw().with(plain).map(|raw| unsafe { raw.view() })
+    }
+}
+
+/// The layout of mode `I` of a view.
+type WithMode<L, const I: usize> = <L as TypedLayout>::With<Spelled<ModeOf<<L as TypedLayout>::Plain, I>>>;
+
+/// Checks the run-time half of [`TilerFor`].
+#[inline(always)]
+pub(in crate::tensor) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Result<(), Error> {
+    if R::Exclusive::BOOL { tiler.check_injective().map_err(|fault| fault.during(Verb::Mutate)) } else { Ok(()) }
+}
+
+/// Forwards operations that can refuse. `$Extra` is the bound that keeps the invariants, with
+/// `$check` as its run-time half. An argument with two bounds is screened, so that a bad one is
+/// one error.
+macro_rules! refusing {
+    ($($(#[$example:meta])* $method:ident / $try_method:ident ($x:ident: $Argument:ty $(=> $screened:expr)?): $Trait:ident,
+        [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
+        impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {$(
+            #[doc = concat!("The view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            #[doc = ""]
+            $(#[$example])*
+            #[inline]
+            #[track_caller]
+            pub fn $method<X: $($Extra)*, O: IsLayout>(self, $x: $Argument) -> TensorBase<Borrowed<R>, L::With<O>>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                or_panic(self.$try_method($x))
+            }
+
+            #[doc = concat!("`", stringify!($method), "`, with an error in place of a panic.")]
+            #[inline]
+            pub fn $try_method<X: $($Extra)*, O: IsLayout>(self, $x: $Argument) -> Result<TensorBase<Borrowed<R>, L::With<O>>, Error>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                $(let $x = $screened;)?
+                $check?;
+                let plain = self.layout.unswizzled().$try_method($x)?;
+                // SAFETY: by its law, the operation looks up positions of `self`, and the checks
+                // on its argument leave no way to reach one twice through a mutable view.
+                unsafe { self.relaid(plain) }.map_err(|fault| fault.during(verb_of::$Trait))
+            }
+        )*}
+
+        impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {$(
+            #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            #[inline]
+            #[track_caller]
+            pub fn $method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: $Argument) -> View<'s, B::Elem, L::With<O>>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                self.view().$method($x)
+            }
+
+            #[doc = concat!("`", stringify!($method), "`, with an error in place of a panic.")]
+            #[inline]
+            pub fn $try_method<'s, X: $($Owner)*, O: IsLayout>(&'s self, $x: $Argument) -> Result<View<'s, B::Elem, L::With<O>>, Error>
+            where
+                L::Plain: $Trait<X, Output = O>,
+            {
+                self.view().$try_method($x)
+            }
+        )*}
+    };
+}
+
+screen! {
+    #[diagnostic::on_unimplemented(message = "cannot select: the argument is not mode numbers from `shape!`")]
+    pub trait ToSelect for X where X: Shape
+}
+
+refusing! {
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.compose((.., layout!(2:2))).to_vec(), [1, 4, 3, 6]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    compose / try_compose(tiler: impl ToCompose<Itself = X> => tiler.itself()): Compose,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.logical_divide(shape!(2, 3))[((0, 1), (2, 1))], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    logical_divide / try_logical_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): LogicalDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.zipped_divide(shape!(2, 3))[((0, 2), (1, 1))], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    zipped_divide / try_zipped_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): ZippedDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.tiled_divide(shape!(2, 3))[((0, 2), 1, 1)], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    tiled_divide / try_tiled_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): TiledDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let data: Vec<_> = (0..24).collect();
+    /// let matrix = View::new(&data, row_major(shape!(4, 6)))?;
+    /// assert_eq!(matrix.flat_divide(shape!(2, 3))[(0, 2, 1, 1)], matrix[(2, 5)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    flat_divide / try_flat_divide(tiler: impl ToDivide<Itself = X> => tiler.itself()): FlatDivide,
+        [TilerFor<R>] / [ViewTiler] check_tiler::<R>(tiler);
+    /// ```
+    /// # use strida::prelude::*;
+    /// let view = View::new(&[0; 24], layout!((2, (3, 4)):(1, (2, 6))))?;
+    /// assert_eq!(view.coalesce_by(shape!(1, 1)).layout(), layout!((2, 12):(1, 2)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    coalesce_by / try_coalesce_by(profile: X): CoalesceBy, [Sized] / [Sized] Ok::<(), Error>(());
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.select(shape!(1, 0))[(2, 1)], matrix[(1, 2)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    select / try_select(modes: impl ToSelect<Itself = X> => modes.itself()): Select,
+        [Permutation] / [Permutation] Ok::<(), Error>(());
+    /// ```
+    /// # use strida::prelude::*;
+    /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
+    /// assert_eq!(cube.take(shape!(1, 3)).layout(), layout!((3, 4):(2, 6)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    take / try_take(range: X): Take, [Sized] / [Sized] Ok::<(), Error>(());
+    /// ```
+    /// # use strida::prelude::*;
+    /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
+    /// assert_eq!(cube.group(shape!(1, 3)).layout(), layout!((2, (3, 4)):(1, (2, 6))));
+    /// # Ok::<(), Error>(())
+    /// ```
+    group / try_group(range: X): Group, [Sized] / [Sized] Ok::<(), Error>(());
+}
+
+/// Forwards operations that cannot refuse on a layout.
+macro_rules! total {
+    ($($(#[$meta:meta])* $method:ident -> $Alias:ident;)*) => {
+        impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {$(
+            #[doc = concat!("The view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            $(#[$meta])*
+            #[inline]
+            #[track_caller]
+            pub fn $method(self) -> TensorBase<Borrowed<R>, L::With<$Alias<L::Plain>>> {
+                let plain = self.layout.unswizzled().$method();
+                // SAFETY: by its law, the operation keeps the offsets, and adds no repeat.
+                or_panic(unsafe { self.relaid(plain) }.map_err(|fault| fault.during(Verb::View)))
+            }
+        )*}
+
+        impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {$(
+            #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
+            #[inline]
+            #[track_caller]
+            pub fn $method(&self) -> View<'_, B::Elem, L::With<$Alias<L::Plain>>> {
+                self.view().$method()
+            }
+        )*}
+    };
+}
+
+total! {
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let view = View::new(&[0; 24], layout!((2, (3, 4)):(1, (2, 6))))?;
+    /// assert_eq!(view.flatten().layout(), layout!((2, 3, 4):(1, 2, 6)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    flatten -> Flattened;
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let cube = View::new(&[0; 24], layout!((2, 3, 4):(1, 2, 6)))?;
+    /// assert_eq!(cube.coalesce().layout(), layout!(24:1));
+    /// # Ok::<(), Error>(())
+    /// ```
+    coalesce -> Coalesced;
+    /// It panics if the only empty modes have stride 0, since the result would have elements.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(View::new(&[1, 2], layout!((2, 3):(1, 0)))?.filter_zeros().to_vec(), [1, 2]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    filter_zeros -> ZerosFiltered;
+    /// It panics if the only empty modes have stride 0, since the result would have elements.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(View::new(&[1, 2], layout!((2, 3):(1, 0)))?.filter().layout(), layout!(2:1));
+    /// # Ok::<(), Error>(())
+    /// ```
+    filter -> Filtered;
+}
+
+impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
+    /// The view of the modes under wildcards `..` and ranges, with the others fixed.
+    ///
+    /// # Panics
+    ///
+    /// If the coordinate is out of range.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.slice((1, ..)).to_vec(), [4, 5, 6]);
+    /// assert_eq!(matrix.slice((..1, 1..)).to_vec(), [2, 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice<C, O: IsLayout>(self, coord: C) -> TensorBase<Borrowed<R>, L::Part<O>>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        or_panic(self.try_slice(coord))
+    }
+
+    /// `slice`, with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_slice<C, O: IsLayout>(self, coord: C) -> Result<TensorBase<Borrowed<R>, L::Part<O>>, Error>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        let (kept, offset) = self.layout.unswizzled().try_slice(coord)?;
+        // SAFETY: the fixed coordinates are in range, so each one of `kept` completes a different
+        // coordinate of `self`.
+        Ok(unsafe { self.into_raw().part(kept, offset).view() })
+    }
+
+    /// The view of mode `I`, with the others fixed at 0.
+    ///
+    /// # Panics
+    ///
+    /// If only another mode is empty.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
+    /// assert_eq!(matrix.mode::<0>().to_vec(), [1, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn mode<const I: usize>(self) -> TensorBase<Borrowed<R>, WithMode<L, I>>
+    where
+        L::Plain: ModeAt<I>,
+    {
+        let plain = self.layout.unswizzled().mode::<I>();
+        // SAFETY: each coordinate of the mode, with 0 for the others, is one of `self`.
+        or_panic(unsafe { self.relaid(plain) }.map_err(|fault| fault.during(Verb::Select)))
+    }
+}
+
+impl<R: Reference, L: IsLayout> TensorBase<Borrowed<R>, L> {
+    /// The view with `swizzle` applied to each offset. It refuses unless the view is contiguous
+    /// from offset 0, and the swizzle keeps every offset inside it.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let tile = View::new(&[0, 1, 2, 3], row_major(shape!(2, 2)))?.swizzled(swizzle!(1, 0, 1))?;
+    /// assert_eq!(tile.slice((1, ..)).to_vec(), [3, 2]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn swizzled<W: IsSwizzle>(self, _swizzle: W) -> Result<TensorBase<Borrowed<R>, Swizzled<W, L>>, Error> {
+        let layout = Swizzled::new(U0::NEW, self.layout);
+        let inside = contiguous_from(&self.layout) == Some(0) && check_fits(&layout, self.layout.size()).is_ok();
+        crate::error::require(inside, crate::error::Cause::Escapes.fault())
+            .map_err(|fault| fault.during(Verb::Swizzle))?;
+        // SAFETY: the view owns the whole run that the swizzle permutes.
+        Ok(unsafe { Raw { origin: self.into_raw().origin, layout }.view() })
+    }
+}
+
+impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
+    /// A shared view of the modes under wildcards `..` and ranges, with the others fixed.
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice<C, O: IsLayout>(&self, coord: C) -> View<'_, B::Elem, L::Part<O>>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        self.view().slice(coord)
+    }
+
+    /// `slice`, with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_slice<C, O: IsLayout>(&self, coord: C) -> Result<View<'_, B::Elem, L::Part<O>>, Error>
+    where
+        L::Plain: Slice<C, Output = O>,
+    {
+        self.view().try_slice(coord)
+    }
+
+    /// A shared view of mode `I`, with the others fixed at 0.
+    #[inline]
+    #[track_caller]
+    pub fn mode<const I: usize>(&self) -> View<'_, B::Elem, WithMode<L, I>>
+    where
+        L::Plain: ModeAt<I>,
+    {
+        self.view().mode::<I>()
+    }
+}
+
+impl<B: Buffer, L: IsLayout> TensorBase<Owned<B>, L> {
+    /// A shared view with `swizzle` applied to each offset, if the tensor is contiguous and the
+    /// swizzle keeps every offset inside it.
+    #[inline]
+    pub fn swizzled<W: IsSwizzle>(&self, swizzle: W) -> Result<View<'_, B::Elem, Swizzled<W, L>>, Error> {
+        self.view().swizzled(swizzle)
+    }
+}
+
+impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
+    /// A mutable `slice` that borrows `self`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut matrix = Tensor::<u8, _>::new(row_major(shape!(2, 2)));
+    /// matrix.slice_mut((.., 0)).fill(7);
+    /// assert_eq!(matrix.to_vec(), [7, 7, 0, 0]);
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn slice_mut<C, O: IsLayout>(&mut self, coord: C) -> ViewMut<'_, S::Elem, L::Part<O>>
+    where
+        S: StorageMut,
+        L::Plain: Slice<C, Output = O>,
+    {
+        self.view_mut().slice(coord)
+    }
+}

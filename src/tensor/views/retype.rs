@@ -1,0 +1,54 @@
+//! The same view under another type of layout.
+
+use crate::error::{Cause, Error, Verb};
+use crate::flat::{self, Mode};
+use crate::layout::{HasNode, Layout};
+use crate::meta::*;
+use crate::shape::StrideFor;
+use crate::tensor::TensorBase;
+use crate::tensor::storage::mapping::{Scratch, ViewLayout};
+use crate::tensor::storage::raw::Raw;
+use crate::tensor::storage::sizes::check_same_sizes;
+use crate::tensor::storage::{Borrowed, Reference};
+
+/// `layout` as the type `Layout<S, D>`, if that can hold the same modes.
+#[inline]
+fn retyped<S: Shape, D: Stride + StrideFor<S>, L: ViewLayout>(layout: &L) -> Option<Layout<S, D>> {
+    let mut scratch = layout.scratch();
+    let old = scratch.modes();
+    // A leaf that never takes a step can have any stride.
+    old.iter_mut().filter(|leaf| leaf.extent <= 1).for_each(|leaf| leaf.stride = leaf.stride.abs());
+    let agree = |(old, new): (&Mode, &Mode)| flat::holds(*new, old.extent, old.stride);
+    // Static leaves ignore the values that they are given, so they are compared afterwards.
+    let typed = Layout::<S, D>::from_leaves(old);
+    let new = typed.node().leaves();
+    let same_leaves = old.len() == new.slice().len() && old.iter().zip(new.slice()).all(agree);
+    (L::STRIDED && same_leaves && check_same_sizes(&typed, layout).is_ok()).then_some(typed)
+}
+
+impl<R: Reference, L: ViewLayout> TensorBase<Borrowed<R>, L> {
+    /// The same view under the layout type `Layout<S, D>`. That may forget static leaves, make
+    /// run-time ones static, or give a view under a `DynLayout` a rank.
+    ///
+    /// It refuses a swizzled view, and a type with other modes or other static leaves.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// fn corner(any: View<i32, Layout![(usize, usize):(isize, isize)]>) -> i32 {
+    ///     any[(0, 0)]
+    /// }
+    /// assert_eq!(corner(matrix(&[[1, 2], [3, 4]]).flip::<0>().retype()?), 3);
+    ///
+    /// let view = View::new(&[1, 2, 3, 4], row_major((2, 2)))?;
+    /// let fixed: View<_, Layout![(2, 2):(2, 1)]> = view.retype()?;
+    /// assert_eq!(fixed.as_array(), &[1, 2, 3, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn retype<S: Shape, D: Stride + StrideFor<S>>(self) -> Result<TensorBase<Borrowed<R>, Layout<S, D>>, Error> {
+        let Raw { origin, layout } = self.into_raw();
+        let layout = retyped(&layout).ok_or(Cause::OtherLeaves.fault().during(Verb::Convert))?;
+        // SAFETY: each index has the offset that it had.
+        Ok(unsafe { Raw { origin, layout }.view() })
+    }
+}
