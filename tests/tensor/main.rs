@@ -17,6 +17,7 @@ mod empty;
 mod functions;
 mod gemm;
 mod identity;
+mod many_leaves;
 #[cfg(feature = "ndarray-0_17")]
 mod ndarray_views;
 mod owners;

@@ -81,9 +81,12 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
     pub fn place<C: Shape>(&self, coord: C) -> Result<Place<L, X>, Fault> {
         // `matches` compares only the leaves, so a coordinate of the wrong rank must stop here.
         const { assert!(is_fine::<InGrid<C, GridShape<L, X>>>(), "cannot tile: the grid of tiles has no such coordinate") };
-        bare(coord).matches::<InRange, _>(self.grid)?;
-        let (mut digits, mut place) = (self.grid.leaves(), Place::<L, X>::filled(0));
-        self.grid.deal::<Digits, _>(bare(coord), digits.slice_mut())?;
+        // A tuple has at most 12 modes, so the grid's shape may nest otherwise than its node does.
+        // The coordinate was checked against that shape, and so must be read against it too.
+        let grid: Bare<GridShape<L, X>> = self.grid.regroup();
+        bare(coord).matches::<InRange, _>(grid)?;
+        let (mut digits, mut place) = (grid.leaves(), Place::<L, X>::filled(0));
+        grid.deal::<Digits, _>(bare(coord), digits.slice_mut())?;
         place.slice_mut().iter_mut().zip(digits.slice()).for_each(|(place, digit)| *place = digit.extent);
         Ok(place)
     }
