@@ -44,3 +44,21 @@ fn elements_come_in_either_order() {
     }
     assert_eq!(View::new(&[7], Layout::new((), ())).unwrap().to_vec_in(RowMajor), [7]);
 }
+
+#[test]
+fn an_empty_view_takes_any_strides() {
+    type Rows = Layout![(usize, usize):(usize, 1)];
+    type Fixed = Layout![(0, 3):(3, 1)];
+    type Spread = Layout![(usize, usize):(1, 2)];
+
+    let empty = |extents, strides| View::<u8, _>::new(&[], matrix_of(extents, strides)).unwrap();
+    for (extents, strides) in [([0, 3], [0, 0]), ([3, 0], [-5, -2]), ([0, 3], [1, -7])] {
+        let rows: View<_, Rows> = empty(extents, strides).retype().unwrap();
+        assert_eq!((rows.shape(), rows.iter().count()), (extents.into(), 0));
+    }
+    assert!(empty([0, 3], [0, 0]).retype().is_ok_and(|_: View<_, Fixed>| true));
+    assert!(empty([0, 3], [0, 0]).retype().map(|_: View<_, Pairs>| ()).is_err());
+    // The new strides must still give a valid layout.
+    let long = empty([0, isize::MAX as usize], [0, 0]);
+    assert!(long.retype().map(|_: View<_, Spread>| ()).is_err());
+}

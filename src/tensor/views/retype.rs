@@ -16,11 +16,13 @@ use crate::tensor::storage::{Borrowed, Reference};
 fn retyped<S: Shape, D: Stride + StrideFor<S>, L: ViewLayout>(layout: &L) -> Option<Layout<S, D>> {
     let mut scratch = layout.scratch();
     let old = scratch.modes();
-    // A leaf that never takes a step can have any stride.
-    old.iter_mut().filter(|leaf| leaf.extent <= 1).for_each(|leaf| leaf.stride = leaf.stride.abs());
-    let agree = |(old, new): (&Mode, &Mode)| flat::holds(*new, old.extent, old.stride);
+    // A leaf that never takes a step can have any stride, and in an empty view none takes one.
+    let steps = |leaf: &Mode| leaf.extent > 1 && layout.count() != 0;
+    old.iter_mut().filter(|leaf| !steps(leaf)).for_each(|leaf| leaf.stride = leaf.stride.abs());
+    let agree =
+        |(old, new): (&Mode, &Mode)| flat::holds(*new, old.extent, if steps(old) { old.stride } else { new.stride });
     // Static leaves ignore the values that they are given, so they are compared afterwards.
-    let typed = Layout::<S, D>::from_leaves(old);
+    let typed = Layout::<S, D>::from_leaves(old).validated().ok()?;
     let new = typed.node().leaves();
     let same_leaves = old.len() == new.slice().len() && old.iter().zip(new.slice()).all(agree);
     (L::STRIDED && same_leaves && check_same_sizes(&typed, layout).is_ok()).then_some(typed)
@@ -30,7 +32,8 @@ impl<R: Reference, L: ViewLayout> TensorBase<Borrowed<R>, L> {
     /// The same view under the layout type `Layout<S, D>`. That may forget static leaves, make
     /// run-time ones static, or give a view under a `DynLayout` a rank.
     ///
-    /// It refuses a swizzled view, and a type with other modes or other static leaves.
+    /// It refuses a swizzled view, and a type with other modes or other static leaves. The strides of
+    /// an empty view do not count.
     ///
     /// ```
     /// # use strida::prelude::*;
