@@ -6,6 +6,7 @@ use crate::layout::{IsLayout, Layout};
 use crate::meta::{Extent, Int};
 use crate::tensor::api::{RowMajor, View, ViewMut};
 use crate::tensor::{Raw, Scratch, ViewLayout};
+use alloc::vec::Vec;
 use ndarray::{Array, ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape};
 
 /// The extents and the magnitudes of the strides. `D` has an axis for each leaf.
@@ -85,6 +86,11 @@ macro_rules! into_array {
     };
 }
 
+/// ndarray allows `isize::MIN` on an axis that takes no step. No layout has that stride.
+fn usable(stride: isize) -> isize {
+    if stride == isize::MIN { 0 } else { stride }
+}
+
 /// Converts arrays of the dimension `$Dim` into views, with the layout that `$layout` builds.
 macro_rules! from_array {
     ($Dim:ty => $Layout:ty, |$extents:ident, $strides:ident| $layout:expr) => {
@@ -118,7 +124,7 @@ macro_rules! ranks {
         into_array!([$($S: Extent, $D: Int),+] Layout<($($S,)+), ($($D,)+)> => Dim<[usize; $rank]>);
         from_array!(
             Dim<[usize; $rank]> => Layout<($(same!($k usize),)+), ($(same!($k isize),)+)>,
-            |extents, strides| Layout::new(($(extents[$k],)+), ($(strides[$k],)+))
+            |extents, strides| Layout::new(($(extents[$k],)+), ($(usable(strides[$k]),)+))
         );
     )*};
 }
@@ -135,4 +141,6 @@ ranks! {
 into_array!([S: Extent, D: Int] Layout<S, D> => Dim<[usize; 1]>);
 into_array!([L: IsLayout] L => IxDyn);
 into_array!([] DynLayout => IxDyn);
-from_array!(IxDyn => DynLayout, |extents, strides| DynLayout::from_slices(extents, strides));
+from_array!(IxDyn => DynLayout, |extents, strides| {
+    DynLayout::from_slices(extents, &strides.iter().copied().map(usable).collect::<Vec<_>>())
+});

@@ -51,3 +51,16 @@ fn only_shared_views_may_interleave() {
         "cannot convert to a mutable array: the modes of (_3,_2):(_2,_3) interleave"
     );
 }
+
+#[test]
+fn an_axis_that_takes_no_step_may_have_any_stride() {
+    use ndarray::ShapeBuilder;
+
+    let data = [1, 2, 3];
+    for rows in [0, 1] {
+        let (shape, expected) = ((rows, 3).strides((isize::MIN as usize, 1)), data[..3 * rows].to_vec());
+        let array = ArrayView2::from_shape(shape, &data).unwrap();
+        assert_eq!(View::<_, Matrix>::from(array).to_vec(), expected);
+        assert_eq!(View::<_, DynLayout>::from(array.into_dyn()).to_vec(), expected);
+    }
+}
