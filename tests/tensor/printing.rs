@@ -26,3 +26,31 @@ fn other_ranks() {
     assert_eq!(table(view(&[], &[]).to_string()), "  a");
     assert_eq!(table(view(&[2, 0], &[1, 1]).to_string()), "");
 }
+
+#[test]
+fn debug_elides_a_large_tensor() {
+    let data: Vec<_> = (0..1200).collect();
+    let view = View::new(&data, row_major((12, 100))).unwrap();
+    let text = format!("{view:?}");
+    let lines: Vec<_> = text.lines().skip(1).collect();
+    assert_eq!(lines.len(), 11);
+    assert_eq!(lines[0], "     0     1     2     3     4  ...    95    96    97    98    99");
+    assert_eq!(lines[5], "  ...");
+    assert_eq!(lines[10], "  1100  1101  1102  1103  1104  ...  1195  1196  1197  1198  1199");
+    assert_eq!(format!("{view:#?}"), view.to_string());
+    assert_eq!(view.to_string().split_whitespace().count(), 3 + 1200);
+
+    let tables = format!("{:?}", View::new(&data, col_major((1, 1, 1200))).unwrap());
+    assert!(tables.ends_with(":\n     0\n\n     1\n\n     2\n\n  ...\n\n  1197\n\n  1198\n\n  1199"), "{tables}");
+    let image = View::new(&[0_u8], layout!((1080, 1920, 3, 300):(0, 0, 0, 0))).unwrap();
+    assert!(format!("{image:?}").len() < 4000);
+}
+
+#[test]
+fn a_very_wide_element_pads_no_other() {
+    let wide = "x".repeat(100_000);
+    let data = ["a", &wide, "bc"];
+    let view = View::new(&data, layout!(3:1)).unwrap();
+    assert_eq!(view.to_string(), format!("{}:\n   a\n  {wide}\n  bc", view.header()));
+    assert!(format!("{view:?}").contains(&wide));
+}
