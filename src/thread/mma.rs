@@ -71,10 +71,23 @@ impl<A, B, C> Mma<A, B, C> {
     /// The product that a grid of `warps` computes, when each issues a grid of `instructions`.
     /// Both are static shapes over `(M, N)`, and count along `M` first.
     ///
+    /// This is not the arrangement of CuTe's `make_tiled_mma`, whose last argument is a tile in
+    /// elements, and whose warps take turns within it. Here a warp's instructions lie side by side.
+    /// For CuTe's arrangement, give each warp one instruction: the last two modes of a
+    /// [`share`](crate::TensorBase::share) then repeat it over the tile.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// let mma = MMA_M16N8K16.tiled(shape!(2, 2), shape!(1, 2));
     /// assert_eq!((mma.c.tile(), mma.c.threads(), mma.c.values()), (shape!(32, 32), 128, 8));
+    ///
+    /// // The columns of row 0 that thread 0 accumulates, here and in CuTe.
+    /// let columns: Vec<_> = (0..32).collect();
+    /// let c = View::new(&columns, layout!((32, 32):(0, 1)))?;
+    /// assert_eq!(c.share(mma.c, 0).to_vec(), [0, 1, 0, 1, 8, 9, 8, 9]);
+    /// let as_in_cute = MMA_M16N8K16.tiled(shape!(2, 2), shape!(1, 1));
+    /// assert_eq!(c.share(as_in_cute.c, 0).to_vec(), [0, 1, 0, 1, 16, 17, 16, 17]);
+    /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias = "make_tiled_mma")]
     #[inline(always)]
