@@ -1,5 +1,6 @@
 //! A layout as plain arithmetic.
 
+use super::fragments::keep_whole;
 use crate::dynamic::DynLayout;
 use crate::error::{Cause, Verb};
 use crate::flat::{self, Merge, Mode};
@@ -38,6 +39,7 @@ impl DynLayout {
         }
 
         let count = Literal::usize_unsuffixed(coords.len());
+        let coords = coords.iter().map(|coord| keep_whole(coord.to_token_stream()));
         // A call binds tightly wherever it stands. A bare block would end a statement, and
         // parentheses would draw a warning.
         quote! {

@@ -1,11 +1,12 @@
 //! Reading the notation of `layout!` from tokens.
 
+use super::fragments::{keep_whole, unwrapped};
 use super::syntax::{LayoutSyntax, LeafSyntax, values};
 use crate::dynamic::{DynLayout, DynTiler, DynTuple, MAX_DEPTH, MAX_PARTS};
 use crate::error::{Cause, Verb};
 use alloc::format;
 use alloc::vec::Vec;
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Expr, LitInt, Result, Token, parenthesized, token};
@@ -28,7 +29,7 @@ impl DynLayout {
     /// ```
     pub fn from_tokens(tokens: TokenStream) -> Result<Self> {
         // syn recurses into every group before any parser sees it.
-        check_nesting(tokens.clone(), 0)?;
+        check_nesting(tokens.clone())?;
         syn::parse2(tokens)
     }
 }
@@ -54,12 +55,17 @@ impl Parse for DynTiler {
     }
 }
 
-fn check_nesting(tokens: TokenStream, depth: usize) -> Result<()> {
-    tokens.into_iter().try_for_each(|token| match token {
-        TokenTree::Group(group) if depth == MAX_DEPTH => Err(too_deep(group.span())),
-        TokenTree::Group(group) => check_nesting(group.stream(), depth + 1),
-        _ => Ok(()),
-    })
+fn check_nesting(tokens: TokenStream) -> Result<()> {
+    let mut open = alloc::vec![tokens.into_iter()];
+    while let Some(innermost) = open.last_mut() {
+        match innermost.next() {
+            Some(TokenTree::Group(group)) if open.len() > MAX_DEPTH => return Err(too_deep(group.span())),
+            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
+            Some(_) => {}
+            None => drop(open.pop()),
+        }
+    }
+    Ok(())
 }
 
 fn too_deep(span: Span) -> Error {
@@ -130,7 +136,7 @@ impl Reader {
     fn tree(&mut self, input: ParseStream<'_>, shape: Option<&DynTuple<LeafSyntax>>) -> Result<DynTuple<LeafSyntax>> {
         self.count_part(input)?;
         let span = input.span();
-        let tree = if input.peek(token::Paren) && !self.continues_as_expression(input) {
+        let tree = if input.peek(token::Paren) && !(self.leaves == Leaves::Expressions && starts_leaf(input, shape)) {
             let content;
             parenthesized!(content in input);
             let mut shapes = if let Some(DynTuple::Tuple(modes)) = shape { modes.iter() } else { [].iter() };
@@ -151,25 +157,17 @@ impl Reader {
         Err(Error::new(span, fault.during(Verb::Build)))
     }
 
-    /// Whether the next token is only the start of a leaf, as `(a + b)` is in `(a + b) * 2`.
-    fn continues_as_expression(&self, input: ParseStream<'_>) -> bool {
-        let Some((first, rest)) = input.cursor().token_tree() else { return false };
-        let is_comma = |token: TokenTree| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ',');
-        let is_tuple = matches!(&first, TokenTree::Group(group) if group.stream().into_iter().any(is_comma));
-        let operator_follows = rest.punct().is_some_and(|(mark, _)| "+-*/%.&|^<>?".contains(mark.as_char()))
-            || rest.ident().is_some_and(|(word, _)| word == "as");
-        self.leaves == Leaves::Expressions && operator_follows && !is_tuple
-    }
-
     fn leaf(&self, input: ParseStream<'_>) -> Result<LeafSyntax> {
         let tokens = match self.leaves {
-            Leaves::Expressions => Expr::parse_without_eager_brace(input)?.into_token_stream(),
+            Leaves::Expressions => keep_whole(Expr::parse_without_eager_brace(input)?.into_token_stream()),
             Leaves::Literals => {
+                let mark: Option<Token![_]> = if input.peek2(Token![-]) { input.parse()? } else { None };
                 let minus: Option<Token![-]> = input.parse()?;
                 let token: TokenTree = input.parse().map_err(|error| Error::new(error.span(), NOT_A_LITERAL))?;
-                quote!(#minus #token)
+                quote!(#mark #minus #token)
             }
         };
+        let tokens = unmarked(tokens.clone()).unwrap_or(tokens);
         let value = literal_value(tokens.clone()).map(|n| n.and_then(|n| isize::try_from(n).ok()));
         let too_large = || Error::new_spanned(&tokens, Cause::TooLarge.fault().during(Verb::Build));
         let leaf = LeafSyntax { value: value.map(|n| n.ok_or_else(too_large)).transpose()?, tokens };
@@ -212,6 +210,43 @@ impl Reader {
         self.count_part(input)?;
         self.list(input, |reader| reader.tiler(input))
     }
+}
+
+/// Whether the parentheses that come next start a leaf, as in `(a + b) * 2`, and are no tuple.
+/// A stride comes with its `shape`.
+fn starts_leaf(input: ParseStream<'_>, shape: Option<&DynTuple<LeafSyntax>>) -> bool {
+    let Some((TokenTree::Group(group), rest)) = input.cursor().token_tree() else { return false };
+    let expression = || syn::parse2::<Expr>(unwrapped(TokenTree::from(group.clone()).into()));
+    if matches!(shape, Some(DynTuple::Tuple(_))) {
+        return false;
+    }
+    let mark = rest.punct().map(|(mark, _)| mark.as_char());
+    let ends = rest.eof() || mark.is_some_and(|mark| ",:;".contains(mark));
+    match (group.delimiter(), ends) {
+        // What `macro_rules!` passes on is one expression, whatever it starts with.
+        (Delimiter::None, true) => expression().is_ok_and(|whole| !matches!(whole, Expr::Tuple(_))),
+        (_, true) => false,
+        (_, false) => expression().is_ok_and(|first| mark == Some('.') || !matches!(first, Expr::Tuple(_))),
+    }
+}
+
+/// `4` or `-4`, for CuTe's spellings of a static integer: `_4`, `_-4` and `-_4`.
+fn unmarked(leaf: TokenStream) -> Option<TokenStream> {
+    let number = |name: &proc_macro2::Ident| {
+        let name = alloc::string::ToString::to_string(name);
+        let value: u128 = name.strip_prefix('_')?.parse().ok()?;
+        (name == format!("_{value}")).then(|| Literal::u128_unsuffixed(value))
+    };
+    let (minus, mut literal, span) = match unwrapped(leaf).into_iter().collect::<Vec<_>>().as_slice() {
+        [TokenTree::Ident(name)] => (None, number(name)?, name.span()),
+        [TokenTree::Punct(minus), TokenTree::Ident(name)] => (Some(minus.clone()), number(name)?, name.span()),
+        [TokenTree::Ident(mark), TokenTree::Punct(minus), TokenTree::Literal(literal)] if mark == "_" => {
+            (Some(minus.clone()), literal.clone(), literal.span())
+        }
+        _ => return None,
+    };
+    literal.set_span(span);
+    minus.as_ref().is_none_or(|minus| minus.as_char() == '-').then(|| quote!(#minus #literal))
 }
 
 /// `Some` for `4`, `-4` or `{4}`, with `None` inside if it is beyond `i128`.

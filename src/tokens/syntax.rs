@@ -28,7 +28,10 @@ pub struct LayoutSyntax {
     pub(super) stride: DynTuple<LeafSyntax>,
 }
 
-/// An extent or a stride of a [`LayoutSyntax`]. Its tokens are those that were written.
+/// An extent or a stride of a [`LayoutSyntax`]. Its tokens are those that were written, but that
+/// `_4` becomes `4`, and a fragment from `macro_rules!` gets the parentheses that keep it whole.
+///
+/// Like any expression, a leaf needs parentheses of its own as an operand: `(#leaf) * 2`.
 #[derive(Clone, Debug)]
 pub struct LeafSyntax {
     pub(super) tokens: TokenStream,

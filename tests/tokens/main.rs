@@ -125,3 +125,55 @@ fn an_offset_expression_has_each_coordinate_once_or_is_an_error() {
         error.contains("compile_error") && error.contains("a coordinate of rank 3 does not match a shape of rank 2")
     );
 }
+
+/// `tokens`, as `macro_rules!` passes them on.
+fn fragment(tokens: TokenStream) -> Group {
+    Group::new(Delimiter::None, tokens)
+}
+
+#[test]
+fn a_fragment_stays_whole() {
+    let [sum, scaled, bracketed, kind, two] =
+        [quote!(a + b), quote!((a + b) * 2), quote!((a + b)), quote!(u8), quote!(2)].map(fragment);
+    let nested = fragment(quote!(#sum * 2 - c));
+    let cases = [
+        (quote!(#sum * 2), quote!((a + b) * 2)),
+        (quote!(c - #sum), quote!(c - (a + b))),
+        (quote!(#sum.min(#sum * #two)), quote!((a + b).min((a + b) * 2))),
+        (quote!(#nested / 2), quote!(((a + b) * 2 - c) / 2)),
+        (quote!(#sum), quote!(a + b)),
+        (quote!(#scaled), quote!((a + b) * 2)),
+        (quote!(#bracketed), quote!(a + b)),
+        (quote!(#bracketed * 2), quote!((a + b) * 2)),
+        (quote!(#kind::BITS as usize), quote!(u8::BITS as usize)),
+        (quote!((f::<A, B>(x)) * 2), quote!((f::<A, B>(x)) * 2)),
+        (quote!((v)[0]), quote!((v)[0])),
+        (quote!((a, b).0), quote!((a, b).0)),
+    ];
+    // Text has no invisible groups, just as rustc sees none.
+    let text = |tokens: TokenStream| tokens.to_string().replace(' ', "");
+    for (leaf, expected) in cases {
+        let bare: LayoutSyntax = syn::parse2(quote!(#leaf : #leaf)).unwrap();
+        assert_eq!(text(bare.into_token_stream()), text(quote!(#expected : #expected)));
+        let inside: LayoutSyntax = syn::parse2(quote!((#leaf, 2):(1, #leaf))).unwrap();
+        assert_eq!(text(inside.into_token_stream()), text(quote!((#expected, 2,):(1, #expected,))));
+    }
+    assert!(text(DynLayout::new(4, 1).offset_tokens(&[quote!(#sum * 2)])).contains("[(a+b)*2]"));
+
+    let (shape, stride) = (fragment(quote!((4, #two))), fragment(quote!((1, -4))));
+    let tuples: LayoutSyntax = syn::parse2(quote!(#shape : #stride)).unwrap();
+    assert_eq!(tuples.to_layout().unwrap(), DynLayout::new((4, 2), (1, -4)));
+}
+
+#[test]
+fn a_printed_layout_can_be_pasted() {
+    for text in ["(_4,_8):(_1,_4)", "_4:_-1", "(_1920,(2,_3)):(_-6,(-_3,_0))"] {
+        let (tokens, expected): (TokenStream, DynLayout) = (text.parse().unwrap(), text.parse().unwrap());
+        assert_eq!(DynLayout::from_tokens(tokens.clone()).unwrap(), expected);
+        assert_eq!(syn::parse2::<LayoutSyntax>(tokens).unwrap().to_layout().unwrap(), expected);
+    }
+    assert_eq!(syn::parse_str::<DynTiler>("<_4:_2,_,_8>").unwrap(), "<4:2,_,8>".parse().unwrap());
+    for text in ["_-4:_1", "_n:_1", "_04:_1", "_4:_+1", "_4:_99999999999999999999"] {
+        assert!(DynLayout::from_tokens(text.parse().unwrap()).is_err(), "{text}");
+    }
+}

@@ -93,3 +93,18 @@ fn run_time_leaves_pass_through() {
     let reversed = transposed!(facade::inner, ((h + 1) * 2, (w, 2), {DEPTH}):(-w * 6, (6, 3), 1));
     assert_eq!(reversed.to_string(), "(_3,(6,_2),10):(_1,(_6,_3),-36)");
 }
+
+#[test]
+fn a_fragment_means_what_it_means_in_layout() {
+    macro_rules! both {
+        ($n:expr) => {
+            (
+                transposed!(facade::inner, ($n * 2, $n):(1, 24 / $n)).to_string(),
+                facade::inner::layout!(($n, $n * 2):(24 / $n, 1)).to_string(),
+            )
+        };
+    }
+    let (a, b) = (3_usize, 1_usize);
+    assert_eq!(both!(a + b), ("(4,8):(6,_1)".into(), "(4,8):(6,_1)".into()));
+    assert_eq!(both!((a + b) * 2), ("(8,16):(3,_1)".into(), "(8,16):(3,_1)".into()));
+}
