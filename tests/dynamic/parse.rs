@@ -82,3 +82,26 @@ fn limits_are_exact() {
     assert_eq!(long(65_536).parse(), Ok(DynLayout::new(4, 1)));
     assert!(error(&long(65_537)).contains("longer than 65536 bytes"));
 }
+
+#[test]
+fn nesting_needs_little_stack() {
+    let nested = |depth: usize, [open, close]: [&str; 2]| format!("{}1{}", open.repeat(depth), close.repeat(depth));
+    let on_stack = |kilobytes: usize, work: Box<dyn FnOnce() + Send>| {
+        std::thread::Builder::new().stack_size(kilobytes << 10).spawn(work).unwrap().join().unwrap();
+    };
+    for brackets in [["(", ")"], ["[", "]"], ["<", ">"], ["overhang(", ")"], ["f<", ">"], ["(", ""], ["(1:", ")"]] {
+        let text = nested(100, brackets);
+        let errors = move || [text.parse::<DynLayout>().unwrap_err(), text.parse::<DynTiler>().unwrap_err()];
+        on_stack(32, Box::new(move || assert!(errors().iter().all(|error| error.to_string().contains("64 deep")))));
+    }
+    // The deepest text that is allowed fits the 128 KB of a thread under musl, in a debug build too.
+    let (half, tiler) = (nested(64, ["(", ")"]), nested(64, ["overhang(", ")"]));
+    on_stack(
+        128,
+        Box::new(move || {
+            let text = format!("{half}:{half}");
+            assert_eq!(text.parse::<DynLayout>().unwrap().to_string(), text);
+            assert!(half.parse::<DynTiler>().is_ok() && tiler.parse::<DynTiler>().is_ok());
+        }),
+    );
+}

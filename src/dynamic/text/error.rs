@@ -1,5 +1,6 @@
 //! Why a text could not be read.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use core::fmt;
@@ -16,12 +17,12 @@ impl Place {
 
     /// A fault of the notation.
     pub fn error(self, cause: impl fmt::Display) -> ParseError {
-        ParseError { place: self, message: format!("cannot parse: {cause}") }
+        ParseError { details: Box::new(Details { place: self, message: format!("cannot parse: {cause}") }) }
     }
 
     /// A refusal of well-formed text.
     pub fn refusal(self, error: crate::Error) -> ParseError {
-        ParseError { place: self, message: format!("{error}") }
+        ParseError { details: Box::new(Details { place: self, message: format!("{error}") }) }
     }
 }
 
@@ -35,6 +36,12 @@ impl Place {
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ParseError {
+    // Boxed, since a debug build keeps a copy for each `?` in each of the parser's nested calls.
+    details: Box<Details>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
     place: Place,
     message: String,
 }
@@ -42,20 +49,20 @@ pub struct ParseError {
 impl ParseError {
     /// The line of the fault, counted from 1.
     pub fn line(&self) -> usize {
-        self.place.line
+        self.details.place.line
     }
 
     /// The column of the fault, in characters, counted from 1.
     pub fn column(&self) -> usize {
-        self.place.column
+        self.details.place.column
     }
 }
 
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.place {
-            Place { line: 1, column } => write!(f, "{} (column {column})", self.message),
-            Place { line, column } => write!(f, "{} (line {line}, column {column})", self.message),
+        match self.details.place {
+            Place { line: 1, column } => write!(f, "{} (column {column})", self.details.message),
+            Place { line, column } => write!(f, "{} (line {line}, column {column})", self.details.message),
         }
     }
 }

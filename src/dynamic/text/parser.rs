@@ -74,9 +74,28 @@ pub fn read_expression(text: &str) -> Result<Option<Term>, ParseError> {
         return Err(Place::START.error(format_args!("the text is longer than {MAX_LENGTH} bytes")));
     }
     let mut scanner = Scanner::new(text);
+    check_nesting(scanner.clone())?;
     let (token, place) = scanner.token()?;
     let mut parser = Parser { scanner, token, place, depth: 0 };
     if parser.token == Token::End { Ok(None) } else { parser.whole().map(Some) }
+}
+
+/// Refuses deep brackets before the parser recurses into them, so that it takes no stack to do so.
+/// Every other fault is left to the parser.
+fn check_nesting(mut scanner: Scanner<'_>) -> Result<(), ParseError> {
+    let mut depth = 0;
+    while let Ok((token, place)) = scanner.token() {
+        match token {
+            Token::Mark('(' | '[' | '<') if depth == MAX_DEPTH => {
+                return Err(place.error(format_args!("brackets nest more than {MAX_DEPTH} deep")));
+            }
+            Token::Mark('(' | '[' | '<') => depth += 1,
+            Token::Mark(')' | ']' | '>') => depth = depth.saturating_sub(1),
+            Token::End => break,
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// The one term of `text`.
@@ -121,7 +140,8 @@ impl Parser<'_> {
         if quote.is_some() {
             self.advance()?;
         }
-        let term = self.term()?;
+        let mut terms = Vec::new();
+        self.term(&mut terms)?;
         if let Some(quote) = quote
             && !self.eat(quote)?
         {
@@ -132,62 +152,77 @@ impl Parser<'_> {
         {
             self.advance()?;
         }
-        if self.token == Token::End { Ok(term) } else { Err(self.expected("the end of the text")) }
+        if self.token == Token::End { Ok(terms.remove(0)) } else { Err(self.expected("the end of the text")) }
     }
 
-    fn term(&mut self) -> Result<Term, ParseError> {
-        let shape = self.atom()?;
-        if !self.eat(':')? {
-            return Ok(shape);
+    // These four call each other. Each adds what it reads to `out`, and leaves the building of terms
+    // to functions that return at once, so that the deepest text needs little stack.
+
+    fn term(&mut self, out: &mut Vec<Term>) -> Result<(), ParseError> {
+        self.atom(out)?;
+        if self.eat(':')? {
+            self.atom(out)?;
+            pair_last_two(out);
         }
-        Ok(Term { place: shape.place, form: Form::Layout(Box::new([shape, self.atom()?])) })
+        Ok(())
     }
 
-    fn atom(&mut self) -> Result<Term, ParseError> {
-        let place = self.place;
-        let form = match self.token.clone() {
-            Token::Integer(n) => self.advance().map(|()| Form::Integer(n))?,
-            Token::Wildcard => self.advance().map(|()| Form::Wildcard)?,
-            Token::Mark('(') => Form::Tuple(self.list(')')?),
-            Token::Mark('[') => Form::Tuple(self.list(']')?),
-            Token::Mark('<') => Form::Tiler(self.list('>')?),
-            Token::Name(name) => Form::Call(name, self.arguments()?),
-            Token::Mark(_) | Token::End => return Err(self.expected("an integer or `(`")),
-        };
-        Ok(Term { form, place })
+    fn atom(&mut self, out: &mut Vec<Term>) -> Result<(), ParseError> {
+        let (first, place, mut inside) = (self.token.clone(), self.place, Vec::new());
+        match first {
+            Token::Integer(_) | Token::Wildcard => self.advance(),
+            Token::Mark('(') => self.list(')', &mut inside),
+            Token::Mark('[') => self.list(']', &mut inside),
+            Token::Mark('<') => self.list('>', &mut inside),
+            Token::Name(_) => self.arguments(&mut inside),
+            Token::Mark(_) | Token::End => Err(self.expected("an integer or `(`")),
+        }?;
+        push_atom(first, place, inside, out);
+        Ok(())
     }
 
     /// The arguments after the name that is the next token.
-    fn arguments(&mut self) -> Result<Vec<Term>, ParseError> {
+    fn arguments(&mut self, out: &mut Vec<Term>) -> Result<(), ParseError> {
         if !matches!(self.scanner.clone().token(), Ok((Token::Mark('(' | '<'), _))) {
             return Err(self.expected("an integer or `(`"));
         }
         self.advance()?;
-        let mut arguments = Vec::new();
         if self.token == Token::Mark('<') {
-            arguments.push(self.atom()?);
+            self.atom(out)?;
         }
-        if self.token == Token::Mark('(') {
-            arguments.extend(self.list(')')?);
-        }
-        Ok(arguments)
+        if self.token == Token::Mark('(') { self.list(')', out) } else { Ok(()) }
     }
 
     /// The terms after the opening bracket that is the next token.
-    fn list(&mut self, close: char) -> Result<Vec<Term>, ParseError> {
-        if self.depth == MAX_DEPTH {
-            return Err(self.place.error(format_args!("brackets nest more than {MAX_DEPTH} deep")));
-        }
+    fn list(&mut self, close: char, out: &mut Vec<Term>) -> Result<(), ParseError> {
         self.depth += 1;
         self.advance()?;
-        let mut terms = Vec::new();
         while self.token != Token::Mark(close) {
-            terms.push(self.term()?);
+            self.term(out)?;
             if self.token != Token::Mark(close) && !self.eat(',')? {
                 return Err(self.expected(format_args!("`,` or `{close}`")));
             }
         }
         self.depth -= 1;
-        self.advance().map(|()| terms)
+        self.advance()
+    }
+}
+
+/// Adds the atom that starts with the token `first`, and has the terms `inside` its brackets.
+fn push_atom(first: Token, place: Place, inside: Vec<Term>, out: &mut Vec<Term>) {
+    let form = match first {
+        Token::Integer(n) => Form::Integer(n),
+        Token::Wildcard => Form::Wildcard,
+        Token::Name(name) => Form::Call(name, inside),
+        Token::Mark('<') => Form::Tiler(inside),
+        Token::Mark(_) | Token::End => Form::Tuple(inside),
+    };
+    out.push(Term { form, place });
+}
+
+/// Makes one layout of the shape and the stride that were read last.
+fn pair_last_two(terms: &mut Vec<Term>) {
+    if let (Some(stride), Some(shape)) = (terms.pop(), terms.pop()) {
+        terms.push(Term { place: shape.place, form: Form::Layout(Box::new([shape, stride])) });
     }
 }
