@@ -65,16 +65,19 @@ impl Grid {
         label.max(note).max(digits(self.columns - 1))
     }
 
+    /// Whether the neighbour to the left, and the one above, is of another group.
+    pub fn starts_group(&self, row: usize, column: usize) -> [bool; 2] {
+        let group = self.cell(row, column).group;
+        [column > 0 && self.cell(row, column - 1).group != group, row > 0 && self.cell(row - 1, column).group != group]
+    }
+
     /// The edges between cells of different groups.
     pub fn borders(&self) -> Vec<Line> {
         let mut lines = Vec::new();
-        for (row, column, cell) in self.placed() {
-            if column > 0 && self.cell(row, column - 1).group != cell.group {
-                lines.push([(column, row), (column, row + 1)]);
-            }
-            if row > 0 && self.cell(row - 1, column).group != cell.group {
-                lines.push([(column, row), (column + 1, row)]);
-            }
+        for (row, column, _) in self.placed() {
+            let [left, top] = self.starts_group(row, column);
+            lines.extend(left.then_some([(column, row), (column, row + 1)]));
+            lines.extend(top.then_some([(column, row), (column + 1, row)]));
         }
         lines
     }

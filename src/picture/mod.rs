@@ -21,6 +21,7 @@
 mod error;
 mod grid;
 mod latex;
+mod latex_text;
 mod palette;
 mod subjects;
 mod svg;
@@ -123,6 +124,9 @@ impl Picture {
     }
 
     /// A LaTeX document, which needs the `standalone` class and TikZ.
+    ///
+    /// Under pdfLaTeX, a character of the title that Computer Modern lacks prints as its code point.
+    /// A title is cut short after 16,384 characters.
     ///
     /// ```
     /// # use strida::prelude::*;

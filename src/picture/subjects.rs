@@ -12,7 +12,7 @@ use alloc::string::{String, ToString};
 pub fn offsets(layout: &DynLayout) -> Result<Picture, PictureError> {
     let mut grid = Grid::around(layout)?;
     // A block is one run of the first mode within a side. A plain side is a single block.
-    let block = |k: usize| layout.mode(k).mode(0).size();
+    let block = |k: usize| layout.mode(k).try_mode(0).map_or(1, |first| first.size());
     let (height, width) = match layout.rank() {
         0 => (1, 1),
         1 => (1, block(0)),

@@ -2,6 +2,7 @@
 #![cfg(feature = "alloc")]
 
 mod docs;
+mod tex;
 
 use strida::picture::{Picture, PictureError};
 use strida::prelude::*;
@@ -89,4 +90,21 @@ fn a_title_stays_text() {
     assert!(picture.svg().contains(r"<title>&lt;/text&gt;&amp;&quot;  \input{x}%é</title>"));
     assert!(picture.latex().contains(r#"{</text>{\char38}"  {\char92}input{\char123}x{\char125}{\char37}é}"#));
     assert_eq!(picture.to_string().lines().next(), Some(r#"</text>&"  \input{x}%é"#));
+}
+
+#[test]
+fn an_empty_tuple_is_a_mode_of_size_one() {
+    let drawn = |text: &str| rows(Picture::offsets(text.parse::<DynLayout>().unwrap()));
+    assert_eq!(drawn("(2,()):(1,())"), ["0", "1"]);
+    assert_eq!(drawn("((),2):((),1)"), ["0|1"]);
+    assert_eq!(drawn("(((),2),(),()):(((),1),(),())"), ["0", "1"]);
+    assert_eq!(drawn("(()):(())"), ["0"]);
+}
+
+#[test]
+fn latex_declares_each_character_beyond_ascii() {
+    let document = Picture::offsets(layout!(1:1)).unwrap().title("é → 中").latex();
+    for declaration in [r"{00E9}{\'{e}}", r"{2192}{$\rightarrow$}", "{4E2D}{[U+4E2D]}"] {
+        assert!(document.contains(&format!("\\DeclareUnicodeCharacter{declaration}")), "{document}");
+    }
 }
