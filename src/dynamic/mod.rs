@@ -33,7 +33,7 @@ pub(crate) use text::{MAX_DEPTH, MAX_PARTS};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod __cli {
-    pub use super::text::{Form, MAX_LENGTH, Term, check_limits, read_expression};
+    pub use super::text::{Form, MAX_LENGTH, MAX_PARTS, Term, check_limits, read_expression};
 
     /// Whether each coordinate has an offset of its own, or `None` if the search gave up.
     pub fn is_injective(layout: &super::DynLayout) -> Option<bool> {

@@ -80,3 +80,30 @@ fn a_closed_pipe_ends_it_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
+
+#[test]
+fn a_refusal_counts_though_nobody_reads_it() {
+    for arguments in [["eval", "logical_divide(10:1, 4)"], ["explain", "logical_divide(10:1, 4)"], ["eval", "("]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let status = std::process::Command::new(env!("CARGO_BIN_EXE_strida")).args(arguments).stdout(writer).status();
+        assert_eq!(status.unwrap().code(), Some(1), "{arguments:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_huge_result_is_refused_in_little_memory() {
+    let (large, zeros) = (format!("(({}))", "1,".repeat(500)), "0,".repeat(30_000));
+    let grown = format!("select((({})),{})", "1,".repeat(21), "0,".repeat(21));
+    let lines = [
+        format!("select({large},{zeros})"),
+        format!("select({large}:{large},({zeros}))"),
+        format!("select({large},{})", &zeros[..1000]),
+        format!("make_shape({})", format!("{grown},").repeat(600)),
+    ];
+    let mut shell = std::process::Command::new("sh");
+    let limited = shell.args(["-c", "ulimit -v 100000 && exec \"$0\" eval \"$@\"", env!("CARGO_BIN_EXE_strida")]);
+    let refusal = "error: cannot evaluate: the result has more than 512 integers and tuples\n";
+    assert_eq!(String::from_utf8(limited.args(&lines).output().unwrap().stdout).unwrap(), refusal.repeat(lines.len()));
+}

@@ -49,3 +49,39 @@ fn a_file_is_replaced_whole_or_left_alone() {
 fn an_error_in_an_option_names_it() {
     assert!(run(&["show", "8:1", "--tiles", "(2"]).errors.ends_with("(column 3), in --tiles\n"));
 }
+
+/// Runs `script` in `folder`, with the command as `$0`, and gives what it leaves in the file `log`.
+#[cfg(unix)]
+fn log_after(folder: &Path, script: &str) -> String {
+    let mut shell = std::process::Command::new("sh");
+    assert!(shell.args(["-ec", script, env!("CARGO_BIN_EXE_strida")]).current_dir(folder).status().unwrap().success());
+    fs::read_to_string(folder.join("log")).unwrap()
+}
+
+#[test]
+#[cfg(unix)]
+fn a_stream_is_added_to() {
+    let (folder, picture) = (empty_folder("streams"), Picture::offsets(layout!(8:1)).unwrap());
+    std::os::unix::fs::symlink("/dev/stdout", folder.join("link")).unwrap();
+    for output in ["-", "/dev/stdout", "/dev/fd/1", "link", "log"] {
+        let appending = format!("echo old >log; $0 show 8:1 -o {output} >>log");
+        assert_eq!(log_after(&folder, &appending), format!("old\n{picture}"), "{output}");
+        let sharing = format!("{{ echo old; $0 show 8:1 -o {output}; echo new; }} >log");
+        assert_eq!(log_after(&folder, &sharing), format!("old\n{picture}new\n"), "{output}");
+    }
+    for output in ["/dev/stderr 2>>log", "/dev/fd/3 3>>log"] {
+        assert_eq!(log_after(&folder, &format!("echo old >log; $0 show 8:1 -o {output}")), format!("old\n{picture}"));
+    }
+    assert!(!folder.join("-").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_stays_and_its_target_is_written() {
+    let (folder, picture) = (empty_folder("links"), Picture::offsets(layout!(8:1)).unwrap());
+    let dangling = "mkdir inner; ln -s ../log inner/second; ln -s inner/second first; $0 show 8:1 -o first";
+    assert_eq!(log_after(&folder, dangling), picture.to_string());
+    let endless = "ln -s loop loop; if $0 show 8:1 -o loop 2>log; then false; fi";
+    assert!(log_after(&folder, endless).contains("too many levels"));
+    assert!(["first", "inner/second", "loop"].iter().all(|link| folder.join(link).is_symlink()));
+}

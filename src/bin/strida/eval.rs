@@ -6,8 +6,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
 use strida::__cli::{MAX_LENGTH, read_expression};
 
-pub fn run(expressions: &[String], out: &mut impl Write) -> Result<ExitCode, Failure> {
-    let mut printer = Printer { out, status: ExitCode::SUCCESS };
+pub fn run(expressions: &[String], out: &mut impl Write, status: &mut ExitCode) -> Result<(), Failure> {
+    let mut printer = Printer { out, status };
     for expression in expressions {
         let blank = || Failure::Other("cannot parse: the expression is blank".into());
         printer.print(answer(expression).unwrap_or_else(|| Err(blank())))?;
@@ -23,7 +23,7 @@ pub fn run(expressions: &[String], out: &mut impl Write) -> Result<ExitCode, Fai
             }
         }
     }
-    Ok(printer.status)
+    Ok(())
 }
 
 /// The answer, or `None` for a text of only blanks and comments.
@@ -34,7 +34,7 @@ fn answer(text: &str) -> Option<Result<String, Failure>> {
 
 struct Printer<'a, W> {
     out: &'a mut W,
-    status: ExitCode,
+    status: &'a mut ExitCode,
 }
 
 impl<W: Write> Printer<'_, W> {
@@ -42,7 +42,7 @@ impl<W: Write> Printer<'_, W> {
         match answer {
             Ok(answer) => writeln!(self.out, "{answer}"),
             Err(failure) => {
-                self.status = ExitCode::FAILURE;
+                *self.status = ExitCode::FAILURE;
                 writeln!(self.out, "error: {failure}")
             }
         }

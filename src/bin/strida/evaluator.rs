@@ -3,10 +3,10 @@
 //! A value is a term with no call left in it, at the place of the call that made it. So a
 //! function reads a computed argument just as it reads a written one, with the same errors.
 
-use crate::failure::Failure;
+use crate::failure::{Failure, too_many_parts};
 use crate::functions::{self, Answer};
 use std::fmt;
-use strida::__cli::{Form, Term, check_limits, read_expression};
+use strida::__cli::{Form, MAX_LENGTH, MAX_PARTS, Term, check_limits, read_expression};
 use strida::DynTuple;
 
 pub struct Value {
@@ -43,12 +43,10 @@ pub fn evaluate_text(text: &str) -> Result<Value, Stop> {
 }
 
 pub fn evaluate(term: &Term) -> Result<Value, Stop> {
-    // As in CuTe, a slice inside an expression is just its layout.
-    let each = |terms: &[Term]| terms.iter().map(|term| Ok(evaluate(term)?.term)).collect::<Result<Vec<_>, Stop>>();
     let form = match &term.form {
         Form::Integer(_) | Form::Wildcard => term.form.clone(),
-        Form::Tuple(terms) => Form::Tuple(each(terms)?),
-        Form::Tiler(terms) => Form::Tiler(each(terms)?),
+        Form::Tuple(terms) => Form::Tuple(evaluate_each(terms)?),
+        Form::Tiler(terms) => Form::Tiler(evaluate_each(terms)?),
         Form::Layout(halves) => {
             let layout = term.with(Form::Layout(Box::new([evaluate(&halves[0])?.term, evaluate(&halves[1])?.term])));
             layout.layout()?;
@@ -56,7 +54,7 @@ pub fn evaluate(term: &Term) -> Result<Value, Stop> {
         }
         Form::Call(name, arguments) => {
             let function = functions::find(name, term)?;
-            let arguments = function.arrange(each(arguments)?, term)?;
+            let arguments = function.arrange(evaluate_each(arguments)?, term)?;
             let answer = (function.compute)(term, &arguments).and_then(|answer| value_of(answer, term));
             let call = term.with(Form::Call(function.name().into(), arguments));
             return match answer {
@@ -68,11 +66,33 @@ pub fn evaluate(term: &Term) -> Result<Value, Stop> {
     Ok(Value { term: term.with(form), offset: None, call: None })
 }
 
+/// The values of a list. As in CuTe, a slice inside an expression is just its layout.
+fn evaluate_each(terms: &[Term]) -> Result<Vec<Term>, Stop> {
+    let (mut values, mut parts) = (Vec::new(), 0);
+    for term in terms {
+        let value = evaluate(term)?.term;
+        // Short calls can have long values. Together they may be as long as a text could spell.
+        parts += value.parts();
+        if parts > MAX_LENGTH {
+            return Err(too_many_parts().into());
+        }
+        values.push(value);
+    }
+    Ok(values)
+}
+
 fn value_of(answer: Answer, call: &Term) -> Result<Value, Failure> {
     let (layout, offset) = match answer {
         Answer::Layout(layout) => (layout, None),
         Answer::Slice(layout, offset) => (layout, Some(offset)),
-        Answer::Shape(shape) => return Ok(Value { term: term_of(&shape, call), offset: None, call: None }),
+        Answer::Shape(shape) => {
+            let term = term_of(&shape, call);
+            return if term.parts() > MAX_PARTS {
+                Err(too_many_parts())
+            } else {
+                Ok(Value { term, offset: None, call: None })
+            };
+        }
         Answer::Form(form) => return Ok(Value { term: call.with(form), offset: None, call: None }),
     };
     // Each call can multiply the size of its argument, so the limits hold at every step.

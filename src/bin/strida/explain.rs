@@ -11,7 +11,7 @@ use strida::{DynLayout, DynTiler};
 /// How many offsets of a refused composition are listed.
 const LISTED: usize = 24;
 
-pub fn run(expression: &str, out: &mut impl Write) -> Result<ExitCode, Failure> {
+pub fn run(expression: &str, out: &mut impl Write, status: &mut ExitCode) -> Result<(), Failure> {
     match evaluate_text(expression) {
         Ok(value) => {
             if let Some(call) = &value.call {
@@ -25,13 +25,13 @@ pub fn run(expression: &str, out: &mut impl Write) -> Result<ExitCode, Failure> 
                 (Form::Layout(_), _) | (_, None) => describe(&value.term.layout()?, out)?,
                 _ => fact(out, "value", &value)?,
             }
-            Ok(ExitCode::SUCCESS)
+            Ok(())
         }
         Err(Stop { failure: Failure::Refused(error), call: Some(call) }) => {
+            *status = ExitCode::FAILURE;
             show_steps(&call, out)?;
             writeln!(out, "error: {error}")?;
-            suggest_overhang(&call, out)?;
-            Ok(ExitCode::FAILURE)
+            suggest_overhang(&call, out)
         }
         Err(stop) => Err(stop.failure),
     }

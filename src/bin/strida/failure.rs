@@ -1,6 +1,7 @@
 //! Why a command, or one line of it, has no answer.
 
 use std::{fmt, io};
+use strida::__cli::MAX_PARTS;
 use strida::ParseError;
 use strida::picture::PictureError;
 
@@ -11,6 +12,11 @@ pub enum Failure {
     Output(io::Error),
     /// Anything else, in words that start with `cannot`.
     Other(String),
+}
+
+/// The refusal of a result that is seen to be too large before it is computed.
+pub fn too_many_parts() -> Failure {
+    Failure::Other(format!("cannot evaluate: the result has more than {MAX_PARTS} integers and tuples"))
 }
 
 impl fmt::Display for Failure {

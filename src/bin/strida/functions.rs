@@ -1,9 +1,9 @@
 //! The functions of an expression, under CuTe's names and strida's.
 
 use crate::evaluator::{integer, term_of};
-use crate::failure::Failure;
+use crate::failure::{Failure, too_many_parts};
 use std::ops::Range;
-use strida::__cli::{Form, Term};
+use strida::__cli::{Form, MAX_PARTS, Term};
 use strida::{DynLayout, DynTuple, Error, ParseError};
 
 pub enum Answer {
@@ -54,7 +54,7 @@ functions! {
     "shape_div" "shape, shape" |_, x| Ok(Answer::Shape(x[0].shape()?.try_shape_div(x[1].shape()?)?));
 
     "mode layout get" "layout, mode..." |_, x| Ok(like(&x[0], descend(x)?));
-    "select" "layout, mode..." |_, x| Ok(like(&x[0], x[0].layout()?.try_select(&numbers(&x[1..])?)?));
+    "select" "layout, mode..." select;
     "take" "layout, begin, [end]" |call, x| Ok(like(&x[0], x[0].layout()?.try_take(range(call, &x[1..])?)?));
     "group group_modes" "layout, begin, [end]" |call, x| Ok(like(&x[0], x[0].layout()?.try_group(range(call, &x[1..])?)?));
     "append" "layout, layout" |_, x| paired(x, DynLayout::try_append);
@@ -208,6 +208,15 @@ fn slice(_: &Term, x: &[Term]) -> Computed {
     let (whole, coord) = if is_layout(&x[1]) { (&x[1], &x[0]) } else { (&x[0], &x[1]) };
     let (kept, offset) = whole.layout()?.try_slice(coord.slicer()?)?;
     Ok(Answer::Slice(kept, offset))
+}
+
+fn select(_: &Term, x: &[Term]) -> Computed {
+    let (a, modes) = (x[0].layout()?, numbers(&x[1..])?);
+    // Each number copies a whole mode, so a long list is refused before that is done.
+    if modes.len() > MAX_PARTS {
+        return Err(too_many_parts());
+    }
+    Ok(like(&x[0], a.try_select(&modes)?))
 }
 
 fn coalesce(_: &Term, x: &[Term]) -> Computed {

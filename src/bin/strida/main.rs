@@ -6,6 +6,7 @@ mod explain;
 mod facts;
 mod failure;
 mod functions;
+mod output;
 mod show;
 
 use clap::{Parser, Subcommand};
@@ -41,15 +42,17 @@ enum Command {
 
 fn main() -> ExitCode {
     let out = &mut io::stdout().lock();
+    // A refusal sets this before it is printed, so that it counts even if nobody reads it.
+    let mut status = ExitCode::SUCCESS;
     let outcome = match Arguments::parse().command {
-        Command::Eval { expressions } => eval::run(&expressions, out),
-        Command::Show(options) => show::run(&options, out).map(|()| ExitCode::SUCCESS),
-        Command::Explain { expression } => explain::run(&expression, out),
+        Command::Eval { expressions } => eval::run(&expressions, out, &mut status),
+        Command::Show(options) => show::run(&options, out),
+        Command::Explain { expression } => explain::run(&expression, out, &mut status),
     };
     match outcome {
-        Ok(status) => status,
+        Ok(()) => status,
         // The reader has all that it wants, as `head` does.
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => status,
         Err(failure) => {
             // There is nowhere left to report a failure of this write.
             let _ = writeln!(io::stderr(), "error: {failure}");

@@ -2,9 +2,9 @@
 
 use crate::evaluator::evaluate_text;
 use crate::failure::Failure;
+use crate::output;
 use clap::{ArgGroup, Args, ValueEnum};
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use strida::DynSwizzle;
 use strida::picture::Picture;
@@ -32,7 +32,7 @@ pub struct Options {
     /// The format [default: svg or latex for a FILE that ends in .svg or .tex, else text]
     #[arg(long, short)]
     format: Option<Format>,
-    /// Write to this file, whole or not at all, instead of standard output
+    /// Write to this file, whole or not at all [default: -, standard output]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -55,10 +55,10 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<(), Failure> {
         Format::Latex => picture.latex(),
     };
     match &options.output {
-        Some(path) => {
-            replace(path, &document).map_err(|error| Failure::Other(format!("cannot write {path:?}: {error}")))
+        Some(path) if !output::is_standard_output(path) => {
+            output::write(path, &document).map_err(|error| Failure::Other(format!("cannot write {path:?}: {error}")))
         }
-        None => Ok(out.write_all(document.as_bytes())?),
+        _ => Ok(out.write_all(document.as_bytes())?),
     }
 }
 
@@ -99,27 +99,4 @@ impl Options {
             ))),
         }
     }
-}
-
-/// Writes a draft beside the file and renames it, so that a failure leaves the old contents.
-fn replace(path: &Path, contents: &str) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device must stay what it is.
-        return fs::write(path, contents);
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    // A symbolic link stays too: it is the file behind it that changes.
-    let path = if old.is_some() { &fs::canonicalize(path)? } else { path };
-    let draft_path = path.with_file_name(format!(".strida-{}.tmp", std::process::id()));
-    let mut draft = File::create_new(&draft_path)?;
-    let written = draft
-        .write_all(contents.as_bytes())
-        .and_then(|()| old.map_or(Ok(()), |old| draft.set_permissions(old.permissions())))
-        .and_then(|()| draft.sync_all())
-        .and_then(|()| fs::rename(&draft_path, path));
-    // The first error is the one to report.
-    written.inspect_err(|_| drop(fs::remove_file(&draft_path)))
 }

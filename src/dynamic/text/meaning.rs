@@ -31,18 +31,19 @@ impl Term {
         self.error(format_args!("expected {what}, found {found}"))
     }
 
-    /// Refuses a term that has too many integers and tuples. A stride is counted on its own.
-    fn check_parts(&self) -> Result<(), ParseError> {
-        fn count(term: &Term) -> usize {
-            match &term.form {
-                Form::Integer(_) | Form::Wildcard => 1,
-                Form::Tuple(terms) | Form::Tiler(terms) | Form::Call(_, terms) => {
-                    1 + terms.iter().map(count).sum::<usize>()
-                }
-                Form::Layout(halves) => count(&halves[0]),
+    /// How many integers and tuples it has. A stride is counted on its own.
+    pub fn parts(&self) -> usize {
+        match &self.form {
+            Form::Integer(_) | Form::Wildcard => 1,
+            Form::Tuple(terms) | Form::Tiler(terms) | Form::Call(_, terms) => {
+                1 + terms.iter().map(Self::parts).sum::<usize>()
             }
+            Form::Layout(halves) => halves[0].parts(),
         }
-        if count(self) <= MAX_PARTS {
+    }
+
+    fn check_parts(&self) -> Result<(), ParseError> {
+        if self.parts() <= MAX_PARTS {
             return Ok(());
         }
         Err(self.error(format_args!("there are more than {MAX_PARTS} integers and tuples here")))
