@@ -4,13 +4,13 @@
 
 #![deny(unsafe_code)]
 
+mod picture;
 mod report;
 
-use image::{ImageReader, Rgb, RgbImage};
 use ndarray::{ArrayView3, ArrayViewMut3, ArrayViewMut5, s};
+use picture::Picture;
 use report::step;
 use std::error::Error;
-use std::path::Path;
 use std::process::ExitCode;
 use strida::prelude::*;
 
@@ -19,8 +19,8 @@ const BLOCK: usize = 8;
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let picture = match arguments.as_slice() {
-        [] => Ok(draw()),
-        [path] => read(path.as_ref()).map_err(|error| format!("cannot read {}: {error}", path.display())),
+        [] => Ok(Picture::drawn()),
+        [path] => Picture::read(path.as_ref()).map_err(|error| format!("cannot read {}: {error}", path.display())),
         _ => Err("expected one PNG or JPEG file, or none".to_owned()),
     };
     match picture.and_then(|picture| run(&picture).map_err(|error| error.to_string())) {
@@ -32,32 +32,24 @@ fn main() -> ExitCode {
     }
 }
 
-fn read(path: &Path) -> Result<RgbImage, Box<dyn Error>> {
-    Ok(ImageReader::open(path)?.with_guessed_format()?.decode()?.into_rgb8())
-}
-
-fn draw() -> RgbImage {
-    RgbImage::from_fn(1920, 1080, |x, y| Rgb([x as u8, y as u8, (x * y / 64) as u8]))
-}
-
-fn run(picture: &RgbImage) -> Result<(), Box<dyn Error>> {
-    let (h, w) = (picture.height() as usize, picture.width() as usize);
+fn run(picture: &Picture) -> Result<(), Box<dyn Error>> {
+    let (h, w, rgb) = (picture.height, picture.width, picture.rgb.as_slice());
     println!("{w}×{h} pixels. Every layout has the modes (row, column, colour).");
 
-    let pixels = View::new(picture, row_major(shape!(h, w, 3)))?;
+    let pixels = View::new(rgb, row_major(shape!(h, w, 3)))?;
     println!("\npixels      {}", pixels.layout());
 
     let planar = ordered(pixels.shape(), shape!(1, 0, 2));
     println!("\nplanes      {planar}");
     let planes = step(
         planar.cosize(),
-        |k| picture[((k % w) as u32, (k / w % h) as u32)][k / (w * h)],
+        |k| rgb[k % (w * h) * 3 + k / (w * h)],
         |out| {
             ViewMut::new(out, planar)?.copy_from(pixels);
             Ok(())
         },
         |out| {
-            let pixels = ArrayView3::from_shape((h, w, 3), picture)?;
+            let pixels = ArrayView3::from_shape((h, w, 3), rgb)?;
             ArrayViewMut3::from_shape((3, h, w), out)?.assign(&pixels.permuted_axes([2, 0, 1]));
             Ok(())
         },
@@ -112,7 +104,14 @@ fn retile(data: &[u8], h: usize, w: usize) -> Result<(), Box<dyn Error>> {
     let by_ndarray = |out: &mut [u8]| {
         let planes = ArrayView3::from_shape((3, h, w), data)?;
         let mut blocks = ArrayViewMut5::from_shape((3, down, across, BLOCK, BLOCK), out)?;
-        for (colour, i, j) in ndarray::indices((3, down, across)) {
+        // The same plan: one assignment for every whole block, and then the ragged edges.
+        let (rows, columns) = (h / BLOCK, w / BLOCK);
+        let inside = planes.slice(s![.., ..whole.0, ..whole.1]);
+        let inside = inside.to_shape((3, rows, BLOCK, columns, BLOCK))?;
+        blocks.slice_mut(s![.., ..rows, ..columns, .., ..]).assign(&inside.permuted_axes([0, 1, 3, 2, 4]));
+        let bottom = ndarray::indices((3, down - rows, across)).into_iter().map(|(c, i, j)| (c, rows + i, j));
+        let right = ndarray::indices((3, rows, across - columns)).into_iter().map(|(c, i, j)| (c, i, columns + j));
+        for (colour, i, j) in bottom.chain(right) {
             let tile = planes.slice(s![colour, i * BLOCK..h.min((i + 1) * BLOCK), j * BLOCK..w.min((j + 1) * BLOCK)]);
             blocks.slice_mut(s![colour, i, j, ..tile.nrows(), ..tile.ncols()]).assign(&tile);
         }
