@@ -61,7 +61,7 @@ impl Term {
     fn tuple<T>(&self, leaf: fn(&Self) -> Result<T, ParseError>) -> Result<DynTuple<T>, ParseError> {
         let Form::Tuple(terms) = &self.form else { return leaf(self).map(DynTuple::Leaf) };
         self.check_parts()?;
-        terms.iter().map(|term| term.tuple(leaf)).collect::<Result<Vec<_>, _>>().map(DynTuple::Tuple)
+        read_each(terms, |term| term.tuple(leaf)).map(DynTuple::Tuple)
     }
 
     /// A shape or a coordinate.
@@ -103,7 +103,7 @@ impl Term {
             Form::Wildcard => Ok((..).into()),
             Form::Layout(_) => self.layout().map(DynTiler::from),
             Form::Tuple(terms) | Form::Tiler(terms) => {
-                self.check_parts().and_then(|()| terms.iter().map(Self::tiler).collect())
+                self.check_parts().and_then(|()| read_each(terms, Self::tiler)).map(DynTiler::from_iter)
             }
             Form::Call(name, terms) if name == "overhang" && terms.len() == 1 => {
                 terms[0].tiler().map(DynTiler::overhang)
@@ -133,6 +133,15 @@ impl Term {
         )
         .map_err(|error| self.place.refusal(error))
     }
+}
+
+/// A plain loop, since in a debug build `collect` puts a dozen calls on the stack for each level of nesting.
+fn read_each<T>(terms: &[Term], read: impl Fn(&Term) -> Result<T, ParseError>) -> Result<Vec<T>, ParseError> {
+    let mut values = Vec::with_capacity(terms.len());
+    for term in terms {
+        values.push(read(term)?);
+    }
+    Ok(values)
 }
 
 /// The first part of `stride` that nests differently from `shape`.
