@@ -1,7 +1,9 @@
 //! Why there is no picture.
 
-use super::grid::{MAX_CELLS, MAX_SIDE};
 use core::fmt;
+
+pub const MAX_CELLS: usize = 1 << 14;
+pub const MAX_SIDE: usize = 1 << 10;
 
 /// Why a layout cannot be drawn. It prints as `cannot draw: <cause>`, or as the refusal of the
 /// operation that the picture would show.

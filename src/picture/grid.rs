@@ -1,13 +1,22 @@
 //! What a picture shows, in no format yet.
 
-use super::error::{PictureError, Reason};
+use super::error::{MAX_CELLS, MAX_SIDE, PictureError, Reason};
 use super::palette::Colour;
 use crate::dynamic::DynLayout;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub const MAX_CELLS: usize = 1 << 14;
-pub const MAX_SIDE: usize = 1 << 10;
+/// A layout, typed or not, as a grid of labelled cells. It prints as a text table.
+///
+/// The first mode runs down the rows, and the others along the columns. A layout of rank 1 is a
+/// single row. A picture has at least one cell, and at most 16,384, with 1,024 to a side.
+///
+/// Whatever a colour shows is written in the cell as well.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub(super) title: String,
+    pub(super) grid: Grid,
+}
 
 #[derive(Clone, Debug)]
 pub struct Cell {

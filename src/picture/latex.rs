@@ -1,7 +1,6 @@
 //! A picture as a LaTeX document, drawn with TikZ.
 
-use super::Picture;
-use super::grid::Grid;
+use super::grid::{Grid, Picture};
 use super::latex_text::{Escaped, declare_characters};
 use super::palette::Colour;
 use alloc::string::String;

@@ -28,23 +28,11 @@ mod svg;
 mod text;
 
 pub use error::PictureError;
+pub use grid::Picture;
 
 use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};
 use alloc::string::{String, ToString};
 use core::fmt;
-use grid::Grid;
-
-/// A layout, typed or not, as a grid of labelled cells. It prints as a text table.
-///
-/// The first mode runs down the rows, and the others along the columns. A layout of rank 1 is a
-/// single row. A picture has at least one cell, and at most 16,384, with 1,024 to a side.
-///
-/// Whatever a colour shows is written in the cell as well.
-#[derive(Clone, Debug)]
-pub struct Picture {
-    title: String,
-    grid: Grid,
-}
 
 impl Picture {
     /// The offset of each coordinate. Higher offsets are darker, and heavy lines show the blocks

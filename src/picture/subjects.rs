@@ -1,8 +1,7 @@
 //! The cells of each kind of picture.
 
-use super::Picture;
-use super::error::{PictureError, Reason};
-use super::grid::{Cell, Grid, MAX_CELLS};
+use super::error::{MAX_CELLS, PictureError, Reason};
+use super::grid::{Cell, Grid, Picture};
 use super::palette::Colour;
 use crate::check::{BANK_BYTES, BANKS};
 use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};

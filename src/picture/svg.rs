@@ -1,7 +1,6 @@
 //! A picture as SVG. It uses attributes and no style sheet, since code hosts strip those.
 
-use super::Picture;
-use super::grid::{Grid, digits};
+use super::grid::{Grid, Picture, digits};
 use super::palette::Colour;
 use core::fmt::{self, Write};
 

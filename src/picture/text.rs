@@ -1,7 +1,6 @@
 //! A picture as a text table.
 
-use super::Picture;
-use super::grid::digits;
+use super::grid::{Picture, digits};
 use alloc::format;
 use core::fmt;
 

@@ -1,7 +1,7 @@
 //! Reading the notation of `layout!` from tokens.
 
 use super::fragments::{keep_whole, unwrapped};
-use super::syntax::{LayoutSyntax, LeafSyntax, values};
+use super::syntax::{LayoutSyntax, LeafSyntax, NOT_A_LITERAL, values};
 use crate::dynamic::{DynLayout, DynTiler, DynTuple, MAX_DEPTH, MAX_PARTS};
 use crate::error::{Cause, Verb};
 use alloc::format;
@@ -11,8 +11,6 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Expr, LitInt, Result, Token, parenthesized, token};
 
-pub const NOT_A_LITERAL: &str =
-    "cannot parse: expected an integer literal, since this layout is computed while the macro expands";
 const NO_COLON: &str = "cannot build a layout: expected `shape:stride`, as in `(4,8):(1,4)`";
 
 impl DynLayout {

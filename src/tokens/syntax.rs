@@ -5,6 +5,9 @@ use crate::dynamic::{DynLayout, DynTuple};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+pub const NOT_A_LITERAL: &str =
+    "cannot parse: expected an integer literal, since this layout is computed while the macro expands";
+
 /// The argument of [`layout!`](crate::layout!), in which a leaf may be any expression.
 ///
 /// It implements syn's `Parse`, which checks that shape and stride are congruent. Its tokens are
@@ -46,7 +49,7 @@ impl LeafSyntax {
     }
 
     pub(super) fn known(&self) -> syn::Result<isize> {
-        self.value.ok_or_else(|| syn::Error::new_spanned(self, super::parse::NOT_A_LITERAL))
+        self.value.ok_or_else(|| syn::Error::new_spanned(self, NOT_A_LITERAL))
     }
 }
 
