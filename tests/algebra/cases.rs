@@ -83,7 +83,7 @@ fn a_run_time_order_is_obeyed_or_refused() {
     for (i, j, k) in (0..27).map(|n| (n % 3, n / 3 % 3, n / 9)) {
         let expected = |keys: [usize; 3]| {
             let stride = |m: usize| (0..3).filter(|&n| (keys[n], n) < (keys[m], m)).map(|n| n + 2).product::<usize>();
-            plain(Layout::new((2, 3, 4), (stride(0), stride(1), stride(2)))).image()
+            plain(Layout::new((2, 3, 4), (stride(0), stride(1), stride(2)))).offsets()
         };
         let answers = [
             (strida::try_ordered((2, 3, 4), (i, j, k)).map(plain), [i, j, k]),
@@ -92,7 +92,7 @@ fn a_run_time_order_is_obeyed_or_refused() {
             (strida::try_ordered((2, 3, 4), (i, shape!(1), k)).map(plain), [i, 1, k]),
         ];
         for (answer, keys) in answers.into_iter().filter_map(|(answer, keys)| Some((answer.ok()?, keys))) {
-            assert_eq!(answer.image(), expected(keys), "{keys:?}");
+            assert_eq!(answer.offsets(), expected(keys), "{keys:?}");
             answered += 1;
         }
     }

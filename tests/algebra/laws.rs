@@ -55,6 +55,35 @@ pub fn right_inverse(r: &Plain, a: &Plain) -> bool {
     a.size() == 0 || r.samples().into_iter().all(|i| a.at(r.at(i)) == i)
 }
 
+/// A right inverse gets through the first leaf with a static stride of 1, so `1:0` does not pass for one.
+pub fn reaches_unit_stride(r: &Plain, a: &Plain, fixed: &[Option<i128>]) -> bool {
+    a.size() == 0 || fixed.iter().position(|&stride| stride == Some(1)).is_none_or(|k| r.size() >= a.0[k].0)
+}
+
+/// The same offsets, from the leaves that have no static stride of 0.
+pub fn filter(r: &Plain, a: &Plain, fixed: &[Option<i128>]) -> bool {
+    let kept = a.0.iter().zip(fixed).filter(|(_, stride)| **stride != Some(0)).map(|(leaf, _)| *leaf);
+    r.offsets() == Plain(kept.collect()).offsets()
+}
+
+/// Every position that differs from 0 only in leaves with a static stride of 0, once each.
+pub fn nullspace(r: &Plain, a: &Plain, fixed: &[Option<i128>]) -> bool {
+    let others = Plain(a.0.iter().zip(fixed).map(|(leaf, &stride)| (leaf.0, i128::from(stride != Some(0)))).collect());
+    a.size() == 0 || r.offsets() == (0..a.size()).filter(|&i| others.at(i) == 0).collect::<Vec<_>>()
+}
+
+/// Static strides keep their order and run-time ones follow, with no gap. A static 0 stays.
+pub fn compact_like(r: &Plain, a: &Plain, fixed: &[Option<i128>]) -> bool {
+    let mut order: Vec<_> = (0..fixed.len()).filter(|&k| fixed[k] != Some(0)).collect();
+    order.sort_by_key(|&k| fixed[k].unwrap_or(i128::MAX));
+    let (mut expected, mut stride): (Vec<_>, _) = (a.0.iter().map(|leaf| (leaf.0, 0)).collect(), 1);
+    for k in order {
+        expected[k].1 = stride;
+        stride *= expected[k].0;
+    }
+    r.offsets() == Plain(expected).offsets()
+}
+
 pub fn left_inverse(r: &Plain, a: &Plain) -> bool {
     a.samples().into_iter().all(|i| a.at(r.at(a.at(i))) == a.at(i))
 }

@@ -13,6 +13,13 @@ pub fn plain(layout: impl Display) -> Plain {
     Plain(numbers(shape).into_iter().zip(numbers(stride)).collect())
 }
 
+/// The stride of each leaf, where it is static.
+pub fn static_strides(layout: impl Display) -> Vec<Option<i128>> {
+    let text = layout.to_string();
+    let strides = text.split_once(':').unwrap().1.split(['(', ')', ',']).filter(|word| !word.is_empty());
+    strides.map(|word| word.strip_prefix('_').map(|number| number.parse().unwrap())).collect()
+}
+
 impl Plain {
     pub fn size(&self) -> i128 {
         self.0.iter().map(|leaf| leaf.0).product()

@@ -1,9 +1,10 @@
 //! Every small layout, and seeded larger ones, against the laws.
 
-use crate::laws::lawful;
-use crate::oracle::plain;
+use crate::laws::{self, lawful};
+use crate::oracle::{plain, static_strides};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::cell::Cell;
 use strida::prelude::*;
 
 type RunTime = Layout<(usize, usize), (isize, isize)>;
@@ -18,13 +19,17 @@ macro_rules! unary {
     ($a:expr, $n:expr) => {{
         let (a, n) = ($a, $n);
         assert!(a.offsets().map(|x| x as i128).eq(plain(a).offsets()), "{a}");
-        assert_eq!(plain(a.compact_like()).size(), plain(a).size());
-        assert!(a.size() == 0 || plain(a.filter()).image() == plain(a).image(), "{a}");
-        assert!(a.size() == 0 || a.nullspace().offsets().all(|i| plain(a).at(i as i128) == 0), "{a}");
+        // These four act on static strides alone.
+        let fixed = static_strides(a);
+        assert!(laws::compact_like(&plain(a.compact_like()), &plain(a), &fixed), "{a}");
+        assert!(laws::filter(&plain(a.filter()), &plain(a), &fixed), "{a}");
+        assert!(laws::nullspace(&plain(a.nullspace()), &plain(a), &fixed), "{a}");
+        assert!(laws::reaches_unit_stride(&plain(a.right_inverse()), &plain(a), &fixed), "{a}");
         lawful!(Ok(a.coalesce()), same(a));
         lawful!(Ok(a.right_inverse()), right_inverse(a));
-        if let Ok(narrow) = a.try_downcast(n) {
-            lawful!(Ok(a), recast(narrow; n));
+        match a.try_downcast(n) {
+            Ok(narrow) => _ = lawful!(Ok(a), recast(narrow; n)),
+            Err(error) => assert!(n == 0 || plain(a).0.iter().all(|leaf| leaf.1 != 1), "{a}: {error}"),
         }
         usize::from(lawful!(a.try_left_inverse(), left_inverse(a)))
             + usize::from(lawful!(a.try_upcast(n), recast(a; n)))
@@ -49,6 +54,7 @@ fn operations_on_one_small_layout() {
         let ((m, n), (_, q)) = (a.shape(), a.stride());
         for factor in [0_usize, 1, 2, 4] {
             answers += unary!(a, factor) + unary!(layout!((m, 3, n):(1, q, 6)), factor);
+            answers += unary!(layout!((m, (2, n), 3):(0, (q, 1), 0)), factor);
         }
     }
     assert!(answers > 5000, "only {answers} answers");
@@ -93,21 +99,22 @@ fn run_time_values_get_the_static_answers() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 4000, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn operations_on_nested_layouts(
-        shape in (0..7_usize, (1..7_usize, 1..5_usize)),
-        stride in (-2..5_isize, (-2..13_isize, 0..49_isize)),
-        tile in (0..5_usize, 1..5_usize),
-        step in (-1..5_isize, 0..13_isize),
-        factor in 1..7_usize,
-    ) {
+#[test]
+fn operations_on_nested_layouts() {
+    let shape = (0..7_usize, (1..7_usize, 1..5_usize));
+    let stride = (-2..5_isize, (-2..13_isize, 0..49_isize));
+    let (tile, step, factor) = ((0..5_usize, 1..5_usize), (-1..5_isize, 0..13_isize), 1..7_usize);
+    let seeded = ProptestConfig {
+        cases: 4000,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let answers = Cell::new(0);
+    proptest!(seeded, |((shape, stride, tile, step, factor) in (shape, stride, tile, step, factor))| {
         let a = Layout::new(shape, stride);
         lawful!(Ok(a.flatten()), same(a));
-        let _answers = unary!(a, factor) + binary!(a, Layout::new(tile, step));
-    }
+        answers.set(answers.get() + unary!(a, factor) + binary!(a, Layout::new(tile, step)));
+    });
+    assert!(answers.get() > 7000, "only {} answers", answers.get());
 }

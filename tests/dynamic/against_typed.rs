@@ -15,7 +15,6 @@ fn meaning(layout: &DynLayout, by_mode: bool) -> (DynLayout, Vec<usize>) {
 fn agree(typed: Result<DynLayout, Error>, dynamic: Result<DynLayout, Error>, by_mode: bool) {
     match (&typed, &dynamic) {
         (Ok(typed), Ok(dynamic)) => assert_eq!(meaning(typed, by_mode), meaning(dynamic, by_mode)),
-        (Err(error), _) if error.to_string().contains("does not fit the static part of its type") => {}
         // Of a gap and an overlap in one tiler, the trait solver and run-time code name different ones.
         (Err(a), Err(b)) if a.to_string().contains("overlap") && b.to_string().contains("gaps") => {}
         _ => assert_eq!(typed, dynamic),
@@ -33,7 +32,7 @@ macro_rules! same_algebra {
     ($a:ident, $b:ident, $n:ident) => {
         same!(true: $a, try_compose($b), try_logical_divide($b), try_zipped_divide(($n, $b)));
         same!(true: $a, try_logical_product($b), try_blocked_product($b));
-        same!(false: $a, try_complement(), try_complement_in($n * 6), try_upcast($n));
+        same!(false: $a, try_complement(), try_complement_in($n * 6));
         let rounded_up = DynLayout::from($a).try_logical_divide(DynTiler::overhang($n));
         agree($a.try_logical_divide(overhang($n)).map(Into::into), rounded_up, true);
     };
@@ -46,18 +45,27 @@ proptest! {
     fn all_run_time([p, q, r, s, t, n] in [(); 6].map(|()| extent()), [u, v, w, x, y] in [(); 5].map(|()| stride())) {
         let (a, b) = (layout!((p, (q, r)):(u, (v, w))), layout!((s, t):(x, y)));
         same_algebra!(a, b, n);
+        same!(false: a, try_upcast(n));
     }
 
     #[test]
     fn mixed([p, q, s, n] in [(); 4].map(|()| extent()), [u, v, x] in [(); 3].map(|()| stride())) {
         let (a, b) = (layout!((4, (p, q)):(u, (1, v))), layout!((2, s):(1, x)));
         same_algebra!(a, b, n);
+        match (a.try_upcast(n), DynLayout::from(a).try_upcast(n)) {
+            // Under a run-time stride the 4 stays static in the result's type, so it cannot shrink.
+            (Err(error), Ok(wide)) if wide.mode(0).size() < 4 => {
+                prop_assert!(error.to_string().contains("does not fit the static part of its type"), "{error}");
+            }
+            (typed, dynamic) => agree(typed.map(Into::into), dynamic, false),
+        }
     }
 
     #[test]
     fn static_with_a_run_time_tiler([s, t, n] in [(); 3].map(|()| extent()), [x, y] in [(); 2].map(|()| stride())) {
         let (a, b) = (layout!((4, (2, 6)):(12, (6, 1))), layout!((s, t):(x, y)));
         same_algebra!(a, b, n);
+        same!(false: a, try_upcast(n));
     }
 
     #[test]
