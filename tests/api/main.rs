@@ -22,6 +22,7 @@ macro_rules! pin_twins {
 
 mod bounds;
 mod dynamic;
+mod generic_callers;
 mod layouts;
 mod names;
 mod text;
