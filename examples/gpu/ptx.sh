@@ -47,11 +47,18 @@ if [[ ${1:-} == --clippy ]]; then
     exec "${cargo[@]}" clippy "${build[@]}" -- -D warnings
 fi
 
-"${cargo[@]}" rustc "${build[@]}" -- --emit "asm=$target_dir/kernels.ptx" >&2
+# JumpThreading can copy a barrier into both arms of a branch, and then a warp's threads wait at different ones.
+# It is off in this crate only: the others have no barrier, and without it their code needs local memory.
+"${cargo[@]}" rustc "${build[@]}" -- -Zmir-enable-passes=-JumpThreading --emit "asm=$target_dir/kernels.ptx" >&2
 ptx=$target_dir/kernels.ptx
 
 if grep -E '^\s*\.(extern|local)\b' "$ptx" >&2; then
     echo "ptx.sh: $ptx calls an undefined function or uses local memory: see the lines above" >&2
+    exit 1
+fi
+barriers=$(sed -n '/\.entry one_barrier(/,/^}/p' "$ptx" | grep -cE '^\s*bar(rier)?\.' || true)
+if [[ $barriers != 1 ]]; then
+    echo "ptx.sh: the kernel one_barrier has $barriers barriers in $ptx, where its source has one" >&2
     exit 1
 fi
 cat "$ptx"

@@ -33,7 +33,7 @@ pub fn block() -> (usize, usize) {
 ///
 /// # Safety
 ///
-/// Every thread of the block makes this call.
+/// Every thread of the block makes this call, and the crate is built without jump threading, as by `ptx.sh`.
 #[inline(always)]
 pub unsafe fn sync_block() {
     // SAFETY: the caller's condition.

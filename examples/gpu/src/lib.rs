@@ -2,6 +2,7 @@
 #![no_std]
 #![feature(abi_ptx, asm_experimental_arch, stdarch_nvptx)]
 
+mod barrier;
 mod coalesce;
 mod copy;
 mod device;
