@@ -1,7 +1,7 @@
 //! Comparing a copy with a plain loop, on every path.
 //!
 //! The whole destination buffer is compared, so a write to a gap or past an end fails a test. The
-//! source buffer ends with its last element, so valgrind catches a read past it.
+//! source buffer ends with its last element, so AddressSanitizer catches a read past it.
 
 use super::random::Random;
 use super::std::{iter, vec, vec::Vec};
