@@ -4,6 +4,7 @@ mod literals;
 mod messages;
 mod methods;
 mod probe;
+mod target;
 
 use std::{env, fs, io, path::PathBuf};
 
@@ -21,6 +22,12 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-check-cfg=cfg(lenient_clauses)");
     if probe::has_lenient_clauses(&out)? {
         println!("cargo::rustc-cfg=lenient_clauses");
+    }
+    for (name, is_set) in target::switches() {
+        println!("cargo::rustc-check-cfg=cfg({name})");
+        if is_set {
+            println!("cargo::rustc-cfg={name}");
+        }
     }
     println!("cargo::rerun-if-changed=codegen");
     println!("cargo::rerun-if-changed=src/error/catalog.rs");

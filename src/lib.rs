@@ -47,7 +47,10 @@ mod swizzle;
 mod check;
 #[cfg(feature = "alloc")]
 mod dynamic;
-#[cfg(not(target_arch = "nvptx64"))]
+
+mod walk;
+
+#[cfg(has_kernels)]
 mod kernel;
 mod tensor;
 
@@ -62,6 +65,11 @@ mod tokens;
 pub use {frunk, generic_array, typenum};
 
 pub use api::*;
+
+/// Loops over several tensors at once, and the bounds that generic code needs for them.
+pub mod ops {
+    pub use crate::tensor::loops::*;
+}
 
 /// The types, traits, functions and macros of the crate's root, for a glob import.
 pub mod prelude {

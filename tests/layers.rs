@@ -57,12 +57,6 @@ const TANGLED: &[(&str, &str)] = &[
     ("layout/index.rs", "layout/operand.rs"),
     // A tuple has a list of items, and a list makes a tuple.
     ("tuple/list.rs", "tuple/tree.rs"),
-    // The planner and the back ends share their types.
-    ("kernel/axes.rs", "kernel/mod.rs"),
-    ("kernel/mod.rs", "kernel/plan.rs"),
-    ("kernel/narrow.rs", "kernel/portable.rs"),
-    ("kernel/no_simd.rs", "kernel/staged.rs"),
-    ("kernel/staged.rs", "kernel/x86/mod.rs"),
 ];
 
 fn source() -> Vec<Module> {

@@ -3,9 +3,12 @@
 use super::tree::Part;
 use super::{DynLayout, DynTuple};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
-use alloc::{vec, vec::Vec};
+use crate::flat::{self, Counter, Mode};
 use core::iter::FusedIterator;
+use smallvec::{SmallVec, smallvec};
+
+/// A loop over a layout with no more leaves than this allocates nothing.
+pub const INLINE_LEAVES: usize = 8;
 
 impl DynLayout {
     /// The offset of a coordinate, with no check of its range: see
@@ -64,8 +67,8 @@ impl DynLayout {
     }
 
     pub(crate) fn odometer(&self) -> Odometer {
-        let leaves = self.leaves().to_vec();
-        Odometer { digits: vec![0; leaves.len()], leaves, offset: 0, left: self.size() }
+        let leaves = SmallVec::from_slice(self.leaves());
+        Odometer { digits: smallvec![0; leaves.len()], counter: Counter::new(&leaves), leaves }
     }
 }
 
@@ -102,11 +105,9 @@ pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fau
 /// Counts through the coordinates without dividing.
 #[derive(Clone)]
 pub struct Odometer {
-    leaves: Vec<Mode>,
-    /// The coordinate of `offset`, leaf by leaf.
-    digits: Vec<usize>,
-    offset: isize,
-    left: usize,
+    leaves: SmallVec<[Mode; INLINE_LEAVES]>,
+    digits: SmallVec<[usize; INLINE_LEAVES]>,
+    counter: Counter,
 }
 
 impl Iterator for Odometer {
@@ -114,14 +115,16 @@ impl Iterator for Odometer {
 
     #[inline]
     fn next(&mut self) -> Option<isize> {
-        self.left = self.left.checked_sub(1)?;
-        let offset = self.offset;
-        flat::advance(&mut self.digits, &mut self.offset, &self.leaves);
-        Some(offset)
+        self.counter.next(&mut self.digits, &self.leaves)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<isize> {
+        self.counter.skip(skipped, &mut self.digits, &self.leaves);
+        self.next()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
+        (self.counter.left(), Some(self.counter.left()))
     }
 }
 

@@ -18,7 +18,7 @@ mod tiler;
 mod tree;
 mod tuple;
 
-pub(crate) use index::Odometer;
+pub(crate) use index::{INLINE_LEAVES, Odometer};
 pub use layout::DynLayout;
 pub use swizzle::DynSwizzle;
 pub use swizzled::DynSwizzled;

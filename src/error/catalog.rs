@@ -32,6 +32,7 @@ catalog! {
         Mutate "view mutably",
         Copy "copy",
         Zip "zip",
+        Reduce "reduce",
         Partition "partition",
         Narrow "narrow",
         Reshape "reshape",
@@ -89,6 +90,7 @@ catalog! {
         SwizzleOverlap "a shift of {a} is less than the {b} bits that it moves" [Swizzle] "",
         SwizzleWidth "its bits reach past those of an offset" [Swizzle] "",
         ShortBuffer "the layout needs {A} elements, but the buffer has {B}" [] "",
+        OutOfMemory "there is no memory for {A} bytes" [] "",
         Aliases "the layout gives two coordinates the same offset"
             [Mutate, Store] "a shared `View` may overlap; a mutable one needs an offset for each coordinate",
         MayAlias "the modes interleave too much to prove that no two coordinates share an offset" [] "",
@@ -99,8 +101,10 @@ catalog! {
         BadRange "{A}..{B} is not a range within the mode" [] "",
         PartialTile "this tile is clipped to an extent of {A}, not {B}" [] "",
         NoSuchThread "no thread has the number {A}" [] "",
-        RankMismatch "a source of rank {a} does not match a destination of rank {b}" [Copy, Zip] "",
+        RankMismatch "a source of rank {a} does not match a destination of rank {b}" [Copy, Zip, Reduce] "",
         ExtentMismatch "a source extent of {A} does not match a destination extent of {B}" [Copy, Zip] "",
+        NeitherKeptNorReduced "a source extent of {A} does not match a destination extent of {B}"
+            [Reduce] "each mode of the destination needs the source's size, or size 1",
         SizeMismatch "a view of size {A} does not fit a shape of size {B}" [] "",
         NoStrides "no single stride steps through a mode of extent {A} in that order"
             [Collapse] "copy into a compact tensor first",
@@ -158,6 +162,7 @@ catalog! {
         Collapse: Collapse,
         CopyFrom: Copy,
         ZipWith: Zip,
+        ReduceFrom: Reduce,
         Gemm: Multiply,
         InlineLayout: Store,
         StaticLayout: Require,

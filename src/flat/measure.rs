@@ -60,21 +60,6 @@ pub fn inner_product(mut terms: impl Iterator<Item = (usize, isize)>) -> Option<
     isize::try_from(sum).ok()
 }
 
-/// Moves `digits`, a coordinate with one digit for each leaf, on to the next index, and `offset`
-/// with it. It needs no division.
-#[inline(always)]
-pub fn advance(digits: &mut [usize], offset: &mut isize, modes: &[Mode]) {
-    for (digit, mode) in digits.iter_mut().zip(modes) {
-        if *digit + 1 < mode.extent {
-            *digit += 1;
-            *offset += mode.stride;
-            break;
-        }
-        *offset -= *digit as isize * mode.stride;
-        *digit = 0;
-    }
-}
-
 /// The offset of an index. Past the end, the last leaf continues, and the arithmetic wraps.
 #[inline]
 pub fn offset_of(modes: &[Mode], mut index: usize) -> isize {

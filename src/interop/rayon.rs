@@ -1,12 +1,18 @@
-//! Tiles and copies on rayon's threads.
+//! Tiles and loops on rayon's threads.
 
 use crate::error::{Error, Verb, or_panic};
-use crate::kernel::{self, Axis};
+use crate::kernel::{self, Memory, Operand};
 use crate::tensor::api::{AsView, CopyFrom, TensorBase, Tiles};
+use crate::tensor::loops::{Parts, ReduceFrom, Sources, Zip};
 use crate::tensor::{
-    ClippedTile, List, Reference, Storage, StorageMut, TypedLayout, ViewLayout, ViewTiler, check_same_sizes, list_axes,
+    ClippedTile, Listed, Reduction, Reference, Storage, StorageMut, Together, TypedLayout, ViewLayout, ViewTiler,
+    check_reduction, check_same_sizes, spread,
 };
+use crate::walk::Share;
+use arrayvec::ArrayVec;
+use core::ops::Add;
 use rayon::prelude::*;
+use std::vec::Vec;
 
 impl<R: Reference + Send, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
     /// The tiles that are left, as a parallel iterator.
@@ -44,8 +50,34 @@ impl<T> Shared<T> {
     }
 }
 
-/// A thread's share of a copy is at least this many bytes, or waking it costs more than it saves.
+/// A thread's share of a job is at least this many bytes, or waking it costs more than it saves.
 const LEAST_SHARE: usize = 1 << 18;
+
+/// A reduction gives each thread totals of its own if each of those gets this many elements.
+const LEAST_ADDENDS: usize = 64;
+
+fn count_shares(bytes: usize) -> usize {
+    rayon::current_num_threads().min(bytes / LEAST_SHARE).max(1)
+}
+
+/// Runs each share of a job of so many bytes. A job of one share stays on this thread.
+fn in_shares<R: Send>(bytes: usize, run: impl Fn(Share) -> R + Sync) -> Vec<R> {
+    let count = count_shares(bytes);
+    (0..count).into_par_iter().map(|index| run(Share { index, count })).collect()
+}
+
+fn bytes_of<T>(layout: &impl ViewLayout) -> usize {
+    layout.count().saturating_mul(size_of::<T>())
+}
+
+impl<P: Parts<Item: Send>> Zip<P> {
+    /// [`for_each`](Self::for_each), split over rayon's threads.
+    pub fn par_for_each(mut self, f: impl Fn(P::Item) + Sync) {
+        let (bytes, tensors) = (self.0.bytes(), Shared(self.0.lend()));
+        // SAFETY: the sizes were checked, the shares are disjoint, and `self` is used up.
+        in_shares(bytes, |share| unsafe { P::for_share(*tensors.get(), share, &f) });
+    }
+}
 
 impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// [`copy_from`](Self::copy_from), split over rayon's threads.
@@ -73,29 +105,121 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
         S: StorageMut,
         L: CopyFrom<M>,
     {
-        let (to, from) = (self.raw_mut(), src.as_view().into_raw());
-        check_same_sizes(&to.layout, &from.layout).map_err(|fault| fault.during(Verb::Copy))?;
-        let shares = rayon::current_num_threads().min(self.size().saturating_mul(size_of::<T>()) / LEAST_SHARE);
-        let mut axes = List::new();
-        if shares < 2 || !(L::STRIDED && M::STRIDED && list_axes(&to.layout, &from.layout, &mut axes)) {
-            return self.try_copy_from(src);
-        }
-        let axes = &*axes.items();
-        // The destination's outermost axis keeps the shares apart, if it can be cut evenly enough.
-        let widest = |k: &usize| (axes[*k].extent.min(8 * shares), axes[*k].dst.unsigned_abs());
-        let cut = (0..axes.len()).max_by_key(widest).unwrap_or(0);
-        let origins = Shared((to.origin, from.origin));
-        (0..shares).into_par_iter().for_each(|share| {
-            let ((dst, src), Axis { extent, dst: dst_stride, src: src_stride }) = (*origins.get(), axes[cut]);
-            let per_share = extent.div_ceil(shares);
-            let first = (share * per_share).min(extent);
-            let mut own = axes.to_vec();
-            own[cut].extent = per_share.min(extent - first);
-            let (dst, src) =
-                (dst.wrapping_offset(first as isize * dst_stride), src.wrapping_offset(first as isize * src_stride));
+        let both = Shared((self.lend_mut(), src.lent()));
+        let (dst, src) = *both.get();
+        check_same_sizes(dst.layout, src.layout).map_err(|fault| fault.during(Verb::Copy))?;
+        in_shares(bytes_of::<T>(dst.layout), |share| {
             // SAFETY: the shares are disjoint parts of a valid copy, and `self` stays borrowed.
-            unsafe { kernel::copy(dst, src, &mut own) };
+            both.get().with_operands(|operands| unsafe { kernel::copy(operands, share) })
         });
         Ok(())
+    }
+
+    /// [`map_from`](Self::map_from), split over rayon's threads.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut halves = HeapTensor::new(col_major((2, 2)));
+    /// halves.par_map_from(matrix(&[[1_u8, 2], [3, 4]]), |x| f32::from(x) / 2.0);
+    /// assert_eq!(halves.into_vec(), [0.5, 1.5, 1.0, 2.0]);
+    /// ```
+    #[track_caller]
+    pub fn par_map_from<V: Sources<L> + Sync>(&mut self, sources: V, f: impl Fn(V::Item) -> T + Sync)
+    where
+        S: StorageMut,
+    {
+        or_panic(self.try_par_map_from(sources, f));
+    }
+
+    /// [`par_map_from`](Self::par_map_from), with an error if the sizes differ.
+    pub fn try_par_map_from<V: Sources<L> + Sync>(
+        &mut self,
+        sources: V,
+        f: impl Fn(V::Item) -> T + Sync,
+    ) -> Result<(), Error>
+    where
+        S: StorageMut,
+    {
+        let dst = Shared(self.lend_mut());
+        let layout = dst.get().layout;
+        sources.check_sizes(layout).map_err(|fault| fault.during(Verb::Zip))?;
+        let bytes = bytes_of::<T>(layout).max(bytes_of::<V::Item>(layout));
+        // SAFETY: the sizes are equal, the shares are disjoint, and `self` stays borrowed.
+        in_shares(bytes, |share| unsafe { sources.map_share_into(*dst.get(), share, &f) });
+        Ok(())
+    }
+
+    /// [`reduce_from`](Self::reduce_from), split over rayon's threads. How the elements are
+    /// grouped, and so how floats are rounded, depends on the number of threads.
+    #[track_caller]
+    pub fn par_reduce_from<V: AsView<Elem: Copy + Sync, Layout = M>, M: ViewLayout>(
+        &mut self,
+        src: V,
+        identity: T,
+        map: impl Fn(V::Elem) -> T + Sync,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) where
+        S: StorageMut,
+        L: ReduceFrom<M>,
+    {
+        or_panic(self.try_par_reduce_from(src, identity, map, combine));
+    }
+
+    /// [`par_reduce_from`](Self::par_reduce_from), with an error if the sizes do not fit.
+    pub fn try_par_reduce_from<V: AsView<Elem: Copy + Sync, Layout = M>, M: ViewLayout>(
+        &mut self,
+        src: V,
+        identity: T,
+        map: impl Fn(V::Elem) -> T + Sync,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) -> Result<(), Error>
+    where
+        S: StorageMut,
+        L: ReduceFrom<M>,
+    {
+        let both = Shared((self.lend_mut(), src.lent()));
+        let (ours, theirs) = (both.get().0.layout, both.get().1.layout);
+        check_reduction(ours, theirs)?;
+        let (bytes, totals) = (bytes_of::<V::Elem>(theirs), ours.count());
+        let reduction = || Reduction { src: both.get().1, identity, map: &map, combine: &combine };
+        let mut leaves = ArrayVec::new();
+        let is_done = if count_shares(bytes) == 1 {
+            false
+        } else if theirs.count() / totals < LEAST_ADDENDS * count_shares(bytes) {
+            spread(ours.listed_leaves().list(), ours, theirs, &mut leaves);
+            // SAFETY: the sizes fit, each share has its own elements of `self`, and that stays borrowed.
+            in_shares(bytes, |share| unsafe { reduction().by_kernels(both.get().0.operand(&leaves), share, false) })[0]
+        } else {
+            spread(ours.compacted_leaves(false).listed_leaves().list(), ours, theirs, &mut leaves);
+            let partials = in_shares(bytes, |share| {
+                let mut partial = std::vec![identity; totals];
+                let dst =
+                    Operand { memory: Memory::plain(partial.as_mut_ptr().cast(), size_of::<T>()), leaves: &leaves };
+                // SAFETY: the sizes fit, and the leaves are compact over `partial`.
+                unsafe { reduction().by_kernels(dst, share, true) }.then_some(partial)
+            });
+            let partials: Option<Vec<_>> = partials.into_iter().collect();
+            if let Some(partials) = &partials {
+                for (index, total) in self.iter_mut().enumerate() {
+                    *total = partials.iter().map(|partial| partial[index]).fold(identity, &combine);
+                }
+            }
+            partials.is_some()
+        };
+        if is_done { Ok(()) } else { self.try_reduce_from(src, identity, &map, &combine) }
+    }
+
+    /// [`sum`](Self::sum), split over rayon's threads.
+    pub fn par_sum(&self) -> T
+    where
+        T: Default + Add<Output = T>,
+    {
+        let src = Shared(self.lend());
+        let totals = in_shares(bytes_of::<T>(src.get().layout), |share| {
+            let mut reduction = Reduction { src: *src.get(), identity: T::default(), map: |x| x, combine: T::add };
+            // SAFETY: `self` stays borrowed.
+            unsafe { reduction.total_by_kernels(share) }
+        });
+        totals.into_iter().try_fold(T::default(), |sum, total| Some(sum + total?)).unwrap_or_else(|| self.sum())
     }
 }

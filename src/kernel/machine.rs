@@ -1,25 +1,64 @@
-//! What the planner knows about the processor.
+//! What the planners know about the processor.
 
-use super::arch::Simd;
-
-/// Bytes in a cache line.
-pub(super) const LINE: usize = 64;
+use super::arch;
+use super::simd::backend::{Backend, Caches};
 
 /// The choices that depend on the processor. Tests set them by hand, to reach every path.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Machine {
-    /// The vector instructions to use; `None` selects the portable kernels.
-    pub simd: Option<Simd>,
-    /// Plain loops copy this many elements in less time than it takes to plan anything better.
+pub struct Machine {
+    pub backend: &'static dyn Backend,
+    /// Plain loops get through this many elements in less time than it takes to plan anything better.
     pub few_elements: usize,
     /// A matrix of no more bytes stays in the nearest caches, however it is ordered.
     pub near_bytes: usize,
-    /// A copy of this many bytes or more is taken to run from main memory.
+    /// A job of no more bytes stays in the core's own caches, and gains nothing from prefetching.
+    pub own_bytes: usize,
+    /// A job that writes this many bytes or more is taken to run from main memory.
     pub far_bytes: usize,
+    /// The same for a transpose of short elements, whose scattered writes suffer sooner.
+    pub far_transposed_bytes: usize,
+}
+
+#[cfg(test)]
+std::thread_local! {
+    /// What a test has put in the place of this processor.
+    pub static PRETENDED: core::cell::Cell<Option<Machine>> = const { core::cell::Cell::new(None) };
 }
 
 impl Machine {
+    #[inline]
     pub fn detect() -> Self {
-        Self { simd: Simd::detect(), few_elements: 200, near_bytes: 32 << 10, far_bytes: 9 << 20 }
+        #[cfg(test)]
+        if let Some(machine) = PRETENDED.get() {
+            return machine;
+        }
+        Self::new(arch::backends()[0], arch::caches())
+    }
+
+    #[inline]
+    pub fn new(backend: &'static dyn Backend, caches: Caches) -> Self {
+        // Source and destination then take over half of the last level. A slow one is also shared
+        // with dozens of other cores, however large it is.
+        let far_bytes = (caches.last / 32 * 9).clamp(2 << 20, if caches.last_is_slow { 9 << 20 } else { 32 << 20 });
+        let far_transposed_bytes = if caches.last_is_slow { caches.second } else { far_bytes };
+        Self {
+            backend,
+            few_elements: 200,
+            near_bytes: caches.first,
+            own_bytes: caches.second,
+            far_bytes,
+            far_transposed_bytes,
+        }
+    }
+
+    /// The machine as one of `threads` sees it, when they share a job and the last-level cache.
+    pub fn shared_by(self, threads: usize) -> Self {
+        let far_bytes = self.far_bytes / threads;
+        Self { far_bytes, far_transposed_bytes: self.far_transposed_bytes.min(far_bytes), ..self }
+    }
+
+    /// The machine for moves to and from a buffer, which never stream.
+    pub fn within_caches(self) -> Self {
+        Self { far_bytes: usize::MAX, far_transposed_bytes: usize::MAX, ..self }
     }
 }

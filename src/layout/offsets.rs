@@ -1,7 +1,7 @@
 //! Iteration without division.
 
 use super::{IsLayout, NodeOf};
-use crate::flat;
+use crate::flat::Counter;
 use crate::meta::*;
 use core::iter::FusedIterator;
 
@@ -11,16 +11,14 @@ use core::iter::FusedIterator;
 #[derive(Clone)]
 pub struct Offsets<L: IsLayout> {
     layout: L,
-    /// The coordinate of `offset`, leaf by leaf.
     digits: ArrayOf<usize, Count<NodeOf<L>>>,
-    offset: isize,
-    left: usize,
+    counter: Counter,
 }
 
 impl<L: IsLayout> Offsets<L> {
     #[inline]
     pub(super) fn new(layout: L) -> Self {
-        Self { layout, digits: Array::filled(0), offset: 0, left: layout.size() }
+        Self { layout, digits: Array::filled(0), counter: Counter::new(layout.node().leaves().slice()) }
     }
 }
 
@@ -29,20 +27,23 @@ impl<L: IsLayout> Iterator for Offsets<L> {
 
     #[inline]
     fn next(&mut self) -> Option<isize> {
-        self.left = self.left.checked_sub(1)?;
-        let offset = self.offset;
-        flat::advance(self.digits.slice_mut(), &mut self.offset, self.layout.node().leaves().slice());
-        Some(offset)
+        self.counter.next(self.digits.slice_mut(), self.layout.node().leaves().slice())
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<isize> {
+        self.counter.skip(skipped, self.digits.slice_mut(), self.layout.node().leaves().slice());
+        self.next()
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
+        (self.counter.left(), Some(self.counter.left()))
     }
 
     #[inline]
     fn fold<A, F: FnMut(A, isize) -> A>(mut self, mut state: A, mut f: F) -> A {
-        if self.left != 0 && self.left == self.layout.size() {
+        if self.len() != 0 && self.len() == self.layout.size() {
             return self.layout.node().fold_offsets(0, state, &mut f);
         }
         for offset in &mut self {
@@ -57,6 +58,6 @@ impl<L: IsLayout> FusedIterator for Offsets<L> {}
 
 impl<L: IsLayout> core::fmt::Debug for Offsets<L> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_struct("Offsets").field("layout", &self.layout).field("left", &self.left).finish()
+        f.debug_struct("Offsets").field("layout", &self.layout).field("left", &self.len()).finish()
     }
 }

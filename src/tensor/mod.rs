@@ -28,8 +28,12 @@ pub(crate) use storage::raw::Raw;
 pub(crate) use storage::{Borrowed, Storage, StorageMut};
 #[cfg(feature = "rayon")]
 pub(crate) use {
-    ops::copy::list_axes, ops::nest::List, storage::Reference, storage::sizes::check_same_sizes,
-    tiling::tiles::ClippedTile, views::tiler::ViewTiler,
+    ops::reduce::{Reduction, check_reduction, spread},
+    ops::together::Together,
+    storage::Reference,
+    storage::sizes::check_same_sizes,
+    tiling::tiles::ClippedTile,
+    views::tiler::ViewTiler,
 };
 
 /// The public names of this layer.
@@ -57,6 +61,13 @@ pub mod api {
     pub use super::views::reshape::{ColMajor, Collapse, Collapsed, Reshaped, RowMajor};
     pub use super::views::runs::Vectorize;
     pub use super::views::tiler::TilerFor;
+}
+
+/// The names in `strida::ops`.
+pub mod loops {
+    pub use super::ops::map::Sources;
+    pub use super::ops::zip::{Parts, Zip, try_zip, zip};
+    pub use super::storage::sizes::ReduceFrom;
 }
 
 /// The aliases that only signatures use: see `__aliases` at the root.

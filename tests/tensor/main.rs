@@ -17,7 +17,9 @@ mod empty;
 mod functions;
 mod gemm;
 mod identity;
+mod loops;
 mod many_leaves;
+mod memory;
 #[cfg(feature = "ndarray-0_17")]
 mod ndarray_views;
 mod owners;

@@ -44,3 +44,37 @@ fn a_mismatch_is_refused() {
     assert!(owner.try_par_copy_from(View::new(&[1; 6], row_major((3, 2))).unwrap()).is_err());
     assert_eq!(owner.into_vec(), [0; 6]);
 }
+
+#[test]
+fn a_single_huge_element_is_copied() {
+    let (src, mut dst) = (vec![7_u8; 512 << 10], vec![0; 512 << 10]);
+    let (src, dst) = (src.as_chunks::<{ 512 << 10 }>().0, dst.as_chunks_mut().0);
+    let layout = row_major((1, 1));
+    on_three_threads(|| ViewMut::new(dst, layout).unwrap().par_copy_from(View::new(src, layout).unwrap()));
+    assert!(dst == src);
+}
+
+#[test]
+fn parallel_loops_are_the_serial_ones() {
+    let (data, mut random) = ((0..130_000).collect::<Vec<u64>>(), Random(16));
+    on_three_threads(|| {
+        for extents in [[2, 3, 20_000], [50, 50, 50], [1, 120_001, 1], [2, 3, 4], [0, 9, 9]] {
+            let src = View::new(&data, row_major(<(_, _, _)>::from(extents))).unwrap().flip::<1>();
+            assert_eq!(src.par_sum(), src.fold(0, |sum, x| sum + x));
+
+            let mut ours = HeapTensor::<u64, _>::new(cube_of(extents, random.strides(extents)));
+            ours.par_map_from((src, src), |(a, b)| a + 2 * b);
+            strida::ops::zip((&mut ours, src)).par_for_each(|(to, x)| *to += x);
+            assert!(ours == src.map(|x| 4 * x), "{extents:?}");
+
+            for reduced in 0..8 {
+                let kept = [0, 1, 2].map(|mode| if reduced >> mode & 1 == 1 { 1 } else { extents[mode] });
+                let mut ours = HeapTensor::<u64, _>::new(cube_of(kept, random.strides(kept)));
+                let mut expected = ours.clone();
+                ours.par_reduce_from(src, 0, |x| x + 1, |a, b| a + b);
+                expected.reduce_from(src, 0, |x| x + 1, |a, b| a + b);
+                assert!(ours == expected, "{extents:?} to {kept:?}");
+            }
+        }
+    });
+}

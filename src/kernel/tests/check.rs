@@ -1,31 +1,31 @@
 //! Comparing a copy with a plain loop, on every path.
 //!
 //! The whole destination buffer is compared, so a write to a gap or past an end fails a test. The
-//! source buffer ends with its last element, so AddressSanitizer catches a read past it.
+//! source ends where memory stops being readable, so a read past it crashes, even from assembly.
 
+use super::guarded::Guarded;
+use super::machines::on_each_machine;
 use super::random::Random;
-use super::std::{iter, vec, vec::Vec};
-use crate::kernel::arch::Simd;
-use crate::kernel::axes::Pointers;
-use crate::kernel::machine::Machine;
-use crate::kernel::{Axis, plan};
+use crate::flat::Mode;
+use crate::kernel::simd::axis::Axis;
+use crate::kernel::{Memory, Operand, copy};
+use crate::walk::Share;
+use std::{iter, vec, vec::Vec};
 
 /// Bytes around the destination, which a copy must leave alone.
 const GUARD: usize = 80;
 
-/// Plain loops; then each instruction set, treating every copy as small, as middling and as huge.
-fn machines() -> impl Iterator<Item = Machine> {
-    let plain = Machine { few_elements: usize::MAX, ..Machine::detect() };
-    let sets = iter::once(None).chain(Simd::available().map(Some));
-    let planned = sets.flat_map(|simd| {
-        [(usize::MAX, usize::MAX), (0, usize::MAX), (0, 0)].map(|(near_bytes, far_bytes)| Machine {
-            simd,
-            few_elements: 0,
-            near_bytes,
-            far_bytes,
-        })
-    });
-    iter::once(plain).chain(planned)
+/// A copy whose strides count elements.
+///
+/// # Safety
+///
+/// It is valid.
+pub unsafe fn copy_axes(dst: *mut u8, src: *const u8, size: usize, axes: &[Axis]) {
+    let leaves = |stride: fn(&Axis) -> isize| axes.iter().map(|axis| Mode::known(axis.extent, stride(axis))).collect();
+    let (to, from): (Vec<_>, Vec<_>) = (leaves(|axis| axis.dst), leaves(|axis| axis.src));
+    let operand = |origin, leaves| Operand { memory: Memory::plain(origin, size), leaves };
+    // SAFETY: the caller's condition.
+    unsafe { copy(&[operand(dst, &to), operand(src.cast_mut(), &from)], Share::WHOLE) }
 }
 
 pub fn axis(extent: usize, src: isize, dst: isize) -> Axis {
@@ -67,29 +67,31 @@ pub fn check(size: usize, axes: &[Axis]) {
         expected[to..to + size].copy_from_slice(&src[from..from + size]);
     }
 
-    for machine in machines() {
+    let src = Guarded::new(&src);
+    on_each_machine(|machine| {
         let mut dst = blank.clone();
-        let at = Pointers {
-            dst: dst.as_mut_ptr().wrapping_add(dst_lead + to[0] * size),
-            src: src.as_ptr().wrapping_add(src_lead + from[0] * size),
-        };
+        let at = (
+            dst.as_mut_ptr().wrapping_add(dst_lead + to[0] * size),
+            src.start().wrapping_add(src_lead + from[0] * size),
+        );
         // SAFETY: the buffers span every offset, and the tests' `dst` strides never overlap.
-        unsafe { plan::copy(at, size, &mut axes.to_vec(), machine) };
+        unsafe { copy_axes(at.0, at.1, size, axes) };
         assert!(dst == expected, "size {size}, {axes:?}, {machine:?}");
-    }
+    });
 }
 
 /// Transposes real values, to be compared as values: padding is never read, and pointers are.
 pub fn check_values<T: Copy + PartialEq>(value: impl Fn(usize) -> T) {
     for (rows, columns) in [(37, 41), (3, 200), (200, 2)] {
         let src: Vec<T> = (0..rows * columns).map(&value).collect();
-        for machine in machines() {
+        on_each_machine(|machine| {
             let mut dst = vec![value(0); src.len()];
-            let at = Pointers { dst: dst.as_mut_ptr().cast(), src: src.as_ptr().cast() };
             // SAFETY: both vectors have `rows * columns` elements.
-            unsafe { plan::copy(at, size_of::<T>(), &mut transpose(rows, columns, 0, 0), machine) };
+            unsafe {
+                copy_axes(dst.as_mut_ptr().cast(), src.as_ptr().cast(), size_of::<T>(), &transpose(rows, columns, 0, 0))
+            };
             let transposed = |i: usize| dst[i] == src[i % rows * columns + i / rows];
             assert!((0..src.len()).all(transposed), "{machine:?}");
-        }
+        });
     }
 }

@@ -1,6 +1,12 @@
 //! Seeded random numbers and strides.
 
-use super::std::{vec, vec::Vec};
+use std::{vec, vec::Vec};
+
+/// Runs `property` on `quick` seeded cases, or on as many as `STRIDA_CASES` says.
+pub fn for_each_case(quick: u64, mut property: impl FnMut(&mut Random)) {
+    let cases = std::env::var("STRIDA_CASES").map_or(quick, |n| n.parse().expect("STRIDA_CASES is not a count"));
+    (0..cases).for_each(|case| property(&mut Random(case)));
+}
 
 /// SplitMix64.
 pub struct Random(pub u64);

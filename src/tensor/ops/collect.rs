@@ -1,50 +1,72 @@
 //! New tensors on the heap, made from the elements of another.
 
 use super::copy::copy;
-use super::together::fold_two;
-use crate::algebra::{packed, with_strides};
-use crate::dynamic::DynLayout;
+use super::together::Together;
 use crate::error::{Error, Fault, Verb, or_panic};
-use crate::flat::Mode;
-use crate::layout::{HasNode, IsLayout};
+use crate::layout::IsLayout;
 use crate::meta::*;
 use crate::tensor::TensorBase;
-use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::aligned::Allocation;
 use crate::tensor::storage::heap::HeapTensor;
-use crate::tensor::storage::mapping::{PlainShape, Scratch, Strided, TypedLayout, ViewLayout};
-use crate::tensor::storage::raw::Raw;
+use crate::tensor::storage::lent::Lent;
+use crate::tensor::storage::mapping::{PlainShape, Strided, TypedLayout, ViewLayout, compacted};
+use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::{Borrowed, Buffer, Owned, Storage};
-use crate::tensor::tiling::clipped::Loosened;
 use crate::tensor::views::reshape::{Order, Reshaped, check_size, reshaped};
+use crate::walk::Access;
 use alloc::vec::Vec;
 use core::mem::needs_drop;
 use typenum::Bit;
 
-/// The shape of `layout`, compact, with its leaves in the order of `key`.
-fn compacted<L: TypedLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K) -> Strided<PlainShape<L>> {
-    let node: <PlainShape<L> as Shape>::Zip<usize> = packed(layout.unswizzled().node(), |k, mode| Some(key(k, mode)));
-    with_strides(node)
-}
-
-/// `f` of each element of `source`, at the same coordinate of the compact layout `target`.
-fn gather<V: AsView, U, L: IsLayout>(
-    source: V,
-    target: L,
-    mut f: impl FnMut(&V::Elem) -> U,
-) -> Result<Allocation<U>, Fault> {
-    let source = source.as_view().into_raw();
-    // SAFETY: the walk gives each offset of `target` once, and those are `0..size`.
+/// Fills `room` with `f` of each element of `source`, at the same index of `target`.
+///
+/// # Safety
+///
+/// `target` has the size of `source`, and gives each of `0..size` once. `room` is empty, and has
+/// room for that many.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn gather<T, U>(
+    room: Allocation<U>,
+    target: &impl ViewLayout,
+    source: Lent<'_, T, impl ViewLayout>,
+    mut f: impl FnMut(&T) -> U,
+) -> Allocation<U> {
+    // SAFETY: each fold writes each element of `target` once.
     unsafe {
-        Allocation::scattered(target.size(), |filler| {
-            let write = |(), [to, from]: [isize; 2]| filler.write(to as usize, f(&*source.element(from)));
+        room.filled(target.count(), |origin, done| {
+            let target = Lent { origin, layout: target };
             if const { needs_drop::<U>() } {
-                // Run-time extents are walked in memory order, so a panic in `f` leaks nothing.
-                fold_two(&Loosened::<L>::from_leaves(target.node().leaves().slice()), &source.layout, (), write);
+                // In memory order, what is written can be counted, and so a panic in `f` leaks nothing.
+                (target, source).fold_in_memory_order((), |(), [to, from]| {
+                    target.element(to).write(f(&*source.element(from)));
+                    *done += usize::from(to as usize == *done);
+                });
             } else {
-                fold_two(&target, &source.layout, (), write);
+                (source, target)
+                    .fold::<(), true>([Access::Pinned, Access::Write], (), move |(), (from, to)| to.write(f(&*from)));
             }
         })
+    }
+}
+
+/// [`gather`], with a clone of each element. Numbers go by the faster loops of a copy.
+///
+/// # Safety
+///
+/// As for `gather`.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn gather_clones<T: Clone>(
+    room: Allocation<T>,
+    target: &impl ViewLayout,
+    source: Lent<'_, T, impl ViewLayout>,
+) -> Allocation<T> {
+    // SAFETY: the same conditions, and a primitive may be copied.
+    unsafe {
+        if is_primitive::<T>() {
+            room.filled(target.count(), |origin, _| copy(Lent { origin, layout: target }, source))
+        } else {
+            gather(room, target, source, T::clone)
+        }
     }
 }
 
@@ -59,10 +81,17 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// ```
     #[track_caller]
     pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> HeapTensor<U, Strided<PlainShape<L>>> {
+        let (room, layout) = self.room_alike();
+        // SAFETY: the layout is compact, and has the shape of `self`.
+        TensorBase { storage: Owned(unsafe { gather(room, &layout, self.lend(), f) }), layout }
+    }
+
+    /// Room for as many elements as here, and a compact layout in the same memory order.
+    #[track_caller]
+    fn room_alike<U>(&self) -> (Allocation<U>, Strided<PlainShape<L>>) {
+        let room = or_panic(Allocation::with_capacity(self.size()).map_err(|fault| fault.during(Verb::Store)));
         // Stride 0 wraps around, and comes last.
-        let layout = compacted(&self.layout, |_, mode| mode.step().wrapping_sub(1));
-        let buffer = or_panic(gather(self, layout, f).map_err(|fault| fault.during(Verb::Store)));
-        TensorBase { storage: Owned(buffer), layout }
+        (room, compacted(&self.layout.unswizzled(), |_, mode| mode.step().wrapping_sub(1)))
     }
 
     /// [`map`](Self::map) with a clone of each element.
@@ -77,7 +106,9 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     where
         T: Clone,
     {
-        self.map(T::clone)
+        let (room, layout) = self.room_alike();
+        // SAFETY: as in `map`.
+        TensorBase { storage: Owned(unsafe { gather_clones(room, &layout, self.lend()) }), layout }
     }
 }
 
@@ -91,16 +122,22 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// assert_eq!(transposed.to_vec_in(RowMajor), [1, 4, 2, 5, 3, 6]);
     /// ```
     pub fn to_vec_in<O: Order>(&self, _order: O) -> Vec<T> {
-        let extents: Vec<_> = self.layout.scratch().modes().iter().map(|mode| mode.extent).collect();
-        let compact = if O::LastFastest::BOOL { DynLayout::row_major } else { DynLayout::col_major };
-        let mut out = Vec::with_capacity(self.size());
-        // SAFETY: the compact layout has the same size, and gives each of `0..size` once, so the
-        // copy fills that much of the new buffer.
-        unsafe {
-            copy(Raw { origin: out.as_mut_ptr(), layout: compact(&extents[..]) }, self.raw());
-            out.set_len(self.size());
-        }
-        out
+        let (room, layout) =
+            (Allocation::from(Vec::with_capacity(self.size())), self.layout.compacted_leaves(O::LastFastest::BOOL));
+        // SAFETY: the layout is compact and has the same size, so the copy fills that much of the room.
+        unsafe { room.filled(self.size(), |origin, _| copy(Lent { origin, layout: &layout }, self.lend())) }.into_vec()
+    }
+}
+
+impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
+    /// The elements in index order. For row-major order there is [`to_vec_in`](Self::to_vec_in).
+    pub fn to_vec(&self) -> Vec<T>
+    where
+        T: Clone,
+    {
+        let room = Allocation::from(Vec::with_capacity(self.size()));
+        // SAFETY: the layout is compact, and has the same size.
+        unsafe { gather_clones(room, &self.layout.compacted_leaves(false), self.lend()) }.into_vec()
     }
 }
 
@@ -157,7 +194,9 @@ impl<T: Clone, S: Storage<Elem = T>, L: IsLayout> TensorBase<S, L> {
             }
             let compact = compacted(&self.layout, |k, _| if O::LastFastest::BOOL { !k } else { k });
             let layout = reshaped::<New, O>(compact, shape)?;
-            Ok(TensorBase { storage: Owned(Cow::Copied(gather(self, compact, T::clone)?)), layout })
+            // SAFETY: `compact` has the shape of `self`.
+            let copied = unsafe { gather_clones(Allocation::with_capacity(self.size())?, &compact, self.lend()) };
+            Ok(TensorBase { storage: Owned(Cow::Copied(copied)), layout })
         };
         view_or_copy().map_err(|fault: Fault| fault.during(Verb::Reshape))
     }

@@ -1,8 +1,8 @@
 //! Copies between layouts.
 
-#[cfg(not(target_arch = "nvptx64"))]
-use super::nest;
-use super::together::{UNROLLED, fold_two};
+#[cfg(has_kernels)]
+use super::together::{SMALL, is_inline};
+use super::together::{Together, UNROLLED};
 use crate::algebra::TensorLike;
 use crate::error::{Error, Verb, or_panic};
 use crate::layout::IsLayout;
@@ -10,8 +10,8 @@ use crate::meta::*;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::inline::{Inline, InlineLayout};
+use crate::tensor::storage::lent::Lent;
 use crate::tensor::storage::mapping::{PlainShape, TypedLayout, ViewLayout};
-use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::sizes::{CopyFrom, check_same_sizes};
 use crate::tensor::storage::{Owned, Storage, StorageMut};
 use core::mem::MaybeUninit;
@@ -24,59 +24,44 @@ const STAGED_BYTES: usize = 16;
 ///
 /// # Safety
 ///
-/// The two have the same size. `src` may be read and `dst` may be written; its elements are
+/// `T` is `Copy`, and the two have the same size. `src` may be read and `dst` may be written; its elements are
 /// distinct, need not be initialised, and are none of `src`'s.
-#[inline(always)]
-pub(crate) unsafe fn copy<T: Copy, L: ViewLayout, M: ViewLayout>(dst: Raw<T, L>, src: Raw<T, M>) {
+#[cfg_attr(optimised, inline(always))]
+pub(crate) unsafe fn copy<T, L: ViewLayout, M: ViewLayout>(dst: Lent<'_, T, L>, src: Lent<'_, T, M>) {
     if const { is_staged::<T, L>() || is_staged::<T, M>() } {
         // All loads come before all stores, so the compiler may use vectors without knowing that
         // the two do not overlap.
-        let mut staged = [MaybeUninit::<T>::uninit(); UNROLLED];
+        let mut staged = [const { MaybeUninit::<T>::uninit() }; UNROLLED];
         src.layout.walk().fold(0, |index, offset| {
             // SAFETY: it is an element of `src`.
-            staged[index].write(unsafe { *src.element(offset) });
+            staged[index].write(unsafe { src.element(offset).read() });
             index + 1
         });
         dst.layout.walk().fold(0, |index, offset| {
             // SAFETY: it is an element of `dst`, and the equal size has filled `staged[index]`.
-            unsafe { dst.element(offset).write(staged[index].assume_init()) };
+            unsafe { dst.element(offset).write(staged[index].assume_init_read()) };
             index + 1
         });
         return;
     }
-    #[cfg(not(target_arch = "nvptx64"))]
-    if const { L::STRIDED && M::STRIDED } && dst.layout.count() > UNROLLED {
-        let mut axes = nest::List::new();
-        if list_axes(&dst.layout, &src.layout, &mut axes) {
-            // SAFETY: the axes visit the same pairs of elements, so the caller's conditions hold.
-            return unsafe { crate::kernel::copy(dst.origin, src.origin, axes.items()) };
+    #[cfg(has_kernels)]
+    if const { !is_inline::<L>() && !is_inline::<M>() } {
+        // A tile that an edge may have clipped keeps its static strides in an inline loop.
+        let is_small_tile =
+            const { L::SIZE_BOUND <= SMALL || M::SIZE_BOUND <= SMALL } && dst.layout.count() <= UNROLLED;
+        if !is_small_tile {
+            // SAFETY: the same conditions.
+            return (dst, src)
+                .with_operands(|operands| unsafe { crate::kernel::copy(operands, crate::walk::Share::WHOLE) });
         }
     }
-    fold_two(&dst.layout, &src.layout, (), |(), [to, from]| {
-        // SAFETY: they are elements of the two.
-        unsafe { dst.element(to).write(*src.element(from)) }
-    });
+    // SAFETY: the same conditions.
+    unsafe { (dst, src).fold_inline((), |(), (to, from)| to.copy_from_nonoverlapping(from, 1)) }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 const fn is_staged<T, L: ViewLayout>() -> bool {
-    let size = <NatOf<L::Len> as Nat>::VALUE;
-    is_static::<Bare<L::Len>>() && size <= UNROLLED && size_of::<T>() <= STAGED_BYTES
-}
-
-/// Lists the loops of a copy for the kernels. Returns false if it is empty, or has none.
-#[cfg(not(target_arch = "nvptx64"))]
-#[inline]
-pub(crate) fn list_axes(
-    dst: &impl ViewLayout,
-    src: &impl ViewLayout,
-    axes: &mut nest::List<crate::kernel::Axis>,
-) -> bool {
-    let (mut to, mut from) = (dst.scratch(), src.scratch());
-    let push = |each: nest::Loop<2>| {
-        axes.push(crate::kernel::Axis { extent: each.extent, dst: each.strides[0], src: each.strides[1] });
-    };
-    dst.count() != 0 && nest::refine([nest::merged(&mut to), nest::merged(&mut from)], push)
+    is_static::<Bare<L::Len>>() && L::SIZE_BOUND <= UNROLLED && size_of::<T>() <= STAGED_BYTES
 }
 
 impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
@@ -96,7 +81,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias = "copy")]
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     #[track_caller]
     pub fn copy_from<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(&mut self, src: V)
     where
@@ -107,7 +92,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     }
 
     /// [`copy_from`](Self::copy_from), with an error if the sizes differ.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn try_copy_from<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(&mut self, src: V) -> Result<(), Error>
     where
         S: StorageMut,
@@ -129,7 +114,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// assert_eq!(duplicate(View::new(&[1, 2, 3, 4], row_major((2, 2)))?).into_vec(), [1, 2, 3, 4]);
     /// # Ok::<(), Error>(())
     /// ```
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     #[track_caller]
     pub fn copy_from_alike<V>(&mut self, src: V)
     where
@@ -140,22 +125,22 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         or_panic(self.copy_checked(src));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn copy_checked(&mut self, src: impl AsView<Elem = T>) -> Result<(), Error>
     where
         S: StorageMut,
     {
-        let src = src.as_view().into_raw();
-        check_same_sizes(&self.layout, &src.layout).map_err(|fault| fault.during(Verb::Copy))?;
+        let src = src.lent();
+        check_same_sizes(&self.layout, src.layout).map_err(|fault| fault.during(Verb::Copy))?;
         // SAFETY: the sizes are equal, and the exclusive borrow keeps `self` apart from `src`.
-        unsafe { copy(self.raw_mut(), src) };
+        unsafe { copy(self.lend_mut(), src) };
         Ok(())
     }
 }
 
 impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// [`tensor_like`](Self::tensor_like), with a copy of the elements.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn to_tensor<N: ArrayLength>(&self) -> TensorBase<Owned<Inline<T, N>>, TensorLike<L::Plain>>
     where
         T: Copy + Default,
@@ -163,7 +148,7 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     {
         let mut tensor = self.tensor_like();
         // SAFETY: the new tensor has the same shape, and elements of its own.
-        unsafe { copy(tensor.raw_mut(), self.raw()) };
+        unsafe { copy(tensor.lend_mut(), self.lend()) };
         tensor
     }
 }

@@ -1,13 +1,13 @@
-//! Algorithms whose order does not matter, and which therefore walk memory in order.
+//! Loops that hand out references in no promised order, and so can walk memory in order.
 
-use super::together::{fold_one, fold_three, fold_two};
+use super::together::Together;
 use crate::error::{Error, Verb, or_panic};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::mapping::ViewLayout;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
 use crate::tensor::storage::{Storage, StorageMut};
-use core::ops::{Add, Mul};
+use crate::walk::Access::Pinned;
 
 #[inline(always)]
 fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
@@ -24,9 +24,8 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// ```
     #[inline(always)]
     pub fn fold<A>(&self, start: A, mut f: impl FnMut(A, &T) -> A) -> A {
-        let raw = self.raw();
-        // SAFETY: it is an element of `self`, which stays borrowed.
-        fold_one(&raw.layout, start, |state, [at]| f(state, unsafe { &*raw.element(at) }))
+        // SAFETY: each is an element of `self`, which stays borrowed.
+        unsafe { (self.lend(),).fold::<A, true>([Pinned], start, move |state, (at,)| f(state, &*at)) }
     }
 
     /// Calls `f` on each element, in an unspecified order.
@@ -44,9 +43,8 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     where
         S: StorageMut,
     {
-        let raw = self.raw_mut();
-        // SAFETY: it is an element of `self`, which stays borrowed.
-        fold_one(&raw.layout, (), |(), [at]| f(unsafe { &mut *raw.element(at) }));
+        // SAFETY: each is an element of `self`, which stays borrowed.
+        unsafe { (self.lend_mut(),).fold::<(), true>([Pinned], (), move |(), (at,)| f(&mut *at)) }
     }
 
     /// Sets every element to `value`, in bulk where memory is contiguous.
@@ -64,10 +62,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
         T: Clone,
     {
-        match self.as_mut_slice() {
-            Some(elements) => elements.fill(value),
-            None => self.map_in_place(move |element| element.clone_from(&value)),
-        }
+        self.map_in_place(move |element| element.clone_from(&value));
     }
 
     /// Sets every element to its default, which for numbers is 0.
@@ -123,12 +118,10 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
         L: ZipWith<M>,
     {
-        let (ours, theirs) = (self.raw_mut(), other.as_view().into_raw());
-        check_zip(&ours.layout, &theirs.layout)?;
-        fold_two(&ours.layout, &theirs.layout, (), |(), [at, from]| {
-            // SAFETY: they are elements of the two, which the exclusive borrow keeps apart.
-            unsafe { f(&mut *ours.element(at), &*theirs.element(from)) }
-        });
+        let (ours, theirs) = (self.lend_mut(), other.lent());
+        check_zip(ours.layout, theirs.layout)?;
+        // SAFETY: the sizes are equal, and the exclusive borrow keeps the two apart.
+        unsafe { (ours, theirs).fold::<(), true>([Pinned; 2], (), move |(), (at, from)| f(&mut *at, &*from)) };
         Ok(())
     }
 
@@ -168,55 +161,12 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         B: AsView,
         L: ZipWith<A::Layout> + ZipWith<B::Layout>,
     {
-        let (ours, a, b) = (self.raw_mut(), a.as_view().into_raw(), b.as_view().into_raw());
-        check_zip(&ours.layout, &a.layout)?;
-        check_zip(&ours.layout, &b.layout)?;
-        fold_three(&ours.layout, &a.layout, &b.layout, (), |(), [at, in_a, in_b]| {
-            // SAFETY: as in `zip_with`.
-            unsafe { f(&mut *ours.element(at), &*a.element(in_a), &*b.element(in_b)) }
-        });
+        let (ours, a, b) = (self.lend_mut(), a.lent(), b.lent());
+        check_zip(ours.layout, a.layout)?;
+        check_zip(ours.layout, b.layout)?;
+        // SAFETY: as in `zip_with`.
+        unsafe { (ours, a, b).fold::<(), true>([Pinned; 3], (), move |(), (at, a, b)| f(&mut *at, &*a, &*b)) };
         Ok(())
-    }
-
-    /// `self = alpha·x + beta·self`. As in CuTe and BLAS, a `beta` of 0 ignores what was here,
-    /// even a NaN.
-    ///
-    /// ```
-    /// # use strida::prelude::*;
-    /// let mut y = [1.0, 2.0];
-    /// ViewMut::new(&mut y, layout!(2:1))?.axpby(2.0, View::new(&[10.0, 20.0], layout!(2:1))?, -1.0);
-    /// assert_eq!(y, [19.0, 38.0]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline(always)]
-    #[track_caller]
-    pub fn axpby<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(&mut self, alpha: T, x: V, beta: T)
-    where
-        S: StorageMut,
-        L: ZipWith<M>,
-        T: Copy + Default + PartialEq + Add<Output = T> + Mul<Output = T>,
-    {
-        or_panic(self.try_axpby(alpha, x, beta));
-    }
-
-    /// [`axpby`](Self::axpby), with an error if the sizes differ.
-    #[inline(always)]
-    pub fn try_axpby<V: AsView<Elem = T, Layout = M>, M: ViewLayout>(
-        &mut self,
-        alpha: T,
-        x: V,
-        beta: T,
-    ) -> Result<(), Error>
-    where
-        S: StorageMut,
-        L: ZipWith<M>,
-        T: Copy + Default + PartialEq + Add<Output = T> + Mul<Output = T>,
-    {
-        if beta == T::default() {
-            self.try_zip_with(x, move |y, &x| *y = alpha * x)
-        } else {
-            self.try_zip_with(x, move |y, &x| *y = alpha * x + beta * *y)
-        }
     }
 }
 
@@ -230,12 +180,10 @@ where
     M: ViewLayout,
 {
     fn eq(&self, other: &TensorBase<Other, M>) -> bool {
-        let (ours, theirs) = (self.raw(), other.raw());
-        check_same_sizes(&ours.layout, &theirs.layout).is_ok()
-            && fold_two(&ours.layout, &theirs.layout, true, |equal, [at, from]| {
-                // SAFETY: they are elements of the two, which stay borrowed.
-                equal && unsafe { *ours.element(at) == *theirs.element(from) }
-            })
+        let both = (self.lend(), other.lend());
+        check_same_sizes(&self.layout, &other.layout).is_ok()
+            // SAFETY: the sizes are equal, and the two stay borrowed.
+            && unsafe { both.fold::<bool, true>([Pinned; 2], true, |equal, (ours, theirs)| equal && *ours == *theirs) }
     }
 }
 

@@ -26,6 +26,14 @@ impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
     }
 
     #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<R> {
+        if let Some(last_skipped) = skipped.checked_sub(1) {
+            self.offsets.nth(last_skipped)?;
+        }
+        self.next()
+    }
+
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.offsets.size_hint()
     }
@@ -107,18 +115,6 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
     {
         self.view_mut().into_iter()
-    }
-
-    /// The elements in index order. For row-major order there is [`to_vec_in`](Self::to_vec_in).
-    #[cfg(feature = "alloc")]
-    pub fn to_vec(&self) -> alloc::vec::Vec<S::Elem>
-    where
-        S::Elem: Clone,
-    {
-        let mut out = alloc::vec::Vec::with_capacity(self.size());
-        use crate::tensor::storage::access::AsView;
-        self.as_view().into_iter().for_each(|element| out.push(element.clone()));
-        out
     }
 }
 

@@ -6,7 +6,12 @@ pub mod copy;
 mod elementwise;
 pub mod gemm;
 pub mod iter;
-pub mod nest;
+pub mod map;
 mod partial;
 mod print;
-mod together;
+pub mod reduce;
+pub mod together;
+pub mod zip;
+
+#[cfg(all(test, feature = "std"))]
+mod tests;

@@ -1,15 +1,16 @@
 //! Copies that take only some of the elements from their source.
 
 use super::copy::copy;
-use crate::error::{Error, Verb, or_panic};
+#[cfg(has_kernels)]
+use super::together::{SMALL, is_inline};
+use crate::error::{Cause, Error, Verb, or_panic};
 use crate::layout::HasNode;
 use crate::meta::*;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
+use crate::tensor::storage::lent::Lent;
 use crate::tensor::storage::mapping::{PlainNode, Scratch, TypedLayout, ViewLayout};
-use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::sizes::{CopyFrom, check_modes, check_same_sizes};
-use crate::tensor::storage::view::View;
 use crate::tensor::storage::{Storage, StorageMut};
 use crate::tensor::tiling::clipped::Loosened;
 
@@ -45,18 +46,20 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
         L: CopyFrom<M>,
     {
-        let src = src.as_view();
-        check_same_sizes(&self.layout, &src.layout).map_err(|fault| fault.during(Verb::Copy))?;
-        for (index, (to, from)) in self.iter_mut().zip(src).enumerate() {
+        let (dst, src) = (self.lend_mut(), src.lent());
+        check_same_sizes(dst.layout, src.layout).map_err(|fault| fault.during(Verb::Copy))?;
+        for (index, (to, from)) in dst.layout.walk().zip(src.layout.walk()).enumerate() {
             if keep(index) {
-                *to = *from;
+                // SAFETY: they are elements of the two, which the exclusive borrow keeps apart.
+                unsafe { *dst.element(to) = *src.element(from) };
             }
         }
         Ok(())
     }
 
     /// Copies `src`, which may be smaller in each mode, to the same coordinates here, and fills
-    /// the rest with `padding`. This is how a clipped tile becomes a full one.
+    /// the rest with `padding`. This is how a clipped tile becomes a full one. Where the two have
+    /// as many leaves, and none of `src` is the larger, each leaf keeps its own coordinate.
     ///
     /// # Panics
     ///
@@ -86,23 +89,36 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
         L: TypedLayout,
     {
-        let src = src.as_view();
-        check_modes(&self.layout, &src.layout, |theirs, ours| theirs <= ours)
+        let src = src.lent();
+        check_modes(&self.layout, src.layout, Cause::ExtentMismatch, |theirs, ours| theirs <= ours)
             .map_err(|fault| fault.during(Verb::Copy))?;
-        if src.size() == self.size() {
+        if src.layout.count() == self.size() {
             // SAFETY: the sizes are equal, and the exclusive borrow keeps `self` apart from `src`.
-            unsafe { copy(self.raw_mut(), src.into_raw()) };
+            unsafe { copy(self.lend_mut(), src) };
+            return Ok(());
+        }
+        let corner = corner(&self.layout, src.layout);
+        #[cfg(has_kernels)]
+        if const { !is_inline::<L>() } && self.size() > SMALL && src.layout.count() != 0 {
+            let by_leaves = const { !is_flat::<L>() } && corner.is_some();
+            // SAFETY: as above, and no mode of `src` is the larger; nor any leaf, if there is a corner.
+            unsafe { copy_by_pieces(self.lend_mut(), src, by_leaves, &padding) };
             return Ok(());
         }
         self.fill(padding);
-        match corner(&self.layout, &src.layout) {
+        let dst = self.lend_mut();
+        match corner {
             // SAFETY: the corner is a part of `self` with the sizes of `src`.
-            Some(corner) => unsafe { copy(self.raw_mut().part(corner, 0), src.into_raw()) },
+            Some(corner) => unsafe { copy(Lent { origin: dst.origin, layout: &dst.layout.with(corner) }, src) },
             // SAFETY: `self` stays borrowed, and no mode of `src` is the larger.
-            None => unsafe { copy_by_index(self.raw_mut(), src) },
+            None => unsafe { copy_by_index(dst, src) },
         }
         Ok(())
     }
+}
+
+const fn is_flat<L: TypedLayout>() -> bool {
+    <<PlainNode<L> as Node>::Depth as Nat>::VALUE <= 1
 }
 
 /// The part of `whole` that has the sizes of `part`. Where the two nest alike, each leaf keeps its
@@ -110,8 +126,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 #[inline]
 fn corner<L: TypedLayout>(whole: &L, part: &impl ViewLayout) -> Option<Loosened<L::Plain>> {
     let (mut sizes, mut leaves) = (part.mode_sizes(), part.scratch());
-    let is_flat = const { <<PlainNode<L> as Node>::Depth as Nat>::VALUE <= 1 };
-    let theirs = if is_flat { sizes.modes() } else { leaves.modes() };
+    let theirs = if const { is_flat::<L>() } { sizes.modes() } else { leaves.modes() };
     let mut ours = whole.unswizzled().node().leaves();
     for (ours, theirs) in ours.slice_mut().iter_mut().zip(&*theirs) {
         ours.extent = ours.extent.min(theirs.extent);
@@ -120,20 +135,60 @@ fn corner<L: TypedLayout>(whole: &L, part: &impl ViewLayout) -> Option<Loosened<
     (theirs.len() == ours.slice().len() && check_same_sizes(&corner, part).is_ok()).then_some(corner)
 }
 
+/// Writes each element once: a few rectangular pieces are copied, and a few are filled.
+///
+/// # Safety
+///
+/// As for [`copy_by_index`], and `src` is not empty. With `by_leaves`, each leaf counts as a mode.
+#[cfg(has_kernels)]
+unsafe fn copy_by_pieces<T: Copy>(
+    dst: Lent<'_, T, impl ViewLayout>,
+    src: Lent<'_, T, impl ViewLayout>,
+    by_leaves: bool,
+    padding: &T,
+) {
+    use crate::flat::{self, Mode};
+    use crate::kernel::{self, Memory, Operand};
+    use crate::tensor::storage::mapping::Listed;
+    use crate::walk::{Share, piece};
+    let (mut ours, mut theirs) = (dst.layout.scratch(), src.layout.scratch());
+    let (mut our_sizes, mut their_sizes) = (dst.layout.mode_sizes(), src.layout.mode_sizes());
+    let (our_leaves, their_leaves) = (dst.layout.listed_leaves(), src.layout.listed_leaves());
+    let uncut = |leaves, piece, sizes| piece::Uncut { leaves, piece, sizes: if by_leaves { leaves } else { sizes } };
+    let mut layouts = [
+        uncut(our_leaves.list(), ours.modes(), &*our_sizes.modes()),
+        uncut(their_leaves.list(), theirs.modes(), &*their_sizes.modes()),
+    ];
+    piece::pad(&mut layouts, &mut |(start, leaves), inside| {
+        let to = dst.operand(leaves).moved(start);
+        let everywhere = [Mode::known(flat::size(leaves), 0)];
+        let from = match inside {
+            Some((start, leaves)) => src.operand(leaves).moved(start),
+            None => Operand {
+                memory: Memory::plain((&raw const *padding).cast_mut().cast(), size_of::<T>()),
+                leaves: &everywhere,
+            },
+        };
+        // SAFETY: the piece is a part of `dst`, and `from` has as many elements.
+        unsafe { kernel::copy(&[to, from], Share::WHOLE) };
+    });
+}
+
 /// Copies each element to the same index of each top-level mode.
 ///
 /// # Safety
 ///
-/// `dst` may be written, and has the rank of `src` and no smaller mode.
-unsafe fn copy_by_index<T: Copy, L: TypedLayout>(dst: Raw<T, L>, src: View<'_, T, impl ViewLayout>) {
+/// `dst` may be written, has none of the elements of `src`, and has its rank and no smaller mode.
+unsafe fn copy_by_index<T: Copy, L: TypedLayout>(dst: Lent<'_, T, L>, src: Lent<'_, T, impl ViewLayout>) {
     let (mut ours, mut theirs) = (dst.layout.mode_sizes(), src.layout.mode_sizes());
-    for (mut rest, element) in src.iter().enumerate() {
+    let (ours, theirs) = (ours.modes(), theirs.modes());
+    for (mut rest, from) in src.layout.walk().enumerate() {
         let (mut index, mut scale) = (0, 1);
-        for (ours, theirs) in ours.modes().iter().zip(theirs.modes()) {
+        for (ours, theirs) in ours.iter().zip(&*theirs) {
             index += rest % theirs.extent * scale;
             (rest, scale) = (rest / theirs.extent, scale * ours.extent);
         }
         // SAFETY: each digit is below the size of its mode, so the index is in range.
-        unsafe { dst.element(dst.layout.plain_offset(index)).write(*element) };
+        unsafe { dst.element(dst.layout.plain_offset(index)).write(*src.element(from)) };
     }
 }

@@ -1,103 +1,194 @@
-//! Folding over several tensors of one size, by the cheapest loops that their layouts allow.
+//! Folding over several tensors of one size, by the loops that suit their layouts and the target.
+//!
+//! | Loops | When |
+//! |---|---|
+//! | inline, with every static number a constant | the size is static and small, or on a GPU |
+//! | inline, in memory order | without the kernels, or for a static size in a build for size |
+//! | the kernels' | otherwise |
+#![cfg_attr(not(has_kernels), allow(unused, reason = "there is no choice to make"))]
 
-use super::nest::{Loop, Runs, advance, merged};
 use crate::flat::Mode;
-use crate::meta::{Extent, Nat};
-use crate::tensor::storage::mapping::{Scratch, ViewLayout};
-use typenum::Bit;
+use crate::tensor::storage::lent::Lent;
+use crate::tensor::storage::mapping::{Listed, ViewLayout};
+use crate::walk::{Access, Nest, Panel};
+#[cfg(has_kernels)]
+use crate::{kernel, walk::Share};
 
 /// A static size up to this is walked in straight-line code.
 pub const UNROLLED: usize = 64;
 
 /// A tile up to this size costs less to walk than to plan.
-const SMALL: usize = 256;
+pub const SMALL: usize = 256;
 
-#[inline(always)]
-pub const fn is_unrolled<L: ViewLayout>() -> bool {
-    // A GPU thread has no room for a plan, and no cache that would reward one.
-    cfg!(target_arch = "nvptx64") || (<L::Len as Extent>::Known::BOOL && <L::Len as Extent>::Nat::VALUE <= UNROLLED)
+/// Inline loops have room for a nest of this many, and go by index beyond that.
+const INLINE_LOOPS: usize = 16;
+
+/// Whether a job in which `L` takes part does without the kernels.
+pub const fn is_inline<L: ViewLayout>() -> bool {
+    !cfg!(has_kernels) || L::SIZE_BOUND <= UNROLLED || (cfg!(built_for_size) && L::SIZE_BOUND != usize::MAX)
 }
 
-/// The two loops of matrices with the same extents, and whether the second should be the inner
-/// one. No sorting is involved, so what is static folds away.
-#[inline(always)]
-fn matrix_loops<const K: usize>(layouts: [&[Mode]; K]) -> Option<(Loop<K>, Loop<K>, bool)> {
-    let &[rows, columns] = layouts[0] else { return None };
-    let mut loops = [rows, columns].map(|mode| Loop { extent: mode.extent, strides: [0; K] });
-    for (k, layout) in layouts.into_iter().enumerate() {
-        let &[down, across] = layout else { return None };
-        if (down.extent, across.extent) != (rows.extent, columns.extent) {
-            return None;
-        }
-        (loops[0].strides[k], loops[1].strides[k]) = (down.stride, across.stride);
-    }
-    let by_rows = rows.step() != 1 && columns.step() <= rows.step().max(1);
-    Some((loops[0], loops[1], by_rows || (columns.static_stride() && columns.step() == 1)))
-}
+/// `N` tensors of one size, as a tuple of [`Lent`].
+///
+/// Each fold calls `f` once for each index, with pointers to the elements there.
+///
+/// # Safety
+///
+/// For each fold: the tensors meet the first invariant, and have one size. Each may be used as
+/// `access` says, and `f` keeps to that. One that is written has distinct elements, which are none
+/// of another's.
+pub trait Together<const N: usize>: Copy {
+    #[cfg(has_kernels)]
+    type Pointers: kernel::Cursor;
+    #[cfg(not(has_kernels))]
+    type Pointers;
 
-#[inline(always)]
-fn fold_run<const K: usize, State>(
-    start: [isize; K],
-    run: Loop<K>,
-    mut state: State,
-    f: &mut impl FnMut(State, [isize; K]) -> State,
-) -> State {
-    for step in 0..run.extent as isize {
-        state = f(state, advance(start, run.strides, step));
-    }
-    state
-}
+    /// The least of the layouts' bounds on their size.
+    const SIZE_BOUND: usize;
+    const IS_INLINE: bool;
+    const IS_STRIDED: bool;
 
-#[inline(always)]
-fn fold_matrix<const K: usize, State>(
-    inner: Loop<K>,
-    outer: Loop<K>,
-    mut state: State,
-    f: &mut impl FnMut(State, [isize; K]) -> State,
-) -> State {
-    for step in 0..outer.extent as isize {
-        state = fold_run(advance([0; K], outer.strides, step), inner, state, f);
-    }
-    state
-}
+    fn size(self) -> usize;
 
-/// Defines a function that folds over the plain offsets of each index in layouts of one size.
-macro_rules! fold_together {
-    ($name:ident: $first:ident $First:ident $(, $other:ident $Other:ident)*; $K:literal) => {
-        #[inline(always)]
-        pub fn $name<$First: ViewLayout, $($Other: ViewLayout,)* State>(
-            $first: &$First,
-            $($other: &$Other,)*
-            mut state: State,
-            mut f: impl FnMut(State, [isize; $K]) -> State,
-        ) -> State {
-            let size = $first.count();
-            if (1..=SMALL).contains(&size) {
-                match matrix_loops([&*$first.scratch().modes() $(, &*$other.scratch().modes())*]) {
-                    Some((rows, columns, true)) => return fold_matrix(columns, rows, state, &mut f),
-                    Some((rows, columns, false)) => return fold_matrix(rows, columns, state, &mut f),
-                    None => {}
+    fn with_leaves<R>(self, f: impl FnOnce([&[Mode]; N]) -> R) -> R;
+
+    #[cfg(has_kernels)]
+    fn with_operands<R>(self, f: impl FnOnce(&[kernel::Operand; N]) -> R) -> R;
+
+    /// # Safety
+    ///
+    /// These are the plain offsets of one index.
+    unsafe fn at(self, offsets: [isize; N]) -> Self::Pointers;
+
+    /// Folds over the plain offsets, in index order.
+    fn fold_by_index<State>(self, state: State, f: impl FnMut(State, [isize; N]) -> State) -> State;
+
+    /// Folds in any order. With `PINNED`, the first tensor is pinned, and some other may be.
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn fold<State, const PINNED: bool>(
+        self,
+        access: [Access; N],
+        state: State,
+        f: impl FnMut(State, Self::Pointers) -> State,
+    ) -> State {
+        // SAFETY: the same conditions.
+        unsafe {
+            // A swizzled element that must stay in place is reached faster by inline code.
+            #[cfg(has_kernels)]
+            if const { !Self::IS_INLINE && (Self::IS_STRIDED || !PINNED) } {
+                if const { Self::SIZE_BOUND <= SMALL } && self.matrices().is_some() {
+                    return self.fold_inline(state, f);
                 }
+                return self.fold_share::<State, PINNED>(access, Share::WHOLE, state, f);
             }
-            if const { is_unrolled::<$First>() } {
-                let step = |(state, index), offset| (f(state, [offset $(, $other.plain_offset(index))*]), index + 1);
-                return $first.walk().fold((state, 0_usize), step).0;
+            self.fold_inline(state, f)
+        }
+    }
+
+    /// Folds over one share of the indices, by the kernels.
+    #[cfg(has_kernels)]
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn fold_share<State, const PINNED: bool>(
+        self,
+        access: [Access; N],
+        share: Share,
+        state: State,
+        f: impl FnMut(State, Self::Pointers) -> State,
+    ) -> State {
+        if self.size() == 0 {
+            return state;
+        }
+        self.with_operands(
+            #[cfg_attr(optimised, inline(always))]
+            // SAFETY: the same conditions.
+            |operands| unsafe { kernel::apply::<_, State, N, PINNED>(operands, access, share, state, f) },
+        )
+    }
+
+    /// Folds over the elements where they are, without the kernels.
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn fold_inline<State>(self, state: State, mut f: impl FnMut(State, Self::Pointers) -> State) -> State {
+        // SAFETY: each loop below gives the offsets of each index.
+        let mut visit = |state, offsets| f(state, unsafe { self.at(offsets) });
+        match self.matrices() {
+            Some((panel, true)) => panel.transposed().fold(state, &mut visit),
+            Some((panel, false)) => panel.fold(state, &mut visit),
+            // A GPU thread has no room for a nest, and no cache that would reward one.
+            None if const { Self::SIZE_BOUND <= UNROLLED || cfg!(target_arch = "nvptx64") } => {
+                self.fold_by_index(state, visit)
             }
-            let (mut $first, $(mut $other,)*) = ($first.scratch(), $($other.scratch(),)*);
-            let mut runs = Runs::new([merged(&mut $first) $(, merged(&mut $other))*], size);
-            while let Some((start, run)) = runs.next() {
-                // The same loop twice: with constant strides, the first one vectorises.
-                state = if run.strides == [1; $K] {
-                    fold_run(start, Loop { strides: [1; $K], ..run }, state, &mut f)
-                } else {
-                    fold_run(start, run, state, &mut f)
-                };
+            None => self.fold_in_memory_order(state, visit),
+        }
+    }
+
+    /// Folds over the plain offsets, in the memory order of the first tensor where there is one.
+    #[cfg_attr(optimised, inline(always))]
+    fn fold_in_memory_order<State>(self, state: State, mut f: impl FnMut(State, [isize; N]) -> State) -> State {
+        let mut nest = Nest::<N, INLINE_LOOPS>::new();
+        if self.size() == 0 || !self.with_leaves(|mut leaves| nest.refine(&mut leaves, [1; N])) {
+            return self.fold_by_index(state, f);
+        }
+        nest.order_by(0);
+        nest.fold_panels(nest.start, state, |state, panel| panel.fold(state, &mut f))
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn matrices(self) -> Option<(Panel<N>, bool)> {
+        self.with_leaves(Panel::of_matrices).filter(|_| self.size() != 0)
+    }
+}
+
+const fn least(numbers: &[usize]) -> usize {
+    match numbers {
+        [] => usize::MAX,
+        [first, rest @ ..] if *first < least(rest) => *first,
+        [_, rest @ ..] => least(rest),
+    }
+}
+
+macro_rules! together {
+    ($N:literal: $($T:ident $L:ident $k:tt),+) => {
+        impl<$($T, $L: ViewLayout),+> Together<$N> for ($(Lent<'_, $T, $L>,)+) {
+            type Pointers = ($(*mut $T,)+);
+            const SIZE_BOUND: usize = least(&[$($L::SIZE_BOUND),+]);
+            const IS_INLINE: bool = $(is_inline::<$L>())||+;
+            const IS_STRIDED: bool = $($L::STRIDED)&&+;
+
+            #[cfg_attr(optimised, inline(always))]
+            fn size(self) -> usize {
+                self.0.layout.count()
             }
-            state
+
+            #[cfg_attr(optimised, inline(always))]
+            fn with_leaves<R>(self, f: impl FnOnce([&[Mode]; $N]) -> R) -> R {
+                f([$(self.$k.layout.listed_leaves().list()),+])
+            }
+
+            #[cfg(has_kernels)]
+            #[cfg_attr(optimised, inline(always))]
+            fn with_operands<R>(self, f: impl FnOnce(&[kernel::Operand; $N]) -> R) -> R {
+                f(&[$(self.$k.operand(self.$k.layout.listed_leaves().list())),+])
+            }
+
+            #[cfg_attr(optimised, inline(always))]
+            unsafe fn at(self, offsets: [isize; $N]) -> Self::Pointers {
+                // SAFETY: the caller's condition.
+                unsafe { ($(self.$k.element(offsets[$k]),)+) }
+            }
+
+            #[cfg_attr(optimised, inline(always))]
+            fn fold_by_index<State>(self, state: State, mut f: impl FnMut(State, [isize; $N]) -> State) -> State {
+                let offsets = |index, first| [$(if $k == 0 { first } else { self.$k.layout.plain_offset(index) }),+];
+                let step = |(state, index), first| (f(state, offsets(index, first)), index + 1);
+                self.0.layout.walk().fold((state, 0_usize), step).0
+            }
         }
     };
 }
 
-fold_together!(fold_one: a A; 1);
-fold_together!(fold_two: a A, b B; 2);
-fold_together!(fold_three: a A, b B, c C; 3);
+together!(1: A La 0);
+together!(2: A La 0, B Lb 1);
+together!(3: A La 0, B Lb 1, C Lc 2);
+together!(4: A La 0, B Lb 1, C Lc 2, D Ld 3);
+together!(5: A La 0, B Lb 1, C Lc 2, D Ld 3, E Le 4);
+together!(6: A La 0, B Lb 1, C Lc 2, D Ld 3, E Le 4, F Lf 5);

@@ -1,5 +1,6 @@
 //! Reaching single elements, and borrowing one tensor from another.
 
+use super::lent::Lent;
 use super::mapping::{PlainShape, TypedLayout, ViewLayout};
 use super::view::{View, ViewMut};
 use super::{Borrowed, Reference, Storage, StorageMut};
@@ -199,6 +200,10 @@ pub trait AsView: Sealed {
 
     /// A shared view of all the elements.
     fn as_view(&self) -> View<'_, Self::Elem, Self::Layout>;
+
+    /// The elements, to be read for as long as `self` stays borrowed.
+    #[doc(hidden)]
+    fn lent(&self) -> Lent<'_, Self::Elem, Self::Layout>;
 }
 
 impl<S, L> Sealed for TensorBase<S, L> {}
@@ -214,6 +219,11 @@ impl<S: Storage, L: ViewLayout> AsView for TensorBase<S, L> {
         // SAFETY: `self` stays borrowed.
         unsafe { self.raw().view() }
     }
+
+    #[inline(always)]
+    fn lent(&self) -> Lent<'_, S::Elem, L> {
+        self.lend()
+    }
 }
 
 macro_rules! through_reference {
@@ -228,6 +238,11 @@ macro_rules! through_reference {
             #[inline(always)]
             fn as_view(&self) -> View<'_, V::Elem, V::Layout> {
                 V::as_view(self)
+            }
+
+            #[inline(always)]
+            fn lent(&self) -> Lent<'_, V::Elem, V::Layout> {
+                V::lent(self)
             }
         }
     )*};

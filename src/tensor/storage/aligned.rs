@@ -3,7 +3,7 @@
 use super::{Buffer, BufferMut};
 use crate::error::{Cause, Fault};
 use crate::meta::Sealed;
-use alloc::alloc::{Layout, alloc, dealloc, handle_alloc_error};
+use alloc::alloc::{Layout, alloc, alloc_zeroed, dealloc};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
@@ -23,8 +23,11 @@ enum Source {
     Vec {
         capacity: usize,
     },
-    /// From the global allocator, unless its size is 0.
-    Aligned(Layout),
+    /// From the global allocator, unless its size is 0. The elements start after `skipped` bytes.
+    Aligned {
+        memory: Layout,
+        skipped: usize,
+    },
 }
 
 // SAFETY: it owns its elements, as a `Vec` does.
@@ -34,7 +37,7 @@ unsafe impl<T: Sync> Sync for Allocation<T> {}
 
 impl<T> Allocation<T> {
     /// Room for `capacity` elements, with none in it.
-    fn with_capacity(capacity: usize) -> Result<Self, Fault> {
+    pub fn with_capacity(capacity: usize) -> Result<Self, Fault> {
         let memory = Layout::array::<T>(capacity).and_then(|memory| memory.align_to(CACHE_LINE));
         let memory = memory.map_err(|_| Cause::TooLarge.fault())?;
         let start = match memory.size() {
@@ -42,8 +45,26 @@ impl<T> Allocation<T> {
             // SAFETY: the size is not 0.
             _ => unsafe { alloc(memory) },
         };
-        let start = NonNull::new(start.cast()).unwrap_or_else(|| handle_alloc_error(memory));
-        Ok(Self { start, len: 0, source: Source::Aligned(memory), owns: PhantomData })
+        let start = NonNull::new(start.cast()).ok_or(Cause::OutOfMemory.of(memory.size(), 0))?;
+        Ok(Self { start, len: 0, source: Source::Aligned { memory, skipped: 0 }, owns: PhantomData })
+    }
+
+    /// `len` elements with every bit 0. The system supplies such pages only when they are first used.
+    ///
+    /// # Safety
+    ///
+    /// That is a value of `T`.
+    pub unsafe fn zeroed(len: usize) -> Result<Self, Fault> {
+        // Asked for a cache line's alignment, the allocator would write every byte itself.
+        let spare = Layout::new::<[u8; CACHE_LINE]>();
+        let (memory, _) =
+            Layout::array::<T>(len).and_then(|memory| memory.extend(spare)).map_err(|_| Cause::TooLarge.fault())?;
+        // SAFETY: the size is not 0.
+        let block = NonNull::new(unsafe { alloc_zeroed(memory) }).ok_or(Cause::OutOfMemory.of(memory.size(), 0))?;
+        let skipped = block.addr().get().wrapping_neg() % CACHE_LINE;
+        // SAFETY: no more is skipped than is spare.
+        let start = unsafe { block.add(skipped) }.cast();
+        Ok(Self { start, len, source: Source::Aligned { memory, skipped }, owns: PhantomData })
     }
 
     pub fn from_fn(len: usize, mut f: impl FnMut(usize) -> T) -> Result<Self, Fault> {
@@ -56,18 +77,17 @@ impl<T> Allocation<T> {
         Ok(buffer)
     }
 
-    /// Has `fill` write the elements in any order. If it panics, those written from index 0 on
-    /// without a gap are dropped, and any others leak.
+    /// Has `fill` write `len` elements from a pointer on. It may count, in its other argument, how
+    /// many from the first on are done, and those are dropped if it panics.
     ///
     /// # Safety
     ///
-    /// `fill` writes each index below `len` exactly once, and no other.
+    /// `self` is empty, and has room for them. `fill` writes each, and counts truly.
     #[inline(always)]
-    pub unsafe fn scattered(len: usize, fill: impl FnOnce(&mut Filler<'_, T>)) -> Result<Self, Fault> {
-        let mut buffer = Self::with_capacity(len)?;
-        fill(&mut Filler { start: buffer.start, len: &mut buffer.len });
-        buffer.len = len;
-        Ok(buffer)
+    pub unsafe fn filled(mut self, len: usize, fill: impl FnOnce(*mut T, &mut usize)) -> Self {
+        fill(self.start.as_ptr(), &mut self.len);
+        self.len = len;
+        self
     }
 
     pub fn into_vec(self) -> Vec<T> {
@@ -88,26 +108,6 @@ impl<T> Allocation<T> {
     }
 }
 
-/// Writes the elements of [`Allocation::scattered`].
-pub struct Filler<'a, T> {
-    start: NonNull<T>,
-    len: &'a mut usize,
-}
-
-impl<T> Filler<'_, T> {
-    /// # Safety
-    ///
-    /// As for [`Allocation::scattered`].
-    #[inline(always)]
-    pub unsafe fn write(&mut self, index: usize, element: T) {
-        // SAFETY: the index is inside the allocation.
-        unsafe { self.start.add(index).write(element) };
-        if mem::needs_drop::<T>() && index == *self.len {
-            *self.len += 1;
-        }
-    }
-}
-
 impl<T> From<Vec<T>> for Allocation<T> {
     fn from(data: Vec<T>) -> Self {
         let mut data = ManuallyDrop::new(data);
@@ -122,8 +122,8 @@ impl<T> Drop for Allocation<T> {
         match self.source {
             // SAFETY: these are the parts of the `Vec` that it came from.
             Source::Vec { capacity } => drop(unsafe { Vec::from_raw_parts(self.start.as_ptr(), self.len, capacity) }),
-            Source::Aligned(memory) => {
-                let _release = Release { start: self.start.cast(), memory };
+            Source::Aligned { memory, skipped } => {
+                let _release = Release { start: self.start.as_ptr().cast::<u8>().wrapping_sub(skipped), memory };
                 // SAFETY: it owns the elements.
                 unsafe { ptr::drop_in_place(self.elements_mut()) }
             }
@@ -133,7 +133,7 @@ impl<T> Drop for Allocation<T> {
 
 /// Frees the memory of a `Source::Aligned`, even if an element panics as it is dropped.
 struct Release {
-    start: NonNull<u8>,
+    start: *mut u8,
     memory: Layout,
 }
 
@@ -141,7 +141,7 @@ impl Drop for Release {
     fn drop(&mut self) {
         if self.memory.size() != 0 {
             // SAFETY: memory of a size other than 0 came from `alloc`.
-            unsafe { dealloc(self.start.as_ptr(), self.memory) }
+            unsafe { dealloc(self.start, self.memory) }
         }
     }
 }
@@ -150,7 +150,7 @@ impl<T: Clone> Clone for Allocation<T> {
     fn clone(&self) -> Self {
         // SAFETY: each index is below `len`.
         let cloned = Self::from_fn(self.len, |index| unsafe { self.start.add(index).as_ref() }.clone());
-        cloned.expect("the original fits in memory")
+        cloned.expect("there is memory for a clone")
     }
 }
 

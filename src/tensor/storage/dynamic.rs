@@ -4,15 +4,15 @@
 //! `DynLayout` and lay that over the buffer.
 
 use super::access::CoordIn;
-use super::mapping::{Scratch, TypedLayout, ViewLayout, Writable};
-use super::sizes::{CopyFrom, ZipWith};
-use crate::dynamic::{DynLayout, Odometer};
+use super::mapping::{Listed, Scratch, TypedLayout, ViewLayout, Writable};
+use super::sizes::{CopyFrom, ReduceFrom, ZipWith};
+use crate::dynamic::{DynLayout, INLINE_LEAVES, Odometer};
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, Mode};
 use crate::meta::{Internal, Sealed};
-use alloc::vec::Vec;
+use smallvec::SmallVec;
 
-pub struct Modes(Vec<Mode>);
+pub struct Modes(SmallVec<[Mode; INLINE_LEAVES]>);
 
 impl Scratch for Modes {
     fn modes(&mut self) -> &mut [Mode] {
@@ -35,7 +35,17 @@ impl ViewLayout for DynLayout {
     }
 
     fn scratch(&self) -> Modes {
-        Modes(self.leaves().to_vec())
+        Modes(SmallVec::from_slice(self.leaves()))
+    }
+
+    #[inline]
+    fn listed_leaves(&self) -> impl Listed {
+        self.leaves()
+    }
+
+    fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout {
+        let extents: SmallVec<[usize; INLINE_LEAVES]> = self.leaves().iter().map(|leaf| leaf.extent).collect();
+        if last_fastest { Self::row_major(&extents[..]) } else { Self::col_major(&extents[..]) }
     }
 
     fn mode_sizes(&self) -> impl Scratch {
@@ -77,7 +87,7 @@ macro_rules! checked_at_run_time {
     )*};
 }
 
-checked_at_run_time!(CopyFrom, ZipWith);
+checked_at_run_time!(CopyFrom, ReduceFrom, ZipWith);
 
 /// A single index.
 impl CoordIn<DynLayout> for usize {

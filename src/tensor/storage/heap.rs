@@ -3,6 +3,7 @@
 use super::Owned;
 use super::aligned::Allocation;
 use super::mapping::{ViewLayout, Writable, check_fits, check_writable};
+use super::primitive::is_primitive;
 use crate::error::{Error, Verb, or_panic};
 use crate::tensor::TensorBase;
 use alloc::vec::Vec;
@@ -25,7 +26,7 @@ impl<T, L: ViewLayout> HeapTensor<T, L> {
     ///
     /// # Panics
     ///
-    /// If two coordinates share an offset, or the bytes do not fit `isize`.
+    /// If two coordinates share an offset, or there is not enough memory.
     #[track_caller]
     pub fn new(layout: L) -> Self
     where
@@ -43,7 +44,13 @@ impl<T, L: ViewLayout> HeapTensor<T, L> {
     {
         let allocate = || {
             check_writable(&layout)?;
-            Allocation::from_fn(layout.needed()?, |_| T::default())
+            let len = layout.needed()?;
+            if is_primitive::<T>() {
+                // SAFETY: a primitive's default has every bit 0.
+                unsafe { Allocation::zeroed(len) }
+            } else {
+                Allocation::from_fn(len, |_| T::default())
+            }
         };
         let buffer = allocate().map_err(|fault| fault.during(Verb::Store))?;
         Ok(Self { storage: Owned(buffer), layout })

@@ -1,5 +1,6 @@
 //! What can lay out a tensor: a layout, a swizzled one, a clipped tile or a `DynLayout`.
 
+use crate::algebra::{packed, with_strides};
 use crate::check::Aliasing;
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, Kind, Mode};
@@ -17,6 +18,25 @@ impl<A: Array<Mode>> Scratch for A {
     #[inline(always)]
     fn modes(&mut self) -> &mut [Mode] {
         self.slice_mut()
+    }
+}
+
+/// A list of leaves to be read, which may be borrowed.
+pub trait Listed {
+    fn list(&self) -> &[Mode];
+}
+
+impl<A: Array<Mode>> Listed for A {
+    #[inline(always)]
+    fn list(&self) -> &[Mode] {
+        self.slice()
+    }
+}
+
+impl Listed for &[Mode] {
+    #[inline(always)]
+    fn list(&self) -> &[Mode] {
+        self
     }
 }
 
@@ -39,11 +59,20 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     /// Whether `place` is the identity.
     #[doc(hidden)]
     const STRIDED: bool;
+    /// The size is no more than this: `usize::MAX`, unless it is static or that of a clipped static tile.
+    #[doc(hidden)]
+    const SIZE_BOUND: usize =
+        if is_static::<Bare<Self::Len>>() { <NatOf<Self::Len> as Nat>::VALUE } else { usize::MAX };
 
     #[doc(hidden)]
     fn shown(&self) -> Self::Shown;
     #[doc(hidden)]
     fn scratch(&self) -> Self::Scratch;
+    #[doc(hidden)]
+    fn listed_leaves(&self) -> impl Listed;
+    /// The same leaves without gaps, with the first or the last one fastest.
+    #[doc(hidden)]
+    fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout;
     /// The top-level modes as extents.
     #[doc(hidden)]
     fn mode_sizes(&self) -> impl Scratch;
@@ -59,6 +88,13 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     /// How long a buffer must be.
     #[doc(hidden)]
     fn needed(&self) -> Result<usize, Fault>;
+
+    /// What `place` does, as numbers: the swizzle's three, and what is added to an offset first.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn swizzle_and_base(&self) -> Option<((u32, u32, i32), usize)> {
+        None
+    }
 
     /// Which element of a buffer is at offset 0.
     #[doc(hidden)]
@@ -97,6 +133,13 @@ pub type PlainShape<L> = <<L as TypedLayout>::Plain as IsLayout>::Shape;
 /// [`map`](crate::TensorBase::map) and its like.
 pub type Strided<S> = Layout<S, <<S as Shape>::Zip<usize> as Node>::Stride>;
 
+/// The shape of `layout`, compact, with its leaves in the order of `key`.
+#[inline]
+pub fn compacted<L: IsLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K) -> Strided<L::Shape> {
+    let node: <L::Shape as Shape>::Zip<usize> = packed(layout.node(), |k, mode| Some(key(k, mode)));
+    with_strides(node)
+}
+
 /// The items of [`ViewLayout`] that follow from the plain layout.
 macro_rules! from_plain {
     ($Plain:ty) => {
@@ -107,6 +150,16 @@ macro_rules! from_plain {
         #[inline(always)]
         fn scratch(&self) -> Self::Scratch {
             self.unswizzled().node().leaves()
+        }
+
+        #[inline(always)]
+        fn listed_leaves(&self) -> impl $crate::tensor::storage::mapping::Listed {
+            self.scratch()
+        }
+
+        #[inline(always)]
+        fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout {
+            $crate::tensor::storage::mapping::compacted(&self.unswizzled(), |k, _| if last_fastest { !k } else { k })
         }
 
         #[inline(always)]
@@ -195,6 +248,11 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> ViewLayout for Swizzled<W, L, B> {
     #[inline(always)]
     fn needed(&self) -> Result<usize, Fault> {
         Swizzled::needed(*self)
+    }
+
+    #[inline(always)]
+    fn swizzle_and_base(&self) -> Option<((u32, u32, i32), usize)> {
+        Some((W::NUMBERS, self.base().get()))
     }
 }
 

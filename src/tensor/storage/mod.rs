@@ -13,7 +13,10 @@ pub mod aligned;
 pub mod array;
 #[cfg(feature = "alloc")]
 mod dynamic;
+pub mod lent;
 pub mod mapping;
+#[cfg(feature = "alloc")]
+pub mod primitive;
 pub mod raw;
 pub mod sizes;
 pub mod slices;

@@ -20,14 +20,14 @@ impl Match for SameSizes {
 
 /// Waits until the source is known. Without that, a generic destination would fail at once, and
 /// rustc would infer the source to be a `DynLayout`, which is the only one left.
-pub struct Fills<Destination>(Destination);
+pub struct Fills<Destination, Rule>(Destination, Rule);
 
-impl<Destination: Node> Function for Fills<Destination> {
+impl<Destination: Node, Rule: Match> Function for Fills<Destination, Rule> {
     type Out<Source: Node> = Source;
-    type Status<Source: Node> = Matched<Destination, SameSizes, Source>;
+    type Status<Source: Node> = Matched<Destination, Rule, Source>;
 }
 
-type SizeStatus<L, Source> = CallStatus<Fills<Sizes<PlainNode<L>>>, Sizes<PlainNode<Source>>>;
+type SizeStatus<L, Source, Rule = SameSizes> = CallStatus<Fills<Sizes<PlainNode<L>>, Rule>, Sizes<PlainNode<Source>>>;
 
 /// The bound of [`copy_from`](crate::TensorBase::copy_from): nothing static shows that this layout
 /// and `Source` differ in rank or in the size of a mode.
@@ -52,24 +52,54 @@ pub trait ZipWith<Source>: ViewLayout {}
 #[diagnostic::do_not_recommend]
 impl<L: TypedLayout, Source: TypedLayout> ZipWith<Source> for L where SizeStatus<L, Source>: holds::ZipWith {}
 
+/// Compares the mode sizes of a reduction's destination with those of its source.
+pub struct SameOrOne;
+
+impl Match for SameOrOne {
+    type Leaf<S: Extent, D: Int, Source: Node> =
+        RefuseIf<And<Differ<S, Source::Size>, Differ<S, typenum::U1>>, cause::NeitherKeptNorReduced, Source::Size, S>;
+    type List<R: Nat, Source: Node> = Require<Equal<R, Source::Rank>, cause::RankMismatch, Source::Rank, R>;
+
+    #[inline(always)]
+    fn leaf<Source: Node>(extent: usize, source: Source) -> Result<(), Fault> {
+        require(extent == source.size() || extent == 1, Cause::NeitherKeptNorReduced.of(source.size(), extent))
+    }
+}
+
+/// The bound of [`reduce_from`](crate::TensorBase::reduce_from): nothing static shows that this
+/// layout and `Source` differ in rank, or that a mode here has neither the source's size nor size 1.
+#[diagnostic::on_unimplemented(
+    message = "cannot reduce: generic code needs the bound `ReduceFrom`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::ops::ReduceFrom`, so that each caller is checked"
+)]
+pub trait ReduceFrom<Source>: ViewLayout {}
+
+#[diagnostic::do_not_recommend]
+impl<L: TypedLayout, Source: TypedLayout> ReduceFrom<Source> for L where
+    SizeStatus<L, Source, SameOrOne>: holds::ReduceFrom
+{
+}
+
 /// Checks that the ranks are equal, and that `accept(source, destination)` holds for the sizes of
-/// each mode. Unsafe code relies on this, and never on the bounds above.
+/// each mode; else it refuses for `cause`. Unsafe code relies on this, and never on the bounds above.
 #[inline(always)]
 pub fn check_modes(
     destination: &impl ViewLayout,
     source: &impl ViewLayout,
+    cause: Cause,
     accept: impl Fn(usize, usize) -> bool,
 ) -> Result<(), Fault> {
     let (mut ours, mut theirs) = (destination.mode_sizes(), source.mode_sizes());
     let (ours, theirs) = (ours.modes(), theirs.modes());
     require(ours.len() == theirs.len(), Cause::RankMismatch.of(theirs.len(), ours.len()))?;
     for (ours, theirs) in ours.iter().zip(theirs) {
-        require(accept(theirs.extent, ours.extent), Cause::ExtentMismatch.of(theirs.extent, ours.extent))?;
+        require(accept(theirs.extent, ours.extent), cause.of(theirs.extent, ours.extent))?;
     }
     Ok(())
 }
 
 #[inline(always)]
 pub fn check_same_sizes(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Fault> {
-    check_modes(destination, source, |theirs, ours| theirs == ours)
+    check_modes(destination, source, Cause::ExtentMismatch, |theirs, ours| theirs == ours)
 }

@@ -39,6 +39,7 @@ impl<L: TypedLayout, C: Shape> Sealed for Clipped<L, C> {}
 impl<L: TypedLayout, C: Shape> ViewLayout for Clipped<L, C> {
     type Shown = <Inside<L> as ViewLayout>::Shown;
     const STRIDED: bool = L::STRIDED;
+    const SIZE_BOUND: usize = L::SIZE_BOUND;
     from_plain!(Loosened<L::Plain>);
 
     #[inline(always)]
@@ -54,6 +55,11 @@ impl<L: TypedLayout, C: Shape> ViewLayout for Clipped<L, C> {
     #[inline(always)]
     fn needed(&self) -> Result<usize, Fault> {
         self.inside.needed()
+    }
+
+    #[inline(always)]
+    fn swizzle_and_base(&self) -> Option<((u32, u32, i32), usize)> {
+        self.inside.swizzle_and_base()
     }
 }
 

@@ -1,0 +1,97 @@
+//! The back ends for x86-64: SSE2, which every processor has, and AVX2.
+
+mod caches;
+mod xmm;
+mod ymm;
+
+use core::arch::x86_64::_mm_sfence;
+
+use super::portable::Portable;
+use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::records::{Format, RecordKernel};
+use crate::kernel::simd::rows::{self, Lookahead, Rows};
+use crate::kernel::simd::shuffle::{self, ShuffleKernel};
+use crate::kernel::simd::tile::Kernel;
+use crate::kernel::simd::{interleave, pixels, riffle, transpose, two_steps, wide};
+pub use caches::caches;
+use xmm::Xmm;
+use ymm::Ymm;
+
+/// Those that this processor has, best first.
+#[inline]
+pub fn backends() -> &'static [&'static dyn Backend] {
+    let all: &[&dyn Backend] = &[&X86 { avx2: true }, &X86 { avx2: false }, &Portable];
+    if has_wide_registers() { all } else { &all[1..] }
+}
+
+/// Whether the processor has AVX2 and FMA. No processor has the first without the second.
+#[inline]
+pub fn has_wide_registers() -> bool {
+    #[cfg(feature = "std")]
+    return std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma");
+    #[cfg(not(feature = "std"))]
+    cfg!(all(target_feature = "avx2", target_feature = "fma"))
+}
+
+/// Whether [`widened`] compiles code otherwise than the rest of the build.
+pub const CAN_WIDEN: bool = cfg!(all(feature = "std", not(target_feature = "avx2")));
+
+/// Calls `code` from a function that is compiled for AVX2. As an argument, `state` is known to
+/// alias nothing else, so what it holds can stay in registers.
+///
+/// # Safety
+///
+/// [`has_wide_registers`] holds.
+#[target_feature(enable = "avx2,fma")]
+pub unsafe fn widened<State>(state: &mut State, code: impl FnOnce(&mut State)) {
+    code(state);
+}
+
+#[derive(Debug)]
+struct X86 {
+    avx2: bool,
+}
+
+impl Backend for X86 {
+    fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
+        let widest = match size {
+            _ if !self.avx2 => None,
+            3 => Some(pixels::kernel::<Ymm>()),
+            17.. => wide::kernel_in::<Ymm>(size),
+            _ => transpose::two_lane_kernel::<Ymm>(size),
+        };
+        let kernels = widest.iter().chain(transpose::one_lane_kernels::<Xmm>(size));
+        kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
+    }
+
+    fn collision_kernel(&self, size: usize) -> Option<Kernel> {
+        two_steps::kernel::<Ymm>(size).filter(|_| self.avx2)
+    }
+
+    fn record_kernel(&self, format: Format) -> Option<RecordKernel> {
+        let kernel = if self.avx2 { interleave::kernel::<Ymm>(format) } else { riffle::kernel::<Xmm>(format) };
+        kernel.or_else(|| Portable.record_kernel(format))
+    }
+
+    fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
+        self.avx2.then(shuffle::kernel::<Ymm>)
+    }
+
+    fn prefetch(&self, start: *const u8, bytes: usize) {
+        rows::prefetch_in::<Xmm>(start, bytes);
+    }
+
+    fn can_stream(&self) -> bool {
+        true
+    }
+
+    unsafe fn write_rows(&self, rows: &Rows, stream: Option<&mut Lookahead>) {
+        // SAFETY: the same conditions, and `self` proves the instruction set.
+        unsafe { if self.avx2 { rows::write_in::<Ymm>(rows, stream) } else { rows::write_in::<Xmm>(rows, stream) } }
+    }
+
+    fn end_streaming(&self) {
+        // SAFETY: this module is built only for targets with SSE.
+        unsafe { _mm_sfence() }
+    }
+}

@@ -1,0 +1,97 @@
+//! SSE2's registers, of one lane.
+
+use core::arch::asm;
+use core::arch::x86_64::{__m128i, _MM_HINT_T1, _mm_prefetch};
+use core::mem::MaybeUninit;
+
+use crate::kernel::simd::vector::{OneLane, Vector};
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Xmm(MaybeUninit<__m128i>);
+
+/// An SSE2 instruction on two registers.
+macro_rules! sse {
+    ($op:literal, $a:expr, $b:expr) => {{
+        let mut out = $a.0;
+        asm!(
+            concat!($op, " {}, {}"),
+            inout(xmm_reg) out,
+            in(xmm_reg) $b.0,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+        Xmm(out)
+    }};
+}
+
+impl Vector for Xmm {
+    const LANES: usize = 1;
+    const UNINIT: Self = Self(MaybeUninit::uninit());
+
+    #[inline(always)]
+    fn prefetch(line: *const u8) {
+        // SAFETY: the target has SSE, and a prefetch is only a hint, at any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.cast()) }
+    }
+
+    #[inline(always)]
+    unsafe fn load_lanes(base: *const u8, low: isize, _high: isize) -> Self {
+        // SAFETY: the address is valid for a lane.
+        unsafe { Self::load(base.offset(low)) }
+    }
+
+    #[inline(always)]
+    unsafe fn stream(self, dst: *mut u8) {
+        // SAFETY: `dst` is valid and aligned.
+        unsafe {
+            asm!(
+                "movntdq [{}], {}",
+                in(reg) dst,
+                in(xmm_reg) self.0,
+                options(nostack, preserves_flags),
+            );
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn zip(self, other: Self, unit: usize) -> (Self, Self) {
+        let (a, b) = (self, other);
+        // SAFETY: these only rearrange registers.
+        unsafe {
+            match unit {
+                1 => (sse!("punpcklbw", a, b), sse!("punpckhbw", a, b)),
+                2 => (sse!("punpcklwd", a, b), sse!("punpckhwd", a, b)),
+                4 => (sse!("punpckldq", a, b), sse!("punpckhdq", a, b)),
+                _ => (sse!("punpcklqdq", a, b), sse!("punpckhqdq", a, b)),
+            }
+        }
+    }
+}
+
+impl OneLane for Xmm {
+    #[inline(always)]
+    unsafe fn load_start(src: *const u8, bytes: usize) -> Self {
+        macro_rules! load {
+            ($op:literal, $src:expr) => {{
+                let out;
+                asm!(
+                    concat!($op, " {}, [{}]"),
+                    lateout(xmm_reg) out,
+                    in(reg) $src,
+                    options(pure, readonly, nostack, preserves_flags),
+                );
+                Self(out)
+            }};
+        }
+        // SAFETY: each arm reads exactly `bytes` bytes.
+        unsafe {
+            match bytes {
+                4 => load!("movd", src),
+                8 => load!("movq", src),
+                12 => load!("movq", src).zip(load!("movd", src.add(8)), 8).0,
+                16 => Self::load(src),
+                _ => unreachable!(),
+            }
+        }
+    }
+}

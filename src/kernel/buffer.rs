@@ -1,0 +1,21 @@
+//! Scratch memory on the stack.
+
+use core::mem::MaybeUninit;
+
+/// `BYTES` uninitialised bytes that start on a cache line, and suit any element no larger than 64.
+#[repr(align(128))]
+pub struct Buffer<const BYTES: usize>([u8; BYTES]);
+
+/// Declares `$start`, a pointer to a [`Buffer`] that lasts to the end of the block. As a constant,
+/// the buffer takes its room only once in a debug build.
+macro_rules! buffer {
+    ($start:ident: $bytes:expr) => {
+        let mut room = const { $crate::kernel::buffer::Buffer::<{ $bytes }>::UNINIT };
+        let $start = room.as_mut_ptr().cast::<u8>();
+    };
+}
+pub(crate) use buffer;
+
+impl<const BYTES: usize> Buffer<BYTES> {
+    pub const UNINIT: MaybeUninit<Self> = MaybeUninit::uninit();
+}

@@ -1,0 +1,148 @@
+//! Calling a closure on each element of a batch.
+
+use super::in_widest;
+use crate::kernel::strategy::apply::batch::{Batch, OPERANDS, Stepping};
+
+/// A pointer into each operand of a job: a tuple of `*mut T`.
+pub trait Cursor: Copy {
+    const OPERANDS: usize;
+
+    fn new(addresses: &[*mut u8; OPERANDS]) -> Self;
+
+    /// Moves the first pointer by `first` elements, and each other one by `others`.
+    ///
+    /// # Safety
+    ///
+    /// Each arrives at an element of its operand.
+    unsafe fn add(self, first: usize, others: usize) -> Self;
+
+    /// Moves each pointer by its own number of bytes.
+    fn step(self, strides: &[isize; OPERANDS]) -> Self;
+}
+
+macro_rules! cursor {
+    ($($T:ident $k:tt),+) => {
+        impl<$($T),+> Cursor for ($(*mut $T,)+) {
+            const OPERANDS: usize = [$($k),+].len();
+
+            #[inline(always)]
+            fn new(addresses: &[*mut u8; OPERANDS]) -> Self {
+                ($(addresses[$k].cast(),)+)
+            }
+
+            #[inline(always)]
+            unsafe fn add(self, first: usize, others: usize) -> Self {
+                // SAFETY: the caller's condition.
+                unsafe { ($(self.$k.add(if $k == 0 { first } else { others }),)+) }
+            }
+
+            #[inline(always)]
+            fn step(self, strides: &[isize; OPERANDS]) -> Self {
+                ($(self.$k.wrapping_byte_offset(strides[$k]),)+)
+            }
+        }
+    };
+}
+
+cursor!(A 0);
+cursor!(A 0, B 1);
+cursor!(A 0, B 1, C 2);
+cursor!(A 0, B 1, C 2, D 3);
+cursor!(A 0, B 1, C 2, D 3, E 4);
+cursor!(A 0, B 1, C 2, D 3, E 4, F 5);
+
+/// A closure that folds over cursors, and its state. That is absent only while a batch runs, so
+/// that it can stay in registers.
+pub struct Folding<State, F> {
+    pub state: Option<State>,
+    pub f: F,
+}
+
+impl<State, F> Folding<State, F> {
+    /// Visits each element of the batch. With `REPEATS`, repeating rows get loops of their own.
+    ///
+    /// # Safety
+    ///
+    /// The batch's operands have the element types of `C`, and its stepping is true.
+    #[inline(always)]
+    pub unsafe fn visit<C: Cursor, const REPEATS: bool>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        // SAFETY: each loop is taken only for the stepping that it assumes.
+        unsafe {
+            match (batch.stepping, batch.row.extent) {
+                (Stepping::Unit, _) => in_widest(
+                    self,
+                    #[inline(always)]
+                    |this| this.along_rows(batch),
+                ),
+                (Stepping::Repeating, 1) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 1>(batch),
+                (Stepping::Repeating, 2) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
+                (Stepping::Repeating, 3) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 3>(batch),
+                (Stepping::Repeating, 4) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 4>(batch),
+                _ => self.strided(batch),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The stepping is `Unit`.
+    #[inline(always)]
+    unsafe fn along_rows<C: Cursor>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let (mut row, len, mut rows) = (C::new(&batch.start), batch.row.extent, batch.rows.extent);
+        while rows != 0 {
+            // A `for` loop would cost each user's build several more functions to inline.
+            let mut step = 0;
+            while step < len {
+                // SAFETY: the row has no gaps.
+                state = (self.f)(state, unsafe { row.add(step, step) });
+                step += 1;
+            }
+            (row, rows) = (row.step(&batch.rows.strides), rows - 1);
+        }
+        self.state = Some(state);
+    }
+
+    /// # Safety
+    ///
+    /// The stepping is `Repeating`, with rows of `LEN`.
+    #[inline(always)]
+    unsafe fn repeating<C: Cursor, const LEN: usize>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let start = C::new(&batch.start);
+        for row in 0..batch.rows.extent {
+            for step in 0..LEN {
+                // SAFETY: the first operand's rows adjoin, and the others have just one.
+                state = (self.f)(state, unsafe { start.add(row * LEN + step, step) });
+            }
+        }
+        self.state = Some(state);
+    }
+
+    #[inline(always)]
+    fn strided<C: Cursor>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let (mut row, mut rows) = (C::new(&batch.start), batch.rows.extent);
+        while rows != 0 {
+            let (mut at, mut left) = (row, batch.row.extent);
+            while left != 0 {
+                state = (self.f)(state, at);
+                (at, left) = (at.step(&batch.row.strides), left - 1);
+            }
+            (row, rows) = (row.step(&batch.rows.strides), rows - 1);
+        }
+        self.state = Some(state);
+    }
+}

@@ -1,0 +1,130 @@
+//! The three jobs, as the tensors ask for them.
+
+use super::closure::cursor::{Cursor, Folding};
+use super::machine::Machine;
+use super::operand::{Memory, Operand};
+use super::simd::axis::Pointers;
+use super::strategy::apply::batch::Batch;
+use super::strategy::reduce::reducer::{LARGEST_ELEMENT, Reducer};
+use super::strategy::{apply, copy, reduce};
+use crate::flat;
+use crate::walk::{Access, Nest, Panel, Share, runs_by_index};
+
+/// Folds `f` over pointers to the elements at each index of the share, in any order. `REPEATS`
+/// spends some code on short rows that are broadcast, which pays where operands are pinned.
+///
+/// # Safety
+///
+/// The operands have one size, which is not 0, and aligned elements of the types in `C`. Each may
+/// be used as `access` says, and `f` keeps to that. One that is written has distinct elements,
+/// which are none of another's.
+#[inline(always)]
+pub unsafe fn apply<C: Cursor, State, const N: usize, const REPEATS: bool>(
+    operands: &[Operand; N],
+    access: [Access; N],
+    share: Share,
+    state: State,
+    f: impl FnMut(State, C) -> State,
+) -> State {
+    let mut folding = Folding { state: Some(state), f };
+    // SAFETY: the same conditions, and only a panic leaves the state absent.
+    unsafe {
+        apply::apply(operands, access, share, &mut |batch| folding.visit::<C, REPEATS>(batch));
+        folding.state.unwrap_unchecked()
+    }
+}
+
+/// Copies each element in the share of `src` to the same index of `dst`.
+///
+/// # Safety
+///
+/// The two have one size, and elements of one size. The copy is valid.
+#[inline(never)]
+pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
+    if dst.memory.size == 0 || dst.leaves.iter().any(|leaf| leaf.extent == 0) {
+        return;
+    }
+    if share.count == 1
+        && operands.iter().all(|operand| operand.memory.swizzle.is_none())
+        && let Some(panel) = Panel::of([dst.leaves, src.leaves])
+        // SAFETY: the panel is the whole copy.
+        && unsafe { copy::small::try_copy(Pointers { dst: dst.memory.origin, src: src.memory.origin }, dst.memory.size, &panel) }
+    {
+        return;
+    }
+    // SAFETY: the same conditions.
+    unsafe { plan_copy(operands, share) }
+}
+
+/// # Safety
+///
+/// As for [`copy()`], and there is a byte to copy.
+#[inline(never)] // Keeps the nest out of the frames of small copies.
+unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
+    let (mut nest, size) = (Nest::new(), dst.memory.size);
+    if !nest.refine(&mut [dst.leaves, src.leaves], [size; 2]) {
+        for run in runs_by_index(&[dst.leaves, src.leaves], share.of(flat::size(dst.leaves))) {
+            // SAFETY: the runs make up the share.
+            unsafe { copy::copy_panel(&dst.memory, &src.memory, &run.scaled([size; 2])) };
+        }
+        return;
+    }
+    let is_swizzled = dst.memory.swizzle.is_some() || src.memory.swizzle.is_some();
+    if is_swizzled && !nest.loops.iter().any(|each| each.strides == [size as isize; 2]) {
+        // A swizzle's runs stay whole only in its own order, so a transpose goes through a buffer.
+        let mut copy_batch = |batch: &Batch| {
+            let [dst, src] = [0, 1].map(|k| Memory::plain(batch.start[k], size));
+            let [row, rows] = [batch.row, batch.rows].map(|each| each.first_two());
+            // SAFETY: a batch is a valid copy, to or from a buffer at most.
+            unsafe { copy::copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows }) }
+        };
+        // SAFETY: the same conditions.
+        return unsafe { apply::apply(operands, [Access::Write, Access::Read], share, &mut copy_batch) };
+    }
+    if share.count > 1 {
+        nest.order_by(0);
+    }
+    if nest.keep(share, |_| true) {
+        // SAFETY: the nest is the share.
+        unsafe { copy::copy_nest(&dst.memory, &src.memory, &mut nest, Machine::detect().shared_by(share.count)) }
+    }
+}
+
+/// Whether [`reduce()`] takes elements of this type, on either side.
+pub const fn can_reduce<T>() -> bool {
+    size_of::<T>() != 0 && size_of::<T>() <= LARGEST_ELEMENT
+}
+
+/// Overwrites each element of `dst` with the total of the elements at its indices in `src`. Returns
+/// false, with nothing done, if the two share no loops.
+///
+/// Each share has elements of `dst` to itself; unless it is `partial`, and has a whole `dst` of its
+/// own, in which it leaves alone what it has nothing for.
+///
+/// # Safety
+///
+/// The two have one size, which is not 0. `src` may be read and `dst` written, and no element is in
+/// both. Only a stride of 0 repeats an element of `dst`. The elements are aligned, are those of
+/// the reducer, and pass [`can_reduce`].
+#[inline(never)]
+pub unsafe fn reduce([dst, src]: &[Operand; 2], share: Share, partial: bool, reducer: &mut dyn Reducer) -> bool {
+    let sizes = [dst.memory.size, src.memory.size];
+    if share.count == 1
+        && dst.memory.swizzle.or(src.memory.swizzle).is_none()
+        && let Some(panel) = Panel::of([dst.leaves, src.leaves])
+        // SAFETY: the panel is the whole job.
+        && unsafe { reduce::small::try_reduce(&dst.memory, &src.memory, panel.scaled(sizes), reducer) }
+    {
+        return true;
+    }
+    let mut nest = Nest::new();
+    if !nest.refine(&mut [dst.leaves, src.leaves], sizes) {
+        return false;
+    }
+    nest.order_by(1);
+    if nest.keep(share, |each| partial || reduce::is_kept(each)) {
+        // SAFETY: the nest is the share.
+        unsafe { reduce::reduce(&dst.memory, &src.memory, &mut nest, Machine::detect(), reducer) };
+    }
+    true
+}

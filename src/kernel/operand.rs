@@ -1,0 +1,75 @@
+//! A tensor as the kernels see it, with its element type erased.
+
+use crate::flat::Mode;
+
+/// One tensor of a job. Unless it is empty, each coordinate of its leaves gives an element, all in
+/// one allocation. The elements need not be aligned.
+#[derive(Clone, Copy)]
+pub struct Operand<'a> {
+    pub memory: Memory,
+    pub leaves: &'a [Mode],
+}
+
+/// How an offset turns into an address.
+#[derive(Clone, Copy)]
+pub struct Memory {
+    pub origin: *mut u8,
+    /// Bytes in an element.
+    pub size: usize,
+    pub swizzle: Option<Swizzle>,
+}
+
+/// Adds `base` to an offset in elements, and then flips some of its bits by some others.
+#[derive(Clone, Copy, Default)]
+pub struct Swizzle {
+    pub base: usize,
+    /// The bits that are read, and how far to the right of them those are that flip.
+    pub mask: usize,
+    pub shift: i32,
+}
+
+impl Operand<'_> {
+    /// The same leaves, from an offset in elements on.
+    pub fn moved(mut self, offset: isize) -> Self {
+        match &mut self.memory.swizzle {
+            Some(swizzle) => swizzle.base = swizzle.base.wrapping_add_signed(offset),
+            None => self.memory.origin = self.memory.origin.wrapping_offset(offset * self.memory.size as isize),
+        }
+        self
+    }
+}
+
+impl Memory {
+    pub fn plain(origin: *mut u8, size: usize) -> Self {
+        Self { origin, size, swizzle: None }
+    }
+
+    /// The address for an offset that counts bytes, and is not yet swizzled.
+    #[inline]
+    pub fn address(&self, offset: isize) -> *mut u8 {
+        match self.swizzle {
+            Some(swizzle) if self.size != 0 => {
+                let index = swizzle.base.wrapping_add_signed(offset / self.size as isize);
+                self.origin.wrapping_add(swizzle.flip(index) * self.size)
+            }
+            _ => self.origin.wrapping_offset(offset),
+        }
+    }
+}
+
+impl Swizzle {
+    /// CuTe's `Swizzle<bits, low, shift>`.
+    pub fn new((bits, low, shift): (u32, u32, i32), base: usize) -> Self {
+        Self { base, mask: ((1 << bits) - 1) << (low + shift.max(0) as u32), shift }
+    }
+
+    #[inline(always)]
+    pub fn flip(self, index: usize) -> usize {
+        index ^ (index & self.mask).rotate_right(self.shift as u32)
+    }
+
+    /// How many of the lowest bits are neither read nor flipped.
+    pub fn untouched_bits(self) -> u32 {
+        (self.mask | self.mask.rotate_right(self.shift as u32)).trailing_zeros()
+    }
+}

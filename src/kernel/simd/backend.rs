@@ -1,0 +1,70 @@
+//! The one trait that an instruction set implements.
+
+use core::fmt::Debug;
+use core::ptr;
+
+use super::records::{Format, RecordKernel};
+use super::rows::{Lookahead, Rows};
+use super::shuffle::ShuffleKernel;
+use super::tile::Kernel;
+
+/// The kernels of one instruction set. Each that is absent is made up for by plainer loops.
+///
+/// A value of an implementing type is a token: it exists only where the processor has the
+/// instructions, so no kernel needs to ask again.
+pub trait Backend: Debug + Sync {
+    /// The widest kernel for rows without gaps that needs no more rows than these.
+    fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel>;
+
+    /// A kernel that touches few rows at a time, for a size at which the widest one touches many.
+    fn collision_kernel(&self, _size: usize) -> Option<Kernel> {
+        None
+    }
+
+    /// A kernel for these records, if that beats tiling them.
+    fn record_kernel(&self, format: Format) -> Option<RecordKernel>;
+
+    fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
+        None
+    }
+
+    /// Starts loading the cache lines of a range, at any address.
+    fn prefetch(&self, _start: *const u8, _bytes: usize) {}
+
+    /// Whether it pays to write past the caches, which saves reading the destination first.
+    fn can_stream(&self) -> bool {
+        false
+    }
+
+    /// Writes out rows from a buffer. Given a lookahead, it streams them, and prefetches meanwhile.
+    ///
+    /// # Safety
+    ///
+    /// The copy of each row is valid. After streaming, `end_streaming` comes before the
+    /// destination is next read, and before the caller returns or unwinds.
+    unsafe fn write_rows(&self, rows: &Rows, _stream: Option<&mut Lookahead>) {
+        for index in 0..rows.dst_rows.len() {
+            let row = rows.row(index);
+            // SAFETY: this is one of the rows.
+            unsafe { ptr::copy_nonoverlapping(row.src, row.dst, rows.bytes) };
+        }
+    }
+
+    /// Orders the streamed stores before all later ones, as other threads expect.
+    fn end_streaming(&self) {}
+}
+
+/// What a processor reports of its caches, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Caches {
+    pub first: usize,
+    pub second: usize,
+    pub last: usize,
+    /// Whether one core reaches the last level hardly faster than main memory.
+    pub last_is_slow: bool,
+}
+
+impl Caches {
+    /// For a processor that reports nothing.
+    pub const TYPICAL: Self = Self { first: 32 << 10, second: 512 << 10, last: 32 << 20, last_is_slow: false };
+}

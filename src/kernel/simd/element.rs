@@ -1,0 +1,124 @@
+//! Moving one element whose size is known only at run time.
+//!
+//! Sizes fall into classes, each with a branch-free way to move an element. A kernel is compiled
+//! once for each class, and [`for_size!`] picks the instance.
+
+use core::mem::MaybeUninit;
+use core::ptr;
+
+use super::axis::Pointers;
+
+/// Few enough rows for their addresses to stay in registers.
+pub const MAX_BAND: usize = 4;
+
+/// A class of element sizes.
+pub trait Class {
+    /// The size, where the class has only one.
+    const SIZE: Option<usize> = None;
+
+    /// The largest size.
+    const MOST: usize;
+
+    /// How many rows a kernel should move together, to spread the cost of its loop.
+    const BAND: usize = MAX_BAND;
+
+    /// # Safety
+    ///
+    /// `size` is in this class, and the copy of `size` bytes at `at` is valid.
+    unsafe fn copy(at: Pointers, size: usize);
+
+    /// Whether it takes fewer moves to copy an element with the start of the next.
+    #[cfg_attr(optimised, inline(always))]
+    fn is_loose(_size: usize) -> bool {
+        false
+    }
+
+    /// Copies an element, and perhaps the start of the next.
+    ///
+    /// # Safety
+    ///
+    /// As for `copy`, and also for the `size` bytes that follow on both sides.
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn copy_loosely(at: Pointers, size: usize) {
+        // SAFETY: the same conditions.
+        unsafe { Self::copy(at, size) }
+    }
+}
+
+/// Elements of `N` bytes.
+pub struct Exactly<const N: usize>;
+
+/// Elements of `N` to `2 * N` bytes, moved as a head and a tail that may overlap.
+pub struct UpToTwice<const N: usize>;
+
+/// Elements of more than 64 bytes.
+pub struct Long;
+
+impl<const N: usize> Class for Exactly<N> {
+    const SIZE: Option<usize> = Some(N);
+    const MOST: usize = N;
+    const BAND: usize = if N <= 16 { MAX_BAND } else { 1 };
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn copy(at: Pointers, _size: usize) {
+        // SAFETY: both sides have `N` valid bytes, and this type takes any bytes at any address.
+        unsafe { *at.dst.cast() = *at.src.cast::<MaybeUninit<[u8; N]>>() }
+    }
+}
+
+impl<const N: usize> Class for UpToTwice<N> {
+    const MOST: usize = 2 * N;
+    const BAND: usize = if N < 16 { MAX_BAND } else { 1 };
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn copy(at: Pointers, size: usize) {
+        let tail = (size - N) as isize;
+        // SAFETY: `size >= N`, so both pieces lie inside the element.
+        unsafe {
+            Exactly::<N>::copy(at, N);
+            Exactly::<N>::copy(at.offset(tail, tail), N);
+        }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn is_loose(size: usize) -> bool {
+        N <= 16 && size != 2 * N
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn copy_loosely(at: Pointers, _size: usize) {
+        // SAFETY: `size >= N`, so `2 * N` bytes end with the element, or within the next.
+        unsafe { *at.dst.cast() = *at.src.cast::<MaybeUninit<[[u8; N]; 2]>>() }
+    }
+}
+
+impl Class for Long {
+    const MOST: usize = usize::MAX;
+    const BAND: usize = 1;
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn copy(at: Pointers, size: usize) {
+        // SAFETY: both sides have `size` valid bytes, and do not overlap.
+        unsafe { ptr::copy_nonoverlapping(at.src, at.dst, size) }
+    }
+}
+
+/// The instance of `$kernel::<C: Class>` for elements of `$size` bytes, which is not 0.
+macro_rules! for_size {
+    ($kernel:ident, $size:expr) => {{
+        use $crate::kernel::simd::element::{Exactly, Long, UpToTwice};
+        match $size {
+            1 => $kernel::<Exactly<1>>,
+            2 => $kernel::<Exactly<2>>,
+            3 => $kernel::<UpToTwice<2>>,
+            4 => $kernel::<Exactly<4>>,
+            5..8 => $kernel::<UpToTwice<4>>,
+            8 => $kernel::<Exactly<8>>,
+            9..=16 => $kernel::<UpToTwice<8>>,
+            17..=32 => $kernel::<UpToTwice<16>>,
+            33..=64 => $kernel::<UpToTwice<32>>,
+            _ => $kernel::<Long>,
+        }
+    }};
+}
+pub(crate) use for_size;

@@ -1,0 +1,31 @@
+//! What a back end provides, and the algorithms that back ends share.
+//!
+//! | Unit of work | Kernels, generic over a [`vector`] register |
+//! |---|---|
+//! | a [`tile`] to transpose, covered by [`blocks`] | [`transpose`], [`pixels`], [`two_steps`], [`wide`] |
+//! | [`records`] to interleave, or to split into rows | [`interleave`], [`riffle`] |
+//! | a line of short records whose bytes change places | [`shuffle`] |
+//! | [`rows`] to write out of a buffer | `rows` |
+//!
+//! A [`backend`] picks among them, and may add its own.
+#![cfg_attr(
+    not(all(has_vectors, target_arch = "x86_64")),
+    allow(dead_code, unused_imports, unused_macros, reason = "a back end takes only the algorithms that suit it")
+)]
+
+pub mod axis;
+pub mod backend;
+pub mod blocks;
+pub mod element;
+pub mod interleave;
+pub mod pixels;
+pub mod records;
+pub mod riffle;
+pub mod rows;
+pub mod shuffle;
+pub mod spacing;
+pub mod tile;
+pub mod transpose;
+pub mod two_steps;
+pub mod vector;
+pub mod wide;

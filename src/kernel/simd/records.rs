@@ -1,0 +1,85 @@
+//! Rows and records, the unit of work of a copy with a narrow mode.
+
+use super::axis::{Axis, Pointers, Side};
+use super::element::{Class, for_size};
+
+/// Shorter rows would be spent mostly in a kernel's set-up and scalar tail.
+pub const MIN_ROW_BYTES: usize = 96;
+
+/// What a kernel for records is chosen by.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    pub direction: Direction,
+    /// Bytes in a field.
+    pub size: usize,
+    pub fields: usize,
+    /// How many fields there is room for from one record to the next. In a source that may be
+    /// more than are copied, though fewer than twice as many.
+    pub slots: usize,
+}
+
+/// # Safety
+///
+/// The copy is valid, and has the format that the kernel was chosen for.
+pub type RecordKernel = unsafe fn(&Records);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    /// From rows to records.
+    Interleave,
+    /// From records to rows.
+    Deinterleave,
+}
+
+/// A copy between rows and records: element `i` of row `f` is field `f` of record `i`. The rows
+/// have no gaps.
+#[derive(Clone, Copy)]
+pub struct Records<'a> {
+    pub at: Pointers,
+    pub format: Format,
+    /// Where each row starts, from the pointer on the rows' side.
+    pub rows: &'a [isize],
+    /// The number of records: enough for each row to have `MIN_ROW_BYTES`.
+    pub count: usize,
+    /// The whole copy is repeated along this axis, so that a kernel is set up only once.
+    pub batch: Axis,
+}
+
+impl Records<'_> {
+    /// Where each copy of the batch starts.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn starts(&self) -> impl Iterator<Item = Pointers> + use<> {
+        let Self { at, batch, .. } = *self;
+        (0..batch.extent).map(move |step| at.along(&batch, step))
+    }
+
+    /// Copies, one element at a time, what lies past the first `done` bytes of each row.
+    ///
+    /// # Safety
+    ///
+    /// `at` is one of the starts, the copy is valid, and `done` is a whole number
+    /// of elements.
+    #[cfg_attr(optimised, inline(always))]
+    pub unsafe fn copy_tail(&self, at: Pointers, done: usize) {
+        if done < self.count * self.format.size {
+            let rows_side = if self.format.direction == Direction::Interleave { Side::Src } else { Side::Dst };
+            // SAFETY: the same conditions, with the kernel for this size.
+            unsafe { for_size!(copy_fields, self.format.size)(self, at, done, rows_side) }
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`Records::copy_tail`], and the element size is in class `C`.
+unsafe fn copy_fields<C: Class>(records: &Records, at: Pointers, mut done: usize, rows_side: Side) {
+    let Records { format: Format { size, slots, .. }, rows, count, .. } = *records;
+    while done < count * size {
+        for (field, row) in rows.iter().enumerate() {
+            let (src, dst) = rows_side.first((row + done as isize, (done * slots + field * size) as isize));
+            // SAFETY: this is one field of one record, and its place in a row.
+            unsafe { C::copy(at.offset(dst, src), size) };
+        }
+        done += size;
+    }
+}

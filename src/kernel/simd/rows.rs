@@ -1,0 +1,139 @@
+//! Writing out the rows of a staging buffer.
+
+use super::axis::Pointers;
+use super::element::{Class, Exactly, UpToTwice};
+use super::tile::Tile;
+use super::vector::{LINE, Vector, with_registers};
+
+/// Rows to move from the buffer to the destination.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    /// The base of `dst_rows`, and the first row in the buffer.
+    pub at: Pointers,
+    pub dst_rows: &'a [isize],
+    /// Bytes from one row of the buffer to the next.
+    pub pitch: usize,
+    /// Bytes in a row.
+    pub bytes: usize,
+}
+
+impl Rows<'_> {
+    #[cfg_attr(optimised, inline(always))]
+    pub fn row(&self, index: usize) -> Pointers {
+        self.at.offset(self.dst_rows[index], (index * self.pitch) as isize)
+    }
+}
+
+/// Prefetches the source of the next tile a line at a time, so that memory is read and written
+/// at once rather than in turns.
+#[derive(Clone, Copy)]
+pub struct Lookahead<'a> {
+    base: *const u8,
+    /// The rows still to fetch, and how much of the first is done.
+    rows: &'a [isize],
+    done: usize,
+    row_bytes: usize,
+}
+
+impl<'a> Lookahead<'a> {
+    pub fn new(next: Option<&Tile<'a>>) -> Self {
+        Self {
+            base: next.map_or(core::ptr::null(), |tile| tile.at.src),
+            rows: next.map_or(&[], |tile| tile.src_rows),
+            done: 0,
+            row_bytes: next.map_or(0, |tile| tile.dst_rows.len() * tile.size),
+        }
+    }
+
+    /// Prefetches one more line, if any is left.
+    #[cfg_attr(optimised, inline(always))]
+    fn step<V: Vector>(&mut self) {
+        let [row, rest @ ..] = self.rows else { return };
+        let start = self.base.wrapping_offset(*row);
+        V::prefetch(start.wrapping_add(self.done));
+        self.done += LINE;
+        if self.done >= self.row_bytes {
+            V::prefetch(start.wrapping_add(self.row_bytes - 1));
+            (self.rows, self.done) = (rest, 0);
+        }
+    }
+}
+
+/// A back end's `write_rows`.
+///
+/// # Safety
+///
+/// As for [`write()`].
+pub unsafe fn write_in<V: Vector>(rows: &Rows, stream: Option<&mut Lookahead>) {
+    // SAFETY: the same conditions.
+    unsafe {
+        match stream {
+            Some(ahead) => with_registers!(V, write::<V, true>(rows, ahead)),
+            None => with_registers!(V, write::<V, false>(rows, &mut Lookahead::new(None))),
+        }
+    }
+}
+
+/// A back end's `prefetch`.
+pub fn prefetch_in<V: Vector>(start: *const u8, bytes: usize) {
+    let lead = start.addr() % LINE;
+    (0..lead + bytes).step_by(LINE).for_each(|done| V::prefetch(start.wrapping_sub(lead).wrapping_add(done)));
+}
+
+/// Copies short rows without the cost of a call to `memcpy` for each. With `STREAM`, the cache
+/// lines that a row wholly covers go straight to memory, and `ahead` keeps pace with them.
+///
+/// # Safety
+///
+/// The copy of each row is valid, and the processor has `V`'s instruction set. With `STREAM`, the
+/// caller must fence before the copy returns.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn write<V: Vector, const STREAM: bool>(rows: &Rows, ahead: &mut Lookahead) {
+    // Local copies stay in registers.
+    let (rows, mut local_ahead) = (*rows, *ahead);
+    for index in 0..rows.dst_rows.len() {
+        let row = rows.row(index);
+        let mut done = if STREAM { (row.dst.addr().wrapping_neg() % LINE).min(rows.bytes) } else { 0 };
+        // SAFETY: the head, the lines and the tail add up to the row, and streamed lines are aligned.
+        unsafe {
+            copy_part_of_line(row, done);
+            while done + LINE <= rows.bytes {
+                for part in 0..LINE / V::BYTES {
+                    let offset = done + part * V::BYTES;
+                    let vector = V::load(row.src.add(offset));
+                    if STREAM {
+                        vector.stream(row.dst.add(offset));
+                    } else {
+                        vector.store(row.dst.add(offset));
+                    }
+                }
+                if STREAM {
+                    local_ahead.step::<V>();
+                }
+                done += LINE;
+            }
+            copy_part_of_line(row.offset(done as isize, done as isize), rows.bytes - done);
+        }
+    }
+    *ahead = local_ahead;
+}
+
+/// # Safety
+///
+/// The copy of `bytes` bytes, at most a line, is valid.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn copy_part_of_line(at: Pointers, bytes: usize) {
+    // SAFETY: each arm's sizes are in its class.
+    unsafe {
+        match bytes {
+            0 => {}
+            64.. if LINE > 64 => UpToTwice::<64>::copy(at, bytes),
+            32.. => UpToTwice::<32>::copy(at, bytes),
+            16.. => UpToTwice::<16>::copy(at, bytes),
+            8.. => UpToTwice::<8>::copy(at, bytes),
+            4.. => UpToTwice::<4>::copy(at, bytes),
+            2.. => UpToTwice::<2>::copy(at, bytes),
+            1 => Exactly::<1>::copy(at, bytes),
+        }
+    }
+}

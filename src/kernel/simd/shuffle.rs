@@ -1,0 +1,72 @@
+//! The kernel that reorders the bytes of each lane in a line.
+
+use super::axis::{Axis, Pointers};
+use super::vector::{LANE, TwoLanes, Vector, with_registers};
+
+/// How to make a lane of the destination from one or two lanes of the source.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub first: Ingredient,
+    pub second: Option<Ingredient>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ingredient {
+    /// Where this lane of the source starts.
+    pub offset: isize,
+    /// For each byte of the result, which of this lane's it is, or else `BLANK`.
+    pub order: [u8; LANE],
+}
+
+/// Follows the recipe at each step of the axis, in order.
+///
+/// # Safety
+///
+/// At each step, a lane of the destination may be written. The recipe's lanes lie between elements
+/// of the source, and its orders take only elements' bytes.
+pub type ShuffleKernel = unsafe fn(Pointers, Axis, &Recipe);
+
+pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
+    // SAFETY: a kernel's conditions are those of `shuffle`.
+    |at, steps, &Recipe { first, second }| unsafe {
+        match second {
+            None => with_registers!(V, shuffle::<V, 1>(at, steps, [first])),
+            Some(second) => with_registers!(V, shuffle::<V, 2>(at, steps, [first, second])),
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for a [`ShuffleKernel`], and the processor has `V`'s instruction set.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn shuffle<V: TwoLanes, const N: usize>(mut at: Pointers, steps: Axis, recipe: [Ingredient; N]) {
+    // SAFETY: a register takes two steps of the axis, or the last one twice.
+    unsafe {
+        for _ in 0..steps.extent / 2 {
+            shuffle_two::<V, N>(at, steps, &recipe);
+            at = at.along(&steps, 2);
+        }
+        if steps.extent % 2 == 1 {
+            shuffle_two::<V, N>(at, Axis::ONCE, &recipe);
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`shuffle`], at `at` and one `step` further.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn shuffle_two<V: TwoLanes, const N: usize>(at: Pointers, step: Axis, recipe: &[Ingredient; N]) {
+    // SAFETY: the same conditions. The lanes are stored in order, since they may overlap.
+    unsafe {
+        let mut result = V::UNINIT;
+        for (index, &Ingredient { offset, order }) in recipe.iter().enumerate() {
+            let part = V::load_lanes(at.src, offset, offset + step.src).shuffle(order);
+            result = if index == 0 { part } else { result.overlay(part) };
+        }
+        let [low, high] = result.lanes();
+        low.store(at.dst);
+        high.store(at.dst.offset(step.dst));
+    }
+}

@@ -1,0 +1,133 @@
+//! How a block kernel finds its rows: in a table, or by a constant step.
+//!
+//! A processor keeps only so many instructions in flight, so each one saved on addresses lets it
+//! wait for more cache lines at once. Stepping is up to half again as fast as a table.
+
+/// All the rows on one side of a tile.
+pub trait Spacing: Copy {
+    fn count(self) -> usize;
+
+    /// The `N` rows from `first` on, each from its byte `column`.
+    ///
+    /// # Safety
+    ///
+    /// `first + N <= self.count()`.
+    unsafe fn band<const N: usize>(self, first: usize, column: usize) -> impl Band;
+}
+
+/// The rows on one side of a block, to be taken in order.
+pub trait Band: Copy {
+    /// The same rows, `bytes` further along. The sum wraps.
+    fn shifted(self, bytes: usize) -> Self;
+
+    /// The next row and the one `ahead` of it, as a base and two offsets from it.
+    fn next_pair(&mut self, ahead: usize) -> (*mut u8, isize, isize);
+
+    #[cfg_attr(optimised, inline(always))]
+    fn next_row(&mut self) -> *mut u8 {
+        let (base, offset, _) = self.next_pair(0);
+        base.wrapping_offset(offset)
+    }
+}
+
+/// Rows at any offsets from a base.
+#[derive(Clone, Copy)]
+pub struct Listed<'a>(pub *mut u8, pub &'a [isize]);
+
+/// A band of listed rows.
+#[derive(Clone, Copy)]
+pub struct Held<'a, const N: usize> {
+    base: *mut u8,
+    listed: &'a [isize; N],
+    /// A copy can stay in registers, where there are enough of them.
+    copied: [isize; N],
+    taken: usize,
+}
+
+/// The most offsets that are worth copying.
+const SPARE_REGISTERS: usize = 8;
+
+/// Rows that are `pitch` bytes apart.
+#[derive(Clone, Copy)]
+pub struct Even {
+    pub first: *mut u8,
+    pub pitch: isize,
+    pub count: usize,
+}
+
+impl Spacing for Listed<'_> {
+    #[cfg_attr(optimised, inline(always))]
+    fn count(self) -> usize {
+        self.1.len()
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn band<const N: usize>(self, first: usize, column: usize) -> impl Band {
+        // SAFETY: those `N` entries are within the slice.
+        Held::<N>::new(self.0.wrapping_add(column), unsafe { &*self.1.as_ptr().add(first).cast() })
+    }
+}
+
+impl<'a, const N: usize> Held<'a, N> {
+    #[cfg_attr(optimised, inline(always))]
+    pub fn new(base: *mut u8, offsets: &'a [isize; N]) -> Self {
+        Self { base, listed: offsets, copied: *offsets, taken: 0 }
+    }
+}
+
+impl<const N: usize> Band for Held<'_, N> {
+    #[cfg_attr(optimised, inline(always))]
+    fn shifted(self, bytes: usize) -> Self {
+        Self { base: self.base.wrapping_add(bytes), ..self }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn next_pair(&mut self, ahead: usize) -> (*mut u8, isize, isize) {
+        let offset = |row: usize| if N <= SPARE_REGISTERS { self.copied[row] } else { self.listed[row] };
+        let pair = (self.base, offset(self.taken), offset(self.taken + ahead));
+        self.taken += 1;
+        pair
+    }
+}
+
+impl Spacing for Even {
+    #[cfg_attr(optimised, inline(always))]
+    fn count(self) -> usize {
+        self.count
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn band<const N: usize>(self, first: usize, column: usize) -> impl Band {
+        Self { first: self.first.wrapping_offset(first as isize * self.pitch), count: N, ..self }.shifted(column)
+    }
+}
+
+impl Band for Even {
+    #[cfg_attr(optimised, inline(always))]
+    fn shifted(self, bytes: usize) -> Self {
+        Self { first: self.first.wrapping_add(bytes), ..self }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn next_pair(&mut self, ahead: usize) -> (*mut u8, isize, isize) {
+        let row = self.first;
+        self.first = row.wrapping_offset(self.pitch);
+        if self.count > 4 {
+            // Left to itself, the compiler would keep the multiples of the pitch on the stack.
+            self.first = opaque(self.first);
+        }
+        (row, 0, ahead as isize * self.pitch)
+    }
+}
+
+/// The same pointer, with the compiler unable to see how it was computed.
+#[cfg_attr(optimised, inline(always))]
+#[allow(clippy::pointers_in_nomem_asm_block, unused_mut, reason = "the assembly is empty, or absent")]
+fn opaque(mut pointer: *mut u8) -> *mut u8 {
+    // SAFETY: there is no instruction.
+    #[cfg(has_vectors)]
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags));
+    }
+    pointer
+}

@@ -1,0 +1,134 @@
+//! Vector registers that may hold any bytes.
+//!
+//! An `__m256i` must be initialised and carries no provenance, so intrinsics cannot move padding
+//! or pointers. A back end keeps the bytes in `MaybeUninit`, and shuffles them with one line of
+//! assembly each time, which leaves register allocation and scheduling to the compiler.
+
+/// Bytes in a lane. Shuffles work within lanes.
+pub const LANE: usize = 16;
+
+/// Bytes in a cache line.
+pub const LINE: usize = if cfg!(all(target_arch = "aarch64", target_vendor = "apple")) { 128 } else { 64 };
+
+/// In the order of a byte shuffle, asks for a 0.
+pub const BLANK: u8 = 0x80;
+
+/// A register of one or two lanes.
+///
+/// # Safety
+///
+/// Every method needs a processor with the register's instruction set, and pointers that are
+/// valid for the bytes it moves.
+pub trait Vector: Copy {
+    const LANES: usize;
+    const BYTES: usize = Self::LANES * LANE;
+    const UNINIT: Self;
+
+    /// Calls `code` from a function that may use these registers. See [`with_registers!`].
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn enter(code: impl FnOnce()) {
+        code();
+    }
+
+    /// Starts loading a cache line, at any address.
+    fn prefetch(line: *const u8);
+
+    /// Loads the first lane from `base + low`, and any second one from `base + high`.
+    ///
+    /// In a [`TwoLanes`] register this is assembly, so the lanes may span the gaps between elements.
+    /// Another thread may be writing those bytes. That is no data race in Rust's sense, since only
+    /// the processor reads them, and they are discarded before they reach a Rust value or memory.
+    unsafe fn load_lanes(base: *const u8, low: isize, high: isize) -> Self;
+
+    /// Stores without reading or caching the line. `dst` is aligned to the register's size.
+    unsafe fn stream(self, dst: *mut u8);
+
+    /// Alternates pieces of `unit` bytes from `self` and `other`: those of each lane's low half
+    /// in the first result, and those of its high half in the second.
+    unsafe fn zip(self, other: Self, unit: usize) -> (Self, Self);
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn load(src: *const u8) -> Self {
+        // SAFETY: `src` is valid, and a register takes any bytes.
+        unsafe { src.cast::<Self>().read_unaligned() }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn store(self, dst: *mut u8) {
+        // SAFETY: `dst` is valid.
+        unsafe { dst.cast::<Self>().write_unaligned(self) }
+    }
+}
+
+/// A register of one lane. The conditions of [`Vector`] apply.
+pub trait OneLane: Vector {
+    /// Loads 4, 8, 12 or 16 bytes into the start of a register.
+    unsafe fn load_start(src: *const u8, bytes: usize) -> Self;
+}
+
+/// A register of two lanes, or a pair of registers, with a byte shuffle. The conditions of
+/// [`Vector`] apply.
+pub trait TwoLanes: Vector {
+    type Lane: OneLane;
+
+    /// Byte `i` of each lane becomes that lane's byte `order[i]`, or 0 for [`BLANK`].
+    unsafe fn shuffle(self, order: [u8; LANE]) -> Self;
+
+    /// The bytes of two shuffled registers, each of which is blank where the other is not.
+    unsafe fn overlay(self, other: Self) -> Self;
+
+    /// The low lanes of `self` and `other`, and their high lanes.
+    unsafe fn zip_lanes(self, other: Self) -> (Self, Self);
+
+    unsafe fn lanes(self) -> [Self::Lane; 2];
+
+    /// Loads four pixels of 3 bytes into each lane, from `base + low` and `base + high`, and
+    /// spreads them to 4 bytes each.
+    unsafe fn load_pixels(base: *const u8, low: isize, high: isize) -> Self;
+
+    /// Stores eight spread pixels as 24 bytes.
+    unsafe fn store_pixels(self, dst: *mut u8);
+}
+
+/// Evaluates an expression inside [`Vector::enter`], where the methods of `$V` become single instructions.
+macro_rules! with_registers {
+    ($V:ty, $code:expr) => {
+        <$V>::enter(
+            #[cfg_attr(optimised, inline(always))]
+            move || $code,
+        )
+    };
+}
+pub(crate) use with_registers;
+
+/// Interleaves, within each lane, the registers' pieces of `unit` bytes. Where a lane has `N`
+/// pieces, this transposes the matrix whose rows are the registers.
+///
+/// One round of zips rotates the bits of a piece's index (row, then column) by one place, so
+/// log₂ `N` rounds move the row behind the column.
+///
+/// # Safety
+///
+/// The processor has `V`'s instruction set.
+#[cfg_attr(optimised, inline(always))]
+pub unsafe fn interleave_lanes<V: Vector, const N: usize>(rows: [V; N], unit: usize) -> [V; N] {
+    // SAFETY: the same condition.
+    unsafe { riffle(rows, unit, N.ilog2()) }
+}
+
+/// Zips the first half of the registers with the second, `rounds` times over.
+///
+/// # Safety
+///
+/// The processor has `V`'s instruction set.
+#[cfg_attr(optimised, inline(always))]
+pub unsafe fn riffle<V: Vector, const N: usize>(mut registers: [V; N], unit: usize, rounds: u32) -> [V; N] {
+    for _ in 0..rounds {
+        let before = registers;
+        for i in 0..N / 2 {
+            // SAFETY: the caller vouches for the instruction set.
+            (registers[2 * i], registers[2 * i + 1]) = unsafe { before[i].zip(before[i + N / 2], unit) };
+        }
+    }
+    registers
+}

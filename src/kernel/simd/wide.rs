@@ -1,0 +1,114 @@
+//! The tile kernel for rows without gaps whose elements no register transposes: odd or wide ones.
+
+use super::axis::Pointers;
+use super::blocks::stretches;
+use super::element::{Class, UpToTwice, for_size};
+use super::spacing::{Band, Spacing};
+use super::tile::{Kernel, Tile};
+use super::vector::{Vector, with_registers};
+
+/// Elements up to this size are moved several to a turn of the loop.
+const SHORT: usize = 32;
+const UNROLL: usize = 4;
+
+pub fn kernel(size: usize) -> Option<Kernel> {
+    (!matches!(size, 1 | 2 | 4 | 8)).then(|| kernel_of(for_size!(copy_rows, size), size))
+}
+
+/// The kernel again, for the sizes at which registers of 32 bytes halve the number of moves.
+///
+/// Elements of exactly 32 bytes do better as two halves: an allocator aligns only to 16 bytes, so
+/// every other whole store would cross a cache line.
+pub fn kernel_in<V: Vector>(size: usize) -> Option<Kernel> {
+    fn instance<V: Vector, C: Class>() -> unsafe fn(&Tile) {
+        // SAFETY: a kernel's conditions are those of `copy_rows`.
+        |tile| unsafe { with_registers!(V, copy_rows::<C>(tile)) }
+    }
+    let copy = match size {
+        17..=31 => instance::<V, UpToTwice<16>>(),
+        33..=64 => instance::<V, UpToTwice<32>>(),
+        65..=128 => instance::<V, UpToTwice<64>>(),
+        129..=256 => instance::<V, UpToTwice<128>>(),
+        _ => return None,
+    };
+    Some(kernel_of(copy, size))
+}
+
+/// The kernel around an instance of [`copy_rows`].
+fn kernel_of(copy: unsafe fn(&Tile), size: usize) -> Kernel {
+    // With fewer rows than these, the edges would be most of a tile of short elements.
+    if size <= SHORT { Kernel::new(copy, 2 * UNROLL, 2) } else { Kernel::new(copy, 1, 1) }
+}
+
+/// Moves each element loosely, in the order of its destination row, so that the next one repairs
+/// what it spoils. The last row on each side has no next one, and is moved exactly.
+///
+/// # Safety
+///
+/// The tile is a valid copy with no gaps in its rows and as many as [`kernel_of`] asks for, and its
+/// element size is in class `C`.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn copy_rows<C: Class>(tile: &Tile) {
+    let Tile { at, size, src_rows, dst_rows, .. } = *tile;
+    if !C::is_loose(size) {
+        // SAFETY: the same conditions.
+        return unsafe {
+            if C::MOST <= SHORT { copy_all::<C, UNROLL, false>(tile) } else { copy_all::<C, 1, false>(tile) }
+        };
+    }
+    let (last_j, last_i) = (src_rows.len() - 1, dst_rows.len() - 1);
+    let inside = Tile { src_rows: &src_rows[..last_j], dst_rows: &dst_rows[..last_i], ..*tile };
+    let element = |j: usize, i: usize| at.offset(dst_rows[i] + (j * size) as isize, src_rows[j] + (i * size) as isize);
+    // SAFETY: the three parts make up the tile, and the edges are written last.
+    unsafe {
+        copy_all::<C, UNROLL, true>(&inside);
+        (0..last_i).for_each(|i| C::copy(element(last_j, i), size));
+        (0..=last_j).for_each(|j| C::copy(element(j, last_i), size));
+    }
+}
+
+/// # Safety
+///
+/// The tile has `TURN` source rows or more, and each element may be copied: if `LOOSE`, loosely.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn copy_all<C: Class, const TURN: usize, const LOOSE: bool>(tile: &Tile) {
+    // SAFETY: the same conditions, and either spacing gives the tile's rows.
+    unsafe {
+        match tile.even_src() {
+            Some(src) => copy_stretches::<C, TURN, LOOSE>(src, tile),
+            None => copy_stretches::<C, TURN, LOOSE>(tile.listed_src(), tile),
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`copy_all`], and `src` is the tile's source.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn copy_stretches<C: Class, const TURN: usize, const LOOSE: bool>(src: impl Spacing, tile: &Tile) {
+    let Tile { at, size, dst_rows, .. } = *tile;
+    // Few enough source rows to stay in the nearest cache, even where they collide.
+    for stretch in stretches(src.count(), TURN, (512 / size).max(16)) {
+        let (mut column, start) = (0, at.dst.wrapping_add(stretch.start * size));
+        for &row in dst_rows {
+            let (mut j, mut dst) = (stretch.start, start.wrapping_offset(row));
+            while j < stretch.end {
+                // SAFETY: `stretches` keeps the band within the tile.
+                unsafe {
+                    let mut band = src.band::<TURN>(j, column);
+                    for _ in 0..TURN {
+                        let at = Pointers { dst, src: band.next_row() };
+                        if LOOSE {
+                            C::copy_loosely(at, size)
+                        } else {
+                            C::copy(at, size)
+                        }
+                        dst = dst.wrapping_add(size);
+                    }
+                }
+                j += TURN;
+            }
+            column += size;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What the code that is compiled for a closure receives.
+
+use crate::kernel::operand::Memory;
+use crate::walk::{Loop, Panel};
+
+/// A job has this many operands. Those that it does not need have no bytes, and never move.
+pub const OPERANDS: usize = 6;
+
+/// A shorter row would be spent mostly in the set-up of its loop.
+pub const SHORT_ROW: usize = 8;
+
+/// Rows of elements, for the closure to visit once each. The strides count bytes.
+pub struct Batch {
+    pub start: [*mut u8; OPERANDS],
+    pub row: Loop<OPERANDS>,
+    pub rows: Loop<OPERANDS>,
+    pub stepping: Stepping,
+}
+
+/// What is known of a batch's strides. As constants, they let the compiler vectorise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stepping {
+    /// No operand has gaps within a row.
+    Unit,
+    /// The same, with rows of 1 to 4 elements. The first operand's rows adjoin, and each other
+    /// operand repeats one row. Only jobs with pinned operands, which cannot be staged, have these.
+    Repeating,
+    Any,
+}
+
+/// The closure's loop, and what is needed to call it.
+pub struct Body<'a> {
+    /// Bytes in each operand's elements.
+    pub sizes: [usize; OPERANDS],
+    pub is_pinned: bool,
+    /// A lone operand is walked strictly in memory order.
+    pub is_alone: bool,
+    pub visit: &'a mut dyn FnMut(&Batch),
+}
+
+impl Body<'_> {
+    /// Hands over a panel, whose offsets count from `origins`, in the form that runs fastest.
+    #[inline]
+    pub fn run(&mut self, origins: &[*mut u8; OPERANDS], &Panel { start, row, rows }: &Panel<OPERANDS>) {
+        let unit = self.sizes.map(|size| size as isize);
+        let at = |offsets: [isize; OPERANDS]| core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));
+        let moves_only_first = |each: &Loop<OPERANDS>, stride: isize| {
+            self.is_pinned && each.strides[0] == stride && each.strides[1..] == [0; OPERANDS - 1]
+        };
+        let (row, rows, stepping) = if row.extent < SHORT_ROW && rows.extent > 2 * row.extent && !self.is_alone {
+            let repeats =
+                row.extent <= 4 && row.strides == unit && moves_only_first(&rows, unit[0] * row.extent as isize);
+            if repeats { (row, rows, Stepping::Repeating) } else { (rows, row, Stepping::Any) }
+        } else if row.strides == unit {
+            (row, rows, Stepping::Unit)
+        } else if row.extent >= 4 * SHORT_ROW && moves_only_first(&row, unit[0]) {
+            for step in 0..rows.extent {
+                let start = at(rows.advance(start, step));
+                (self.visit)(&Batch { start, row: Loop::ONCE, rows: row, stepping: Stepping::Repeating });
+            }
+            return;
+        } else {
+            (row, rows, Stepping::Any)
+        };
+        (self.visit)(&Batch { start: at(start), row, rows, stepping });
+    }
+
+    /// Hands over a panel as it lies in memory: one element at a time, if an operand is swizzled.
+    pub fn run_in_place(&mut self, memories: &[Memory; OPERANDS], panel: &Panel<OPERANDS>) {
+        if memories.iter().all(|memory| memory.swizzle.is_none()) {
+            return self.run(&memories.map(|memory| memory.origin), panel);
+        }
+        panel.fold((), &mut |(), offsets| {
+            let start = core::array::from_fn(|k| memories[k].address(offsets[k]));
+            (self.visit)(&Batch { start, row: Loop::ONCE, rows: Loop::ONCE, stepping: Stepping::Any });
+        });
+    }
+}

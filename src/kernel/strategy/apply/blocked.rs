@@ -1,0 +1,192 @@
+//! Running a closure block by block, with some operands staged in a buffer.
+
+use arrayvec::ArrayVec;
+
+use super::ahead::Ahead;
+use super::batch::{Body, OPERANDS};
+use super::rows::{LONG_ROW, Rows};
+use super::slices::{self, STREAMED_ROW_BYTES, Stream};
+use crate::kernel::buffer::buffer;
+use crate::kernel::machine::Machine;
+use crate::kernel::operand::Memory;
+use crate::kernel::simd::vector::LINE;
+use crate::kernel::strategy::copy::copy_nest;
+use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
+use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
+
+/// Bytes of staged elements in a block; or of all its elements, if none are staged.
+const BLOCK_BYTES: usize = 32 << 10;
+
+/// Rows whose length is a multiple of this would evict one another, and get a line of padding.
+const COLLIDING_BYTES: usize = 8 * LINE;
+const BUFFER_BYTES: usize = BLOCK_BYTES + BLOCK_BYTES / 8 + OPERANDS * LINE;
+
+/// A run of this many bytes is read or written about as fast as a longer one.
+const LONG_RUN: usize = 512;
+
+pub struct Job<'a> {
+    pub nest: &'a Nest<OPERANDS>,
+    pub memories: &'a [Memory; OPERANDS],
+    pub access: &'a [Access; OPERANDS],
+    /// Without rows, nothing is staged, and the closure steps as the operands do.
+    pub rows: Option<Rows>,
+    pub streams: bool,
+    pub prefetches: bool,
+    pub machine: Machine,
+}
+
+/// Where the closure finds a block: in place, or in the buffer.
+struct Workplace {
+    origins: [*mut u8; OPERANDS],
+    /// For each loop of the nest.
+    strides: ArrayVec<[isize; OPERANDS], MOST_LOOPS>,
+}
+
+impl Job<'_> {
+    /// # Safety
+    ///
+    /// As for `apply`. The nest has a loop, `rows` was chosen for it, and each swizzled operand is
+    /// staged. With `streams`, the first operand is written, and has small elements.
+    #[inline(never)] // Keeps the buffer out of the frames of small jobs.
+    pub unsafe fn run(&self, body: &mut Body) {
+        let Nest { loops, start } = self.nest;
+        let extents = self.block_extents();
+        buffer!(buffer: BUFFER_BYTES);
+        let workplace = self.lay_out(&extents, buffer);
+
+        // Consecutive blocks continue the runs of the operand that brings the most to the buffer.
+        let traffic =
+            |&k: &usize| (self.is_staged(k) || self.rows.is_none()).then(|| footprint(loops, k) * body.sizes[k]);
+        let followed = (0..OPERANDS).max_by_key(traffic).unwrap_or(0);
+        let mut blocks = Blocks::new(loops, *start, &extents, |each| each.rank_in(followed));
+        let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
+        let streams = self.streams && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;
+        let stream = streams.then(|| Stream(self.machine.backend));
+        let mut ahead = Ahead::new(self.machine.backend);
+        for (k, memory) in
+            self.memories.iter().enumerate().filter(|(_, memory)| memory.size != 0 && memory.swizzle.is_none())
+        {
+            if self.prefetches {
+                ahead.add(k, memory, blocks.inside(), k == 0 && streams);
+                blocks.align(k, memory.address(start[k]).addr(), LINE);
+            }
+        }
+
+        // The offset of the block that the buffer holds, for each operand that is only read.
+        let mut held = [None; OPERANDS];
+        loop {
+            for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Write) {
+                if held[k].replace(blocks.start[k]) != Some(blocks.start[k]) || self.access[k] != Access::Read {
+                    // SAFETY: the block is a part of the operand, and the workplace has room for it.
+                    unsafe { self.transfer(k, &blocks, &workplace, false) };
+                }
+            }
+            let block = self.loops_in(&blocks, &workplace);
+            if self.prefetches || streams {
+                ahead.aim(blocks.start, blocks.next_start());
+                let (mut done, total) = (0, blocks.extents.iter().product());
+                let mut progress = |elements| {
+                    done += elements;
+                    ahead.keep_pace(done, total);
+                };
+                // SAFETY: a streamed operand is in place with no gaps in its rows, and is only written.
+                block.for_each_panel(block.start, |panel| unsafe {
+                    slices::run(body, &workplace.origins, panel, stream.as_ref(), &mut progress);
+                });
+            } else {
+                block.for_each_panel(block.start, |panel| body.run(&workplace.origins, panel));
+            }
+            for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Read) {
+                // SAFETY: as above, and the closure has written each element.
+                unsafe { self.transfer(k, &blocks, &workplace, true) };
+            }
+            match blocks.advance() {
+                Some(moved) if moved.reshaped => held = [None; OPERANDS],
+                Some(_) => {}
+                None => return,
+            }
+        }
+    }
+
+    fn is_staged(&self, operand: usize) -> bool {
+        self.rows.is_some_and(|rows| rows.staged[operand])
+    }
+
+    fn row_loops(&self) -> usize {
+        self.rows.map_or(1, |rows| rows.loops)
+    }
+
+    fn block_extents(&self) -> Extents {
+        let loops = &self.nest.loops;
+        let bytes_of = |counts: &dyn Fn(usize) -> bool| -> usize {
+            (0..OPERANDS).filter(|&k| counts(k)).map(|k| self.memories[k].size).sum()
+        };
+        let bytes = if self.rows.is_some() { bytes_of(&|k| self.is_staged(k)) } else { bytes_of(&|_| true) };
+        let most = (BLOCK_BYTES / bytes.max(1)).max(LONG_ROW);
+        let mut extents: Extents = loops.iter().map(|_| 1).collect();
+        if self.rows.is_some() {
+            // All but the last loop of a row are whole, so that a shorter row is the start of a longer one.
+            let mut row = 1;
+            for (extent, each) in extents.iter_mut().zip(&loops[..self.row_loops()]) {
+                *extent = each.extent.min(LONG_ROW.div_ceil(row).next_power_of_two());
+                row *= *extent;
+            }
+        }
+        let weights = self.memories.map(|memory| usize::from(memory.size != 0));
+        Growth { weights, most, enough: most / 2, long_run: LONG_RUN }.grow(loops, &mut extents);
+        extents
+    }
+
+    /// Gives each staged operand its part of the buffer.
+    fn lay_out(&self, extents: &[usize], buffer: *mut u8) -> Workplace {
+        let strides = self.nest.loops.iter().map(|each| each.strides).collect();
+        let mut workplace = Workplace { origins: self.memories.map(|memory| memory.origin), strides };
+        let mut used = 0;
+        for k in (0..OPERANDS).filter(|&k| self.is_staged(k)) {
+            let mut bytes = self.memories[k].size;
+            for (place, (strides, extent)) in workplace.strides.iter_mut().zip(extents).enumerate() {
+                if place == self.row_loops() && bytes.is_multiple_of(COLLIDING_BYTES) {
+                    bytes += LINE;
+                }
+                // Outside a row, what is broadcast stays so.
+                if place < self.row_loops() || strides[k] != 0 {
+                    (strides[k], bytes) = (bytes as isize, bytes * extent);
+                }
+            }
+            workplace.origins[k] = buffer.wrapping_add(used);
+            used += bytes.next_multiple_of(LINE);
+        }
+        assert!(used <= BUFFER_BYTES);
+        workplace
+    }
+
+    /// The loops of the current block in the workplace. The first is the row.
+    fn loops_in(&self, blocks: &Blocks<OPERANDS>, workplace: &Workplace) -> Nest<OPERANDS, BLOCK_LOOPS> {
+        let mut block = Nest::new();
+        block.start = core::array::from_fn(|k| if self.is_staged(k) { 0 } else { blocks.start[k] });
+        let (row, outer) = blocks.extents.split_at(self.row_loops());
+        block.loops.push(Loop { extent: row.iter().product(), strides: workplace.strides[0] });
+        for (&extent, &strides) in outer.iter().zip(&workplace.strides[row.len()..]) {
+            block.push(Loop { extent, strides });
+        }
+        block
+    }
+
+    /// Copies the current block of an operand to the workplace, or `back`.
+    ///
+    /// # Safety
+    ///
+    /// The operand is staged. To go back, it may be written, and the workplace holds all of the block.
+    unsafe fn transfer(&self, k: usize, blocks: &Blocks<OPERANDS>, workplace: &Workplace, back: bool) {
+        let dst_first = |there, here| if back { [there, here] } else { [here, there] };
+        let mut nest = Nest::new();
+        nest.start = dst_first(blocks.start[k], 0);
+        for (each, strides) in blocks.inside().zip(&workplace.strides).filter(|(_, strides)| strides[k] != 0) {
+            nest.push(Loop { extent: each.extent, strides: dst_first(each.strides[k], strides[k]) });
+        }
+        let (there, here) = (&self.memories[k], &Memory::plain(workplace.origins[k], self.memories[k].size));
+        let (dst, src) = if back { (there, here) } else { (here, there) };
+        // SAFETY: the caller's conditions.
+        unsafe { copy_nest(dst, src, &mut nest, self.machine.within_caches()) }
+    }
+}

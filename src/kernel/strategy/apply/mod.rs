@@ -1,0 +1,120 @@
+//! Calling a closure on the elements at each coordinate of several operands.
+//!
+//! The closure is fast only along rows without gaps. So [`rows`] picks the operand to follow,
+//! [`blocked`] copies a block of each other operand into a buffer that runs the same way, and the
+//! closure gets a [`batch`] of rows. For large jobs, [`slices`] streams the result while [`ahead`]
+//! prefetches. None of this is generic, so each closure costs only its innermost loops.
+
+mod ahead;
+pub mod batch;
+mod blocked;
+mod rows;
+mod slices;
+
+use crate::flat::{self, Mode};
+use crate::kernel::machine::Machine;
+use crate::kernel::operand::{Memory, Operand};
+use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
+use batch::{Batch, Body, OPERANDS, SHORT_ROW};
+use slices::{STREAMED_ROW_BYTES, Stream};
+
+/// Planning and staging cost as much as a closure's strided loop over this many times the
+/// machine's `few_elements`.
+const STAGING_COST: usize = 3;
+
+/// Hands `visit` batches that together have each coordinate of the share once.
+///
+/// # Safety
+///
+/// The operands have one size, which is not 0, and each may be used as `access` says. One that is
+/// written has distinct elements, which are none of another's. `visit` keeps to `access`.
+#[inline(never)]
+pub unsafe fn apply<const N: usize>(
+    operands: &[Operand; N],
+    access: [Access; N],
+    share: Share,
+    visit: &mut dyn FnMut(&Batch),
+) {
+    fn padded<T: Copy, const N: usize>(items: [T; N], filler: T) -> [T; OPERANDS] {
+        const { assert!(N <= OPERANDS) };
+        core::array::from_fn(|k| if k < N { items[k] } else { filler })
+    }
+    let sizes = operands.map(|operand| operand.memory.size);
+    let mut body = Body { sizes: padded(sizes, 0), is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
+    let is_plain = share.count == 1 && operands.iter().all(|operand| operand.memory.swizzle.is_none());
+    if is_plain && let Some(panel) = Panel::of(operands.map(|operand| operand.leaves)) {
+        let Panel { start, row, rows } = panel.forwards().scaled(sizes);
+        let (elements, machine) = (row.extent * rows.extent, Machine::detect());
+        let is_dense =
+            row.strides == sizes.map(|size| size as isize) && (rows.extent == 1 || row.extent >= rows::LONG_ROW);
+        let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= machine.own_bytes;
+        if elements <= STAGING_COST * machine.few_elements || (is_dense && is_cached()) {
+            let widened = |each: Loop<N>| Loop { extent: each.extent, strides: padded(each.strides, 0) };
+            let origins = padded(operands.map(|operand| operand.memory.origin), core::ptr::null_mut());
+            return body.run(&origins, &Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) });
+        }
+    }
+    let memories = padded(operands.map(|operand| operand.memory), Memory::plain(core::ptr::null_mut(), 0));
+    let (leaves, machine) = (operands.map(|operand| operand.leaves), Machine::detect().shared_by(share.count));
+    // SAFETY: the same conditions.
+    unsafe { plan(&leaves, &memories, &padded(access, Access::Read), share, machine, &mut body) }
+}
+
+/// # Safety
+///
+/// As for [`apply`].
+unsafe fn plan(
+    leaves: &[&[Mode]],
+    memories: &[Memory; OPERANDS],
+    access: &[Access; OPERANDS],
+    share: Share,
+    machine: Machine,
+    body: &mut Body,
+) {
+    let (mut nest, mut unread) = (Nest::<OPERANDS>::new(), [&[][..]; OPERANDS]);
+    unread[..leaves.len()].copy_from_slice(leaves);
+    if !nest.refine(&mut unread[..leaves.len()], body.sizes) {
+        let runs = runs_by_index(leaves, share.of(flat::size(leaves[0])));
+        return runs.for_each(|run| body.run_in_place(memories, &run.scaled(body.sizes)));
+    }
+    nest.order_by(0);
+    if !nest.keep(share, |_| true) {
+        return;
+    }
+    let in_place = |nest: &Nest<OPERANDS>, body: &mut Body| {
+        nest.for_each_panel(nest.start, |panel| body.run_in_place(memories, panel));
+    };
+    if body.is_alone || nest.loops.is_empty() || volume(&nest.loops) <= STAGING_COST * machine.few_elements {
+        return in_place(&nest, body);
+    }
+
+    let bytes: usize =
+        (0..OPERANDS).map(|k| footprint(&nest.loops, k) * body.sizes[k] / 2).fold(0, usize::saturating_add);
+    let is_crossed = (0..OPERANDS).any(|k| {
+        let along = nest.loops[0].strides[k].unsigned_abs();
+        nest.loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
+    });
+    let is_far = bytes >= if is_crossed { machine.far_transposed_bytes } else { machine.far_bytes };
+    let streams =
+        is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
+    let rows = rows::choose(&mut nest, memories, access, streams);
+    let row = nest.loops[0].extent;
+    match rows {
+        Some(rows) if rows.staged == [false; OPERANDS] && streams && row * body.sizes[0] >= STREAMED_ROW_BYTES => {
+            let (origins, stream) = (memories.map(|memory| memory.origin), Stream(machine.backend));
+            // SAFETY: the first operand has no gaps in its rows, and is only written.
+            nest.for_each_panel(nest.start, |panel| unsafe {
+                slices::run(body, &origins, panel, Some(&stream), |_| {})
+            });
+        }
+        Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => in_place(&nest, body),
+        None if memories.iter().any(|memory| memory.swizzle.is_some()) || (!is_crossed && row >= SHORT_ROW) => {
+            in_place(&nest, body)
+        }
+        _ => {
+            let prefetches = bytes > machine.own_bytes;
+            // SAFETY: the same conditions, and `rows` stages each swizzled operand.
+            unsafe { blocked::Job { nest: &nest, memories, access, rows, streams, prefetches, machine }.run(body) }
+        }
+    }
+}

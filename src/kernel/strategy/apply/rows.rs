@@ -1,0 +1,91 @@
+//! Choosing the rows along which a closure runs, and so which operands go through a buffer.
+
+use super::batch::OPERANDS;
+use crate::kernel::operand::Memory;
+use crate::walk::{Access, Loop, Nest, volume};
+
+/// Larger elements fill a vector by themselves, and gain nothing from lying side by side.
+const LARGEST_STAGED: usize = 16;
+
+/// Short loops are joined into a row until it has this many elements.
+pub const LONG_ROW: usize = 64;
+
+/// Costs are in sixteenths of the time that it takes to stage a byte.
+const BYTE_COST: usize = 16;
+const ROW_COST: usize = 128 * BYTE_COST;
+
+/// Rows in which no operand has a gap, once some are staged.
+#[derive(Clone, Copy)]
+pub struct Rows {
+    /// How many of the nest's leading loops make up a row.
+    pub loops: usize,
+    pub staged: [bool; OPERANDS],
+}
+
+/// Puts the nest in the memory order of the operand that leaves the least to stage. Where what
+/// would need staging cannot be staged, it takes the first operand's order, and returns `None`.
+///
+/// With `streams`, the first operand is better written in place.
+pub fn choose(
+    nest: &mut Nest<OPERANDS>,
+    memories: &[Memory; OPERANDS],
+    access: &[Access; OPERANDS],
+    streams: bool,
+) -> Option<Rows> {
+    let mut best: Option<(usize, usize, Rows)> = None;
+    for lead in (0..OPERANDS).filter(|&lead| memories[lead].size != 0) {
+        nest.order_by(lead);
+        let joined = (1..nest.loops.len()).find(|&count| volume(&nest.loops[..count]) >= LONG_ROW);
+        let joined = joined.unwrap_or(nest.loops.len());
+        for count in (1..=joined).filter(|&count| count == 1 || count == joined) {
+            if let Some((cost, rows)) = price(&nest.loops, count, memories, access, streams)
+                && best.is_none_or(|(least, ..)| cost < least)
+            {
+                best = Some((cost, lead, rows));
+            }
+        }
+        if best.is_some_and(|(cost, ..)| cost < BYTE_COST) {
+            break;
+        }
+    }
+    nest.order_by(best.map_or(0, |(_, lead, _)| lead));
+    best.map(|(.., rows)| rows)
+}
+
+/// The cost for each element, if the first `count` loops make up a row.
+fn price(
+    loops: &[Loop<OPERANDS>],
+    count: usize,
+    memories: &[Memory; OPERANDS],
+    access: &[Access; OPERANDS],
+    streams: bool,
+) -> Option<(usize, Rows)> {
+    let (row, outer) = loops.split_at(count);
+    let (mut cost, mut staged) = (ROW_COST / volume(row), [false; OPERANDS]);
+    for (k, memory) in memories.iter().enumerate() {
+        let follows =
+            |bytes: usize, each: &Loop<OPERANDS>| (each.strides[k] == bytes as isize).then(|| bytes * each.extent);
+        let is_dense = row.iter().try_fold(memory.size, follows).is_some();
+        if memory.size == 0 || (is_dense && memory.swizzle.is_none()) {
+            continue;
+        }
+        let trips = match access[k] {
+            _ if memory.size > LARGEST_STAGED => return None,
+            Access::Pinned => return None,
+            // What a stride of 0 repeats is staged once and kept, or else is quick to fill in.
+            Access::Read if row[count - 1].strides[k] == 0 => {
+                usize::from(outer.iter().any(|each| each.strides[k] != 0))
+            }
+            Access::Read => 2,
+            Access::Write => 3 << usize::from(streams),
+            Access::Update => 5,
+        };
+        // A swizzled operand is staged either way, but only in its own order do its runs stay whole.
+        let weight = match memory.swizzle {
+            Some(_) if !is_dense => 4 * LARGEST_STAGED,
+            _ => memory.size,
+        };
+        (cost, staged[k]) = (cost + trips * weight * BYTE_COST / 2, true);
+    }
+    Some((cost, Rows { loops: count, staged }))
+}

@@ -1,0 +1,58 @@
+//! The plain strategy: nested loops in the destination's order, with no blocking.
+
+use super::job::Job;
+use crate::kernel::simd::axis::{Axis, Pointers, walk};
+use crate::kernel::simd::element::{Class, for_size};
+
+/// # Safety
+///
+/// The copy is valid.
+pub unsafe fn copy(job: Job) {
+    let line = job.axes.first().unwrap_or(&Axis::ONCE);
+    let lines = job.axes.get(1).unwrap_or(&Axis::ONCE);
+    let outer = job.axes.get(2..).unwrap_or_default();
+    // SAFETY: each call covers a part of the job.
+    walk(job.at, outer, &mut |at| unsafe { copy_two_axes(at, job.size, *line, *lines) });
+}
+
+/// # Safety
+///
+/// `size` is not 0, and the copy over the two axes is valid.
+#[inline]
+pub unsafe fn copy_two_axes(at: Pointers, size: usize, line: Axis, lines: Axis) {
+    // SAFETY: the same conditions, with the kernel for this size.
+    unsafe { for_size!(copy_lines, size)(at, size, line, lines) }
+}
+
+/// # Safety
+///
+/// `size` is in class `C`, and the copy over the two axes is valid.
+unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: Axis, lines: Axis) {
+    for i in 0..lines.extent {
+        let at = at.along(&lines, i);
+        // SAFETY: every arm copies this one line. Those that spell the strides as constants let
+        // the compiler vectorise broadcasts and reversals.
+        unsafe {
+            match C::SIZE.map(|size| size as isize) {
+                Some(dst) if line.dst == dst && line.src == 0 => {
+                    copy_line::<C>(at, size, line.extent, dst, 0);
+                }
+                Some(dst) if line.dst == dst && line.src == -dst => {
+                    copy_line::<C>(at, size, line.extent, dst, -dst);
+                }
+                _ => copy_line::<C>(at, size, line.extent, line.dst, line.src),
+            }
+        }
+    }
+}
+
+/// # Safety
+///
+/// `size` is in class `C`, and the copy of `len` elements with these strides is valid.
+#[inline(always)]
+unsafe fn copy_line<C: Class>(at: Pointers, size: usize, len: usize, dst: isize, src: isize) {
+    for i in 0..len as isize {
+        // SAFETY: this is element `i` of the line.
+        unsafe { C::copy(at.offset(i * dst, i * src), size) }
+    }
+}

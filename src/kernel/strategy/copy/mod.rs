@@ -1,0 +1,133 @@
+//! Copies: choosing a strategy.
+//!
+//! | Strategy | When |
+//! |---|---|
+//! | [`small`] | two short loops are the whole copy |
+//! | [`swizzled`] | either side has a swizzle |
+//! | [`shuffled`] | only the bytes within short records change places |
+//! | [`repeated`] | a stride of 0 fills a row with one short record |
+//! | [`lines`] | both sides are best walked along the same axis |
+//! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
+//! | [`tiled`] | every other change of order |
+
+pub mod job;
+mod lines;
+mod narrow;
+mod repeated;
+mod shuffled;
+pub mod small;
+mod swizzled;
+pub mod tiled;
+
+use crate::kernel::machine::Machine;
+use crate::kernel::operand::Memory;
+use crate::kernel::simd::axis::Pointers;
+use crate::kernel::simd::tile::Kernel;
+use crate::kernel::simd::wide;
+use crate::walk::{Nest, Panel};
+use job::{Axes, Job, axis_of};
+use narrow::Narrow;
+use shuffled::Shuffled;
+use tiled::runs::{Matrices, fastest_in_src};
+
+/// An element this large is read efficiently in any order: from the caches, and from main memory.
+const LARGE_ELEMENT: usize = 256;
+const HUGE_ELEMENT: usize = 2048;
+
+/// A loop this long pays for its own set-up.
+const LONG_LINE: usize = 16;
+
+/// A smaller matrix than this is not worth a call to the scalar kernel.
+const TINY_MATRIX_BYTES: usize = 256;
+
+/// A shuffle may pass over the source this often, where no strategy reads it just once.
+const MOST_PASSES: usize = 4;
+
+/// Copies at each step of `nest`, whose loops may come in any order and count bytes.
+///
+/// # Safety
+///
+/// The copy is valid, and the elements of both have one size, which is not 0.
+pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Machine) {
+    nest.order_by(usize::from(dst.swizzle.is_none() && src.swizzle.is_some()));
+    if dst.swizzle.is_some() || src.swizzle.is_some() {
+        // SAFETY: the panels make up the copy.
+        return nest.for_each_panel(nest.start, |panel| unsafe { swizzled::copy([dst, src], panel) });
+    }
+    let at = Pointers { dst: dst.address(nest.start[0]), src: src.address(nest.start[1]) };
+    // SAFETY: the job is the same copy.
+    unsafe { copy_job(Job::new(at, dst.size, &nest.loops, &mut Axes::new()), machine) }
+}
+
+/// Copies one panel in plain loops.
+///
+/// # Safety
+///
+/// As for [`copy_nest`].
+pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
+    // SAFETY: the same conditions.
+    unsafe {
+        if dst.swizzle.is_some() || src.swizzle.is_some() {
+            return swizzled::copy([dst, src], panel);
+        }
+        let at = Pointers { dst: dst.address(panel.start[0]), src: src.address(panel.start[1]) };
+        lines::copy_two_axes(at, dst.size, axis_of(&panel.row), axis_of(&panel.rows));
+    }
+}
+
+/// # Safety
+///
+/// The copy is valid.
+unsafe fn copy_job(mut job: Job, machine: Machine) {
+    if job.elements() <= machine.few_elements {
+        // SAFETY: each strategy here does the caller's copy.
+        return unsafe { lines::copy(job) };
+    }
+    if let Some(shuffled) = Shuffled::find(&job, 1, machine) {
+        // SAFETY: as above.
+        return unsafe { shuffled.copy() };
+    }
+    // SAFETY: as above.
+    if unsafe { repeated::try_copy(&mut job) } {
+        return;
+    }
+    if suits_lines(&job, machine) {
+        // SAFETY: as above.
+        return unsafe { lines::copy(job) };
+    }
+    if let Some(narrow) = Narrow::find(&mut job, machine) {
+        // SAFETY: as above.
+        return unsafe { narrow.copy() };
+    }
+    if let Some(shuffled) = Shuffled::find(&job, MOST_PASSES, machine) {
+        // SAFETY: as above.
+        return unsafe { shuffled.copy() };
+    }
+
+    let mut matrices = Matrices::split(&mut job, 0);
+    let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
+    let dense = dense_kernel(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
+    if dense.is_none() && src_rows * dst_rows * size < TINY_MATRIX_BYTES {
+        // Make each tiny matrix one row, so that a tile holds many of them.
+        matrices = Matrices::split(&mut job, src_rows * dst_rows);
+    }
+    let kernel = dense.unwrap_or_else(|| Kernel::scalar(size));
+    // SAFETY: the same copy, with a kernel chosen for its size, steps and numbers of rows.
+    unsafe { tiled::copy(&matrices, kernel, machine) }
+}
+
+/// The best kernel for rows without gaps, if one needs no more rows than these.
+fn dense_kernel(machine: Machine, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
+    let in_registers = machine.backend.tile_kernel(size, src_rows, dst_rows);
+    in_registers.or_else(|| wide::kernel(size).filter(|kernel| kernel.fits(src_rows, dst_rows)))
+}
+
+/// Whether walking the destination in order is already as good as it gets.
+fn suits_lines(job: &Job, machine: Machine) -> bool {
+    let [line, _, ..] = job.axes[..] else {
+        return true;
+    };
+    let reads_in_order = line.src == 0 || fastest_in_src(job.axes) == 0;
+    let far = job.elements() * job.size >= machine.far_bytes;
+    job.size >= if far { HUGE_ELEMENT } else { LARGE_ELEMENT } || (reads_in_order && line.extent >= LONG_LINE)
+}

@@ -1,0 +1,45 @@
+//! The strategy for a short record that a stride of 0 repeats, such as one colour for a whole row.
+
+use core::ptr;
+
+use super::job::Job;
+use super::lines;
+use crate::kernel::simd::axis::{Axis, walk};
+
+/// A shorter row than this is not worth the calls, and a longer record needs no help.
+const FEW_BYTES: usize = 256;
+
+/// What is written already is copied onwards in pieces of about this size, which stay in the nearest cache.
+const PIECE_BYTES: usize = 4 << 10;
+
+/// Copies the record once to each row, and then doubles what the row has. Returns false, with
+/// nothing done, if the job is of another kind.
+///
+/// # Safety
+///
+/// The copy is valid.
+pub unsafe fn try_copy(Job { at, size, axes }: &mut Job) -> bool {
+    let (mut record, mut inside) = (*size, 0);
+    while let Some(axis) = axes.get(inside).filter(|axis| axis.dst == record as isize && axis.src != 0) {
+        (record, inside) = (record * axis.extent, inside + 1);
+    }
+    let (fields, [Axis { extent, dst, src: 0 }, outer @ ..]) = axes.split_at_mut(inside) else { return false };
+    // Plain loops fill a row at full speed with a record that is one machine word.
+    let is_word = fields.is_empty() && matches!(record, 1 | 2 | 4 | 8);
+    let bytes = record * *extent;
+    if is_word || *dst != record as isize || record >= FEW_BYTES || bytes < FEW_BYTES.max(8 * record) {
+        return false;
+    }
+    // SAFETY: the first record is a part of the copy. Each piece is whole records of this row,
+    // and comes from those that are done.
+    walk(*at, outer, &mut |at| unsafe {
+        lines::copy(Job { at, size: *size, axes: fields });
+        let (mut done, mut piece) = (record, record);
+        while done < bytes {
+            ptr::copy_nonoverlapping(at.dst, at.dst.add(done), piece.min(bytes - done));
+            done += piece;
+            piece = if piece < PIECE_BYTES { done } else { piece };
+        }
+    });
+    true
+}

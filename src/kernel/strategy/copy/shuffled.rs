@@ -1,0 +1,179 @@
+//! The strategy for short records that keep their order, or reverse it, while their own bytes
+//! change places.
+//!
+//! RGB to BGR, BGRX to RGB, grey to RGB, every other sample, a mirrored row of pixels and a batch of
+//! tiny transposes are all of this kind. Byte shuffles move a *group* at a time: as many records
+//! as a lane holds, or else one record, in several lanes.
+
+use arrayvec::ArrayVec;
+
+use super::job::Job;
+use super::lines::copy_two_axes;
+use crate::kernel::buffer::buffer;
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::axis::{Axis, Pointers, walk};
+use crate::kernel::simd::element::{Class, Exactly};
+use crate::kernel::simd::shuffle::{Ingredient, Recipe, ShuffleKernel};
+use crate::kernel::simd::vector::{BLANK, LANE};
+
+const MOST_LANES: usize = 4;
+
+/// A shorter line would be spent mostly in its tail.
+const MIN_LINE_BYTES: usize = 128;
+
+/// Where a line takes several passes, each covers this much of it before the next one starts.
+const STRETCH_BYTES: usize = 2048;
+
+/// A job that repeats one line of records.
+pub struct Shuffled<'a> {
+    at: Pointers,
+    line: Axis,
+    outer: &'a [Axis],
+    /// Bytes in a record of the destination, which has no gap inside.
+    record: usize,
+    /// Records in a group.
+    group: usize,
+    /// For each byte of a group, where the source has it.
+    sources: ArrayVec<isize, { MOST_LANES * LANE }>,
+    /// Where each lane of a group starts, and how to make it.
+    lanes: ArrayVec<(isize, Recipe), MOST_LANES>,
+    /// A group starts only where this many records are left, and so stays inside the line.
+    reach: usize,
+    kernel: ShuffleKernel,
+}
+
+impl<'a> Shuffled<'a> {
+    /// Finds a plan that passes over the source at most `most_passes` times. It takes several
+    /// where the gaps between one line's records hold other lines.
+    #[inline]
+    pub fn find(job: &'a Job, most_passes: usize, machine: Machine) -> Option<Self> {
+        let kernel = machine.backend.shuffle_kernel()?;
+        // A record takes the destination's leading axes, for as long as they have no gap and fit.
+        let (mut record, mut inside) = (job.size, 0);
+        while let [axis, _, ..] = job.axes[inside..] {
+            if axis.dst != record as isize || record * axis.extent > MOST_LANES * LANE {
+                break;
+            }
+            (record, inside) = (record * axis.extent, inside + 1);
+        }
+        let (fields, [line, outer @ ..]) = job.axes.split_at(inside) else { return None };
+        let step = line.src.unsigned_abs();
+        let between = outer.iter().filter(|axis| (1..step).contains(&axis.src.unsigned_abs()));
+        let passes: usize = between.map(|axis| axis.extent).product();
+        // Gaps in the destination cost a second move of each record, which only a shuffle repays.
+        let has_gaps = line.dst != record as isize;
+        let is_short = job.size < LANE && (1..=2 * MOST_LANES * LANE).contains(&step);
+        let suits = is_short && !(has_gaps && (fields.is_empty() || record > LANE));
+        if !suits || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
+            return None;
+        }
+        let (sources, lanes) = (ArrayVec::new(), ArrayVec::new());
+        let mut plan = Self { at: job.at, line: *line, outer, record, group: 1, sources, lanes, reach: 0, kernel };
+        plan.write_recipes(job.size, fields)?;
+        Some(plan)
+    }
+
+    /// Fails unless few enough shuffles do it to beat moving single elements of `size` bytes.
+    fn write_recipes(&mut self, size: usize, fields: &[Axis]) -> Option<()> {
+        let (step, forwards) = (self.line.src.unsigned_abs(), self.line.src > 0);
+        let ends = |pick: fn(isize, isize) -> isize| -> isize {
+            fields.iter().map(|axis| (axis.extent as isize - 1) * pick(axis.src, 0)).sum()
+        };
+        let (first_byte, last_byte) = (ends(isize::min), ends(isize::max) + size as isize - 1);
+        let span = last_byte.abs_diff(first_byte) + 1;
+        let fit_in = |bytes: usize| bytes.checked_sub(span).map_or(0, |spare| spare / step + 1).min(LANE / self.record);
+        let (in_one, in_two) = (fit_in(LANE), fit_in(2 * LANE));
+        self.group = if 3 * in_one >= 2 * in_two { in_one.max(1) } else { in_two };
+
+        self.sources.extend(0..size as isize);
+        for axis in fields.iter().chain([&Axis { extent: self.group, ..self.line }]) {
+            for earlier in 0..self.sources.len() * (axis.extent - 1) {
+                self.sources.push(self.sources[earlier] + axis.src);
+            }
+        }
+        let (bytes, mut shuffles, mut overhang) = (self.sources.len(), 0, 0);
+        for start in (0..bytes).step_by(LANE).map(|start| start.min(bytes.saturating_sub(LANE))) {
+            let recipe = recipe(&self.sources[start..bytes.min(start + LANE)], forwards)?;
+            for Ingredient { offset, .. } in [recipe.first].into_iter().chain(recipe.second) {
+                overhang =
+                    overhang.max(if forwards { offset + LANE as isize - 1 - last_byte } else { first_byte - offset });
+                shuffles += 1;
+            }
+            self.lanes.push((start as isize, recipe));
+        }
+        self.reach = LANE.div_ceil(self.record).max(1 + overhang.unsigned_abs().div_ceil(step));
+        (bytes / size >= shuffles + self.lanes.len()).then_some(())
+    }
+
+    /// # Safety
+    ///
+    /// The job is a valid copy.
+    pub unsafe fn copy(&self) {
+        // SAFETY: each call covers one line of the job.
+        walk(self.at, self.outer, &mut |at| unsafe {
+            if self.line.dst == self.record as isize { self.pack(at, self.line.extent) } else { self.scatter(at) }
+        });
+    }
+
+    /// Copies a line into a destination with gaps, by way of a buffer that has none.
+    ///
+    /// # Safety
+    ///
+    /// `at` starts a line of a valid copy.
+    unsafe fn scatter(&self, at: Pointers) {
+        buffer!(buffer: STRETCH_BYTES);
+        let most = STRETCH_BYTES / self.record;
+        for done in (0..self.line.extent).step_by(most) {
+            let (Pointers { dst, src }, extent) = (at.along(&self.line, done), most.min(self.line.extent - done));
+            let records = Axis { extent, src: self.record as isize, dst: self.line.dst };
+            // SAFETY: these records are in the line, and the buffer has room for them.
+            unsafe {
+                self.pack(Pointers { dst: buffer, src }, extent);
+                copy_two_axes(Pointers { dst, src: buffer }, self.record, records, Axis::ONCE);
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The source has `count` records from `at` on, and the destination room for them with no gaps.
+    unsafe fn pack(&self, at: Pointers, count: usize) {
+        let line = Axis { dst: self.record as isize, ..self.line };
+        let extent = count.checked_sub(self.reach).map_or(0, |spare| spare / self.group + 1);
+        let groups = Axis { extent, src: line.src * self.group as isize, dst: line.dst * self.group as isize };
+        let stretch = if self.lanes.len() == 1 { usize::MAX } else { STRETCH_BYTES / self.record };
+        for done in (0..extent).step_by(stretch) {
+            let (at, groups) = (at.along(&groups, done), Axis { extent: stretch.min(extent - done), ..groups });
+            for (start, recipe) in &self.lanes {
+                // SAFETY: `reach` keeps each lane within the line on both sides. What a lane
+                // spoils past its own records is written afterwards.
+                unsafe { (self.kernel)(at.offset(*start, 0), groups, recipe) };
+            }
+        }
+        for step in extent * self.group..count {
+            for (byte, &source) in self.sources[..self.record].iter().enumerate() {
+                // SAFETY: this is one byte of one record.
+                unsafe { Exactly::<1>::copy(at.along(&line, step).offset(byte as isize, source), 1) };
+            }
+        }
+    }
+}
+
+/// The recipe for a lane whose bytes come from `sources`, if two lanes hold them all. Those stick
+/// out only in the direction in which the line goes on.
+fn recipe(sources: &[isize], forwards: bool) -> Option<Recipe> {
+    let mut taken = [false; LANE];
+    let mut next_ingredient = || {
+        let left = sources.iter().zip(taken).filter(|(_, taken)| !taken).map(|(&source, _)| source);
+        let offset = if forwards { left.min()? } else { left.max()? + 1 - LANE as isize };
+        let mut order = [BLANK; LANE];
+        for (byte, source) in sources.iter().enumerate() {
+            if !taken[byte] && (0..LANE as isize).contains(&(source - offset)) {
+                (order[byte], taken[byte]) = ((source - offset) as u8, true);
+            }
+        }
+        Some(Ingredient { offset, order })
+    };
+    let recipe = Recipe { first: next_ingredient()?, second: next_ingredient() };
+    next_ingredient().is_none().then_some(recipe)
+}

@@ -1,0 +1,82 @@
+//! The strategy for a small copy of two loops, which is over before a plan could be made.
+
+use core::mem::MaybeUninit;
+
+use super::job::axis_of;
+use super::lines::copy_two_axes;
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::axis::{Axis, Pointers, Side};
+use crate::kernel::simd::tile::Tile;
+use crate::walk::Panel;
+
+/// The most rows, on either side, of a transpose that is done here.
+const MOST_ROWS: usize = 48;
+
+/// Even the set-up of a tile costs as much as moving this many elements.
+const FEWEST_IN_TILE: usize = 48;
+
+/// Copies the panel, whose strides count elements, or else returns false.
+///
+/// # Safety
+///
+/// The copy is valid, and `size` is not 0.
+#[inline(always)]
+pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
+    let [row, rows] = [panel.row, panel.rows].map(|each| axis_of(&each.scaled([size; 2])));
+    let (unit, elements) = (size as isize, row.extent * rows.extent);
+    if row.dst == unit
+        && row.src == unit
+        && (rows.extent == 1 || rows.extent <= MOST_ROWS && elements * size <= 1 << 14)
+    {
+        // SAFETY: each row is contiguous on both sides.
+        unsafe { copy_two_axes(at, row.extent * size, rows, Axis::ONCE) };
+        return true;
+    }
+    if elements >= FEWEST_IN_TILE {
+        let machine = Machine::detect();
+        let transposes = row.dst == unit && rows.src == unit && row.extent.max(rows.extent) <= MOST_ROWS;
+        if transposes && let Some(kernel) = machine.backend.tile_kernel(size, row.extent, rows.extent) {
+            // SAFETY: the kernel was chosen for this size and these numbers of rows, which have no gaps.
+            unsafe { transpose(at, size, row, rows, kernel.copy) };
+            return true;
+        } else if elements > machine.few_elements {
+            return false;
+        }
+    }
+    // SAFETY: the caller's conditions.
+    unsafe { copy_two_axes(at, size, row, rows) };
+    true
+}
+
+/// # Safety
+///
+/// `row` runs along the destination's rows and `rows` along the source's, and `kernel` takes that tile.
+#[inline(always)]
+unsafe fn transpose(at: Pointers, size: usize, row: Axis, rows: Axis, kernel: unsafe fn(&Tile)) {
+    let mut tables = [[MaybeUninit::uninit(); MOST_ROWS]; 2];
+    let [src_table, dst_table] = &mut tables;
+    let tile = Tile {
+        at,
+        size,
+        src_rows: multiples(&mut src_table[..row.extent], row.src),
+        dst_rows: multiples(&mut dst_table[..rows.extent], rows.dst),
+        src_pitch: Some(row.src),
+        dst_pitch: Some(rows.dst),
+        src_step: rows.src,
+        dst_step: row.dst,
+        sweep: Side::Src,
+        sweep_length: MOST_ROWS,
+    };
+    // SAFETY: the caller's conditions.
+    unsafe { kernel(&tile) }
+}
+
+#[inline(always)]
+fn multiples(table: &mut [MaybeUninit<isize>], pitch: isize) -> &[isize] {
+    let mut offset = 0_isize;
+    for entry in table.iter_mut() {
+        offset = entry.write(offset).wrapping_add(pitch);
+    }
+    // SAFETY: each entry has just been written.
+    unsafe { core::slice::from_raw_parts(table.as_ptr().cast(), table.len()) }
+}

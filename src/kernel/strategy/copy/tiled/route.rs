@@ -1,0 +1,167 @@
+//! Choosing a tile, and how it travels, to suit the caches.
+//!
+//! The sizes here were tuned by measurement. Halving or doubling any one changes little.
+
+use super::collisions::{long_sweep, rows_collide, short_sweep, suit_short_sweeps};
+use super::grid::{Grid, Shape, Tables};
+use super::runs::Matrices;
+use super::staged;
+use super::window::MAX_ROWS;
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::axis::{Axis, Side, walk};
+use crate::kernel::simd::tile::Kernel;
+use crate::kernel::simd::vector::LINE;
+
+/// How large to make a tile.
+#[derive(Clone, Copy)]
+struct Budget {
+    bytes: usize,
+    /// Bytes to write to each destination row; more if there are too few rows to fill the tile.
+    row_bytes: usize,
+}
+
+/// A tile that goes straight to the destination. Its kernel works through it in shorter stretches.
+const DIRECT: Budget = Budget { bytes: 256 << 10, row_bytes: 512 };
+
+/// A staged tile fits a first-level cache. Shorter rows are not worth streaming, since the lines
+/// at their ends cannot be streamed.
+const STAGED: Budget = Budget { bytes: 32 << 10, row_bytes: 512 };
+
+/// Elements larger than this fill their lines within a few stores, before a collision can evict them.
+const WIDE_ELEMENT: usize = 16;
+
+/// Matrices up to this size are copied in batches, a block of each in turn.
+const SMALL_MATRIX_BYTES: usize = 768;
+/// The most that one such batch holds.
+const BATCH_BYTES: usize = 4 << 10;
+
+/// How tiles travel to the destination.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    /// Directly, and each matrix is a single tile.
+    Whole,
+    Direct,
+    /// Through a buffer, because the destination's rows would evict one another.
+    Staged,
+    /// Through a buffer, then past the caches.
+    Streamed,
+}
+
+impl Route {
+    pub fn choose(matrices: &Matrices, machine: Machine) -> Self {
+        let Matrices { size, src, dst, .. } = *matrices;
+        let row_bytes = dst.len * size;
+        let can_stage = matrices.is_dense() && row_bytes >= 2 * LINE;
+        let long_writes = row_bytes >= STAGED.row_bytes || matrices.dst_rows_adjoin();
+        let far =
+            matrices.bytes() >= if size <= WIDE_ELEMENT { machine.far_transposed_bytes } else { machine.far_bytes };
+        let near = src.len * row_bytes <= machine.near_bytes;
+        // Wide elements from a few rows into one run: the processor prefetches that as it does `memcpy`.
+        let in_order = size > WIDE_ELEMENT && dst.len <= 8 && matrices.dst_rows_adjoin();
+        if can_stage && far && long_writes && !in_order && machine.backend.can_stream() {
+            Self::Streamed
+        } else if near && src.len.max(dst.len) <= MAX_ROWS {
+            Self::Whole
+        } else if can_stage && size <= WIDE_ELEMENT && rows_collide(&src) && !suit_short_sweeps(matrices) {
+            Self::Staged
+        } else {
+            Self::Direct
+        }
+    }
+}
+
+/// # Safety
+///
+/// The copy is valid, and `kernel` was chosen for it.
+pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
+    let route = Route::choose(matrices, machine);
+    let (route, kernel) = match collision_kernel(matrices, route, machine) {
+        // It has a buffer of its own.
+        Some(kernel) if route == Route::Staged => (Route::Direct, kernel),
+        better => (route, better.unwrap_or(kernel)),
+    };
+    match route {
+        // SAFETY: the caller's conditions.
+        Route::Whole => unsafe { copy_whole(matrices, kernel) },
+        Route::Direct => {
+            let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
+            if matrices.bytes() >= machine.far_bytes {
+                // A destination line left unfinished would cost two trips to memory, and only long
+                // reads are prefetched.
+                (grid.follow, grid.sweep_length) = (Side::Dst, MAX_ROWS);
+            }
+            let crossed = grid.sweep.first((&matrices.src, &matrices.dst)).0;
+            grid.sweep_length = short_sweep(crossed).unwrap_or(grid.sweep_length);
+            // SAFETY: the grid's tiles are parts of the copy, and large enough for the kernel.
+            grid.for_each(&mut |tile, _| unsafe { (kernel.copy)(tile) });
+        }
+        route @ (Route::Staged | Route::Streamed) => {
+            let mut shape = tile_shape(matrices, kernel, STAGED);
+            shape.dst_rows = shape.dst_rows.min(staged::capacity(shape.src_rows * matrices.size));
+            let grid = grid(matrices, kernel, shape);
+            // SAFETY: the caller's conditions, and these routes are only for rows without gaps.
+            unsafe { staged::copy(&grid, machine.backend, route == Route::Streamed) };
+        }
+    }
+}
+
+/// A kernel for these matrices that suffers less from colliding rows, if they have those.
+fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Option<Kernel> {
+    let Matrices { size, src, dst, .. } = matrices;
+    let kernel = machine.backend.collision_kernel(*size)?;
+    // Only bytes have so many rows in a block that the source's collisions count too.
+    let bytes_collide = || *size == 1 && (rows_collide(src) || rows_collide(dst));
+    (matrices.is_dense() && kernel.fits(dst.len, src.len) && (route == Route::Staged || bytes_collide()))
+        .then_some(kernel)
+}
+
+/// # Safety
+///
+/// As for [`copy`], and a window holds each side's rows.
+#[inline(never)] // Keeps its tables out of the other routes' frames.
+unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
+    let shape = Shape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
+    let mut tables = Tables::new();
+    let mut tile = tables.whole(&grid(matrices, kernel, shape));
+    let (batch, outer) = match matrices.outer {
+        [first, rest @ ..] if matrices.repeat.extent == 1 => (*first, rest),
+        outer => (matrices.repeat, outer),
+    };
+    let matrix_bytes = shape.src_rows * shape.dst_rows * matrices.size;
+    let copy_batch = kernel.copy_batch.filter(|_| matrix_bytes <= SMALL_MATRIX_BYTES && batch.extent > 1);
+    let together = if copy_batch.is_some() { BATCH_BYTES / matrix_bytes } else { 1 };
+    walk(tile.at, outer, &mut |at| {
+        for step in (0..batch.extent).step_by(together) {
+            tile.at = at.along(&batch, step);
+            // SAFETY: the tile is one of the matrices, and so are the further ones of a batch.
+            unsafe {
+                match copy_batch {
+                    Some(copy) => copy(&tile, Axis { extent: together.min(batch.extent - step), ..batch }),
+                    None => (kernel.copy)(&tile),
+                }
+            }
+        }
+    });
+}
+
+fn tile_shape(matrices: &Matrices, kernel: Kernel, budget: Budget) -> Shape {
+    let Matrices { size, src, dst, .. } = *matrices;
+    let row_bytes = budget.row_bytes.max(budget.bytes / src.len);
+    let src_rows = piece(dst.len, row_bytes.div_ceil(size), kernel.src_rows);
+    let dst_rows = piece(src.len, budget.bytes / (src_rows * size), kernel.dst_rows);
+    Shape { src_rows, dst_rows }
+}
+
+/// About `wanted` of `len` rows, in whole blocks; or all of them, rather than leave a sliver.
+fn piece(len: usize, wanted: usize, block: usize) -> usize {
+    let wanted = wanted.clamp(block, MAX_ROWS);
+    if len <= (wanted + wanted / 2).min(MAX_ROWS) { len } else { wanted - wanted % block }
+}
+
+fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape) -> Grid<'a> {
+    // Sweeping the source reads each of its lines once, and finishes few destination lines at a
+    // time. Wide elements finish theirs anyway, and very short rows make for a poor inner loop.
+    let short_src_rows = shape.dst_rows * matrices.size < LINE && shape.src_rows > shape.dst_rows;
+    let sweep = if short_src_rows || matrices.size > WIDE_ELEMENT { Side::Dst } else { Side::Src };
+    Grid { matrices, kernel, shape, follow: Side::Src, sweep, sweep_length: long_sweep(matrices.size) }
+}

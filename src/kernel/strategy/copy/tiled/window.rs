@@ -1,0 +1,95 @@
+//! Tables of where a tile's rows start.
+
+use core::mem::MaybeUninit;
+use core::ops::Range;
+
+use super::runs::Run;
+
+/// The most rows that a tile can have on either side.
+pub const MAX_ROWS: usize = 512;
+
+/// The other side's row offsets for a range of positions in one run.
+pub struct Window {
+    /// The first `len` are initialised. Zeroing them all would double the cost of a small copy.
+    rows: [MaybeUninit<isize>; MAX_ROWS],
+    len: usize,
+    /// The position that `rows` was tabulated from.
+    start: usize,
+}
+
+impl Window {
+    #[cfg_attr(optimised, inline(always))]
+    pub fn new() -> Self {
+        Self { rows: [const { MaybeUninit::uninit() }; MAX_ROWS], len: 0, start: 0 }
+    }
+
+    /// The rows at these positions, as a base, offsets from it, and their pitch if they have one.
+    /// A window serves one run for its whole life.
+    pub fn rows(&mut self, run: &Run, range: &Range<usize>) -> (isize, &[isize], Option<isize>) {
+        let (mut start, len) = (range.start, range.len());
+        // All ranges that stay on the first axis have the same table but for its base.
+        let (mut base, along_first) = run.locate(start);
+        let pitch = (along_first + len <= run.axes[0].extent).then(|| run.row_stride());
+        if pitch.is_some() {
+            start = 0;
+        } else {
+            base = 0;
+        }
+        if start != self.start || len > self.len {
+            tabulate(run, start, &mut self.rows[..len]);
+            (self.start, self.len) = (start, len);
+        }
+        // SAFETY: `len <= self.len`, and `tabulate` wrote that many entries.
+        let rows = unsafe { core::slice::from_raw_parts(self.rows.as_ptr().cast(), len) };
+        (base, rows, pitch)
+    }
+}
+
+/// Leading axes with no more than this many positions in all are too short to loop over.
+const SHORT_PERIOD: usize = 24;
+
+/// Fills all of `rows` with the offsets from position `start` on.
+fn tabulate(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
+    let (mut period, mut leading) = (1, 0);
+    while leading + 1 < run.axes.len() && period * run.axes[leading].extent <= SHORT_PERIOD {
+        period *= run.axes[leading].extent;
+        leading += 1;
+    }
+    if leading == 0 || rows.len() <= period {
+        return tabulate_by_first_axis(run, start, rows);
+    }
+
+    // Each entry is the one a period earlier plus a step, which is the same until the next axis
+    // wraps round, and differs only for the period after that.
+    tabulate_by_first_axis(run, start, &mut rows[..period]);
+    let lap = period * run.axes[leading].extent;
+    let mut done = period;
+    while done < rows.len() {
+        let position = start + done;
+        let step = run.locate(position).0 - run.locate(position - period).0;
+        let in_lap = position % lap;
+        let same_until = if in_lap < period { period } else { lap };
+        let end = (done + same_until - in_lap).min(rows.len());
+        for index in done..end {
+            // SAFETY: every entry before `index` has been written.
+            let earlier = unsafe { rows[index - period].assume_init() };
+            rows[index].write(earlier + step);
+        }
+        done = end;
+    }
+}
+
+fn tabulate_by_first_axis(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
+    let first = &run.axes[0];
+    let stride = run.row_stride();
+    let mut done = 0;
+    while done < rows.len() {
+        let (mut offset, along_first) = run.locate(start + done);
+        let count = (first.extent - along_first).min(rows.len() - done);
+        for row in &mut rows[done..done + count] {
+            row.write(offset);
+            offset = offset.wrapping_add(stride);
+        }
+        done += count;
+    }
+}

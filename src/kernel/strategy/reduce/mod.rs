@@ -1,0 +1,162 @@
+//! Reducing some loops of a source, and keeping the others in a destination.
+//!
+//! The destination is made a tile at a time. A [`plan`] cuts the source into blocks, a [`reducer`]
+//! adds each to the tile's totals, which a [`cascade`] keeps accurate, and a copy writes them out.
+
+mod cascade;
+mod plan;
+pub mod reducer;
+pub mod small;
+
+use super::copy::copy_nest;
+use crate::kernel::buffer::buffer;
+use crate::kernel::machine::Machine;
+use crate::kernel::operand::Memory;
+use crate::walk::block::Blocks;
+use crate::walk::{Loop, Nest};
+use cascade::Cascade;
+pub use plan::is_kept;
+use plan::{Plan, ROWS_AT_ONCE, STAGED_BYTES, Way};
+use reducer::Reducer;
+
+/// Overwrites each element of `dst` with the total of those elements of `src` that the nest pairs
+/// with it. The nest is in the source's order, and its strides count bytes.
+///
+/// # Safety
+///
+/// At each step `src` may be read and `dst` written, and no element is in both. Only a stride of 0
+/// repeats an element of `dst`. The elements are aligned, and are those of the reducer.
+#[inline(never)] // Keeps the buffers out of the frames of small jobs.
+pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Machine, reducer: &mut dyn Reducer) {
+    while nest.loops.len() < 2 {
+        nest.loops.push(Loop::ONCE);
+    }
+    let Plan { way, extents, addends } = Plan::new(&mut nest.loops, src, dst.size);
+    let lanes = if let Way::Across { lanes, .. } = way { lanes } else { 1 };
+    let kept = nest.loops.iter().zip(&extents).filter(|(each, _)| is_kept(each));
+    let tile: usize = kept.map(|(_, extent)| extent).product();
+    buffer!(room: cascade::BYTES);
+    buffer!(buffer: STAGED_BYTES);
+    let cascade = Cascade::new(room, tile * lanes, addends, dst.size);
+    let mut job = Job { dst, src, cascade, buffer, reducer, machine: machine.within_caches() };
+
+    // All the blocks of one tile come before those of the next.
+    let mut blocks = Blocks::new(&nest.loops, nest.start, &extents, is_kept);
+    loop {
+        // The totals lie in the order of the kept loops, with no gaps.
+        let (mut out, mut len) = (Nest::new(), 1);
+        out.start[0] = blocks.start[0];
+        for Loop { extent, strides: [stride, _] } in blocks.inside().filter(is_kept) {
+            out.push(Loop { extent, strides: [stride, (len * dst.size) as isize] });
+            len *= extent;
+        }
+        // SAFETY: each block is a part of the source, and its totals are those of `out`.
+        unsafe {
+            let moved = loop {
+                job.add(&blocks, way);
+                match blocks.advance() {
+                    Some(moved) if !is_kept(&nest.loops[moved.along]) => {}
+                    moved => break moved,
+                }
+            };
+            job.write_out(&mut out, len, lanes);
+            if moved.is_none() {
+                return;
+            }
+        }
+    }
+}
+
+struct Job<'a> {
+    dst: &'a Memory,
+    src: &'a Memory,
+    cascade: Cascade,
+    /// Has `STAGED_BYTES`.
+    buffer: *mut u8,
+    reducer: &'a mut dyn Reducer,
+    machine: Machine,
+}
+
+impl Job<'_> {
+    /// Adds the current block to the totals.
+    ///
+    /// # Safety
+    ///
+    /// As for [`reduce`], and the blocks, the way and the cascade come from one plan.
+    #[inline]
+    unsafe fn add(&mut self, blocks: &Blocks<2>, way: Way) {
+        let inside = |place| blocks.inside().nth(place).unwrap_or(Loop::ONCE);
+        let (totals, size) = (self.cascade.totals, self.dst.size);
+        let Way::Across { front, lanes, staged } = way else {
+            let mut rows = inside(1);
+            rows.strides[0] = if is_kept(&rows) { size as isize } else { 0 };
+            // SAFETY: the plan found rows without gaps, and the cascade has a total for each that is kept.
+            return unsafe {
+                self.cascade.expect(if is_kept(&rows) { 1 } else { rows.extent }, self.reducer);
+                self.reducer.add_each_row(totals, self.src.address(blocks.start[1]), blocks.extents[0], rows);
+            };
+        };
+        let width: usize = blocks.extents[..front].iter().product();
+        let (src, count, pitch, further) = if staged {
+            // SAFETY: the same conditions.
+            let elements = unsafe { self.stage(blocks) };
+            (self.buffer, elements / width, (width * self.src.size) as isize, Loop::ONCE)
+        } else {
+            (self.src.address(blocks.start[1]), blocks.extents[1], inside(1).strides[1], inside(2))
+        };
+        let (whole, left) = (Loop { extent: count / lanes, strides: [pitch * lanes as isize] }, count % lanes);
+        // SAFETY: each row has `width` elements, and where several are taken as one they adjoin.
+        // The cascade has that many totals for each lane, or for each further step.
+        unsafe {
+            self.cascade.expect(count.div_ceil(lanes * ROWS_AT_ONCE), self.reducer);
+            for step in 0..further.extent {
+                let (totals, src) = (totals.add(step * width * size), src.offset(step as isize * further.strides[1]));
+                self.reducer.add_rows(totals, src, width * lanes, whole);
+                if left != 0 {
+                    self.reducer.add_rows(
+                        totals,
+                        src.offset((count - left) as isize * pitch),
+                        width * left,
+                        Loop::ONCE,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Copies the current block to the buffer, in the order of its loops. Returns its count of elements.
+    ///
+    /// # Safety
+    ///
+    /// As for `add`.
+    unsafe fn stage(&self, blocks: &Blocks<2>) -> usize {
+        let (mut nest, mut len) = (Nest::new(), 1);
+        nest.start[1] = blocks.start[1];
+        for Loop { extent, strides: [_, stride] } in blocks.inside() {
+            nest.push(Loop { extent, strides: [(len * self.src.size) as isize, stride] });
+            len *= extent;
+        }
+        assert!(len * self.src.size <= STAGED_BYTES);
+        // SAFETY: the block is a part of the source, and the buffer has room for it.
+        unsafe { copy_nest(&Memory::plain(self.buffer, self.src.size), self.src, &mut nest, self.machine) };
+        len
+    }
+
+    /// Folds the `lanes` sets of `len` totals into one, and copies that to the destination by `out`.
+    ///
+    /// # Safety
+    ///
+    /// A block has been added, and `out` pairs its totals with elements of the destination.
+    unsafe fn write_out(&mut self, out: &mut Nest<2>, len: usize, mut lanes: usize) {
+        let (totals, size) = (self.cascade.totals, self.dst.size);
+        // SAFETY: the caller's conditions, and `lanes` is a power of two.
+        unsafe {
+            self.cascade.finish(self.reducer);
+            while lanes > 1 {
+                lanes /= 2;
+                self.reducer.merge(totals, totals.add(lanes * len * size), lanes * len);
+            }
+            copy_nest(self.dst, &Memory::plain(totals, size), out, self.machine);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The strategy for a short reduction of two loops, which adds straight to the destination.
+
+use super::plan::{MOST_ROWS, SHORT_ROW, is_kept};
+use super::reducer::{LONGEST_ROW, Reducer};
+use crate::kernel::operand::Memory;
+use crate::walk::{Loop, Panel};
+
+/// Does the reduction of a panel, whose strides count bytes, or else returns false.
+///
+/// # Safety
+///
+/// As for [`reduce`](super::reduce), and neither side has a swizzle.
+#[inline]
+pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &mut dyn Reducer) -> bool {
+    let Panel { row, rows, .. } =
+        if panel.row.rank_in(1) <= panel.rows.rank_in(1) { panel } else { panel.transposed() };
+    let kept = if is_kept(&row) { row } else { rows };
+    let totals = if is_kept(&kept) { kept.extent } else { 1 };
+    let is_dense = row.strides[1] == src.size as isize && (totals == 1 || kept.strides[0] == dst.size as isize);
+    let is_short =
+        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && row.extent >= SHORT_ROW));
+    if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {
+        return false;
+    }
+    // SAFETY: the totals and each row have no gaps.
+    unsafe {
+        reducer.clear(dst.origin, totals);
+        if is_kept(&row) {
+            reducer.add_rows(
+                dst.origin,
+                src.origin,
+                row.extent,
+                Loop { extent: rows.extent, strides: [rows.strides[1]] },
+            );
+        } else {
+            reducer.add_each_row(dst.origin, src.origin, row.extent, rows);
+        }
+    }
+    true
+}

@@ -1,0 +1,250 @@
+//! Every path of a copy against a plain loop.
+
+use super::check::{axis, check, check_values, copy_axes, transpose};
+use super::random::for_each_case;
+use crate::kernel::arch;
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::axis::{Axis, Pointers};
+use crate::kernel::simd::backend::Caches;
+use crate::kernel::strategy::copy::job::Job;
+use crate::kernel::strategy::copy::tiled::{route::Route, runs::Matrices};
+use std::{vec, vec::Vec};
+
+/// The sizes that have kernels of their own.
+const FAST_SIZES: [usize; 6] = [1, 2, 3, 4, 8, 16];
+
+#[test]
+fn transposes_around_every_block_edge() {
+    for size in FAST_SIZES {
+        let lane = 16 / size;
+        let mut extents = vec![2, 3, 4, 5, 7, 8, 9, 23];
+        extents.extend([1, 2, 4].iter().flat_map(|n| n * lane - 1..=n * lane + 1));
+        extents.retain(|&extent| extent > 0);
+        extents.sort_unstable();
+        extents.dedup();
+        for &rows in &extents {
+            for &columns in &extents {
+                check(size, &transpose(rows, columns, 0, 0));
+                check(size, &transpose(rows, columns, 1, 2));
+            }
+        }
+    }
+}
+
+#[test]
+fn transposes_around_every_tile_edge() {
+    for size in FAST_SIZES {
+        for long in [255, 256, 257, 511, 512, 513, 1030] {
+            let short = 32 / size + 3;
+            check(size, &transpose(long, short, 0, 0));
+            check(size, &transpose(short, long, 0, 1));
+        }
+    }
+}
+
+#[test]
+fn transposes_with_rows_a_power_of_two_apart() {
+    for (size, rows, columns) in
+        [(1, 1020, 70), (2, 520, 130), (3, 300, 70), (4, 250, 140), (8, 130, 130), (16, 70, 70)]
+    {
+        let gap = |len: usize| len.next_power_of_two() - len;
+        check(size, &transpose(rows, columns, gap(columns), gap(rows)));
+        // Half a page apart, only every other row collides, and the sweeps are short.
+        check(size, &transpose(33, 41, 0, 2048 / size - 33));
+    }
+}
+
+#[test]
+fn narrow_modes_with_every_tail() {
+    for size in [1, 2, 4, 8] {
+        for fields in 2..=32 / size + 1 {
+            let step = if fields <= 4 { 1 } else { 5 };
+            for count in (92 / size..=134 / size).step_by(step) {
+                check(size, &transpose(fields, count, 3, 0));
+                check(size, &transpose(count, fields, 0, 3));
+            }
+        }
+    }
+}
+
+#[test]
+fn narrow_modes_leave_the_gaps_between_rows_of_records() {
+    for (size, fields) in [(1, 3), (1, 9), (2, 6), (4, 3), (4, 6)] {
+        let (record, line) = (fields as isize, 130 * fields as isize + 1);
+        let to_records = [axis(fields, 400, 1), axis(130, 1, record), axis(3, 130, line)];
+        check(size, &to_records);
+        check(size, &to_records.map(|a| axis(a.extent, a.dst, a.src)));
+    }
+}
+
+#[test]
+fn every_element_size() {
+    for size in (1..=70).chain([127, 128, 129, 255, 256, 257, 700, 2047, 2048]) {
+        check(size, &[]);
+        check(size, &[axis(5, 2, 3)]);
+        check(size, &transpose(13, 11, 1, 1));
+        check(size, &transpose(13, 11, 0, 0));
+        check(size, &transpose(87, 3, 0, 0));
+    }
+}
+
+#[test]
+fn broadcasts_and_reversals() {
+    for size in FAST_SIZES {
+        check(size, &[axis(131, 0, 1)]);
+        check(size, &[axis(131, -1, 1)]);
+        check(size, &[axis(131, 1, -1), axis(3, 0, 140)]);
+        check(size, &[axis(3, 0, 1), axis(131, 1, 3)]);
+        check(size, &[axis(3, -1, 1), axis(131, 3, 3)]);
+        check(size, &[axis(3, 0, 1), axis(50, 0, 4), axis(2, 0, 201)]);
+        check(size, &[axis(40, 1, 1), axis(40, 1, 40)]);
+        check(size, &[axis(40, 1, 1), axis(40, 1, 41), axis(3, -1, 1700)]);
+    }
+}
+
+#[test]
+fn shuffled_records_with_every_tail() {
+    for count in (8..20).chain(42..62).chain(127..146) {
+        for (size, fields) in [(1, 2), (1, 3), (1, 4), (1, 7), (2, 3), (4, 3), (4, 4), (3, 5), (8, 2)] {
+            let record = fields as isize;
+            for direction in [1, -1] {
+                check(size, &[axis(fields, -1, 1), axis(count, direction * record, record)]);
+                check(size, &[axis(fields, 0, 1), axis(count, direction, record), axis(2, 999, 1100)]);
+            }
+            check(size * fields, &[axis(count, -1, 1)]);
+        }
+        for (size, rows, columns) in [(4, 2, 2), (1, 4, 4), (1, 3, 5), (2, 2, 3)] {
+            let ([a, b], record) = (transpose(rows, columns, 0, 0), (rows * columns) as isize);
+            check(size, &[a, b, axis(count, record, record)]);
+        }
+        // The source's records have a gap, or share elements.
+        check(1, &[axis(2, -2, 1), axis(count, 3, 2)]);
+        check(1, &[axis(3, -1, 1), axis(count, 2, 3)]);
+    }
+}
+
+#[test]
+fn batches_of_small_matrices() {
+    for size in FAST_SIZES {
+        for (rows, columns) in [(3, 3), (4, 4), (5, 9), (9, 5), (8, 8), (17, 18), (33, 17), (3, 40), (40, 3)] {
+            for count in [2, 5, 67] {
+                let ([a, b], matrix) = (transpose(rows, columns, 0, 0), (rows * columns) as isize);
+                check(size, &[a, b, axis(count, matrix, matrix)]);
+                check(size, &[a, b, axis(count, -matrix - 1, matrix + 2), axis(2, 1, 70 * matrix + 200)]);
+            }
+        }
+    }
+}
+
+#[test]
+fn bytes_whose_rows_collide() {
+    for rows in [32, 33, 63, 127, 128, 129, 161, 290] {
+        for columns in [32, 47, 128, 131, 260] {
+            check(1, &transpose(rows, columns, 1024 - columns, 0));
+            check(1, &transpose(rows, columns, 0, 1024 - rows));
+        }
+    }
+    // Rows that span two axes, on each side.
+    check(1, &[axis(20, 1024, 1), axis(3, 30720, 20), axis(25, 1, 2048), axis(2, 25, 65536)]);
+}
+
+#[test]
+fn random_nests() {
+    for_each_case(2500, |random| {
+        let size = [1, 1, 2, 3, 4, 4, 6, 8, 16, 24][random.below(10)];
+        let mut room = 6000;
+        let extents: Vec<usize> = (0..=random.below(6))
+            .map(|_| {
+                let limit = [4, 12, 40, 600][random.below(4)];
+                let extent = 1 + random.below(limit.min(room));
+                room /= extent;
+                extent
+            })
+            .collect();
+        let (src, dst) = (random.strides(&extents), random.strides(&extents));
+        let axes: Vec<Axis> = (0..extents.len())
+            .map(|i| match random.below(12) {
+                0 => axis(extents[i], random.below(3) as isize, dst[i]),
+                _ => axis(extents[i], src[i], dst[i]),
+            })
+            .collect();
+        check(size, &axes);
+    });
+}
+
+#[test]
+fn bit_reversal_has_many_axes() {
+    let axes: Vec<Axis> = (0..14).map(|bit| axis(2, 1 << bit, 1 << (13 - bit))).collect();
+    check(1, &axes);
+    check(4, &axes);
+}
+
+#[test]
+fn nothing_to_copy_touches_no_pointer() {
+    let huge = axis(usize::MAX, isize::MAX, isize::MIN);
+    // SAFETY: the first copy has no elements, and the second's have no bytes.
+    unsafe {
+        copy_axes(core::ptr::null_mut(), core::ptr::null(), 4, &[huge, axis(0, 1, 1)]);
+        copy_axes(core::ptr::null_mut(), core::ptr::null(), 0, &[axis(1 << 30, 1, 1)]);
+    }
+}
+
+#[test]
+fn the_strides_of_a_one_step_axis_are_ignored() {
+    let mut dst = [0_u64; 2];
+    let axes = [axis(1, isize::MAX, isize::MIN), axis(2, 1, 1)];
+    // SAFETY: both arrays have the two elements.
+    unsafe { copy_axes(dst.as_mut_ptr().cast(), [7_u64, 8].as_ptr().cast(), 8, &axes) };
+    assert_eq!(dst, [7, 8]);
+}
+
+#[test]
+fn elements_with_padding() {
+    check_values(|i| (i % 3 != 0).then_some(i as u8));
+    check_values(|i| (i as u8, i as u16));
+    check_values(|i| (i as u8, i as u64));
+}
+
+#[test]
+fn elements_with_pointers() {
+    let numbers: Vec<usize> = (0..2000).collect();
+    check_values(|i| &numbers[i]);
+    check_values(|i| &numbers[i..=i]);
+}
+
+#[test]
+fn tiles_that_span_several_short_axes() {
+    for size in [1, 4, 12] {
+        // Reversing the order of the axes gives each side a run of three of them.
+        let extents = [3, 5, 7, 11, 2, 9];
+        let product = |extents: &[usize]| extents.iter().product::<usize>() as isize;
+        let reversed = (0..6).map(|i| axis(extents[i], product(&extents[i + 1..]), product(&extents[..i])));
+        check(size, &reversed.collect::<Vec<_>>());
+        // One run of 3·4·33·5 elements, longer than any tile, across rows of 15.
+        let long_run = [axis(3, 60, 1), axis(4, 15, 3), axis(33, 3000, 12), axis(5, 600, 396), axis(15, 1, 1980)];
+        check(size, &long_run);
+        check(size, &long_run.map(|a| axis(a.extent, a.dst, a.src)));
+    }
+}
+
+/// A wrong route would still copy correctly, only several times slower.
+#[test]
+fn routes_follow_size_and_stride() {
+    let route_of = |caches, size: usize, side| {
+        let at = Pointers { dst: core::ptr::null_mut(), src: core::ptr::null() };
+        let axes =
+            &mut transpose(side, side, 0, 0).map(|a| axis(a.extent, a.src * size as isize, a.dst * size as isize));
+        Route::choose(&Matrices::split(&mut Job { at, size, axes }, 0), Machine::new(arch::backends()[0], caches))
+    };
+    let route = |side| route_of(Caches::TYPICAL, 4, side);
+    assert_eq!(route_of(Caches::TYPICAL, 2, 1024), Route::Staged);
+    assert_eq!(route(64), Route::Whole);
+    assert_eq!(route(1000), Route::Direct);
+    assert_eq!(route(1280), Route::Direct);
+    assert_eq!(route(1023), Route::Staged);
+    assert_eq!(route(1024), Route::Staged);
+    if arch::backends()[0].can_stream() {
+        assert_eq!(route_of(Caches { last_is_slow: true, ..Caches::TYPICAL }, 4, 1000), Route::Streamed);
+        assert_eq!(route(4000), Route::Streamed);
+    }
+}

@@ -1,0 +1,25 @@
+//! Pretending to be other processors, so that small jobs reach every path of every back end.
+
+use crate::kernel::arch;
+use crate::kernel::machine::{Machine, PRETENDED};
+
+/// Runs `test` on this processor, and with plain loops alone. Then it runs it on each back end,
+/// treating every job as small, as middling and as huge.
+pub fn on_each_machine(mut test: impl FnMut(Machine)) {
+    let (real, never) = (Machine::detect(), usize::MAX / 4);
+    let planned = arch::backends().iter().flat_map(|&backend| {
+        [(never, never), (0, never), (0, 0)].map(|(near, far)| Machine {
+            backend,
+            few_elements: 0,
+            near_bytes: near,
+            own_bytes: near,
+            far_bytes: far,
+            far_transposed_bytes: far,
+        })
+    });
+    for machine in [real, Machine { few_elements: never, ..real }].into_iter().chain(planned) {
+        PRETENDED.set(Some(machine));
+        test(machine);
+    }
+    PRETENDED.set(None);
+}

@@ -1,0 +1,247 @@
+//! Sums, maxima and their like, over some modes or all.
+
+use super::together::UNROLLED;
+use crate::error::{Cause, Error, Verb, or_panic};
+use crate::flat::Mode;
+use crate::tensor::TensorBase;
+use crate::tensor::storage::access::AsView;
+use crate::tensor::storage::lent::Lent;
+use crate::tensor::storage::mapping::{Scratch, ViewLayout};
+use crate::tensor::storage::sizes::{ReduceFrom, check_modes};
+use crate::tensor::storage::{Storage, StorageMut};
+use core::ops::{Add, Range};
+#[cfg(has_kernels)]
+use {
+    super::together::is_inline,
+    crate::kernel,
+    crate::tensor::storage::mapping::Listed,
+    crate::walk::{MOST_LOOPS, Share},
+    arrayvec::ArrayVec,
+};
+
+impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
+    /// Overwrites each element with a total of elements of `src`: `map` of each, joined by
+    /// `combine`. The two need the same rank. Each mode here either has the source's size, or has
+    /// size 1 and is reduced. A total of no elements is `identity`.
+    ///
+    /// `combine` is regrouped and reordered, and may meet `identity` any number of times. Floats
+    /// are added in a tree, so the error grows only with the logarithm of their number.
+    ///
+    /// # Panics
+    ///
+    /// If the sizes do not fit, before anything is written.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let src = matrix(&[[1, 2, 3], [4, 5, 6]]);
+    /// let mut squares = HeapTensor::new(row_major((2, 1)));
+    /// squares.reduce_from(src, 0, |x| x * x, |a, b| a + b);
+    /// assert_eq!(squares.into_vec(), [14, 77]);
+    ///
+    /// let mut maxima = HeapTensor::new(row_major((1, 3)));
+    /// maxima.reduce_from(src, i32::MIN, |x| x, i32::max);
+    /// assert_eq!(maxima.into_vec(), [4, 5, 6]);
+    /// ```
+    #[doc(alias = "sum_axis", alias = "fold_axis")]
+    #[inline(always)]
+    #[track_caller]
+    pub fn reduce_from<V: AsView<Elem: Copy, Layout = M>, M: ViewLayout>(
+        &mut self,
+        src: V,
+        identity: T,
+        map: impl FnMut(V::Elem) -> T,
+        combine: impl FnMut(T, T) -> T,
+    ) where
+        S: StorageMut,
+        L: ReduceFrom<M>,
+    {
+        or_panic(self.try_reduce_from(src, identity, map, combine));
+    }
+
+    /// [`reduce_from`](Self::reduce_from), with an error if the sizes do not fit.
+    #[inline(always)]
+    pub fn try_reduce_from<V: AsView<Elem: Copy, Layout = M>, M: ViewLayout>(
+        &mut self,
+        src: V,
+        identity: T,
+        map: impl FnMut(V::Elem) -> T,
+        combine: impl FnMut(T, T) -> T,
+    ) -> Result<(), Error>
+    where
+        S: StorageMut,
+        L: ReduceFrom<M>,
+    {
+        let (dst, src) = (self.lend_mut(), src.lent());
+        check_reduction(dst.layout, src.layout)?;
+        let mut reduction = Reduction { src, identity, map, combine };
+        // SAFETY: the sizes fit, and the exclusive borrow keeps `self` apart from `src`.
+        unsafe {
+            #[cfg(has_kernels)]
+            if const { !is_inline::<M>() } && src.layout.count() != 0 {
+                let mut leaves = ArrayVec::new();
+                spread(dst.layout.listed_leaves().list(), dst.layout, src.layout, &mut leaves);
+                if reduction.by_kernels(dst.operand(&leaves), Share::WHOLE, false) {
+                    return Ok(());
+                }
+            }
+            reduction.by_index(dst);
+        }
+        Ok(())
+    }
+
+    /// The sum of all the elements, which overflows as `+` does. Floats are added in a tree, and
+    /// so far more accurately than by a [`fold`](Self::fold). An empty sum is the default value.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// assert_eq!(matrix(&[[1.0, 2.0], [3.0, 4.5]]).sum(), 10.5);
+    /// ```
+    #[inline(always)]
+    pub fn sum(&self) -> T
+    where
+        T: Default + Add<Output = T>,
+    {
+        let mut reduction = Reduction { src: self.lend(), identity: T::default(), map: |x| x, combine: T::add };
+        #[cfg(has_kernels)]
+        if const { !is_inline::<L>() } {
+            // SAFETY: `self` stays borrowed.
+            if let Some(total) = unsafe { reduction.total_by_kernels(Share::WHOLE) } {
+                return total;
+            }
+        }
+        // SAFETY: these are the indices of `self`.
+        unsafe { reduction.total(0..self.size(), &|index| index) }
+    }
+}
+
+#[inline(always)]
+pub fn check_reduction(dst: &impl ViewLayout, src: &impl ViewLayout) -> Result<(), Error> {
+    check_modes(dst, src, Cause::NeitherKeptNorReduced, |theirs, ours| ours == theirs || ours == 1)
+        .map_err(|fault| fault.during(Verb::Reduce))
+}
+
+/// Lists `leaves`, which have the extents of `dst`, with each reduced mode broadcast to its size
+/// in `src`. That is not empty, and the sizes fit.
+#[cfg(has_kernels)]
+#[inline]
+pub fn spread(leaves: &[Mode], dst: &impl ViewLayout, src: &impl ViewLayout, out: &mut ArrayVec<Mode, MOST_LOOPS>) {
+    let mut leaves = leaves.iter().filter(|leaf| leaf.extent != 1);
+    for (ours, theirs) in dst.mode_sizes().modes().iter().zip(src.mode_sizes().modes()) {
+        let mut left = ours.extent;
+        while left > 1
+            && let Some(leaf) = leaves.next()
+        {
+            out.push(*leaf);
+            left /= leaf.extent;
+        }
+        if ours.extent != theirs.extent {
+            out.push(Mode::known(theirs.extent, 0));
+        }
+    }
+}
+
+/// A source, whose elements may be read, and what to do with them.
+pub struct Reduction<'a, Source, M, T, Map, Combine> {
+    pub src: Lent<'a, Source, M>,
+    pub identity: T,
+    pub map: Map,
+    pub combine: Combine,
+}
+
+impl<Source: Copy, M: ViewLayout, T: Copy, Map, Combine> Reduction<'_, Source, M, T, Map, Combine>
+where
+    Map: FnMut(Source) -> T,
+    Combine: FnMut(T, T) -> T,
+{
+    /// Returns false, with nothing done, if the kernels do not take the job.
+    ///
+    /// # Safety
+    ///
+    /// As for [`kernel::reduce`], except that the elements may have any size.
+    #[cfg(has_kernels)]
+    #[inline(always)]
+    pub unsafe fn by_kernels(&mut self, dst: kernel::Operand, share: Share, partial: bool) -> bool {
+        if const { !kernel::can_reduce::<Source>() || !kernel::can_reduce::<T>() } {
+            return false;
+        }
+        let Self { src, identity, map, combine } = self;
+        let mut closures = kernel::Closures { identity: *identity, map, combine, source: core::marker::PhantomData };
+        // SAFETY: the caller's conditions.
+        unsafe { kernel::reduce(&[dst, src.operand(src.layout.listed_leaves().list())], share, partial, &mut closures) }
+    }
+
+    /// The total of one share of all the elements, if the kernels take the job.
+    ///
+    /// # Safety
+    ///
+    /// The source may be read.
+    #[cfg(has_kernels)]
+    #[inline(always)]
+    pub unsafe fn total_by_kernels(&mut self, share: Share) -> Option<T> {
+        let (mut total, mut leaves) = (self.identity, self.src.layout.scratch());
+        leaves.modes().iter_mut().for_each(|leaf| leaf.stride = 0);
+        let memory = kernel::Memory::plain((&raw mut total).cast(), size_of::<T>());
+        let dst = kernel::Operand { memory, leaves: leaves.modes() };
+        // SAFETY: `dst` has the source's extents, and all its indices are `total`.
+        (self.src.layout.count() == 0 || unsafe { self.by_kernels(dst, share, true) }).then_some(total)
+    }
+
+    /// Makes one total after another, without the kernels.
+    ///
+    /// # Safety
+    ///
+    /// The sizes fit. `dst` may be written, and has none of the source's elements.
+    #[inline(always)]
+    pub unsafe fn by_index(&mut self, dst: Lent<'_, T, impl ViewLayout>) {
+        let (mut ours, mut theirs) = (dst.layout.mode_sizes(), self.src.layout.mode_sizes());
+        let (ours, theirs): (&[Mode], &[Mode]) = (ours.modes(), theirs.modes());
+        for total in 0..dst.layout.count() {
+            // The two numbers supply the digits of the kept and of the reduced modes.
+            let index_of = |addend: usize| {
+                let (mut digits, mut index, mut scale) = ([total, addend], 0, 1);
+                for (ours, theirs) in ours.iter().zip(theirs) {
+                    let rest = &mut digits[usize::from(ours.extent == 1)];
+                    index += *rest % theirs.extent * scale;
+                    (*rest, scale) = (*rest / theirs.extent, scale * theirs.extent);
+                }
+                index
+            };
+            // SAFETY: each digit is below the size of its mode.
+            unsafe {
+                let value = self.total(0..self.src.layout.count() / dst.layout.count(), &index_of);
+                dst.element(dst.layout.plain_offset(total)).write(value);
+            }
+        }
+    }
+
+    /// The total of some elements: a few one after another, and more in halves, for accuracy.
+    ///
+    /// # Safety
+    ///
+    /// `index_of` gives an index of the source for each of `addends`.
+    #[inline(always)]
+    unsafe fn total(&mut self, addends: Range<usize>, index_of: &impl Fn(usize) -> usize) -> T {
+        if addends.len() > UNROLLED {
+            // SAFETY: the same condition.
+            return unsafe { self.total_of_halves(addends, index_of) };
+        }
+        let mut total = self.identity;
+        for addend in addends {
+            // SAFETY: it is an element of the source.
+            let element = unsafe { *self.src.element(self.src.layout.plain_offset(index_of(addend))) };
+            total = (self.combine)(total, (self.map)(element));
+        }
+        total
+    }
+
+    /// # Safety
+    ///
+    /// As for `total`.
+    unsafe fn total_of_halves(&mut self, addends: Range<usize>, index_of: &impl Fn(usize) -> usize) -> T {
+        let middle = addends.start + addends.len() / 2;
+        // SAFETY: the same condition.
+        let (first, second) =
+            unsafe { (self.total(addends.start..middle, index_of), self.total(middle..addends.end, index_of)) };
+        (self.combine)(first, second)
+    }
+}

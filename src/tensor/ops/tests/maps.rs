@@ -1,0 +1,101 @@
+//! Copies, fills, maps and zips.
+
+use super::cases::{Case, Element, extents};
+use crate::kernel::tests::machines::on_each_machine;
+use crate::kernel::tests::random::{Random, for_each_case};
+use crate::tensor::loops::zip;
+use std::vec::Vec;
+
+fn mix(a: impl Element, b: impl Element) -> u64 {
+    a.number().wrapping_mul(3) ^ b.number()
+}
+
+fn check_copies<T: Element>(random: &mut Random) {
+    let extents = extents(random);
+    let (dst, src) = (Case::<T>::new(random, &extents, false), Case::<T>::new(random, &extents, true));
+    let (copied, filled) = (dst.with_values(|index| src.at(index)), dst.with_values(|_| T::of(7)));
+    let listed: Vec<T> = (0..src.places.len()).map(|index| src.at(index)).collect();
+    on_each_machine(|machine| {
+        let context = std::format!("{} from {}, {machine:?}", dst.layout, src.layout);
+        assert!(dst.after(|dst| dst.copy_from(src.view())) == copied, "{context}");
+        assert!(dst.after(|dst| dst.fill(T::of(7))) == filled, "{context}");
+        assert!(src.view().to_vec() == listed, "{context}");
+    });
+}
+
+#[test]
+fn copies_and_fills() {
+    for_each_case(150, |random| {
+        [check_copies::<u8>, check_copies::<u32>, check_copies::<[u16; 5]>, check_copies::<[u8; 3]>][random.below(4)](
+            random,
+        );
+    });
+}
+
+fn check_maps<T: Element, A: Element, B: Element>(random: &mut Random) {
+    let extents = extents(random);
+    let dst = Case::<T>::new(random, &extents, false);
+    let (a, b) = (Case::<A>::new(random, &extents, true), Case::<B>::new(random, &extents, true));
+    let of_one = dst.with_values(|index| T::of(a.at(index).number()));
+    let of_two = dst.with_values(|index| T::of(mix(a.at(index), b.at(index))));
+    let updated = dst.with_values(|index| T::of(mix(dst.at(index), a.at(index))));
+    on_each_machine(|machine| {
+        let context = std::format!("{} from {} and {}, {machine:?}", dst.layout, a.layout, b.layout);
+        let mut calls = 0;
+        let counted = |x: A| {
+            calls += 1;
+            T::of(x.number())
+        };
+        assert!(dst.after(|dst| dst.map_from(a.view(), counted)) == of_one, "{context}");
+        assert_eq!(calls, dst.places.len(), "{context}");
+        assert!(dst.after(|dst| dst.map_from((a.view(), b.view()), |(x, y)| T::of(mix(x, y)))) == of_two, "{context}");
+        assert!(dst.after(|dst| dst.zip_with(a.view(), |to, &x| *to = T::of(mix(*to, x)))) == updated, "{context}");
+        let in_place = |to: &mut T, x: &A, y: &B| {
+            assert!(a.data.as_ptr_range().contains(&core::ptr::from_ref(x)));
+            *to = T::of(mix(*x, *y));
+        };
+        assert!(
+            dst.after(|dst| zip((a.view(), dst, b.view())).for_each(|(x, to, y)| in_place(to, x, y))) == of_two,
+            "{context}"
+        );
+    });
+}
+
+#[test]
+fn maps_and_zips() {
+    for_each_case(200, |random| {
+        let checks = [
+            check_maps::<u32, u8, u32>,
+            check_maps::<u8, u64, u16>,
+            check_maps::<[u8; 3], u16, [u64; 3]>,
+            check_maps::<[u64; 8], [u32; 3], u8>,
+        ];
+        checks[random.below(4)](random);
+    });
+}
+
+#[test]
+fn four_sources_and_updates() {
+    for_each_case(60, |random| {
+        let extents = extents(random);
+        let mut dst = Case::<u64>::new(random, &extents, false);
+        let mut sources = [(); 4].map(|()| Case::<u64>::new(random, &extents, true));
+        sources.iter_mut().chain([&mut dst]).flat_map(|case| &mut case.data).for_each(|x| *x >>= 8);
+        let [a, b, c, d] = &sources;
+        let summed = dst.with_values(|index| a.at(index) + 2 * b.at(index) + 3 * c.at(index) + 4 * d.at(index));
+        let updated = dst.with_values(|index| 2 * a.at(index) + 3 * dst.at(index));
+        on_each_machine(|machine| {
+            let views = (a.view(), b.view(), c.view(), d.view());
+            assert!(
+                dst.after(|dst| dst.map_from(views, |(a, b, c, d)| a + 2 * b + 3 * c + 4 * d)) == summed,
+                "{machine:?}"
+            );
+            assert!(
+                dst.after(|dst| dst.axpby(2, a.view(), 3)) == updated,
+                "{} from {}, {machine:?}",
+                dst.layout,
+                a.layout
+            );
+        });
+    });
+}

@@ -1,0 +1,58 @@
+//! Reductions of any modes.
+
+use super::cases::{Case, Element, Extents, GUARD, extents};
+use crate::kernel::tests::machines::on_each_machine;
+use crate::kernel::tests::random::{Random, for_each_case};
+use crate::tensor::api::View;
+use core::num::Wrapping;
+use std::{vec, vec::Vec};
+
+/// `add` is exact, so every grouping gives one total; and an element that is lost or repeated changes it.
+fn check<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
+    let theirs = extents(random);
+    let ours: Extents = theirs.iter().map(|mode| if random.below(2) == 0 { vec![1] } else { mode.clone() }).collect();
+    let (dst, src) = (Case::<T>::new(random, &ours, false), Case::<A>::new(random, &theirs, true));
+    let sizes = |modes: &Extents| modes.iter().map(|mode| mode.iter().product()).collect::<Vec<usize>>();
+    let (ours, theirs, mut totals) = (sizes(&ours), sizes(&theirs), vec![T::of(0); dst.places.len()]);
+    for index in 0..src.places.len() {
+        let (mut rest, mut total, mut scale) = (index, 0, 1);
+        for (ours, theirs) in ours.iter().zip(&theirs) {
+            total += rest % theirs % ours * scale;
+            (rest, scale) = (rest / theirs, scale * ours);
+        }
+        totals[total] = add(totals[total], T::of(src.at(index).number()));
+    }
+    let expected = dst.with_values(|index| totals[index]);
+    on_each_machine(|machine| {
+        let reduced = dst.after(|dst| dst.reduce_from(src.view(), T::of(0), |x| T::of(x.number()), add));
+        assert!(reduced == expected, "{} from {}, {machine:?}", dst.layout, src.layout);
+    });
+}
+
+fn add_parts<const N: usize>(a: [u64; N], b: [u64; N]) -> [u64; N] {
+    core::array::from_fn(|k| a[k].wrapping_add(b[k]))
+}
+
+#[test]
+fn reductions() {
+    for_each_case(400, |random| match random.below(6) {
+        0 => check::<u8, u8>(random, u8::wrapping_add),
+        1 => check::<u32, u8>(random, u32::wrapping_add),
+        2 => check::<u32, u32>(random, u32::wrapping_add),
+        3 => check::<u64, [u64; 8]>(random, u64::wrapping_add),
+        4 => check::<[u64; 8], [u8; 3]>(random, add_parts),
+        _ => check::<[u64; 9], u16>(random, add_parts),
+    });
+}
+
+#[test]
+fn sums() {
+    for_each_case(200, |random| {
+        let extents = extents(random);
+        let src = Case::<u32>::new(random, &extents, true);
+        let data: Vec<_> = src.data.iter().copied().map(Wrapping).collect();
+        let expected: Wrapping<u32> = src.places.iter().map(|&place| data[place]).sum();
+        let view = View::new(&data[GUARD..], src.layout.clone()).unwrap();
+        on_each_machine(|machine| assert_eq!(view.sum(), expected, "{}, {machine:?}", src.layout));
+    });
+}

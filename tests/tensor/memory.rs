@@ -1,0 +1,96 @@
+//! What the loops and the owners ask of the heap and of the stack.
+
+use std::alloc::{GlobalAlloc, Layout as Request, System};
+use std::cell::Cell;
+use strida::prelude::*;
+
+thread_local! {
+    /// This thread's requests: for memory as it comes, and for zeroed memory.
+    static REQUESTS: Cell<[usize; 2]> = const { Cell::new([0; 2]) };
+}
+
+/// Counts requests, and refuses any over a gigabyte, whatever the system would promise.
+struct Counting;
+
+fn admit(kind: usize, request: Request) -> bool {
+    let mut counts = REQUESTS.get();
+    counts[kind] += 1;
+    REQUESTS.set(counts);
+    request.size() <= 1 << 30
+}
+
+// SAFETY: it passes each request on to the system, or refuses it.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, request: Request) -> *mut u8 {
+        // SAFETY: the same conditions.
+        if admit(0, request) { unsafe { System.alloc(request) } } else { std::ptr::null_mut() }
+    }
+
+    unsafe fn alloc_zeroed(&self, request: Request) -> *mut u8 {
+        // SAFETY: the same conditions.
+        if admit(1, request) { unsafe { System.alloc_zeroed(request) } } else { std::ptr::null_mut() }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, request: Request) {
+        // SAFETY: the same conditions.
+        unsafe { System.dealloc(block, request) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn requests(work: impl FnOnce()) -> [usize; 2] {
+    REQUESTS.set([0; 2]);
+    work();
+    REQUESTS.get()
+}
+
+#[test]
+fn loops_over_eight_run_time_leaves_allocate_nothing() {
+    let extents = [3, 2, 4, 2, 5, 3, 2, 7_usize];
+    let src = HeapTensor::from_vec(vec![1_u32; 10080], DynLayout::row_major(extents)).unwrap();
+    let mut dst = HeapTensor::<u32, _>::new(DynLayout::col_major(extents));
+    let mut sums = HeapTensor::<u32, _>::new(DynLayout::col_major([3, 1, 4, 1, 1, 3, 2, 1_usize]));
+    let all = || {
+        dst.fill(9);
+        dst.copy_from(&src);
+        dst.map_from((&src, &src), |(a, b)| a + b);
+        dst.zip_with(&src, |to, x| *to += x);
+        dst.axpby(1, &src, 2);
+        strida::ops::zip((&mut dst, &src)).for_each(|(to, x)| *to += x);
+        sums.reduce_from(&dst, 0, |x| x, |a, b| a + b);
+        assert_eq!((sums.sum(), dst.fold(0, |sum, x| sum + x)), (80640, 80640));
+    };
+    assert_eq!(requests(all), [0; 2]);
+}
+
+#[test]
+fn too_large_an_owner_is_an_error() {
+    let layout = row_major((1 << 15, 3 << 14));
+    for refusal in [HeapTensor::<u8, _>::try_new(layout).err(), HeapTensor::<(u8,), _>::try_new(layout).err()] {
+        assert!(refusal.unwrap().to_string().contains("there is no memory for 161061"));
+    }
+}
+
+#[test]
+fn an_owner_of_numbers_leaves_the_zeroing_to_the_system() {
+    let new = || {
+        let owner = HeapTensor::<f32, _>::new(row_major((3000, 3000)));
+        assert_eq!((owner.as_ptr().addr() % 64, owner[(2999, 2999)]), (0, 0.0));
+    };
+    assert_eq!(requests(new), [0, 1]);
+}
+
+#[test]
+fn loops_fit_a_small_stack_even_in_a_debug_build() {
+    let loops = || {
+        let src = HeapTensor::<u32, _>::new(col_major((1024, 1100)));
+        let (mut dst, mut sums) = (HeapTensor::new(row_major((1024, 1100))), HeapTensor::new(row_major((1, 1100))));
+        dst.copy_from(&src);
+        dst.map_from(&src, |x| x + 1);
+        sums.reduce_from(dst.view().step_by::<1>(1).flip::<0>(), 0, |x| x, |a, b| a + b);
+        sums.into_vec()
+    };
+    assert_eq!(std::thread::Builder::new().stack_size(128 << 10).spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
+}
