@@ -102,10 +102,8 @@ fn random_permutations(table: &mut Table) {
     if outcomes.is_empty() {
         return;
     }
-    let mean = |ratios: &[f64]| ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
-    let worst = |ratios: &[f64]| ratios.iter().copied().fold(0.0, f64::max);
-    table.row(&Outcome::summary("geometric mean", Some(1.5), &outcomes, mean));
-    table.row(&Outcome::summary("worst", Some(3.0), &outcomes, worst));
+    table.row(&Outcome::summary("geometric mean", Some(1.5), &outcomes, harness::geometric_mean));
+    table.row(&Outcome::summary("worst", Some(3.0), &outcomes, harness::worst));
 
     let behind = |job: &&Outcome| job.ratios.iter().any(|&(_, ratio)| ratio < job.ratios[0].1);
     let (behind, all) = (outcomes.iter().filter(behind).count(), outcomes.len());

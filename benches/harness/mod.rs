@@ -31,3 +31,11 @@ pub fn selected(name: &str) -> bool {
     let mut words = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).peekable();
     words.peek().is_none() || words.any(|word| name.contains(&word))
 }
+
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
+pub fn worst(ratios: &[f64]) -> f64 {
+    ratios.iter().copied().fold(0.0, f64::max)
+}

@@ -1,0 +1,101 @@
+//! Copies that take only some channels, repeat elements, or go to new or swizzled memory.
+
+use crate::harness::{Outcome, selected};
+use crate::maps::against_memcpy;
+use crate::operand::{Element, Form, Rank, form};
+use std::hint::black_box;
+use strida::prelude::*;
+
+/// One or more copies between two buffers: each has a form and a start on either side.
+type Part<R> = ((Form<R>, usize), (Form<R>, usize));
+
+fn copies<T: Element, R: Rank>(name: &str, parts: &[Part<R>]) -> Option<Outcome> {
+    selected(name).then(|| {
+        let (dst_len, src_len) = parts.iter().fold((0, 0), |(dst, src), ((to, at), (from, start))| {
+            (dst.max(at + to.span()), src.max(start + from.span()))
+        });
+        let data = &form([src_len], &[0]).data::<T>();
+        let with_ndarray = |out: &mut [T]| {
+            for ((to, at), (from, start)) in parts {
+                to.array_mut(&mut out[*at..]).assign(&from.array(&data[*start..]));
+            }
+        };
+        against_memcpy(name, dst_len, (dst_len + src_len) * size_of::<T>(), with_ndarray)
+            .contender("strida", |out| {
+                for ((to, at), (from, start)) in parts {
+                    to.view_mut(&mut out[*at..]).copy_from(from.view(&data[*start..]));
+                }
+            })
+            .contender("ndarray", with_ndarray)
+            .run()
+    })
+}
+
+fn copy<T: Element, R: Rank>(name: &str, dst: Form<R>, src: Form<R>) -> Option<Outcome> {
+    copies::<T, R>(name, &[((dst, 0), (src, 0))])
+}
+
+pub fn run(row: &mut dyn FnMut(Option<Outcome>)) {
+    let (height, width) = (1080, 1920);
+    let extents = [height, width, 3];
+    let (pixels, planes) = (form(extents, &[0, 1, 2]), form(extents, &[2, 0, 1]));
+    let padded = |bytes: usize| Form { extents, strides: [width * bytes + 64, bytes, 1] };
+    row(from_bgrx("BGRX to RGB, padded rows", pixels, padded(4)));
+    row(from_bgrx("BGRX to RGBA, padded rows", padded(4), padded(4)));
+    row(copy::<u8, _>("RGB to RGBX", padded(4), pixels));
+    row(copy::<u8, _>("RGBA to three planes", planes, Form { extents, strides: [width * 4, 4, 1] }));
+    row(copy::<u8, _>("three planes to RGBX", padded(4), planes));
+    let pairs = height * width / 2;
+    let luma = ((form([2 * pairs, 1], &[0, 1]), 0), (Form { extents: [2 * pairs, 1], strides: [2, 1] }, 0));
+    let chroma = ((form([pairs, 2], &[1, 0]), 2 * pairs), (Form { extents: [pairs, 2], strides: [4, 2] }, 1));
+    row(copies::<u8, _>("YUYV to planes", &[luma, chroma]));
+
+    let doubled = [540, 2, 960, 2];
+    row(copy::<u8, _>("upsampling u8 by 2", form(doubled, &[0, 1, 2, 3]), form(doubled, &[0, 2])));
+    row(copy::<f32, _>("upsampling f32 by 2", form(doubled, &[0, 1, 2, 3]), form(doubled, &[0, 2])));
+    let doubled = [540, 2, 960, 2, 3];
+    row(copy::<u8, _>("upsampling RGB by 2", form(doubled, &[0, 1, 2, 3, 4]), form(doubled, &[0, 2, 4])));
+    let batch = [100_000, 3, 3];
+    row(copy::<f32, _>("3×3 transposes, f32", form(batch, &[0, 1, 2]), form(batch, &[0, 2, 1])));
+    row(copy::<f64, _>("3×3 transposes, f64", form(batch, &[0, 1, 2]), form(batch, &[0, 2, 1])));
+    row(swizzled("to a swizzled layout"));
+    row(collected("to_vec of a transpose"));
+}
+
+/// The source's channels are reversed, and its fourth is left out.
+fn from_bgrx(name: &str, dst: Form<[usize; 3]>, src: Form<[usize; 3]>) -> Option<Outcome> {
+    selected(name).then(|| {
+        let (data, [height, width, _]) = (&src.data::<u8>(), src.extents);
+        let with_ndarray =
+            |out: &mut [u8]| dst.array_mut(out).assign(&src.array(data).slice(ndarray::s![.., .., ..;-1]));
+        let reversed = Layout::new((height, width, 3), (src.strides[0], 4, -1_isize));
+        against_memcpy(name, dst.span(), dst.span() + src.span(), with_ndarray)
+            .contender("strida", |out| dst.view_mut(out).copy_from(View::new(data, reversed).unwrap()))
+            .contender("ndarray", with_ndarray)
+            .run()
+    })
+}
+
+fn swizzled(name: &str) -> Option<Outcome> {
+    selected(name).then(|| {
+        let plain = row_major(black_box((16_384, 64)));
+        let (layout, data) = (plain.swizzled(swizzle!(3, 3, 3)), &form([plain.size()], &[0]).data::<u16>());
+        let by_index =
+            |out: &mut [u16]| (0..data.len()).for_each(|k| out[layout.offset(k) as usize] = data[plain.index(k)]);
+        against_memcpy(name, data.len(), 4 * data.len(), by_index)
+            .contender("strida", |out| ViewMut::new(out, layout).unwrap().copy_from(View::new(data, plain).unwrap()))
+            .run()
+    })
+}
+
+fn collected(name: &str) -> Option<Outcome> {
+    selected(name).then(|| {
+        let src = form([1500, 1100], &[0, 1]);
+        let data = &src.data::<f32>();
+        // Each makes a new buffer, and keeps one element of it.
+        against_memcpy(name, 1, 2 * src.bytes::<f32>(), |out| out[0] = data[1100])
+            .contender("strida", |out| out[0] = black_box(src.view(data).to_vec())[1])
+            .contender("ndarray", |out| out[0] = black_box(src.array(data).t().as_standard_layout())[[0, 1]])
+            .run()
+    })
+}

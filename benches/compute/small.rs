@@ -1,0 +1,111 @@
+//! Jobs so small that planning counts, and loops that are compared with the same on slices.
+
+use crate::harness::{Job, Table, buffer, selected};
+use ndarray::{ArrayView2, ArrayView3, ArrayViewMut2, ArrayViewMut3, Zip};
+use std::hint::black_box;
+use strida::prelude::*;
+
+pub fn run() {
+    let mut table = Table::new("Small jobs of f32 at run time", "ndarray", &["strida"]);
+    for shape in [(4, 4), (5, 7), (8, 8), (16, 16), (19, 23), (32, 32), (50, 60), (96, 96), (128, 128)] {
+        let data = &buffer(shape.0 * shape.1, |k| (k % 50) as f32);
+        let array = || ArrayView2::from_shape(black_box(shape), data).unwrap();
+        let view = || View::new(data, row_major(black_box(shape))).unwrap();
+        let turned = (shape.1, shape.0);
+        macro_rules! job {
+            ($name:literal, $shape:expr, |$out:ident| $theirs:expr, $ours:expr) => {
+                let name = format!("small {} {}×{}", $name, shape.0, shape.1);
+                if selected(&name) {
+                    let theirs = |out: &mut [f32]| {
+                        let mut $out = ArrayViewMut2::from_shape(black_box($shape), out).unwrap();
+                        $theirs;
+                    };
+                    let mut expected = vec![0.0; data.len()];
+                    theirs(&mut expected);
+                    let job = Job::new(name, expected).target(1.0).baseline(theirs).contender("strida", |out| {
+                        let mut $out = ViewMut::new(out, row_major(black_box($shape))).unwrap();
+                        $ours;
+                    });
+                    table.row(&job.run());
+                }
+            };
+        }
+        job!("copy", shape, |out| out.assign(&array()), out.copy_from(view()));
+        job!("transpose", turned, |out| out.assign(&array().t()), out.copy_from(view().select(shape!(1, 0))));
+        job!("map", shape, |out| out.zip_mut_with(&array(), |to, x| *to = x * 2.0), out.map_from(view(), |x| x * 2.0));
+        job!(
+            "transposed map",
+            turned,
+            |out| Zip::from(&mut out).and(array().t()).for_each(|to, x| *to = x * 2.0),
+            out.map_from(view().select(shape!(1, 0)), |x| x * 2.0)
+        );
+        job!("sum", shape, |out| out[(0, 0)] = array().sum(), out[(0, 0)] = view().sum());
+    }
+    beside_slices();
+}
+
+/// A `for` loop calls `next`, where `sum` would call `fold`.
+#[inline(always)]
+fn total<'a>(elements: impl IntoIterator<Item = &'a u32>) -> u32 {
+    let mut total = 0;
+    for element in elements {
+        total += element;
+    }
+    total
+}
+
+fn beside_slices() {
+    let mut table = Table::new("Iterators and short modes", "slices", &["strida", "ndarray"]);
+    let (rows, columns) = black_box((300, 200));
+    let (a, b) = (&buffer(2 * rows * columns, |k| k as u32 % 100), &buffer(rows * columns, |k| k as u32 % 7));
+    for (name, pitch) in [("iterator, contiguous", rows), ("iterator, padded columns", rows + 8)] {
+        if selected(name) {
+            let layout = Layout::new((rows, columns), (shape!(1), pitch));
+            let slices = || a.chunks(pitch).take(columns).map(|column| &column[..rows]);
+            let job = Job::new(name, vec![slices().flatten().sum::<u32>()])
+                .target(1.2)
+                .baseline(|out| out[0] = slices().map(total).sum())
+                .contender("strida", |out| out[0] = total(View::new(a, layout).unwrap().iter()))
+                .contender("ndarray", |out| {
+                    let whole = ArrayView2::from_shape((columns, pitch), &a[..columns * pitch]).unwrap();
+                    out[0] = total(whole.slice(ndarray::s![.., ..rows]));
+                });
+            table.row(&job.run());
+        }
+    }
+    if selected("iterators, zipped") {
+        let layout = col_major((rows, columns));
+        let job = Job::new("iterators, zipped", b.iter().map(|x| x * 3).collect())
+            .target(1.2)
+            .baseline(|out| {
+                for (to, x) in out.iter_mut().zip(b) {
+                    *to = x * 3;
+                }
+            })
+            .contender("strida", |out| {
+                for (to, x) in ViewMut::new(out, layout).unwrap().iter_mut().zip(View::new(b, layout).unwrap().iter()) {
+                    *to = x * 3;
+                }
+            });
+        table.row(&job.run());
+    }
+    if selected("zip_with, a gain for each channel") {
+        let (gains, shape) = (black_box([1.0, 2.0, 3.0_f32]), (rows, columns, black_box(3)));
+        let job = Job::new("zip_with, a gain for each channel", gains.repeat(rows * columns))
+            .target(1.2)
+            .baseline(|out| {
+                for pixel in out.as_chunks_mut::<3>().0 {
+                    pixel.iter_mut().zip(gains).for_each(|(x, gain)| *x = *x * 0.5 + gain);
+                }
+            })
+            .contender("strida", |out| {
+                let gains = View::new(&gains, Layout::new(shape, (0, 0, 1))).unwrap();
+                ViewMut::new(out, row_major(shape)).unwrap().zip_with(gains, |x, gain| *x = *x * 0.5 + gain);
+            })
+            .contender("ndarray", |out| {
+                let gains = ArrayView3::from_shape((1, 1, 3), &gains).unwrap();
+                ArrayViewMut3::from_shape(shape, out).unwrap().zip_mut_with(&gains, |x, gain| *x = *x * 0.5 + gain);
+            });
+        table.row(&job.run());
+    }
+}
