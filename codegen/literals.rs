@@ -3,14 +3,26 @@
 /// typenum names every number up to this one.
 const LARGEST_NAMED: u32 = 1024;
 
+/// Up to this one, each multiple of 8 has an arm too, which covers the usual sizes of images. In a
+/// type, rust-analyzer can read no other literal.
+const LARGEST_LISTED: u32 = 8192;
+
 pub fn source() -> String {
-    let arms: String = (0..=LARGEST_NAMED).map(|n| format!("({n}) => {{ $crate::typenum::U{n} }};\n")).collect();
+    let arm = |n: u32, number: String| format!("({n} $want:tt) => {{ $crate::__static!($want $crate::{number}) }};\n");
+    let named = (0..=LARGEST_NAMED).map(|n| arm(n, format!("typenum::U{n}")));
+    let listed = (LARGEST_NAMED..=LARGEST_LISTED).step_by(8).skip(1);
+    let listed = listed.map(|n| arm(n, format!("__private::FromBytes<{}, {}>", n % 256, n / 256)));
+    let arms: String = named.chain(listed).collect();
     let bytes: String = (0..=u8::MAX).map(byte_impl).collect();
     let marked = marked_macro();
     format!(
-        "/// The type of a literal: by name where typenum has one, which checks fastest.
+        "/// A literal as a static `type` or `value`: from a table where it can be, which checks fastest.
         #[doc(hidden)] #[macro_export]
-        macro_rules! __literal {{ {arms} ($other:expr) => {{ $crate::__constant!($other) }}; }}
+        macro_rules! __literal {{
+            {arms}
+            ($other:tt type) => {{ $crate::__constant!($other) }};
+            ($other:tt value) => {{ $crate::__constant_value!($other) }};
+        }}
         {marked}
         {bytes}"
     )
@@ -30,15 +42,12 @@ fn marked_macro() -> String {
     let arms: String = (0..=LARGEST_NAMED.into()).chain(round).map(arm).collect();
     format!(
         "#[doc(hidden)] #[macro_export]
-        macro_rules! __marked {{ {arms} ($name:tt static) => {{ false }}; ($name:tt $want:tt) => {{ $name }}; }}"
+        macro_rules! __marked {{ {arms} ($name:tt static) => {{ $crate::typenum::B0 }}; ($name:tt $want:tt) => {{ $name }}; }}"
     )
 }
 
-/// Shifts the bits of `byte` into `N`, without ever leaving a leading zero.
+/// The two hexadecimal digits of `byte`.
 fn byte_impl(byte: u8) -> String {
-    let shifted = (0..8).rev().fold("N".to_owned(), |high, position| match byte >> position {
-        0 => format!("<{high} as Nat>::Double"),
-        bits => format!("UInt<{high}, B{}>", bits & 1),
-    });
-    format!("impl ShiftIn for Byte<{byte}> {{ type After<N: Nat> = {shifted}; }}\n")
+    let (high, low) = (byte / 16, byte % 16);
+    format!("impl TwoDigits for Byte<{byte}> {{ type High = X{high}; type Low = X{low}; }}\n")
 }

@@ -5,6 +5,8 @@
 //! number arrives as a leading group below 1,000 and then single digits (see `meta::decimal`).
 //! Each verb, cause and pair of lengths therefore gets a trait that nothing implements.
 
+use crate::methods;
+
 struct Cause {
     name: &'static str,
     text: &'static str,
@@ -16,7 +18,7 @@ macro_rules! catalog {
     (
         verbs { $($verb:ident $words:literal,)* }
         causes { $($cause:ident $text:literal [$($user:ident),*] $fix:literal,)* }
-        bounds { $($bound:ident: $bound_verb:ident,)* }
+        bounds { $($bound:ident: $bound_verb:ident $($reason:literal)?,)* }
     ) => {
         const VERBS: &[(&str, &str)] = &[$((stringify!($verb), $words),)*];
         const CAUSES: &[Cause] = &[$(Cause {
@@ -25,7 +27,7 @@ macro_rules! catalog {
             verbs: &[$(stringify!($user)),*],
             fix: $fix,
         },)*];
-        const BOUNDS: &[(&str, &str)] = &[$((stringify!($bound), stringify!($bound_verb)),)*];
+        const BOUNDS: &[(&str, &str, &[&str])] = &[$((stringify!($bound), stringify!($bound_verb), &[$($reason)?]),)*];
     };
 }
 
@@ -164,33 +166,77 @@ fn message_without_numbers(verb: &str, cause: &Cause) -> String {
     out
 }
 
-/// The message for a bound whose status cannot be computed, because the layout is generic or for
-/// the `other_reason`.
-pub fn missing_bound(name: &str, other_reason: &str) -> String {
-    let entry = BOUNDS.iter().find(|(bound, _)| *bound == name);
-    let words = words(entry.unwrap_or_else(|| panic!("the catalog has no bound `{name}`")).1);
+/// The bounds that a chain of operations on a view asks for, and that its rank alone can meet.
+const MET_BY_RANK: &[&str] = &["HasAxis", "Select", "Slice"];
+
+/// The message for a bound whose status cannot be computed, because the layout is generic or an
+/// argument is of the wrong kind.
+pub fn missing_bound(name: &str) -> String {
+    let or_rank = if MET_BY_RANK.contains(&name) { " or, for a view, `strida::layouts::HasRank`" } else { "" };
+    let note =
+        format!("in generic code, add a `where` clause with `strida::{name}`{or_rank}, so that each caller is checked");
+    missing_bound_with_note(name, &note)
+}
+
+fn missing_bound_with_note(name: &str, note: &str) -> String {
+    let entry = BOUNDS.iter().find(|(bound, ..)| *bound == name);
+    let (_, verb, reason) = entry.unwrap_or_else(|| panic!("the catalog has no bound `{name}`"));
+    let reason = reason.first().map(|reason| reason.to_string()).or_else(|| methods::wrong_argument(name));
+    let (words, other_reason) = (words(verb), reason.map(|reason| reason + ", or ").unwrap_or_default());
     format!(
         "#[diagnostic::on_unimplemented(
             message = \"cannot {words}: {other_reason}generic code needs the bound `{name}`\",
             label = \"not known to hold\",
-            note = \"in generic code, add a `where` clause with `strida::{name}`, so that each caller is checked\"
+            note = {note:?}
         )]"
     )
 }
 
 /// For each public bound, the trait that only a status of `Fine` meets.
 pub fn bounds() -> String {
-    let bound = |&(name, verb): &(&str, &str)| {
-        let message = missing_bound(name, "");
+    let bound = |&(name, verb, _): &(&str, &str, _)| {
+        let message = missing_bound(name);
         format!(
             "{message}
             pub trait {name} {{}}
             #[diagnostic::do_not_recommend]
             impl {name} for Fine {{}}
-            #[diagnostic::do_not_recommend]
-            impl<C: Report, A: Nat<Digits: Spell>, B: Nat<Digits: Spell>> {name} for Refused<C, A, B>
-            where for<'a> Refusal<'a, C, verb::{verb}, A, B>: Sized {{}}\n"
+            refusal!({name}, verb::{verb});\n"
         )
     };
     BOUNDS.iter().map(bound).collect()
+}
+
+/// For each public bound that an argument of the wrong kind may leave unmet, the trait that screens it.
+pub fn screens() -> String {
+    let screened = BOUNDS.iter().filter(|(name, _, reason)| !reason.is_empty() || methods::is_operation(name));
+    let screen = |(name, ..): &(&str, _, _)| {
+        format!("screen! {{ {} pub trait {name}<Kind> for X where Kind: OfKind<X> }}\n", missing_bound(name))
+    };
+    screened.map(screen).collect()
+}
+
+/// The bounds between layouts, each with how it is written.
+const BETWEEN_LAYOUTS: &[(&str, &str)] = &[
+    ("CopyFrom", "Destination: strida::CopyFrom<Source>"),
+    ("ZipWith", "Destination: strida::ZipWith<Source>"),
+    ("ReduceFrom", "Destination: strida::ops::ReduceFrom<Source>"),
+    ("Gemm", "C: strida::Gemm<A, B>"),
+];
+
+/// For each of those, the trait of `meta::tersely`.
+pub fn terse_bounds() -> String {
+    let bound = |&(name, clause): &(&str, &str)| {
+        let note = format!("add `where {clause}` for the layouts: that of a tile is `TileOf<L, X>`");
+        let message = missing_bound_with_note(name, &note);
+        format!(
+            "{message}
+            pub trait {name}<P>: Computed {{}}
+            #[diagnostic::do_not_recommend]
+            impl<P> {name}<P> for Fine {{}}
+            #[diagnostic::do_not_recommend]
+            impl<C, A, B, P> {name}<P> for Refused<C, A, B> where Self: holds::{name} {{}}\n"
+        )
+    };
+    BETWEEN_LAYOUTS.iter().map(bound).collect()
 }

@@ -3,6 +3,8 @@
 //! An unmet bound is quoted in the error. One that a macro wrote is quoted along with the macro's
 //! whole invocation, ten lines more, so each signature gets a line of its own in a plain file.
 
+use crate::messages::missing_bound;
+
 /// Each operation's trait, and the name and the kind of its argument if it has one.
 const OPERATIONS: &[(&str, Option<(&str, &str)>)] = &[
     ("Append", Some(("mode", "a layout"))),
@@ -39,12 +41,19 @@ pub fn files() -> impl Iterator<Item = (String, String)> {
     })
 }
 
+pub fn is_operation(bound: &str) -> bool {
+    OPERATIONS.iter().any(|(name, _)| *name == bound)
+}
+
+/// What an operation's argument should be, as a reason for its bound to be unmet.
+pub fn wrong_argument(operation: &str) -> Option<String> {
+    let (_, kind) = OPERATIONS.iter().find(|(name, _)| *name == operation)?.1?;
+    Some(format!("the argument is not {kind}"))
+}
+
 /// A macro that puts its message on an operation's trait: `operation!` cannot build a literal.
 pub fn message_macro() -> String {
-    let arm = |&(name, argument): &(&str, Option<(&str, &str)>)| {
-        let wrong_argument = argument.map(|(_, kind)| format!("the argument is not {kind}, or ")).unwrap_or_default();
-        format!("({name}, $item:item) => {{ {} $item }};\n", crate::messages::missing_bound(name, &wrong_argument))
-    };
+    let arm = |&(name, _): &(&str, _)| format!("({name}, $item:item) => {{ {} $item }};\n", missing_bound(name));
     format!("macro_rules! with_missing_bound {{ {} }}", OPERATIONS.iter().map(arm).collect::<String>())
 }
 

@@ -21,6 +21,8 @@
 //! An operation that can refuse panics at the caller's line, and has a `try_` twin that returns an
 //! [`Error`]. In generic code it needs one bound, the trait named after it.
 #![no_std]
+// The next trait solver needs it for generic-array's lengths. A user's crate does not.
+#![recursion_limit = "256"]
 // `__aliases` shows rustdoc the machinery. Every other build still checks for missing docs.
 #![cfg_attr(doc, allow(missing_docs))]
 
@@ -56,6 +58,7 @@ mod tensor;
 
 mod api;
 mod interop;
+pub mod layouts;
 #[cfg(feature = "alloc")]
 pub mod picture;
 mod thread;
@@ -91,8 +94,8 @@ pub use dynamic::__cli;
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::layout::Build;
-    pub use crate::meta::literal::{FromBytes, Minus, byte, constant};
+    pub use crate::layout::Builder;
+    pub use crate::meta::literal::{Counted, FromBytes, Minus, byte, constant, minus};
     pub use crate::shape::negate;
     pub use crate::swizzle::swizzle;
 }

@@ -83,9 +83,10 @@ macro_rules! __layout {
     };
     // The tuple hides the expected type from the leaves, so that a mismatch is one error.
     (value [$($shape:tt)+] : $($stride:tt)+) => {
-        ($crate::__private::Build::<{
-            $crate::__tree!(static shape top [] $($shape)+) && $crate::__tree!(static stride top [] $($stride)+)
-        }>::layout($crate::__tree!(value shape top [] $($shape)+), $crate::__tree!(value stride top [] $($stride)+)),).0
+        ($crate::__private::Builder::<
+            $crate::__tree!(static shape top [] $($shape)+),
+            $crate::__tree!(static stride top [] $($stride)+),
+        >::layout($crate::__tree!(value shape top [] $($shape)+), $crate::__tree!(value stride top [] $($stride)+)),).0
     };
     (type [$($shape:tt)+] : $($stride:tt)+) => {
         $crate::Layout<$crate::__tree!(type shape top [] $($shape)+), $crate::__tree!(type stride top [] $($stride)+)>
@@ -96,14 +97,16 @@ macro_rules! __layout {
     };
 }
 
-/// Cuts a list at its commas. It yields a `value`, a `type`, or whether every leaf is `static`.
-/// At the `top`, a single item with no comma is not a tuple.
+/// Cuts a list at its commas. It yields a `value`, a `type`, or a type that tells which leaves are
+/// written as `static`. At the `top`, a single item with no comma is not a tuple.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __tree {
     ($want:tt $side:tt top [] $item:tt) => { $crate::__leaf!($want $side $item) };
     ($want:tt $side:tt $level:tt [] $($item:tt),+) => { $crate::__tree!($want $side list [$([$item])+]) };
-    (static $side:tt $level:tt [$([$($item:tt)*])*]) => { true $(&& $crate::__leaf!(static $side $($item)*))* };
+    (static $side:tt $level:tt [$([$($item:tt)*])*]) => {
+        $(fn($crate::__leaf!(static $side $($item)*)) ->)* $crate::typenum::B1
+    };
     ($want:tt $side:tt top [[$($item:tt)*]]) => { $crate::__leaf!($want $side $($item)*) };
     ($want:tt $side:tt $level:tt [$([$($item:tt)*])*]) => { ($($crate::__leaf!($want $side $($item)*),)*) };
 
@@ -141,7 +144,7 @@ macro_rules! __tree {
 #[macro_export]
 macro_rules! __malformed {
     (static) => {
-        false
+        $crate::typenum::B0
     };
     ($want:tt) => {
         ::core::compile_error!(
@@ -157,25 +160,25 @@ macro_rules! __leaf {
     ($want:tt $side:tt ($($list:tt)*)) => { $crate::__tree!($want $side list [] $($list)*) };
     ($want:tt $side:tt $name:ident) => { $crate::__marked!($name $want) };
 
-    (static stride - {$constant:expr}) => { true };
-    (static stride - $literal:literal) => { true };
-    (static $side:tt - $($other:tt)*) => { false };
-    (static $side:tt {$constant:expr}) => { true };
-    (static $side:tt $literal:literal) => { true };
-    (static $side:tt $($other:tt)*) => { false };
+    (static stride - {$constant:expr}) => { $crate::typenum::B1 };
+    (static stride - $literal:literal) => { $crate::typenum::B1 };
+    (static $side:tt - $($other:tt)*) => { $crate::typenum::B0 };
+    (static $side:tt {$constant:expr}) => { $crate::typenum::B1 };
+    (static $side:tt $literal:literal) => { $crate::typenum::B1 };
+    (static $side:tt $($other:tt)*) => { $crate::typenum::B0 };
 
     ($want:tt shape - $($other:tt)*) => { ::core::compile_error!("cannot build a layout: an extent is negative") };
 
     (type $side:tt - $item:tt) => { $crate::__private::Minus<$crate::__leaf!(type $side $item)> };
     (type $side:tt {$constant:expr}) => { $crate::__constant!($constant) };
     (type $side:tt @ $type:ty) => { $type };
-    (type $side:tt $item:tt) => { $crate::__literal!($item) };
+    (type $side:tt $item:tt) => { $crate::__literal!($item type) };
 
-    (value $side:tt - {$constant:expr}) => { $crate::__private::constant::<$crate::__leaf!(type $side - {$constant})>() };
+    (value $side:tt - {$($constant:tt)+}) => { $crate::__private::minus($crate::__braced!($($constant)+)) };
     (value $side:tt - ($value:expr)) => { $crate::__private::negate($value) };
     (value $side:tt - $item:tt) => { $crate::__single!([-] $item $item) };
     (value $side:tt - $($product:tt)+) => { $crate::__private::negate($($product)+) };
-    (value $side:tt {$constant:expr}) => { $crate::__private::constant::<$crate::__constant!($constant)>() };
+    (value $side:tt {$($constant:tt)+}) => { $crate::__braced!($($constant)+) };
     (value $side:tt @ $value:expr) => { $value };
     (value $side:tt $item:tt) => { $crate::__single!([] $item $item) };
 }
@@ -184,9 +187,8 @@ macro_rules! __leaf {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __single {
-    ([$($sign:tt)?] $literal:literal $item:tt) => {
-        $crate::__private::constant::<$crate::__leaf!(type stride $($sign)? $item)>()
-    };
+    ([] $literal:literal $item:tt) => { $crate::__literal!($item value) };
+    ([-] $literal:literal $item:tt) => { $crate::__private::minus($crate::__literal!($item value)) };
     ([-] $other:tt $item:tt) => { $crate::__private::negate($item) };
     ([] $other:tt $item:tt) => { $item };
 }
@@ -198,5 +200,49 @@ macro_rules! __constant {
     ($n:expr) => { $crate::__constant!($n; 0 1 2 3 4 5 6 7) };
     ($n:expr; $($position:literal)*) => {
         $crate::__private::FromBytes<$({ $crate::__private::byte($n, $position) }),*>
+    };
+}
+
+/// The static value of a constant in braces. An item cannot name `Self`, so only the forms that are
+/// sure not to are written as items.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __braced {
+    (Self $($rest:tt)+) => { $crate::__private::constant::<$crate::__constant!(Self $($rest)+)>() };
+    // If the name is a variable, the alias makes rustc suggest a constant. Its mention outside any
+    // item gives the same error, which is printed once, and spares the next solver a different one.
+    ($name:ident) => {{
+        type __Units = [(); $name];
+        let _ = const { $name };
+        $crate::__constant_value!(<__Units as $crate::__private::Counted>::COUNT)
+    }};
+    ($left:ident $operator:tt $right:ident) => { $crate::__constant_value!($left $operator $right) };
+    ($left:ident $operator:tt $right:literal) => { $crate::__constant_value!($left $operator $right) };
+    ($left:literal $operator:tt $right:ident) => { $crate::__constant_value!($left $operator $right) };
+    ($constant:expr) => { $crate::__private::constant::<$crate::__constant!($constant)>() };
+}
+
+/// The static value of a constant expression. Each byte is an item, because rust-analyzer
+/// evaluates an item, and not an expression in a type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __constant_value {
+    ($n:expr) => { $crate::__constant_value!($n; __BYTE0 0 __BYTE1 1 __BYTE2 2 __BYTE3 3 __BYTE4 4 __BYTE5 5 __BYTE6 6 __BYTE7 7) };
+    ($n:expr; $($name:ident $position:literal)*) => {{
+        const __NUMBER: ::core::primitive::usize = $n;
+        $(const $name: ::core::primitive::u8 = $crate::__private::byte(__NUMBER, $position);)*
+        $crate::__private::constant::<$crate::__private::FromBytes<$($name),*>>()
+    }};
+}
+
+/// A known static integer, as a `type` or as a `value`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __static {
+    (type $N:ty) => {
+        $N
+    };
+    (value $N:ty) => {
+        $crate::__private::constant::<$N>()
     };
 }

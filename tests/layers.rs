@@ -32,7 +32,7 @@ const LAYERS: &[&[&str]] = &[
     &["kernel"],
     &["tensor"],
     &["thread", "picture", "tokens", "interop"],
-    &["api"],
+    &["api", "layouts"],
     &["lib"],
 ];
 
@@ -41,11 +41,15 @@ const TANGLED: &[(&str, &str)] = &[
     // The kinds are traits whose associated types have each other's kinds, as `Bool` chooses a `Nat`.
     ("meta/boolean.rs", "meta/decimal.rs"),
     ("meta/boolean.rs", "meta/extent.rs"),
+    ("meta/boolean.rs", "meta/hex.rs"),
     ("meta/boolean.rs", "meta/int.rs"),
     ("meta/boolean.rs", "meta/nat.rs"),
     ("meta/boolean.rs", "meta/node.rs"),
     ("meta/boolean.rs", "meta/status.rs"),
+    ("meta/division.rs", "meta/extent.rs"),
+    ("meta/division.rs", "meta/nat.rs"),
     ("meta/extent.rs", "meta/number.rs"),
+    ("meta/hex.rs", "meta/nat.rs"),
     ("meta/int.rs", "meta/nat.rs"),
     ("meta/node.rs", "meta/tuples.rs"),
     ("meta/report.rs", "meta/status.rs"),

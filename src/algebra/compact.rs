@@ -60,16 +60,18 @@ pub type RowMajorOf<S> = WithStrides<S, RowsFirst<Bare<S>>>;
     label = "not an extent, nor a tuple of up to 12 of them",
     note = "an extent is a `usize` or a static integer from `shape!`: convert any other integer"
 )]
-pub trait CompactShape: Shape {
+pub trait CompactShape: CompactStrides {}
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<S: Shape> CompactShape for S where Fits<Bare<S>>: NotRefused<verb::Build> {}
+
+/// The strides, which exist for a shape that is too large as well: else it would be a second error.
+pub trait CompactStrides: Shape {
     type ColMajor: Stride;
     type RowMajor: Stride;
 }
 
-#[diagnostic::do_not_recommend]
-impl<S: Shape> CompactShape for S
-where
-    Fits<Bare<S>>: NotRefused<verb::Build>,
-{
+impl<S: Shape> CompactStrides for S {
     type ColMajor = <ColumnsFirst<Bare<S>> as Node>::Stride;
     type RowMajor = <RowsFirst<Bare<S>> as Node>::Stride;
 }

@@ -18,17 +18,40 @@ type Tiling<A, B> = Survey<B, Size<A>>;
 type Starts<A, B> = Call<Filling<CeilOver<Size<A>, Period<Tiling<A, B>>>, A>, Tiling<A, B>>;
 type NotRagged<N, Period> = RefuseIf<NotMultiple<N, Period>, cause::Ragged, N, Period>;
 
-pub struct Dividing;
+/// Divides any mode by any layout `B`.
+pub struct ByLayout<B, Over>(B, Over);
 
-impl Rule for Dividing {
-    type KeepsRest = True;
-    type Out<A: Node, B: Node, Over: Bool> = Traced<Simplified<A, Over>, Pair<B, Starts<A, B>>>;
-    type Status<A: Node, B: Node, Over: Bool> = all![
+impl<B: Node, Over: Bool> Function for ByLayout<B, Over> {
+    type Out<A: Node> = Traced<Simplified<A, Over>, Pair<B, Starts<A, B>>>;
+    type Status<A: Node> = all![
         MapStatus<B, Forwards>,
         SurveyStatus<B, A::Size>,
         IfStatus<Over, Fine, NotRagged<A::Size, Period<Tiling<A, B>>>>,
         TraceStatus<Simplified<A, Over>, Pair<B, Starts<A, B>>>,
     ];
+}
+
+/// What [`ByLayout`] gives for one leaf `S:D` and the tiler `N:1`, which is `(N, S/N):(D, N·D)`.
+/// Most divides are of this kind, and it costs the compiler a fraction of the time and the depth.
+pub struct ByExtent<N, Over>(N, Over);
+
+impl<N: Extent, Over: Bool> Function for ByExtent<N, Over> {
+    // Simplifying drops a leaf of extent 1, and its stride with it.
+    type Out<A: Node> = InSteps<N, CeilOver<A::Size, N>, IfInt<And<IsOne<A::Size>, Not<Over>>, U0, A::Step>>;
+    type Status<A: Node> = Then<RefuseIf<N::IsZero, cause::ZeroExtent>, IfStatus<Over, Fine, NotRagged<A::Size, N>>>;
+}
+
+type InSteps<N, Count, D> = Pair<Leaf<N, D>, IfNode<IsOne<Count>, Unit, Leaf<Count, Scale<D, N>>>>;
+
+type Divider<A, B, Over> =
+    IfFunction<And<IsLeaf<A>, And<IsLeaf<B>, StrideIs<Step<B>, U1>>>, ByExtent<Size<B>, Over>, ByLayout<B, Over>>;
+
+pub struct Dividing;
+
+impl Rule for Dividing {
+    type KeepsRest = True;
+    type Out<A: Node, B: Node, Over: Bool> = <Divider<A, B, Over> as Function>::Out<A>;
+    type Status<A: Node, B: Node, Over: Bool> = <Divider<A, B, Over> as Function>::Status<A>;
 
     #[inline]
     fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault> {
@@ -39,7 +62,7 @@ impl Rule for Dividing {
         })?;
         let positions = pair(b, starts);
         flat::validate(positions.leaves().slice())?;
-        trace(simplified::<A, Over>(a), positions, Over::BOOL)
+        Ok(trace(simplified::<A, Over>(a), positions, Over::BOOL)?.regroup())
     }
 }
 
@@ -102,4 +125,37 @@ operation! {
     /// assert_eq!(r, layout!((4, 2, 2, 3):(1, 8, 4, 16)));
     /// ```
     fn flat_divide / try_flat_divide(tiler: T is Tiler) -> FlatDivided where FlatDivide by Flattest<Dividing>
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use core::any::type_name;
+    use typenum::{N3, U4, U6, U8};
+
+    fn check<S: Extent, D: Int, N: Extent, Over: Bool>() {
+        type Long<N, Over> = ByLayout<Leaf<N, U1>, Over>;
+        let case = type_name::<(S, D, N, Over)>();
+        let status = type_name::<CallStatus<ByExtent<N, Over>, Leaf<S, D>>>();
+        assert_eq!(status, type_name::<CallStatus<Long<N, Over>, Leaf<S, D>>>(), "{case}");
+        if status == type_name::<Fine>() {
+            let result = type_name::<Call<ByExtent<N, Over>, Leaf<S, D>>>();
+            assert_eq!(result, type_name::<Call<Long<N, Over>, Leaf<S, D>>>(), "{case}");
+        }
+    }
+
+    /// Calls `check` with each choice of one type from each list.
+    macro_rules! check_each {
+        ($($Chosen:ident)*) => { check::<$($Chosen),*>() };
+        ($($Chosen:ident)* [] $($lists:tt)*) => {};
+        ($($Chosen:ident)* [$First:ident $($Rest:ident)*] $($lists:tt)*) => {
+            check_each!($($Chosen)* $First $($lists)*);
+            check_each!($($Chosen)* [$($Rest)*] $($lists)*);
+        };
+    }
+
+    #[test]
+    fn the_short_cut_gives_the_same_types_and_refusals() {
+        check_each!([U0 U1 U4 U6 U8 usize] [U0 U1 N3 usize isize] [U0 U1 U4 usize] [False True]);
+    }
 }

@@ -28,24 +28,54 @@ impl<A: Node> Map for ModesBefore<A> {
     type Status<I: Extent, D: Int> = Fine;
 }
 
-/// The bound of [`Layout::mode`].
-#[diagnostic::on_unimplemented(
-    message = "cannot select: generic code needs the bound `ModeAt`",
-    label = "not known to hold",
-    note = "in generic code, add a `where` clause with `strida::ModeAt`, so that each caller is checked"
-)]
-pub trait ModeAt<const I: usize>: IsLayout {
-    /// The result: see [`ModeOf`].
-    type Output: IsLayout;
+macro_rules! mode_at {
+    ($($Supertrait:path)?) => {
+        /// The bound of [`Layout::mode`].
+        #[diagnostic::on_unimplemented(
+            message = "cannot select: generic code needs the bound `ModeAt`",
+            label = "not known to hold",
+            note = "in generic code, add a `where` clause with `strida::ModeAt`, so that each caller is checked"
+        )]
+        pub trait ModeAt<const I: usize>: IsLayout $(+ $Supertrait)? {
+            /// The result: see [`ModeOf`].
+            type Output: IsLayout;
 
-    #[doc(hidden)]
-    fn mode_at(self) -> Self::Output;
+            #[doc(hidden)]
+            fn mode_at(self) -> Self::Output;
+        }
+    };
 }
+
+// With the supertrait, the old solver could not read a `where` clause on a computed layout.
+#[cfg(not(next_solver))]
+mode_at!();
+#[cfg(next_solver)]
+mode_at!(AnyMode<I, ModeOrUnit = <Self as ModeAt<I>>::Output>);
+
+/// [`ModeOf`], for any mode number. A signature names this, since the next solver reports a result
+/// that does not exist once more, or takes the method for missing.
+#[cfg(next_solver)]
+pub trait AnyMode<const I: usize> {
+    type ModeOrUnit: IsLayout;
+}
+
+#[cfg(next_solver)]
+impl<L: IsLayout, const I: usize> AnyMode<I> for L
+where
+    Argument<I>: Named,
+{
+    type ModeOrUnit = LayoutOf<Head<Skip<NodeOf<L>, NatOfArgument<I>>>>;
+}
+
+#[cfg(next_solver)]
+pub type SpelledMode<L, const I: usize> = Spelled<<L as AnyMode<I>>::ModeOrUnit>;
+#[cfg(not(next_solver))]
+pub type SpelledMode<L, const I: usize> = Spelled<ModeOf<L, I>>;
 
 /// The result of [`Layout::mode`].
 pub type ModeOf<L, const I: usize> = <L as ModeAt<I>>::Output;
 
-#[diagnostic::do_not_recommend]
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<S: Shape, D: Stride, const I: usize> ModeAt<I> for Layout<S, D>
 where
     Argument<I>: Named,
@@ -65,7 +95,7 @@ where
 pub trait Modal: IsLayout {
     /// See [`Layout::mode`].
     #[inline]
-    fn mode<const I: usize>(self) -> Spelled<ModeOf<Self, I>>
+    fn mode<const I: usize>(self) -> SpelledMode<Self, I>
     where
         Self: ModeAt<I>,
     {
@@ -87,7 +117,7 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     /// ```
     #[doc(alias = "layout", alias = "get")]
     #[inline]
-    pub fn mode<const I: usize>(self) -> Spelled<ModeOf<Self, I>>
+    pub fn mode<const I: usize>(self) -> SpelledMode<Self, I>
     where
         Self: ModeAt<I>,
     {

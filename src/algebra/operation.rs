@@ -24,16 +24,16 @@ impl<Op: Operation<X>, X> Function for Applied<Op, X> {
 }
 
 pub type Outcome<Op, L, X> = Call<Applied<Op, X>, NodeOf<L>>;
-pub type Verdict<Op, L, X> = CallStatus<Applied<Op, X>, NodeOf<L>>;
+pub type Verdict<Op, L, X> = DeepStatus<Applied<Op, X>, NodeOf<L>>;
 
 /// The [`Verdict`] holds. The compiler works out a type anew in each of its passes, but remembers
 /// that a trait is implemented, so behind this trait the verdict is computed only once.
 pub trait Admits<Op, X> {}
 
-screen! {
-    /// An argument that `Op` takes.
-    pub trait ArgumentOf<Op> for X where Op: Operation<X>
-}
+/// The kind of the arguments that `Op` takes.
+pub struct ForOperation<Op>(Op);
+
+impl<Op: Operation<X>, X> OfKind<X> for ForOperation<Op> {}
 
 #[inline(always)]
 pub fn perform<Op: Operation<X>, L: IsLayout, X>(layout: L, x: X) -> Result<LayoutOf<Outcome<Op, L, X>>, Fault> {
@@ -87,10 +87,10 @@ macro_rules! operation {
         }
 
         #[allow(unused_parens)]
-        #[diagnostic::do_not_recommend]
+        #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
         impl<S: Shape, D: Stride, Argument $(, $X $(: $Kind)?)?> $Trait<$($X)?> for Layout<S, D>
         where
-            ($($X)?): $crate::algebra::operation::ArgumentOf<$Op, Itself = Argument>,
+            ($($X)?): given::$Trait<$crate::algebra::operation::ForOperation<$Op>, Itself = Argument>,
             $Op: $crate::algebra::operation::Operation<Argument>,
             Self: $crate::algebra::operation::Admits<$Op, Argument>,
         {
@@ -98,7 +98,7 @@ macro_rules! operation {
 
             #[inline]
             fn $try_method(self $(, $arg: $X)?) -> Result<Self::Output, $crate::Error> {
-                let argument = $crate::algebra::operation::ArgumentOf::<$Op>::itself(($($arg)?));
+                let argument = given::$Trait::<$crate::algebra::operation::ForOperation<$Op>>::itself(($($arg)?));
                 $crate::algebra::operation::perform::<$Op, _, Argument>(self, argument)
                     .map_err(|fault| fault.during($crate::error::verb_of::$Trait))
             }

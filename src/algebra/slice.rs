@@ -158,7 +158,7 @@ pub trait Slice<C>: IsLayout + SealedWith<C> {
 /// The layout in the result of [`Layout::slice`].
 pub type Sliced<L, C> = <L as Slice<C>>::Output;
 
-#[diagnostic::do_not_recommend]
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<S: Shape, D: Stride, C: Slicer> Slice<C> for Layout<S, D>
 where
     C::Status<NodeOf<Self>>: holds::Slice,

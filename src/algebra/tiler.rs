@@ -141,6 +141,19 @@ impl Tiler for () {
     }
 }
 
+/// The list of what each tiler `$T` makes of its mode of `$A`, and then the modes left over. It is
+/// spelled out, since a recursion over the tuple would add to the solver's depth for each mode.
+macro_rules! applied {
+    ($A:ty;) => { <() as Tiler>::Apply<R, $A, Over> };
+    ($A:ty; $T:ident $($Rest:ident)*) => { HCons<$T::Apply<R, Head<$A>, Over>, applied!(Tail<$A>; $($Rest)*)> };
+}
+
+/// The first refusal among those modes.
+macro_rules! statuses {
+    ($A:ty; $T:ident) => { $T::Status<R, Head<$A>, Over> };
+    ($A:ty; $T:ident $($Rest:ident)+) => { Then<statuses!($A; $T), statuses!(Tail<$A>; $($Rest)+)> };
+}
+
 macro_rules! tuple_tiler {
     ($First:ident $first:ident $(, $Rest:ident $rest:ident)*) => {
         tuple_tiler!($First $first, ($($Rest,)*), $($Rest $rest)*);
@@ -149,13 +162,11 @@ macro_rules! tuple_tiler {
         #[diagnostic::do_not_recommend]
         impl<$First: Tiler, $($Rest: Tiler),*> Tiler for ($First, $($Rest,)*) {
             type Width = Next<<$Tail as Tiler>::Width>;
-            type Apply<R: Rule, A: Node, Over: Bool> =
-                HCons<$First::Apply<R, A::Head, Over>, <$Tail as Tiler>::Apply<R, A::Tail, Over>>;
-            type Status<R: Rule, A: Node, Over: Bool> = all![
+            type Apply<R: Rule, A: Node, Over: Bool> = applied!(A; $First $($Rest)*);
+            type Status<R: Rule, A: Node, Over: Bool> = Then<
                 RefuseIf<Less<A::Rank, Self::Width>, cause::TooManyModes, Self::Width, A::Rank>,
-                $First::Status<R, A::Head, Over>,
-                <$Tail as Tiler>::Status<R, A::Tail, Over>,
-            ];
+                statuses!(A; $First $($Rest)*),
+            >;
             type Tiles<A: Node> = HCons<$First::Tiles<A::Head>, <$Tail as Tiler>::Tiles<A::Tail>>;
             type Rests<A: Node> = HCons<$First::Rests<A::Head>, <$Tail as Tiler>::Rests<A::Tail>>;
             type UnzipStatus<A: Node> = Then<$First::UnzipStatus<A::Head>, <$Tail as Tiler>::UnzipStatus<A::Tail>>;

@@ -5,7 +5,7 @@
 use crate::meta::*;
 
 /// Refuses a layout whose static parts are certain to alias.
-pub type Aliasing<A> = CallStatus<Aliases, A>;
+pub type Aliasing<A> = DeepStatus<Aliases, A>;
 
 pub struct Aliases;
 

@@ -5,7 +5,8 @@
 // In the text, `{A}` and `{B}` are numbers of any size, and `{a}` and `{b}` are ranks.
 // Each verb of a cause with two large numbers costs 26 generated traits: list only real ones.
 //
-// A bound reads `Trait: Verb`, and yields the hidden `holds::Trait` that the trait rests on.
+// A bound reads `Trait: Verb "what else than generic code may leave it unmet"`, and yields the
+// hidden `holds::Trait` that the trait rests on.
 catalog! {
     verbs {
         Build "build a layout",
@@ -48,7 +49,7 @@ catalog! {
         RankNotCongruent "shape and stride are not congruent: a shape of rank {a} has a stride of rank {b}"
             [Build] "give one stride for each extent, nested the same way",
         NestingNotCongruent "shape and stride are not congruent: one has a tuple where the other has an integer"
-            [Build] "give one stride for each extent, nested the same way",
+            [Build] "nest the strides as the extents are. `(2 * m)` is a tuple of one: write a product bare, as in `2 * m:1`",
         CoordinateRank "a coordinate of rank {a} does not match a shape of rank {b}"
             [Index, Slice, Tile] "give one coordinate for each mode, or a single index",
         CoordinateRange "coordinate {A} is out of range for extent {B}" [Index, Slice] "",
@@ -121,9 +122,10 @@ catalog! {
         OtherExtent "it has an extent of {A}, where the bound asks for {B}" [Require] "",
     }
     bounds {
-        StrideFor: Build,
-        CoordOf: Index,
-        Slice: Slice,
+        StrideFor: Build "a stride is not a `usize` or an `isize`",
+        CoordOf: Index "this is not a coordinate",
+        CoordIn: Index "this is not a coordinate",
+        Slice: Slice "this is not a coordinate with wildcards",
         ModeAt: Select,
         Select: Select,
         Take: Take,
@@ -154,17 +156,18 @@ catalog! {
         Upcast: Upcast,
         Downcast: Downcast,
         ValidSwizzle: Swizzle,
-        Writable: Mutate,
+        Writable: Mutate "this is not a layout",
         TilerFor: Mutate,
         Permutation: Select,
         HasAxis: Select,
-        TileBy: Tile,
+        TileBy: Tile "the argument is not a tiler",
+        PartitionBy: Partition "the threads are not a layout",
         Collapse: Collapse,
         CopyFrom: Copy,
         ZipWith: Zip,
         ReduceFrom: Reduce,
         Gemm: Multiply,
-        InlineLayout: Store,
+        InlineLayout: Store "this is not a plain layout",
         StaticLayout: Require,
         Contiguous: Require,
         HasShape: Require,

@@ -6,7 +6,7 @@ macro_rules! catalog {
     (
         verbs { $($verb:ident $words:literal,)* }
         causes { $($cause:ident $text:literal [$($user:ident),*] $fix:literal,)* }
-        bounds { $($bound:ident: $bound_verb:ident,)* }
+        bounds { $($bound:ident: $bound_verb:ident $($reason:literal)?,)* }
     ) => {
         /// The operation that a refusal names.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -80,7 +80,7 @@ impl<S, D: Stride> Layout<S, D> {
     #[track_caller]
     pub fn new<X>(shape: S, stride: X) -> Self
     where
-        S: ShapeFor<X, Stride = D>,
+        S: ShapeFor<X, D>,
     {
         or_panic(Self::try_new(shape, stride))
     }
@@ -89,7 +89,7 @@ impl<S, D: Stride> Layout<S, D> {
     #[inline]
     pub fn try_new<X>(shape: S, stride: X) -> Result<Self, Error>
     where
-        S: ShapeFor<X, Stride = D>,
+        S: ShapeFor<X, D>,
     {
         let stride = S::stored(stride).ok_or(Cause::TooLarge.fault());
         stride.and_then(|stride| Self { shape, stride }.validated()).map_err(|fault| fault.during(Verb::Build))
@@ -138,23 +138,44 @@ pub(crate) fn spelled<L: IsLayout>(layout: L) -> Spelled<L> {
     Layout::trusted(layout.shape(), layout.stride())
 }
 
-/// What `layout!` calls: a `const fn` if every leaf was written as a constant.
-pub struct Build<const STATIC: bool>;
+/// Whether each leaf of a shape or a stride was written as a constant. A list of any length is
+/// `fn(First) -> Rest`, which is the one nested type that a macro can write without recursing.
+pub trait Written {
+    type Static: Bool;
+}
 
-impl Build<true> {
+impl Written for True {
+    type Static = True;
+}
+
+impl Written for False {
+    type Static = False;
+}
+
+impl<First: Written, Rest: Written> Written for fn(First) -> Rest {
+    type Static = And<First::Static, Rest::Static>;
+}
+
+/// What `layout!` calls: a `const fn` if every leaf was written as a constant. Types decide that,
+/// since rust-analyzer cannot evaluate a const argument.
+pub type Builder<Shape, Stride> = Build<<fn(Shape) -> Stride as Written>::Static>;
+
+pub struct Build<Static>(Static);
+
+impl Build<True> {
     /// The layout, which the trait solver has checked.
     #[inline(always)]
-    pub const fn layout<S: ShapeFor<D>, D: Stride>(shape: S, stride: D) -> Layout<S, D> {
+    pub const fn layout<S: ShapeFor<D, D>, D: Stride>(shape: S, stride: D) -> Layout<S, D> {
         assert!(is_static::<S::Zip<D>>(), "only the trait solver has checked this layout");
         Layout { shape, stride }
     }
 }
 
-impl Build<false> {
+impl Build<False> {
     /// [`Layout::new`].
     #[inline(always)]
     #[track_caller]
-    pub fn layout<S: ShapeFor<X, Stride = D>, X, D: Stride>(shape: S, stride: X) -> Layout<S, D> {
+    pub fn layout<S: ShapeFor<X, D>, X, D: Stride>(shape: S, stride: X) -> Layout<S, D> {
         Layout::new(shape, stride)
     }
 }

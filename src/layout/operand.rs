@@ -53,9 +53,10 @@ pub trait Operand: Sized {
 
 /// `$Can` is a function's bound, and `$Accepts` lists its arguments. Those are a parameter of the
 /// trait and not `Self`, and associated types are named by parameters and not projected. Either
-/// way round, rustc would list every tuple, or report one bad element several times.
+/// way round, rustc would list every tuple, or report one bad element several times. The next solver
+/// needs them projected: it looks only ten steps deep for a cause, and a parameter takes three.
 macro_rules! functions {
-    ($($Can:ident by $Accepts:ident, $Verb:ident, $message:tt;)*) => {$(
+    ($($Can:ident by $Accepts:ident, $Verbose:ident, $Verb:ident, $message:tt;)*) => {$(
         #[diagnostic::on_unimplemented(
             message = $message,
             label = "not accepted here",
@@ -75,27 +76,48 @@ macro_rules! functions {
             fn parts(self, _: Internal) -> (Self::Holder, Self::Layout);
         }
 
-        impl<X, L: IsLayout, H: Holder> $Can for X
-        where
-            Any: $Accepts<X, Layout = L, Holder = H>,
-        {
-            type Layout = L;
-            type Holder = H;
+        #[cfg(short_errors)]
+        impl<X, L: IsLayout, H: Holder> $Can for X where Any: $Accepts<X, Layout = L, Holder = H> {
+            accepted!($Accepts, L, H);
+        }
 
-            #[inline(always)]
-            fn parts(self, _: Internal) -> (H, L) {
-                <Any as $Accepts<X>>::split(self)
-            }
+        #[cfg(not(short_errors))]
+        impl<X> $Can for X where Any: $Accepts<X> {
+            accepted!($Accepts, <Any as $Accepts<X>>::Layout, <Any as $Accepts<X>>::Holder);
+        }
+
+        /// [`Verbose`], with the function's message for the container `X` of any other type.
+        #[diagnostic::on_unimplemented(message = $message, label = "not accepted here")]
+        pub trait $Verbose<X> {
+            type Then<Y>;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: Verbose, X> $Verbose<X> for T {
+            type Then<Y> = T::Then<Y>;
         }
 
         reference!($Can by $Accepts: &X);
         reference!($Can by $Accepts: &mut X);
-        container!($Accepts, $Verb, InOption: [] Option<T>);
-        container!($Accepts, $Verb, InResult: [E] Result<T, E>);
-        container!($Accepts, $Verb, InArray: [const N: usize] [T; N]);
+        container!($Accepts, $Verbose, $Verb, InOption: [] Option<T>);
+        container!($Accepts, $Verbose, $Verb, InResult: [E] Result<T, E>);
+        container!($Accepts, $Verbose, $Verb, InArray: [const N: usize] [T; N]);
         #[cfg(feature = "alloc")]
-        container!($Accepts, $Verb, InVec: [] alloc::vec::Vec<T>);
+        container!($Accepts, $Verbose, $Verb, InVec: [] alloc::vec::Vec<T>);
     )*};
+}
+
+/// The items of a function's bound.
+macro_rules! accepted {
+    ($Accepts:ident, $Layout:ty, $Holder:ty) => {
+        type Layout = $Layout;
+        type Holder = $Holder;
+
+        #[inline(always)]
+        fn parts(self, _: Internal) -> ($Holder, $Layout) {
+            <Any as $Accepts<Self>>::split(self)
+        }
+    };
 }
 
 /// The `Self` of the traits that list a function's arguments.
@@ -138,11 +160,11 @@ for_each_tuple!(verbose);
 /// Refuses a container of something [`Verbose`] by the container's name alone. Any other keeps
 /// the usual message, with its whole type.
 macro_rules! container {
-    ($Accepts:ident, $Verb:ident, $Cause:ident: [$($generics:tt)*] $X:ty) => {
-        #[diagnostic::do_not_recommend]
-        impl<T, R: Passes<verb::$Verb>, $($generics)*> $Accepts<$X> for Any
+    ($Accepts:ident, $Verbose:ident, $Verb:ident, $Cause:ident: [$($generics:tt)*] $X:ty) => {
+        #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+        impl<T, $($generics)*> $Accepts<$X> for Any
         where
-            T: Verbose<Then<Refused<cause::$Cause>> = R>,
+            T: $Verbose<$X, Then<Refused<cause::$Cause>>: Passes<verb::$Verb>>,
         {
             type Layout = Layout<U0, U0>;
             type Holder = AsShape;
@@ -155,24 +177,28 @@ macro_rules! container {
 }
 
 functions! {
-    CanCoalesce by CoalesceAccepts, Coalesce, "cannot coalesce `{X}`: it is not a shape, a layout or a tensor";
-    CanFlatten by FlattenAccepts, Flatten, "cannot flatten `{X}`: it is not a shape, a layout or a tensor";
-    CanTake by TakeAccepts, Take, "cannot take modes of `{X}`: it is not a shape, a layout or a tensor";
-    CanFilterZeros by FilterAccepts, Filter, "cannot filter the zeros of `{X}`: it is not a shape, a layout or a tensor";
+    CanCoalesce by CoalesceAccepts, CoalesceVerbose, Coalesce,
+        "cannot coalesce `{X}`: it is not a shape, a layout or a tensor";
+    CanFlatten by FlattenAccepts, FlattenVerbose, Flatten,
+        "cannot flatten `{X}`: it is not a shape, a layout or a tensor";
+    CanTake by TakeAccepts, TakeVerbose, Take,
+        "cannot take modes of `{X}`: it is not a shape, a layout or a tensor";
+    CanFilterZeros by FilterAccepts, FilterVerbose, Filter,
+        "cannot filter the zeros of `{X}`: it is not a shape, a layout or a tensor";
 }
 
 /// Implements [`Operand`], and has each function accept it.
 macro_rules! operand {
-    ($(#[$hide:meta])? [$($generics:tt)*] $X:ty { $($items:tt)* }) => {
-        impl<$($generics)*> $crate::layout::Operand for $X { $($items)* }
-        $crate::layout::operand!(@each CoalesceAccepts $(#[$hide])? [$($generics)*] $X);
-        $crate::layout::operand!(@each FlattenAccepts $(#[$hide])? [$($generics)*] $X);
-        $crate::layout::operand!(@each TakeAccepts $(#[$hide])? [$($generics)*] $X);
-        $crate::layout::operand!(@each FilterAccepts $(#[$hide])? [$($generics)*] $X);
+    ($(#[$hide:meta])? [$($generics:tt)*] $X:ty $(where $Bound:path)? { $($items:tt)* }) => {
+        impl<$($generics)*> $crate::layout::Operand for $X where $($X: $Bound)? { $($items)* }
+        $crate::layout::operand!(@each CoalesceAccepts $(#[$hide])? [$($generics)*] $X $(where $Bound)?);
+        $crate::layout::operand!(@each FlattenAccepts $(#[$hide])? [$($generics)*] $X $(where $Bound)?);
+        $crate::layout::operand!(@each TakeAccepts $(#[$hide])? [$($generics)*] $X $(where $Bound)?);
+        $crate::layout::operand!(@each FilterAccepts $(#[$hide])? [$($generics)*] $X $(where $Bound)?);
     };
-    (@each $Accepts:ident $(#[$hide:meta])? [$($generics:tt)*] $X:ty) => {
+    (@each $Accepts:ident $(#[$hide:meta])? [$($generics:tt)*] $X:ty $(where $Bound:path)?) => {
         $(#[$hide])?
-        impl<$($generics)*> $crate::layout::$Accepts<$X> for $crate::layout::Any {
+        impl<$($generics)*> $crate::layout::$Accepts<$X> for $crate::layout::Any where $($X: $Bound)? {
             type Layout = <$X as $crate::layout::Operand>::Layout;
             type Holder = <$X as $crate::layout::Operand>::Holder;
 
@@ -198,8 +224,8 @@ operand!(#[diagnostic::do_not_recommend] [S: Shape, D: Stride] Layout<S, D> {
 // A shape stands for the layout that has it as its stride too, so that `filter_zeros` looks for
 // zeros in the shape itself, as CuTe does. That layout's span is never computed.
 macro_rules! extents {
-    ($([$($generics:tt)*] $Extent:ty),*) => {$(
-        operand!(#[diagnostic::do_not_recommend] [$($generics)*] $Extent {
+    ($([$($generics:tt)*] $Extent:ty $(where $Bound:path)?),*) => {$(
+        operand!(#[diagnostic::do_not_recommend] [$($generics)*] $Extent $(where $Bound)? {
             type Layout = Layout<Self, Self>;
             type Holder = AsShape;
 
@@ -211,7 +237,7 @@ macro_rules! extents {
     )*};
 }
 
-extents!([] (), [] usize, [] UTerm, [U: Nat + HasDigits] UInt<U, False>, [U: Nat] UInt<U, True>);
+extents!([] (), [] usize, [] UTerm, [U, B] UInt<U, B> where Nat);
 
 /// The holder of an argument that can be a mode of a tuple.
 #[diagnostic::on_unimplemented(
@@ -234,19 +260,31 @@ macro_rules! tuple_operand {
         tuple_operand!(CanFilterZeros by FilterAccepts: $($T $t)+);
     };
     ($Can:ident by $Accepts:ident: $($T:ident $t:ident)+) => {
+        #[cfg(short_errors)]
         #[allow(non_camel_case_types)]
         impl<V, $($T, $t: IsLayout<Shape: Stride>),+> $Accepts<($($T,)+)> for V
         where
             $($T: $Can<Layout = $t, Holder: InTuple>,)+
         {
-            type Layout = Layout<($($t::Shape,)+), ($($t::Shape,)+)>;
-            type Holder = AsShape;
+            tuple_operand!(@items $Can: $($T $t $t::Shape),+);
+        }
 
-            #[inline(always)]
-            fn split(($($t,)+): ($($T,)+)) -> (AsShape, Self::Layout) {
-                let shape = ($($Can::parts($t, INTERNAL).1.shape(),)+);
-                (AsShape, Layout::trusted(shape, shape))
-            }
+        #[cfg(not(short_errors))]
+        impl<V, $($T),+> $Accepts<($($T,)+)> for V
+        where
+            $($T: $Can, $T::Holder: InTuple, <$T::Layout as IsLayout>::Shape: Stride,)+
+        {
+            tuple_operand!(@items $Can: $($T $t <$T::Layout as IsLayout>::Shape),+);
+        }
+    };
+    (@items $Can:ident: $($T:ident $t:ident $Shape:ty),+) => {
+        type Layout = Layout<($($Shape,)+), ($($Shape,)+)>;
+        type Holder = AsShape;
+
+        #[inline(always)]
+        fn split(($($t,)+): ($($T,)+)) -> (AsShape, Self::Layout) {
+            let shape = ($($Can::parts($t, INTERNAL).1.shape(),)+);
+            (AsShape, Layout::trusted(shape, shape))
         }
     };
 }

@@ -37,19 +37,18 @@ unsafe impl<T: Copy, const N: usize> Array<T> for [T; N] {
     }
 }
 
-/// The array of a length `2·half + odd`.
+/// The array of a length `16·high + low`. `repr(C)` puts the arrays in order. Each has the alignment
+/// of an element and a size that is a multiple of it, so there is no padding.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Halves<Half, Odd>(Half, Half, Odd);
+pub struct Sixteens<High, Low>([High; 16], Low);
 
-// SAFETY: `repr(C)` puts the three arrays in order. Each has the alignment of `T` and a size
-// that is a multiple of it, so there is no padding.
-unsafe impl<T: Copy, Half: Array<T>, Odd: Array<T>> Array<T> for Halves<Half, Odd> {
-    const LEN: usize = 2 * Half::LEN + Odd::LEN;
+// SAFETY: it is 17 arrays of `T`, in order and with no padding.
+unsafe impl<T: Copy, High: Array<T>, Low: Array<T>> Array<T> for Sixteens<High, Low> {
+    const LEN: usize = 16 * High::LEN + Low::LEN;
 
     #[inline(always)]
     fn filled(value: T) -> Self {
-        let half = Half::filled(value);
-        Self(half, half, Odd::filled(value))
+        Self([High::filled(value); 16], Low::filled(value))
     }
 }

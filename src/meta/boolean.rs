@@ -1,8 +1,9 @@
 //! Truth values, and the choice between two types of each kind.
 
 use super::decimal::{Digit, Digits};
-use super::{Extent, False, Int, Nat, Node, Status, True};
-use typenum::{Bit, UInt};
+use super::hex::Hex;
+use super::{Extent, False, Function, Int, Nat, Node, Status, True};
+use typenum::Bit;
 
 /// typenum's `B0` or `B1`.
 pub trait Bool: Bit {
@@ -12,16 +13,18 @@ pub trait Bool: Bit {
     type Xor<B: Bool>: Bool;
 
     type Bool<Then: Bool, Else: Bool>: Bool;
+    type Hex<Then: Hex, Else: Hex>: Hex;
     type Nat<Then: Nat, Else: Nat>: Nat;
     type Extent<Then: Extent, Else: Extent>: Extent;
     type Int<Then: Int, Else: Int>: Int;
     type Node<Then: Node, Else: Node>: Node;
     type Status<Then: Status, Else: Status>: Status;
+    type Function<Then: Function, Else: Function>: Function;
     type Digit<Then: Digit, Else: Digit>: Digit;
     type Digits<Then: Digits, Else: Digits>: Digits;
 
-    /// `2·N + Self`.
-    type After<N: Nat>: Nat;
+    /// `N + Self`.
+    type Onto<N: Nat>: Nat;
 }
 
 impl Bool for True {
@@ -31,15 +34,17 @@ impl Bool for True {
     type Xor<B: Bool> = B::Not;
 
     type Bool<Then: Bool, Else: Bool> = Then;
+    type Hex<Then: Hex, Else: Hex> = Then;
     type Nat<Then: Nat, Else: Nat> = Then;
     type Extent<Then: Extent, Else: Extent> = Then;
     type Int<Then: Int, Else: Int> = Then;
     type Node<Then: Node, Else: Node> = Then;
     type Status<Then: Status, Else: Status> = Then;
+    type Function<Then: Function, Else: Function> = Then;
     type Digit<Then: Digit, Else: Digit> = Then;
     type Digits<Then: Digits, Else: Digits> = Then;
 
-    type After<N: Nat> = UInt<N, True>;
+    type Onto<N: Nat> = N::Next;
 }
 
 impl Bool for False {
@@ -49,15 +54,17 @@ impl Bool for False {
     type Xor<B: Bool> = B;
 
     type Bool<Then: Bool, Else: Bool> = Else;
+    type Hex<Then: Hex, Else: Hex> = Else;
     type Nat<Then: Nat, Else: Nat> = Else;
     type Extent<Then: Extent, Else: Extent> = Else;
     type Int<Then: Int, Else: Int> = Else;
     type Node<Then: Node, Else: Node> = Else;
     type Status<Then: Status, Else: Status> = Else;
+    type Function<Then: Function, Else: Function> = Else;
     type Digit<Then: Digit, Else: Digit> = Else;
     type Digits<Then: Digits, Else: Digits> = Else;
 
-    type After<N: Nat> = N::Double;
+    type Onto<N: Nat> = N;
 }
 
 pub type Not<A> = <A as Bool>::Not;
@@ -71,3 +78,5 @@ pub type IfExtent<C, Then, Else> = <C as Bool>::Extent<Then, Else>;
 pub type IfInt<C, Then, Else> = <C as Bool>::Int<Then, Else>;
 pub type IfNode<C, Then, Else> = <C as Bool>::Node<Then, Else>;
 pub type IfStatus<C, Then, Else> = <C as Bool>::Status<Then, Else>;
+/// Only the chosen function is ever called, so this is the one choice that saves work.
+pub type IfFunction<C, Then, Else> = <C as Bool>::Function<Then, Else>;

@@ -80,11 +80,11 @@ impl<N: Nat> Extent for N {
     type Last = IfNat<N::Zero, U0, Difference<N, U1>>;
     type Lift<M: Nat> = M;
     type Plus<B: Extent> = B::Lift<Sum<N, B::Nat>>;
-    type Over<B: Extent> = B::Lift<<N::Div<B::Nat> as Division>::Quotient>;
-    type CeilOver<B: Extent> = B::Lift<<N::Div<B::Nat> as Division>::Ceiling>;
+    type Over<B: Extent> = <N::Div<B::Nat> as Division>::Floor<B>;
+    type CeilOver<B: Extent> = <N::Div<B::Nat> as Division>::Ceiling<B>;
     type Below<B: Extent> = And<B::Known, Less<N, B::Nat>>;
     type Same<B: Extent> = And<B::Known, Equal<N, B::Nat>>;
-    type Multiple<B: Extent> = And<B::Known, <<N::Div<B::Nat> as Division>::Remainder as Nat>::Zero>;
+    type Multiple<B: Extent> = <N::Div<B::Nat> as Division>::Exact<B>;
     type Times<B: Extent> = B::TimesNat<N>;
     type TimesNat<M: Nat> = M::Mul<N>;
     type ZeroIf<C: Bool> = IfNat<C, U0, N>;
@@ -145,8 +145,13 @@ pub type NotMultiple<A, B> = And<BothKnown<A, B>, Not<Multiple<A, B>>>;
 /// Whether a mode of this extent has a second element.
 pub type Moves<A> = Below<U1, A>;
 
-/// The count of binary digits in `isize::MAX`.
-pub type IsizeWidth = typenum::U<{ isize::BITS as usize - 1 }>;
+/// The count of binary digits in `isize::MAX`. rust-analyzer could not evaluate a constant here.
+#[cfg(target_pointer_width = "64")]
+pub type IsizeWidth = typenum::U63;
+#[cfg(target_pointer_width = "32")]
+pub type IsizeWidth = typenum::U31;
+#[cfg(target_pointer_width = "16")]
+pub type IsizeWidth = typenum::U15;
 
 /// Whether a static extent is at most `isize::MAX`. A run-time one passes.
 pub type FitsIsize<A> = AtMost<<NatOf<A> as Nat>::Width, IsizeWidth>;

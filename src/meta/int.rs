@@ -16,6 +16,9 @@ pub trait Int: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     type Negative: Bool;
     /// A leaf of the same sign, and of magnitude `M`.
     type With<M: Extent>: Int;
+    // As aliases, these two would repeat `Self`, and a chain in generic code would grow exponentially.
+    type Opposite: Int;
+    type Scale<E: Extent>: Int;
 
     /// The number. A `usize` beyond `isize::MAX` gives `isize::MIN`, which no layout accepts.
     fn checked(self) -> isize;
@@ -32,6 +35,8 @@ impl<E: Extent> Int for E {
     type Abs = E;
     type Negative = False;
     type With<M: Extent> = M;
+    type Opposite = E::Negated;
+    type Scale<By: Extent> = Times<By, E>;
 
     #[inline(always)]
     fn checked(self) -> isize {
@@ -58,6 +63,8 @@ impl<N: Nat + NonZero> Int for NInt<N> {
     type Abs = N;
     type Negative = True;
     type With<M: Extent> = M::Negated;
+    type Opposite = N;
+    type Scale<E: Extent> = <Times<E, N> as Extent>::Negated;
 
     #[inline(always)]
     fn checked(self) -> isize {
@@ -84,6 +91,8 @@ impl Int for isize {
     type Abs = usize;
     type Negative = False;
     type With<M: Extent> = IfInt<M::IsZero, U0, isize>;
+    type Opposite = isize;
+    type Scale<E: Extent> = IfInt<E::IsZero, U0, isize>;
 
     #[inline(always)]
     fn checked(self) -> isize {
@@ -103,10 +112,9 @@ impl Int for isize {
 
 pub type Abs<D> = <D as Int>::Abs;
 pub type Negative<D> = <D as Int>::Negative;
-pub type Opposite<D> = IfInt<Negative<D>, Abs<D>, <Abs<D> as Extent>::Negated>;
-pub type WithSignOf<D, M> = <D as Int>::With<M>;
+pub type Opposite<D> = <D as Int>::Opposite;
 /// The stride `D`, taken `E` times.
-pub type Scale<D, E> = WithSignOf<D, Times<E, Abs<D>>>;
+pub type Scale<D, E> = <D as Int>::Scale<E>;
 /// Whether two strides are static and equal.
 pub type SameStride<D, E> = And<Same<Abs<D>, Abs<E>>, Not<Xor<Negative<D>, Negative<E>>>>;
 /// Whether a stride is static and equal to the extent `E`.

@@ -1,29 +1,30 @@
 //! Constants of any size as typenum types. typenum names only some, so the macros pass the
 //! bytes of the others as const parameters.
 
-use super::{Int, Nat, nat::zero_sized};
-use typenum::{B0, B1, U0, UInt};
+use super::hex::*;
+use super::{Int, Nat, U0, nat::zero_sized};
 
 pub struct Byte<const N: u8>;
 
-pub trait ShiftIn {
-    /// `256·N + Self`.
-    type After<N: Nat>: Nat;
+pub trait TwoDigits {
+    type High: Hex;
+    type Low: Hex;
 }
 
 include!(concat!(env!("OUT_DIR"), "/literals.rs"));
 
-/// A list of bytes, least significant first.
-pub trait Bytes {
-    type Number: Nat;
+/// `256·High + LOW`.
+type Then<High, const LOW: u8> =
+    <<High as Nat>::Append<<Byte<LOW> as TwoDigits>::High> as Nat>::Append<<Byte<LOW> as TwoDigits>::Low>;
+
+/// Reads a constant back from a type.
+pub trait Counted {
+    /// The length.
+    const COUNT: usize;
 }
 
-impl Bytes for () {
-    type Number = U0;
-}
-
-impl<Low: ShiftIn, High: Bytes> Bytes for (Low, High) {
-    type Number = Low::After<High::Number>;
+impl<const N: usize> Counted for [(); N] {
+    const COUNT: usize = N;
 }
 
 /// Byte `position` of `n`.
@@ -36,17 +37,22 @@ pub const fn constant<I: Int>() -> I {
     zero_sized()
 }
 
+/// `-n`.
+pub const fn minus<N: Nat>(_: N) -> Minus<N> {
+    zero_sized()
+}
+
 /// The number with these bytes, least significant first.
 pub type FromBytes<
     const A: u8,
     const B: u8,
-    const C: u8,
-    const D: u8,
-    const E: u8,
-    const F: u8,
-    const G: u8,
-    const H: u8,
-> = <(Byte<A>, (Byte<B>, (Byte<C>, (Byte<D>, (Byte<E>, (Byte<F>, (Byte<G>, (Byte<H>, ())))))))) as Bytes>::Number;
+    const C: u8 = 0,
+    const D: u8 = 0,
+    const E: u8 = 0,
+    const F: u8 = 0,
+    const G: u8 = 0,
+    const H: u8 = 0,
+> = Then<Then<Then<Then<Then<Then<Then<Then<U0, H>, G>, F>, E>, D>, C>, B>, A>;
 
 /// The number `-N`.
 pub type Minus<N> = <N as Nat>::Minus;

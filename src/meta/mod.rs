@@ -10,7 +10,10 @@
 mod array;
 mod boolean;
 mod decimal;
+mod division;
+mod editor;
 mod extent;
+mod hex;
 mod int;
 mod leaf;
 mod list;
@@ -20,18 +23,24 @@ mod node;
 mod number;
 mod report;
 mod status;
+#[cfg(test)]
+mod tests;
 mod tuples;
 mod validity;
 
 pub use array::Array;
 pub use boolean::*;
+pub use division::Division;
+pub use editor::DeepStatus;
 pub use extent::*;
 pub use int::*;
 pub use nat::*;
 pub use node::*;
 pub use number::*;
+#[cfg(short_errors)]
+pub use report::Computed;
 pub(crate) use report::screen;
-pub use report::{Never, NotRefused, Passes};
+pub use report::{Never, NotRefused, OfKind, Passes};
 pub use status::*;
 pub use tuples::*;
 pub use validity::*;

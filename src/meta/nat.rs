@@ -1,13 +1,14 @@
 //! Arithmetic on typenum's unsigned types.
 //!
-//! typenum's own operators need a bound at every use, and its division nests too deep for
-//! large numbers. These are total, and recurse once for each bit.
+//! typenum's own operators need a bound at every use, and nest once or more for each bit. These
+//! are total, and take a number as its last [`Hex`] digit and the number above that.
 
-use super::array::Halves;
+use super::array::Sixteens;
 use super::decimal::{Digits, Group, Zeros};
-use super::{And, Array, Bool, False, IfNat, Int, Not, Or, Sealed, True, U0, U1, Xor};
+use super::hex::*;
+use super::{Array, Bool, Division, False, IfNat, Int, Not, Or, Sealed, True, U0, U1, U2};
 use core::mem;
-use typenum::{NInt, UInt, UTerm, Unsigned};
+use typenum::{NInt, U3, U4, UInt, UTerm, Unsigned};
 
 /// A static extent: one of typenum's unsigned integers, such as `U8`.
 #[diagnostic::on_unimplemented(message = "cannot use `{Self}` as a static extent")]
@@ -17,16 +18,23 @@ pub trait Nat: Unsigned + Sealed + Send + Sync + Unpin {
     /// The only value of this type.
     const NEW: Self;
 
+    /// The number without its last digit.
     #[doc(hidden)]
-    type Half: Nat;
+    type High: Nat;
+    #[doc(hidden)]
+    type Low: Hex;
+    /// `16·Self + D`.
+    #[doc(hidden)]
+    type Append<D: Hex>: Nat;
+    /// Whether it has more than one digit.
+    #[doc(hidden)]
+    type Long: Bool;
     #[doc(hidden)]
     type IsOdd: Bool;
     #[doc(hidden)]
     type Zero: Bool;
     #[doc(hidden)]
     type One: Bool;
-    #[doc(hidden)]
-    type Double: Nat;
     #[doc(hidden)]
     type Next: Nat;
     #[doc(hidden)]
@@ -44,19 +52,27 @@ pub trait Nat: Unsigned + Sealed + Send + Sync + Unpin {
     type Less<R: Nat, OrEqual: Bool>: Bool;
     #[doc(hidden)]
     type Equal<R: Nat>: Bool;
+    /// `Self·D + Carry`, where `Carry` is 0 or less than `D`.
+    #[doc(hidden)]
+    type Scale<D: Hex, Carry: Hex>: Nat;
     #[doc(hidden)]
     type Mul<R: Nat>: Nat;
     /// Division by 0 gives 0, and leaves everything over.
     #[doc(hidden)]
     type Div<R: Nat>: Division;
-    /// Given half of a dividend divided by [`Nat::Divisor`], the whole of it divided by `Self`.
+    /// `N` divided by `Self`, given the quotient and the remainder of their last digits. It lets a
+    /// round divisor avoid the long division.
     #[doc(hidden)]
-    type BringDown<SoFar: Division, Bit: Bool>: Division;
-    /// A factor of 2 cancels against the dividend's, so powers of two need no subtraction.
+    type Into<N: Nat, Q: Hex, R: Hex>: Division;
+    /// The long division by an `R` that is not 0.
     #[doc(hidden)]
-    type Divisor: Nat;
+    type LongDiv<R: Nat>: Division;
     #[doc(hidden)]
     type Digits: Digits;
+    /// Laid out as `[T; Self]`.
+    #[doc(hidden)]
+    type Elements<T>;
+    /// The same, and known to be `Copy`.
     #[doc(hidden)]
     type Array<T: Copy>: Array<T>;
 }
@@ -64,14 +80,10 @@ pub trait Nat: Unsigned + Sealed + Send + Sync + Unpin {
 impl Sealed for UTerm {}
 impl<U, B> Sealed for UInt<U, B> {}
 
-/// What a digit 0 may follow. Anyone can write `UInt<UTerm, B0>`, but the operations here would go
-/// wrong on a leading zero, and unsafe code trusts their results.
-pub trait HasDigits {}
-
-impl<U, B> HasDigits for UInt<U, B> {}
-
 static_assertions::assert_not_impl_any!(UInt<UTerm, False>: Nat);
 static_assertions::assert_not_impl_any!(UInt<UInt<UTerm, False>, True>: Nat);
+static_assertions::assert_not_impl_any!(FourBits<UTerm, False, True, True, True>: Nat);
+static_assertions::assert_not_impl_any!(FourBits<UInt<UTerm, False>, True, True, True, True>: Nat);
 
 /// The value of a typenum integer or a tuple of them, since `default` is not `const`.
 pub(crate) const fn zero_sized<N: Default>() -> N {
@@ -85,94 +97,174 @@ impl Nat for UTerm {
     const VALUE: usize = 0;
     const NEW: Self = UTerm;
 
-    type Half = U0;
+    type High = U0;
+    type Low = X0;
+    type Append<D: Hex> = D::Nat;
+    type Long = False;
     type IsOdd = False;
     type Zero = True;
     type One = False;
-    type Double = U0;
     type Next = U1;
     type Minus = U0;
     type Width = U0;
-    type Add<R: Nat, Carry: Bool> = IfNat<Carry, R::Next, R>;
+    type Add<R: Nat, Carry: Bool> = Carry::Onto<R>;
     type Sub<R: Nat, Borrow: Bool> = U0;
     type Less<R: Nat, OrEqual: Bool> = Or<OrEqual, Not<R::Zero>>;
     type Equal<R: Nat> = R::Zero;
+    type Scale<D: Hex, Carry: Hex> = Carry::Nat;
     type Mul<R: Nat> = U0;
     type Div<R: Nat> = (U0, U0);
-    type BringDown<SoFar: Division, Bit: Bool> = (U0, Bit::After<SoFar::Remainder>);
-    type Divisor = U0;
+    type Into<N: Nat, Q: Hex, R: Hex> = (U0, N);
+    type LongDiv<R: Nat> = (U0, U0);
     type Digits = Group<Zeros, ()>;
+    type Elements<T> = [T; 0];
     type Array<T: Copy> = [T; 0];
 }
 
-#[diagnostic::do_not_recommend]
-impl<U: Nat + HasDigits> Nat for UInt<U, False> {
-    const VALUE: usize = U::VALUE.saturating_mul(2);
-    const NEW: Self = zero_sized();
-
-    type Half = U;
-    type IsOdd = False;
-    type Zero = False;
-    type One = False;
-    type Double = UInt<Self, False>;
-    type Next = UInt<U, True>;
-    type Minus = NInt<Self>;
-    type Width = Next<U::Width>;
-    type Add<R: Nat, Carry: Bool> = Bits<U::Add<R::Half, And<Carry, R::IsOdd>>, Xor<Carry, R::IsOdd>>;
-    type Sub<R: Nat, Borrow: Bool> = Bits<U::Sub<R::Half, Or<Borrow, R::IsOdd>>, Xor<Borrow, R::IsOdd>>;
-    type Less<R: Nat, OrEqual: Bool> = U::Less<R::Half, Or<OrEqual, R::IsOdd>>;
-    type Equal<R: Nat> = And<Not<R::IsOdd>, U::Equal<R::Half>>;
-    type Mul<R: Nat> = Double<U::Mul<R>>;
-    type Div<R: Nat> = R::BringDown<U::Div<R::Divisor>, False>;
-    type BringDown<SoFar: Division, Bit: Bool> = (SoFar::Quotient, Bit::After<SoFar::Remainder>);
-    type Divisor = U;
-    type Digits = <U::Digits as Digits>::Double<False>;
-    type Array<T: Copy> = Halves<U::Array<T>, [T; 0]>;
+/// An item of the table's entry for the digit `$X` and the last digit of the number `$R`.
+macro_rules! entry {
+    ($X:ident, $R:ident, $($item:tt)+) => { <<$R as Nat>::Low as With<$X>>::$($item)+ };
 }
 
-#[diagnostic::do_not_recommend]
-impl<U: Nat> Nat for UInt<U, True> {
-    const VALUE: usize = U::VALUE.saturating_mul(2) | 1;
-    const NEW: Self = zero_sized();
+/// The items that every number but 0 has alike. It is `$High`, and then the digit `$X`.
+macro_rules! positive {
+    ($High:ty, $X:ident $value:literal [$a:ident $b:ident $c:ident $d:ident]) => {
+        const VALUE: usize = <$High>::VALUE.saturating_mul(16) | $value;
+        const NEW: Self = zero_sized();
 
-    type Half = U;
-    type IsOdd = True;
-    type Zero = False;
-    type One = U::Zero;
-    type Double = UInt<Self, False>;
-    type Next = Double<U::Next>;
-    type Minus = NInt<Self>;
-    type Width = Next<U::Width>;
-    type Add<R: Nat, Carry: Bool> = Bits<U::Add<R::Half, Or<Carry, R::IsOdd>>, Not<Xor<Carry, R::IsOdd>>>;
-    type Sub<R: Nat, Borrow: Bool> = Bits<U::Sub<R::Half, And<Borrow, R::IsOdd>>, Not<Xor<Borrow, R::IsOdd>>>;
-    type Less<R: Nat, OrEqual: Bool> = U::Less<R::Half, And<OrEqual, R::IsOdd>>;
-    type Equal<R: Nat> = And<R::IsOdd, U::Equal<R::Half>>;
-    type Mul<R: Nat> = Sum<Double<U::Mul<R>>, R>;
-    type Div<R: Nat> = R::BringDown<U::Div<R::Divisor>, True>;
-    type BringDown<SoFar: Division, Bit: Bool> = Reduce<SoFar::Quotient, Bit::After<SoFar::Remainder>, Self>;
-    type Divisor = Self;
-    type Digits = <U::Digits as Digits>::Double<True>;
-    type Array<T: Copy> = Halves<U::Array<T>, [T; 1]>;
+        type High = $High;
+        type Low = $X;
+        type Append<D: Hex> = D::After<Self>;
+        type IsOdd = $d;
+        type Zero = False;
+        type Minus = NInt<Self>;
+        type Digits = Doubled<Doubled<Doubled<Doubled<<$High as Nat>::Digits, $a>, $b>, $c>, $d>;
+    };
 }
 
-/// A quotient and a remainder.
-pub trait Division {
-    type Quotient: Nat;
-    type Remainder: Nat;
-    /// The quotient, rounded up.
-    type Ceiling: Nat;
+type Doubled<Decimal, Bit> = <Decimal as Digits>::Double<Bit>;
+type Append<High, Low> = <High as Nat>::Append<Low>;
+type Value<D> = <D as Hex>::Nat;
+type SumDigit<X, D, Carry> = IfHex<Carry, <D as With<X>>::SumAndOne, <D as With<X>>::Sum>;
+type DifferenceDigit<X, D, Borrow> = IfHex<Borrow, <D as With<X>>::DifferenceLessOne, <D as With<X>>::Difference>;
+
+/// The items that are simpler for some numbers of one digit: 1, and the other factors of 16.
+macro_rules! by_one_digit {
+    (X1) => {
+        type One = True;
+        type Mul<R: Nat> = R;
+        type Into<N: Nat, Q: Hex, R: Hex> = (N, U0);
+    };
+    (X2) => {
+        by_one_digit!(X2, X8);
+    };
+    (X4) => {
+        by_one_digit!(X4, X4);
+    };
+    (X8) => {
+        by_one_digit!(X8, X2);
+    };
+    ($X:ident, $IntoSixteen:ident) => {
+        type One = False;
+        type Mul<R: Nat> = R::Scale<$X, X0>;
+        type Into<N: Nat, Q: Hex, R: Hex> = (<N::High as Nat>::Scale<$IntoSixteen, Q>, R::Nat);
+    };
+    ($X:ident) => {
+        type One = False;
+        type Mul<R: Nat> = R::Scale<$X, X0>;
+        type Into<N: Nat, Q: Hex, R: Hex> = N::LongDiv<Self>;
+    };
 }
 
-impl<Q: Nat, R: Nat> Division for (Q, R) {
-    type Quotient = Q;
-    type Remainder = R;
-    type Ceiling = IfNat<R::Zero, Q, Q::Next>;
+/// The count of binary digits in four bits.
+#[rustfmt::skip]
+macro_rules! width {
+    (True $b:ident $c:ident $d:ident) => { U4 };
+    (False True $c:ident $d:ident) => { U3 };
+    (False False True $d:ident) => { U2 };
+    (False False False True) => { U1 };
 }
 
-/// One step of long division: the next bit of the quotient says whether `D` goes into `R`.
-type Reduce<Q, R, D> = (Bits<Q, Not<Less<R, D>>>, IfNat<Less<R, D>, R, Difference<R, D>>);
-type Bits<High, Low> = <Low as Bool>::After<High>;
-type Double<N> = <N as Nat>::Double;
+/// The numbers from 1 to 15.
+macro_rules! short {
+    (X0 $value:tt $U:tt $bits:tt, $($X:ident $rest:tt $Us:ident $more:tt,)*) => {
+        short!($($X $rest $Us $more,)* X0 16 U16 [],);
+    };
+    ($X:ident $value:tt $U:ident [$($bit:ident)+], $NextX:ident $next:tt $Next:ident $($rest:tt)*) => {
+        #[diagnostic::do_not_recommend]
+        impl Nat for typenum::$U {
+            positive!(U0, $X $value [$($bit)+]);
+            by_one_digit!($X);
+
+            type Long = False;
+            type Next = typenum::$Next;
+            type Width = width!($($bit)+);
+            type Add<R: Nat, Carry: Bool> =
+                Append<<entry!($X, R, Carry<Carry>) as Bool>::Onto<R::High>, SumDigit<$X, R::Low, Carry>>;
+            type Sub<R: Nat, Borrow: Bool> = Value<DifferenceDigit<$X, R::Low, Borrow>>;
+            type Less<R: Nat, OrEqual: Bool> = Or<R::Long, entry!($X, R, Less<OrEqual>)>;
+            type Equal<R: Nat> = <R::Long as Bool>::Bool<False, entry!($X, R, Same)>;
+            type Scale<D: Hex, Carry: Hex> =
+                Append<Value<<D as With<$X>>::ProductHigh<Carry>>, <D as With<$X>>::ProductLow<Carry>>;
+            type Div<R: Nat> = (
+                IfNat<R::Long, U0, Value<entry!($X, R, Quotient)>>,
+                IfNat<R::Long, Self, Value<entry!($X, R, Remainder)>>,
+            );
+            type LongDiv<R: Nat> = Self::Div<R>;
+            type Elements<T> = [T; $value];
+            type Array<T: Copy> = [T; $value];
+        }
+
+        short!(@next $NextX $next $Next $($rest)*);
+    };
+    (@next X0 $($end:tt)*) => {};
+    (@next $($rest:tt)*) => { short!($($rest)*); };
+}
+
+with_digits!(short);
+
+/// The items that are simpler for a longer number whose last digit is 0.
+macro_rules! by_last_digit {
+    (X0, $High:ident) => {
+        type Mul<R: Nat> = Append<$High::Mul<R>, X0>;
+        type Into<N: Nat, Q: Hex, R: Hex> = <<N::High as Nat>::Div<$High> as Division>::LeavingOver<N::Low>;
+    };
+    ($X:ident, $High:ident) => {
+        type Mul<R: Nat> = Sum<R::Scale<$X, X0>, Append<$High::Mul<R>, X0>>;
+        type Into<N: Nat, Q: Hex, R: Hex> = N::LongDiv<Self>;
+    };
+}
+
+/// The numbers from 16 up, by their last digit.
+macro_rules! long {
+    ($($X:ident $value:tt $U:ident [$($bit:ident)+],)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<H: Nat + HasDigits> Nat for FourBits<H, $($bit),+> {
+            positive!(H, $X $value [$($bit)+]);
+            by_last_digit!($X, H);
+
+            type Long = True;
+            type One = False;
+            type Next = Self::Add<U0, True>;
+            type Width = Sum<H::Width, U4>;
+            type Add<R: Nat, Carry: Bool> =
+                Append<H::Add<R::High, entry!($X, R, Carry<Carry>)>, SumDigit<$X, R::Low, Carry>>;
+            type Sub<R: Nat, Borrow: Bool> =
+                Append<H::Sub<R::High, entry!($X, R, Less<Borrow>)>, DifferenceDigit<$X, R::Low, Borrow>>;
+            type Less<R: Nat, OrEqual: Bool> = H::Less<R::High, entry!($X, R, Less<OrEqual>)>;
+            // `H` is not 0, so a different last digit is passed on as a 0 to compare with.
+            type Equal<R: Nat> = H::Equal<IfNat<entry!($X, R, Same), R::High, U0>>;
+            type Scale<D: Hex, Carry: Hex> =
+                Append<H::Scale<D, <D as With<$X>>::ProductHigh<Carry>>, <D as With<$X>>::ProductLow<Carry>>;
+            type Div<R: Nat> = R::Into<Self, entry!($X, R, Quotient), entry!($X, R, Remainder)>;
+            type LongDiv<R: Nat> = <H::LongDiv<R> as Division>::BringDown<$X, R>;
+            type Elements<T> = Sixteens<H::Elements<T>, [T; $value]>;
+            type Array<T: Copy> = Sixteens<H::Array<T>, [T; $value]>;
+        }
+    )*};
+}
+
+with_digits!(long);
 
 pub type Next<N> = <N as Nat>::Next;
 pub type Sum<A, B> = <A as Nat>::Add<B, False>;

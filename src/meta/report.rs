@@ -6,31 +6,65 @@
 //!
 //! That also frees the impl of a public bound to be `do_not_recommend`: a refusal keeps its own
 //! message, and generic code is told of the public trait and not of what lies behind it.
+//!
+//! The build script tests that all this works, and then sets `short_errors`. It does not under the
+//! next trait solver, which stops at the first `do_not_recommend`, nor under a compiler that checks
+//! the clause where it is written. There a refusal leads straight to its message, in more lines.
 
 use super::decimal::Spell;
-use super::{Explain, Fine, Nat, Refused, Status, U1, cause, holds};
+use super::{Fine, Nat, Refused, Status, U1, cause, holds};
+
+/// Leads a refusal from `$Trait` to the message of its cause. The impl never applies.
+macro_rules! refusal {
+    ($Trait:path, $Verb:ty $(, $P:ident)?) => {
+        const _: () = {
+            use $crate::meta::{Nat, Refused, decimal::Spell, report};
+
+            #[cfg(short_errors)]
+            #[diagnostic::do_not_recommend]
+            impl<C: report::Report, A: Nat<Digits: Spell>, B: Nat<Digits: Spell> $(, $P)?> $Trait for Refused<C, A, B>
+            where
+                for<'a> report::Refusal<'a, C, $Verb, A, B>: Sized,
+            {
+            }
+
+            #[cfg(not(short_errors))]
+            impl<C, A: Nat<Digits: Spell>, B: Nat<Digits: Spell> $(, $P)?> $Trait for Refused<C, A, B>
+            where
+                C: $crate::meta::Explain<$Verb, report::Decimal<A>, report::Decimal<B>>,
+            {
+            }
+        };
+    };
+}
+pub(super) use refusal;
 
 /// A type that never exists, since no cause is [`Allowed`]. Use it as
 /// `for<'a> Refusal<'a, …>: Sized`. The lifetime defers its `where` clause to the caller: a plain
 /// mention would need that clause beside it, which would bring the long list back.
+#[cfg(short_errors)]
 pub type Refusal<'a, Cause, Verb, A, B> = <Cause as Report>::Refusal<'a, (Verb, Decimal<A>, Decimal<B>)>;
 
-type Decimal<N> = <<N as Nat>::Digits as Spell>::Spelled;
+pub type Decimal<N> = <<N as Nat>::Digits as Spell>::Spelled;
 
+#[cfg(short_errors)]
 #[rustfmt::skip] // Each refusal quotes these lines.
 pub trait Report {
     type Refusal<'a, Details> where Self: Allowed<Details>;
 }
 
+#[cfg(short_errors)]
 #[rustfmt::skip]
 impl<Cause> Report for Cause {
     type Refusal<'a, Details> = () where Self: Allowed<Details>;
 }
 
-/// [`Explain`], behind a blanket impl, since rustc would list the impls of any other trait.
+/// [`Explain`](super::Explain), behind a blanket impl, since rustc would list the impls of any other trait.
+#[cfg(short_errors)]
 pub trait Allowed<Details> {}
 
-impl<Cause: Explain<Verb, A, B>, Verb, A, B> Allowed<(Verb, A, B)> for Cause {}
+#[cfg(short_errors)]
+impl<Cause: super::Explain<Verb, A, B>, Verb, A, B> Allowed<(Verb, A, B)> for Cause {}
 
 /// A status that is `Fine`, or that generic code cannot compute yet. It lets a function refuse
 /// concrete types under `cargo check` and still cost generic code no bound. So it proves nothing:
@@ -40,14 +74,28 @@ impl<Cause: Explain<Verb, A, B>, Verb, A, B> Allowed<(Verb, A, B)> for Cause {}
 /// script tests that. Under a compiler that is stricter, every status passes here.
 pub trait NotRefused<Verb> {}
 
-#[cfg(lenient_clauses)]
+#[cfg(short_errors)]
 #[diagnostic::do_not_recommend]
 impl<S: Status, Verb> NotRefused<Verb> for S where for<'a> S::Passed<'a, Verb>: Sized {}
+
+// Under a binder, the next solver explains a projection that fails, but not a trait.
+#[cfg(all(lenient_clauses, not(short_errors)))]
+impl<S: Status, Verb> NotRefused<Verb> for S where for<'a> S::Passed<'a, Verb>: Exists<Proof = ()> {}
+
+#[cfg(all(lenient_clauses, not(short_errors)))]
+pub trait Exists {
+    type Proof;
+}
+
+#[cfg(all(lenient_clauses, not(short_errors)))]
+impl<T> Exists for T {
+    type Proof = ();
+}
 
 #[cfg(not(lenient_clauses))]
 impl<S: Status, Verb> NotRefused<Verb> for S {}
 
-/// Like [`Report`], for a whole status. Every status has it as a bound, which keeps generic code
+/// Like `Report`, for a whole status. Every status has it as a bound, which keeps generic code
 /// from choosing the impl.
 #[rustfmt::skip]
 pub trait Judge {
@@ -63,10 +111,26 @@ impl<S> Judge for S {
 pub trait Passes<Verb> {}
 
 impl<Verb> Passes<Verb> for Fine {}
-impl<Cause: Report, A: Nat<Digits: Spell>, B: Nat<Digits: Spell>, Verb> Passes<Verb> for Refused<Cause, A, B> where
-    for<'a> Refusal<'a, Cause, Verb, A, B>: Sized
-{
+refusal!(Passes<Verb>, Verb, Verb);
+
+/// A status that is not stuck on a generic type: see [`tersely`](super::tersely).
+#[cfg(short_errors)]
+pub trait Computed {
+    type Proof;
 }
+
+#[cfg(short_errors)]
+impl Computed for Fine {
+    type Proof = ();
+}
+
+#[cfg(short_errors)]
+impl<Cause, A, B> Computed for Refused<Cause, A, B> {
+    type Proof = ();
+}
+
+/// `X` is an argument of this kind: see [`given`](super::given).
+pub trait OfKind<X> {}
 
 /// Declares a trait that passes a type through if it meets a bound. Any other type has no
 /// `Itself`, so rustc computes nothing from it, and reports it once.

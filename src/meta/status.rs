@@ -70,10 +70,31 @@ pub(crate) use with_missing_bound;
 
 #[allow(dead_code)]
 pub mod holds {
+    use super::Fine;
     use super::messages::verb;
-    use super::{Fine, Refused};
-    use crate::meta::report::{Refusal, Report};
-    use crate::meta::{Nat, decimal::Spell};
+    use crate::meta::report::refusal;
 
     include!(concat!(env!("OUT_DIR"), "/holds.rs"));
+}
+
+/// `X: given::Bound<Kind>` screens an argument `X`, in the words of that public bound. The next
+/// solver reports the first clause of an impl that fails, so this one comes first.
+#[allow(dead_code)]
+pub mod given {
+    use crate::meta::{OfKind, screen};
+
+    include!(concat!(env!("OUT_DIR"), "/given.rs"));
+}
+
+/// `Status: tersely::Bound<P> + Computed<Proof = P>` is [`holds`], for a bound between two or more layouts.
+///
+/// rustc suggests adding a missing bound, and spells out its types, which for the tiles of a generic
+/// layout take 20 KB. It suggests none that has an unknown type in it, and where the status is stuck,
+/// so is `P`.
+#[cfg(short_errors)]
+pub mod tersely {
+    use super::{Fine, Refused, holds};
+    use crate::meta::report::Computed;
+
+    include!(concat!(env!("OUT_DIR"), "/tersely.rs"));
 }

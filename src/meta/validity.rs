@@ -3,7 +3,7 @@
 use super::*;
 
 /// Refuses a layout whose static parts alone are too large.
-pub type Fits<A> = CallStatus<Fitting, A>;
+pub type Fits<A> = DeepStatus<Fitting, A>;
 
 pub struct Fitting;
 
@@ -17,7 +17,7 @@ impl Function for Fitting {
 /// counts as that many, so a total below it means that size and strides each fit half an `isize`.
 pub struct Bits<Total>(Total);
 
-type ModestWidth = typenum::U<{ isize::BITS as usize / 2 - 1 }>;
+type ModestWidth = NatOf<Over<IsizeWidth, U2>>;
 type Width<E> = <NatOf<E> as Nat>::Width;
 type Modest<Counted> = Below<Size<OutOf<Counted>>, ModestWidth>;
 

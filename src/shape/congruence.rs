@@ -46,7 +46,7 @@ pub trait StrideFor<S: Shape>: IntoStride<Converted = <Self as StrideFor<S>>::Ou
     type Output: Stride;
 }
 
-#[diagnostic::do_not_recommend]
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<S: Shape, D: IntoStride> StrideFor<S> for D
 where
     Then<Matched<Bare<S>, Congruent, <D::Converted as Stride>::Profile>, Fits<S::Zip<D::Converted>>>: holds::StrideFor,
@@ -55,23 +55,20 @@ where
 }
 
 /// [`StrideFor`], seen from the shape. As the only bound of a constructor, it makes a bad shape
-/// one error, and not one for each argument.
+/// one error, and not one for each argument. The stored stride `D` is a parameter, because the next
+/// solver would report an associated type once more.
 #[diagnostic::on_unimplemented(
     message = "cannot build a layout: an extent is negative, or is not a `usize`",
     label = "not an extent, nor a tuple of up to 12 of them",
     note = "an extent is a `usize` or a static integer from `shape!`: convert any other integer"
 )]
-pub trait ShapeFor<D>: Shape {
-    type Stride: Stride;
-
-    fn stored(stride: D) -> Option<Self::Stride>;
+pub trait ShapeFor<X, D>: Shape {
+    fn stored(stride: X) -> Option<D>;
 }
 
-impl<S: Shape, D: StrideFor<S, Output = O>, O: Stride> ShapeFor<D> for S {
-    type Stride = O;
-
+impl<S: Shape, X: StrideFor<S, Output = D>, D: Stride> ShapeFor<X, D> for S {
     #[inline(always)]
-    fn stored(stride: D) -> Option<O> {
+    fn stored(stride: X) -> Option<D> {
         stride.convert()
     }
 }

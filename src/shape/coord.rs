@@ -15,8 +15,16 @@ use crate::meta::*;
 )]
 pub trait CoordOf<S: Shape>: Shape {}
 
-#[diagnostic::do_not_recommend]
-impl<S: Shape, C: Shape> CoordOf<S> for C where Matched<Bare<C>, InRange, Bare<S>>: holds::CoordOf {}
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<S: Shape, C: given::CoordOf<AnyShape> + Shape> CoordOf<S> for C where
+    Matched<Bare<C>, InRange, Bare<S>>: holds::CoordOf
+{
+}
+
+/// The kind of the arguments that are a shape or a coordinate.
+pub struct AnyShape;
+
+impl<X: Shape> OfKind<X> for AnyShape {}
 
 /// Accepts a coordinate whose leaves are below the sizes of the modes that they address.
 pub struct InRange;

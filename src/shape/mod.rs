@@ -9,7 +9,7 @@ pub(crate) use arithmetic::RoundUp;
 pub use arithmetic::{CeilDiv, CeilQuotient, ShapeDiv, ceil_div, shape_div, try_ceil_div, try_shape_div};
 pub use congruence::{ShapeFor, StrideFor};
 pub use coord::CoordOf;
-pub(crate) use coord::{Digits, InRange};
+pub(crate) use coord::{AnyShape, Digits, InRange};
 pub use stride::negate;
 
 use crate::error::{Cause, Error, Verb, or_panic};

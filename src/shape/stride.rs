@@ -5,7 +5,7 @@ use crate::meta::*;
 
 /// A stride whose leaves may also be `i32`.
 #[diagnostic::on_unimplemented(
-    message = "cannot build a layout: `{Self}` is not a stride",
+    message = "cannot build a layout: a stride is not a `usize` or an `isize`, or generic code needs the bound `StrideFor`",
     label = "not an integer, nor a tuple of up to 12 of them",
     note = "a run-time stride is a `usize` or an `isize`"
 )]

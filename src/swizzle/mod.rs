@@ -37,11 +37,25 @@ pub trait ValidSwizzle: Sealed {
     type Output: IsSwizzle;
 }
 
-type OffsetWidth = typenum::U<{ usize::BITS as usize }>;
+/// The next solver reports the first clause of an impl that fails, so this repeats the message.
+#[diagnostic::on_unimplemented(
+    message = "cannot swizzle: expected three static integers, of which only the last may be negative",
+    note = "write `swizzle!(bits, base, shift)`"
+)]
+pub trait ThreeNumbers {}
 
 #[diagnostic::do_not_recommend]
-impl<B: Nat, M: Nat, S: Int<Abs: Nat>> ValidSwizzle for (B, M, S)
+impl<B: Nat, M: Nat, S: Int<Abs: Nat>> ThreeNumbers for (B, M, S) {}
+
+type OffsetWidth = Next<IsizeWidth>;
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<B, M, S> ValidSwizzle for (B, M, S)
 where
+    Self: ThreeNumbers,
+    B: Nat,
+    M: Nat,
+    S: Int<Abs: Nat>,
     all![
         Require<Less<Sum<Sum<B, M>, S::Abs>, OffsetWidth>, cause::SwizzleWidth>,
         Require<AtMost<B, S::Abs>, cause::SwizzleOverlap, S::Abs, B>,

@@ -70,6 +70,14 @@ pub mod loops {
     pub use super::storage::sizes::ReduceFrom;
 }
 
+/// The names in `strida::layouts`.
+pub mod layouts {
+    pub use super::storage::inline::Storable;
+    pub use super::tiling::tile::Tileable;
+    pub use super::tiling::tiles::ClippedOf;
+    pub use super::views::rank::{Columns, Extents, Forward, General, HasRank, Rows};
+}
+
 /// The aliases that only signatures use: see `__aliases` at the root.
 #[cfg(doc)]
 pub mod aliases {

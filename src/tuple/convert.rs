@@ -3,8 +3,8 @@
 use super::list::{IntoTuple, List};
 use super::tree::Tuple;
 use crate::meta::U0;
-use generic_array::{ArrayLength, GenericArray, IntoArrayLength};
-use typenum::Const;
+use generic_array::{ArrayLength, GenericArray};
+use typenum::{Const, Unsigned};
 
 /// The frunk list of the elements.
 ///
@@ -38,6 +38,17 @@ pub trait Uniform<T>: ArrayLength {
     fn array(tuple: Self::Tuple) -> GenericArray<T, Self>;
     #[doc(hidden)]
     fn tuple(array: GenericArray<T, Self>) -> Self::Tuple;
+    // Plain arrays go through these, since some compilers cannot prove an `ArrayLength`.
+    #[doc(hidden)]
+    fn elements(tuple: Self::Tuple) -> impl Iterator<Item = T>;
+    #[doc(hidden)]
+    fn from_elements(elements: impl Iterator<Item = T>) -> Self::Tuple;
+}
+
+/// The array of `elements`, of which there are `LEN`.
+#[inline]
+fn collect<T, const LEN: usize>(mut elements: impl Iterator<Item = T>) -> [T; LEN] {
+    core::array::from_fn(|_| elements.next().expect("the bounds make the lengths equal"))
 }
 
 // generic-array converts every other length itself.
@@ -52,6 +63,14 @@ impl<T> Uniform<T> for U0 {
 
     #[inline]
     fn tuple(_: GenericArray<T, U0>) {}
+
+    #[inline]
+    fn elements((): ()) -> impl Iterator<Item = T> {
+        core::iter::empty()
+    }
+
+    #[inline]
+    fn from_elements(_: impl Iterator<Item = T>) {}
 }
 
 macro_rules! uniform {
@@ -68,6 +87,16 @@ macro_rules! uniform {
             #[inline]
             fn tuple(array: GenericArray<$T, Self>) -> $Tuple {
                 array.into()
+            }
+
+            #[inline]
+            fn elements(tuple: $Tuple) -> impl Iterator<Item = $T> {
+                <[$T; typenum::$Length::USIZE]>::from(tuple).into_iter()
+            }
+
+            #[inline]
+            fn from_elements(elements: impl Iterator<Item = $T>) -> $Tuple {
+                collect::<$T, { typenum::$Length::USIZE }>(elements).into()
             }
         }
     )*};
@@ -119,9 +148,9 @@ pub fn from_generic_array<E, N: Uniform<E, Tuple = O>, O>(array: GenericArray<E,
 #[inline]
 pub fn to_array<T: Tuple<Length = Const<LEN>>, E, N: Uniform<E, Tuple = T>, const LEN: usize>(tuple: T) -> [E; LEN]
 where
-    Const<LEN>: IntoArrayLength<ArrayLength = N>,
+    Const<LEN>: AsLength<Length = N>,
 {
-    N::array(tuple).into_array()
+    collect(N::elements(tuple))
 }
 
 /// The tuple of the elements of an array.
@@ -133,7 +162,23 @@ where
 #[inline]
 pub fn from_array<E, N: Uniform<E, Tuple = O>, O, const LEN: usize>(array: [E; LEN]) -> O
 where
-    Const<LEN>: IntoArrayLength<ArrayLength = N>,
+    Const<LEN>: AsLength<Length = N>,
 {
-    N::tuple(GenericArray::from_array(array))
+    N::from_elements(array.into_iter())
+}
+
+/// The typenum number of an array's length.
+pub trait AsLength {
+    type Length;
+}
+
+#[cfg(not(deep_array_lengths))]
+impl<C: generic_array::IntoArrayLength> AsLength for C {
+    type Length = C::ArrayLength;
+}
+
+// Some compilers' next trait solver overflows on every `ArrayLength`: see `codegen/probe.rs`.
+#[cfg(deep_array_lengths)]
+impl<C: typenum::ToUInt> AsLength for C {
+    type Length = C::Output;
 }

@@ -19,16 +19,16 @@ pub trait Rows {
     fn rows(self) -> Self::Output;
 }
 
-impl<T, First, Out> Rows for T
+impl<T, First> Rows for T
 where
-    T: Tuple<Items: NonEmpty<First = First>> + RowsIf<First::IsTuple, First, Output = Out>,
+    T: Tuple<Items: NonEmpty<First = First>> + RowsIf<First::IsTuple, First>,
     First: Tree,
 {
     type IsTuple = First::IsTuple;
-    type Output = Out;
+    type Output = <T as RowsIf<First::IsTuple, First>>::Output;
 
     #[inline]
-    fn rows(self) -> Out {
+    fn rows(self) -> Self::Output {
         self.rows_if()
     }
 }
@@ -48,16 +48,31 @@ impl<T, First> RowsIf<False, First> for T {
     }
 }
 
-impl<T, First: Tuple, Leader: Transpose<Others>, Others> RowsIf<True, First> for T
+impl<T, First: Tuple> RowsIf<True, First> for T
 where
-    T: Tree<Items: Columns<First::Length, Output = HCons<Leader, Others>>>,
+    T: Tree<Items: Columns<First::Length, Output: IntoRows>>,
 {
+    type Output = <<T::Items as Columns<First::Length>>::Output as IntoRows>::Output;
+
+    #[inline]
+    fn rows_if(self) -> Self::Output {
+        self.items().columns().into_rows()
+    }
+}
+
+/// A list of lists of one length, as a list of tuples.
+pub trait IntoRows {
+    type Output;
+
+    fn into_rows(self) -> Self::Output;
+}
+
+impl<Leader: Transpose<Others>, Others> IntoRows for HCons<Leader, Others> {
     type Output = Leader::Output;
 
     #[inline]
-    fn rows_if(self) -> Leader::Output {
-        let (leader, others) = self.items().columns().pop();
-        leader.transpose(others)
+    fn into_rows(self) -> Leader::Output {
+        self.head.transpose(self.tail)
     }
 }
 

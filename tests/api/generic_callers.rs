@@ -114,3 +114,21 @@ fn across_threads<'a, T: Send + Sync, L: ViewLayout + 'a>(a: View<'a, T, L>, b: 
 fn walker<'a, T: Sync, L: IsLayout>(view: View<'a, T, L>) -> impl ExactSizeIterator<Item = &'a T> {
     view.iter()
 }
+
+/// The old solver reads such clauses only while no supertrait is bound to an associated type.
+fn computed<L: IsLayout>(layout: L) -> (usize, Tensor<u8, Flattened<L>>)
+where
+    Coalesced<L>: ModeAt<0>,
+    Flattened<L>: InlineLayout,
+{
+    (layout.coalesce().mode::<0>().size(), Tensor::<u8, Flattened<L>>::new(layout.flatten()))
+}
+
+fn listed<T, N, const LEN: usize>(tuple: T) -> [u8; LEN]
+where
+    T: tuple::Tuple<Length = typenum::Const<LEN>>,
+    N: tuple::bounds::Uniform<u8, Tuple = T>,
+    typenum::Const<LEN>: strida::generic_array::IntoArrayLength<ArrayLength = N>,
+{
+    tuple::to_array(tuple)
+}

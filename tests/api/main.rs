@@ -25,5 +25,6 @@ mod dynamic;
 mod generic_callers;
 mod layouts;
 mod names;
+mod signatures;
 mod text;
 mod views;

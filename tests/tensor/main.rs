@@ -16,6 +16,7 @@ mod elements;
 mod empty;
 mod functions;
 mod gemm;
+mod generic;
 mod identity;
 mod loops;
 mod many_leaves;

@@ -9,13 +9,12 @@ use crate::layout::IsLayout;
 use crate::meta::*;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
-use crate::tensor::storage::inline::{Inline, InlineLayout};
+use crate::tensor::storage::inline::{InlineLayout, Tensor};
 use crate::tensor::storage::lent::Lent;
 use crate::tensor::storage::mapping::{PlainShape, TypedLayout, ViewLayout};
 use crate::tensor::storage::sizes::{CopyFrom, check_same_sizes};
-use crate::tensor::storage::{Owned, Storage, StorageMut};
+use crate::tensor::storage::{Storage, StorageMut};
 use core::mem::MaybeUninit;
-use generic_array::ArrayLength;
 
 /// A short static copy is staged in registers, if its elements have no more bytes than this.
 const STAGED_BYTES: usize = 16;
@@ -141,7 +140,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// [`tensor_like`](Self::tensor_like), with a copy of the elements.
     #[cfg_attr(optimised, inline(always))]
-    pub fn to_tensor<N: ArrayLength>(&self) -> TensorBase<Owned<Inline<T, N>>, TensorLike<L::Plain>>
+    pub fn to_tensor<N>(&self) -> Tensor<T, TensorLike<L::Plain>>
     where
         T: Copy + Default,
         TensorLike<L::Plain>: InlineLayout<Len = N>,

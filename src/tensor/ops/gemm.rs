@@ -43,6 +43,13 @@ type GemmStatus<A, B, C> = all![
 /// The bound of [`gemm`](TensorBase::gemm): this layout can hold the product of `A` and `B`.
 pub trait Gemm<A, B>: TypedLayout {}
 
+#[cfg(short_errors)]
+impl<C: TypedLayout, A: TypedLayout, B: TypedLayout, P> Gemm<A, B> for C where
+    GemmStatus<PlainNode<A>, PlainNode<B>, PlainNode<C>>: tersely::Gemm<P> + Computed<Proof = P>
+{
+}
+
+#[cfg(not(short_errors))]
 impl<C: TypedLayout, A: TypedLayout, B: TypedLayout> Gemm<A, B> for C where
     GemmStatus<PlainNode<A>, PlainNode<B>, PlainNode<C>>: holds::Gemm
 {

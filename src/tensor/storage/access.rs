@@ -7,7 +7,7 @@ use super::{Borrowed, Reference, Storage, StorageMut};
 use crate::error::{Fault, Verb, or_panic};
 use crate::layout::HasNode;
 use crate::meta::*;
-use crate::shape::{CoordOf, InRange};
+use crate::shape::{AnyShape, CoordOf, InRange};
 use crate::tensor::TensorBase;
 use core::ops::{Index, IndexMut};
 
@@ -27,16 +27,17 @@ pub trait CoordIn<L> {
     fn unchecked_offset(self, layout: &L) -> isize;
 }
 
-impl<L: TypedLayout, C: CoordOf<PlainShape<L>>> CoordIn<L> for C {
+impl<L: TypedLayout, X: given::CoordIn<AnyShape, Itself = C>, C: CoordOf<PlainShape<L>>> CoordIn<L> for X {
     #[inline(always)]
     fn checked_offset(self, layout: &L, _: Internal) -> Result<isize, Fault> {
-        bare(self).matches::<InRange, _>(layout.unswizzled().node())?;
-        Ok(self.unchecked_offset(layout))
+        let (coord, node) = (bare(self.itself()), layout.unswizzled().node());
+        coord.matches::<InRange, _>(node)?;
+        Ok(coord.locate(node))
     }
 
     #[inline(always)]
     fn unchecked_offset(self, layout: &L) -> isize {
-        bare(self).locate(layout.unswizzled().node())
+        bare(self.itself()).locate(layout.unswizzled().node())
     }
 }
 

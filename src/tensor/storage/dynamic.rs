@@ -82,7 +82,9 @@ impl Writable for DynLayout {}
 
 macro_rules! checked_at_run_time {
     ($($Trait:ident),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<Source: ViewLayout> $Trait<Source> for DynLayout {}
+        #[diagnostic::do_not_recommend]
         impl<L: TypedLayout> $Trait<DynLayout> for L {}
     )*};
 }

@@ -8,8 +8,8 @@ use crate::error::{Verb, or_panic};
 use crate::layout::{IsLayout, Layout, NodeOf};
 use crate::meta::*;
 use crate::tensor::TensorBase;
-use generic_array::sequence::GenericSequence;
-use generic_array::{ArrayLength, GenericArray};
+use core::mem::{self, MaybeUninit};
+use core::{ptr, slice};
 
 /// Elements under a static layout, held inline with no overhead: on the stack, or in registers.
 ///
@@ -23,7 +23,7 @@ use generic_array::{ArrayLength, GenericArray};
 /// assert_eq!(size_of_val(&tile), 32 * 4);
 /// ```
 #[doc(alias = "make_tensor", alias = "make_fragment")]
-pub type Tensor<T, L> = TensorBase<Owned<Inline<T, <L as InlineLen>::Len>>, L>;
+pub type Tensor<T, L> = TensorBase<Owned<Inline<T, <L as InlineLen>::Room>>, L>;
 
 /// A layout that a [`Tensor`] can have: static, and [`Writable`](crate::Writable).
 #[diagnostic::on_unimplemented(
@@ -31,65 +31,131 @@ pub type Tensor<T, L> = TensorBase<Owned<Inline<T, <L as InlineLen>::Len>>, L>;
     label = "not known to hold",
     note = "in generic code, add a `where` clause with `strida::InlineLayout`, so that each caller is checked"
 )]
-pub trait InlineLayout: IsLayout {
+pub trait InlineLayout: Storable {
     /// The cosize, as the length of a `GenericArray`.
-    type Len: ArrayLength;
+    type Len: Length;
+}
+
+// Some compilers' next trait solver overflows on every `ArrayLength`: see `codegen/probe.rs`.
+#[cfg(deep_array_lengths)]
+use crate::meta::Nat as Length;
+#[cfg(not(deep_array_lengths))]
+use generic_array::ArrayLength as Length;
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<S: Shape, D: Stride> InlineLayout for Layout<S, D>
+where
+    Self: Storable,
+    Slots<Self>: Length,
+{
+    type Len = Slots<Self>;
+}
+
+/// A layout that a [`Tensor`] can have. It is [`InlineLayout`] without the length of a `GenericArray`,
+/// which is too deep a proof for rust-analyzer, and for the next trait solver at its default limit.
+#[diagnostic::on_unimplemented(
+    message = "cannot store a tensor: this is not a plain layout, or generic code needs the bound `InlineLayout`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::InlineLayout`, so that each caller is checked"
+)]
+pub trait Storable: IsLayout {}
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<S: Shape, D: Stride> Storable for Layout<S, D> where
+    Then<Require<IsStatic<NodeOf<Self>>, cause::NotStatic>, Aliasing<NodeOf<Self>>>: holds::InlineLayout
+{
+}
+
+type Slots<L> = NatOf<Cosize<NodeOf<L>>>;
+
+/// How many elements the type [`Tensor`] has room for. It is defined for every layout, and for a
+/// shape that is mistaken for one, so that a misuse is an error in the call and not in the type too.
+pub trait InlineLen {
+    type Room: Nat;
 }
 
 #[diagnostic::do_not_recommend]
-impl<S: Shape, D: Stride, N: ArrayLength> InlineLayout for Layout<S, D>
-where
-    Then<Require<IsStatic<NodeOf<Self>>, cause::NotStatic>, Aliasing<NodeOf<Self>>>: holds::InlineLayout,
-    NatOf<Cosize<NodeOf<Self>>>: KnownLength<Length = N>,
-{
-    type Len = N;
+impl<L: IsLayout> InlineLen for L {
+    type Room = Slots<L>;
 }
 
-/// Passes on a length that generic code can see. Any other leaves the tensor's type unknown, so the
-/// missing bound is the only error.
-pub trait KnownLength {
-    type Length;
+macro_rules! no_room {
+    ($($T:ident $t:ident),+) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($T),+> InlineLen for ($($T,)+) {
+            type Room = U0;
+        }
+    };
 }
 
-impl KnownLength for U0 {
-    type Length = Self;
+for_each_tuple!(no_room);
+
+/// Laid out as `[T; N]`.
+pub struct Inline<T, N: Nat>(N::Elements<T>);
+
+// SAFETY: it holds elements of `T`, and nothing else.
+unsafe impl<T: Send, N: Nat> Send for Inline<T, N> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Sync, N: Nat> Sync for Inline<T, N> {}
+
+/// The first `len` elements at `start`, which are dropped if making the next one panics.
+struct Made<T> {
+    start: *mut T,
+    len: usize,
 }
 
-impl<High, Low> KnownLength for typenum::UInt<High, Low> {
-    type Length = Self;
+impl<T> Drop for Made<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: that many have been written, and nothing else owns them.
+        unsafe { ptr::slice_from_raw_parts_mut(self.start, self.len).drop_in_place() }
+    }
 }
 
-/// [`InlineLayout::Len`], without the supertrait, which would be a second error for a bad layout.
-pub trait InlineLen {
-    type Len: ArrayLength;
+impl<T, N: Nat> Inline<T, N> {
+    #[inline(always)]
+    fn from_fn(mut element: impl FnMut(usize) -> T) -> Self {
+        let mut elements = MaybeUninit::<N::Elements<T>>::uninit();
+        let mut made = Made { start: elements.as_mut_ptr().cast::<T>(), len: 0 };
+        while made.len < N::VALUE {
+            // SAFETY: `Elements` has `N` slots.
+            unsafe { made.start.add(made.len).write(element(made.len)) };
+            made.len += 1;
+        }
+        mem::forget(made);
+        // SAFETY: every slot has been written.
+        Self(unsafe { elements.assume_init() })
+    }
 }
 
-impl<L: InlineLayout<Len = N>, N: ArrayLength> InlineLen for L {
-    type Len = N;
+impl<T: Clone, N: Nat> Clone for Inline<T, N> {
+    #[inline]
+    fn clone(&self) -> Self {
+        // SAFETY: `from_fn` counts up to `N`, and `self` has that many elements.
+        Self::from_fn(|index| unsafe { &*self.start().add(index) }.clone())
+    }
 }
 
-#[derive(Clone)]
-pub struct Inline<T, N: ArrayLength>(GenericArray<T, N>);
+impl<T, N: Nat> Sealed for Inline<T, N> {}
 
-impl<T, N: ArrayLength> Sealed for Inline<T, N> {}
-
-impl<T, N: ArrayLength> Buffer for Inline<T, N> {
+impl<T, N: Nat> Buffer for Inline<T, N> {
     type Elem = T;
 
     #[inline(always)]
     fn start(&self) -> *const T {
-        self.0.as_ptr()
+        (&raw const self.0).cast()
     }
 }
 
-impl<T, N: ArrayLength> BufferMut for Inline<T, N> {
+impl<T, N: Nat> BufferMut for Inline<T, N> {
     #[inline(always)]
     fn elements_mut(&mut self) -> &mut [T] {
-        &mut self.0
+        // SAFETY: `Elements` is laid out as `[T; N]`, and the borrow is exclusive.
+        unsafe { slice::from_raw_parts_mut((&raw mut self.0).cast(), N::VALUE) }
     }
 }
 
-impl<T, N: ArrayLength, L> TensorBase<Owned<Inline<T, N>>, L> {
+impl<T, N: Nat, L> TensorBase<Owned<Inline<T, N>>, L> {
     /// A tensor of default elements, which for numbers are 0.
     ///
     /// # Panics
@@ -101,10 +167,10 @@ impl<T, N: ArrayLength, L> TensorBase<Owned<Inline<T, N>>, L> {
     pub fn new(layout: L) -> Self
     where
         T: Default,
-        L: InlineLayout<Len = N>,
+        L: Storable + InlineLen<Room = N>,
     {
         or_panic(check_writable(&layout).map_err(|fault| fault.during(Verb::Store)));
-        Self { storage: Owned(Inline(GenericArray::generate(|_| T::default()))), layout }
+        Self { storage: Owned(Inline::from_fn(|_| T::default())), layout }
     }
 }
 
@@ -120,11 +186,11 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// ```
     #[doc(alias = "make_tensor_like", alias = "make_fragment_like")]
     #[inline(always)]
-    pub fn tensor_like<N: ArrayLength>(&self) -> TensorBase<Owned<Inline<T, N>>, TensorLike<L::Plain>>
+    pub fn tensor_like<N>(&self) -> Tensor<T, TensorLike<L::Plain>>
     where
         T: Default,
         TensorLike<L::Plain>: InlineLayout<Len = N>,
     {
-        TensorBase::<Owned<Inline<T, N>>, _>::new(dense(self.layout.unswizzled()))
+        Tensor::<T, TensorLike<L::Plain>>::new(dense(self.layout.unswizzled()))
     }
 }

@@ -287,7 +287,7 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> TypedLayout for Swizzled<W, L, B> {
 )]
 pub trait Writable: ViewLayout {}
 
-#[diagnostic::do_not_recommend]
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<L: TypedLayout> Writable for L where Aliasing<PlainNode<L>>: holds::Writable {}
 
 /// The first invariant of a tensor, for a buffer of `len` elements.

@@ -38,8 +38,14 @@ type SizeStatus<L, Source, Rule = SameSizes> = CallStatus<Fills<Sizes<PlainNode<
 )]
 pub trait CopyFrom<Source>: ViewLayout {}
 
-#[diagnostic::do_not_recommend]
-impl<L: TypedLayout, Source: TypedLayout> CopyFrom<Source> for L where SizeStatus<L, Source>: holds::CopyFrom {}
+#[cfg(short_errors)]
+impl<L: TypedLayout, M: TypedLayout, P> CopyFrom<M> for L where
+    SizeStatus<L, M>: tersely::CopyFrom<P> + Computed<Proof = P>
+{
+}
+
+#[cfg(not(short_errors))]
+impl<L: TypedLayout, M: TypedLayout> CopyFrom<M> for L where SizeStatus<L, M>: holds::CopyFrom {}
 
 /// The same as [`CopyFrom`], for [`zip_with`](crate::TensorBase::zip_with) and its like.
 #[diagnostic::on_unimplemented(
@@ -49,8 +55,14 @@ impl<L: TypedLayout, Source: TypedLayout> CopyFrom<Source> for L where SizeStatu
 )]
 pub trait ZipWith<Source>: ViewLayout {}
 
-#[diagnostic::do_not_recommend]
-impl<L: TypedLayout, Source: TypedLayout> ZipWith<Source> for L where SizeStatus<L, Source>: holds::ZipWith {}
+#[cfg(short_errors)]
+impl<L: TypedLayout, M: TypedLayout, P> ZipWith<M> for L where
+    SizeStatus<L, M>: tersely::ZipWith<P> + Computed<Proof = P>
+{
+}
+
+#[cfg(not(short_errors))]
+impl<L: TypedLayout, M: TypedLayout> ZipWith<M> for L where SizeStatus<L, M>: holds::ZipWith {}
 
 /// Compares the mode sizes of a reduction's destination with those of its source.
 pub struct SameOrOne;
@@ -75,11 +87,14 @@ impl Match for SameOrOne {
 )]
 pub trait ReduceFrom<Source>: ViewLayout {}
 
-#[diagnostic::do_not_recommend]
-impl<L: TypedLayout, Source: TypedLayout> ReduceFrom<Source> for L where
-    SizeStatus<L, Source, SameOrOne>: holds::ReduceFrom
+#[cfg(short_errors)]
+impl<L: TypedLayout, M: TypedLayout, P> ReduceFrom<M> for L where
+    SizeStatus<L, M, SameOrOne>: tersely::ReduceFrom<P> + Computed<Proof = P>
 {
 }
+
+#[cfg(not(short_errors))]
+impl<L: TypedLayout, M: TypedLayout> ReduceFrom<M> for L where SizeStatus<L, M, SameOrOne>: holds::ReduceFrom {}
 
 /// Checks that the ranks are equal, and that `accept(source, destination)` holds for the sizes of
 /// each mode; else it refuses for `cause`. Unsafe code relies on this, and never on the bounds above.

@@ -61,7 +61,7 @@ impl<'a, T, L: ViewLayout> View<'a, T, L> {
     }
 }
 
-impl<'a, T, L: ViewLayout> ViewMut<'a, T, L> {
+impl<'a, T, L> ViewMut<'a, T, L> {
     /// Lays `layout` over `data`, with the lowest offset at element 0.
     ///
     /// It refuses a slice shorter than the layout's cosize, and a layout that gives two
@@ -88,7 +88,10 @@ impl<'a, T, L: ViewLayout> ViewMut<'a, T, L> {
     /// elements, if none reads, writes or borrows an element while another writes it or borrows
     /// it mutably.
     #[inline(always)]
-    pub unsafe fn from_raw_parts(origin: *mut T, layout: L) -> Self {
+    pub unsafe fn from_raw_parts(origin: *mut T, layout: L) -> Self
+    where
+        L: ViewLayout,
+    {
         // SAFETY: the caller's conditions.
         unsafe { Raw { origin, layout }.view() }
     }

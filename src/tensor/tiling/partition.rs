@@ -1,8 +1,8 @@
 //! The share of a view that one thread owns.
 
-use crate::algebra::ZippedDivide;
+use crate::algebra::{ZippedDivide, ZippedDivided};
 use crate::error::{Cause, Error, Verb, or_panic, require};
-use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, layout_of};
+use crate::layout::{HasNode, IsLayout, Layout, LayoutOf, NodeOf, layout_of};
 use crate::meta::*;
 use crate::shape::{ModeSizes, ShapeOps};
 use crate::tensor::TensorBase;
@@ -26,12 +26,16 @@ pub trait PartitionBy<Threads>: IsLayout {
     fn share(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error>;
 }
 
-#[diagnostic::do_not_recommend]
-impl<S: Shape, D: Stride, Threads: IsLayout, Divided: IsLayout> PartitionBy<Threads> for Layout<S, D>
+pub struct AnyLayout;
+
+impl<X: IsLayout> OfKind<X> for AnyLayout {}
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<S: Shape, D: Stride, Threads: given::PartitionBy<AnyLayout> + IsLayout> PartitionBy<Threads> for Layout<S, D>
 where
-    Self: ZippedDivide<ModeSizes<Threads::Shape>, Output = Divided>,
+    Self: ZippedDivide<ModeSizes<Threads::Shape>>,
 {
-    type Output = LayoutOf<Second<NodeOf<Divided>>>;
+    type Output = LayoutOf<Second<NodeOf<ZippedDivided<Self, ModeSizes<Threads::Shape>>>>>;
 
     #[inline(always)]
     fn share(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error> {

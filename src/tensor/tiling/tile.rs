@@ -17,15 +17,53 @@ use crate::tensor::views::tiler::{TilerFor, ToTile, ViewTiler};
 /// The bound of [`tile`](TensorBase::tile) and [`tiles`](TensorBase::tiles).
 #[diagnostic::on_unimplemented(
     message = "cannot tile: the argument is not a tiler, or generic code needs the bound `TileBy`",
-    label = "not known to hold"
+    label = "not known to hold",
+    note = "for a tiler that is a type parameter, the bound is `strida::layouts::Tileable`"
 )]
 pub trait TileBy<X>: TypedLayout + SealedBy<X> {}
 
 pub trait SealedBy<X> {}
 
 impl<L: TypedLayout, X: ViewTiler> SealedBy<X> for L {}
-#[diagnostic::do_not_recommend]
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>: holds::TileBy {}
+
+/// The one bound of `tile`, `tiles` and their mutable twins, where the tiler `X` is a type parameter
+/// too. It is [`TileBy`], for a tiler that gives no position twice.
+///
+/// ```
+/// use strida::layouts::Tileable;
+/// use strida::prelude::*;
+///
+/// fn copy_corner<A, B, X>(mut to: ViewMut<i32, A>, from: View<i32, B>, tiler: X)
+/// where
+///     A: Tileable<X>,
+///     B: Tileable<X>,
+///     TileOf<A, X>: CopyFrom<TileOf<B, X>>,
+/// {
+///     to.tile_mut(tiler, 0).copy_from(from.tile(tiler, 0));
+/// }
+/// let mut rows = [[0; 2]; 2];
+/// copy_corner(matrix_mut(&mut rows), matrix(&[[1, 2, 3], [4, 5, 6]]), shape!(1, 2));
+/// assert_eq!(rows, [[1, 2], [0, 0]]);
+/// ```
+pub trait Tileable<X>: TileBy<X> + CutBy<X, CutTiler = X, CutTiler: ViewTiler<Aliasing = Fine>> {}
+
+impl<L: TileBy<X>, X: ViewTiler<Aliasing = Fine>> Tileable<X> for L {}
+
+/// What `X` makes of a layout, as the layout's own associated types. A trait implies its bounds on
+/// those, but not on its parameter, and a `where` clause can name them with no bound on `X`.
+pub trait CutBy<X> {
+    type CutTiler;
+    type CutTile: Node;
+    type CutGrid: Node;
+}
+
+impl<L: TypedLayout, X: ViewTiler> CutBy<X> for L {
+    type CutTiler = X;
+    type CutTile = X::Tile<PlainNode<L>>;
+    type CutGrid = X::Grid<PlainNode<L>>;
+}
 
 /// A coordinate of a grid of tiles. Generic code cannot name the grid's shape, so unlike
 /// [`CoordOf`](crate::CoordOf) this asks no bound of it. There, a wrong one fails the build:
@@ -44,13 +82,13 @@ impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>
 )]
 pub trait TileCoord<Grid>: Shape {}
 
-#[diagnostic::do_not_recommend]
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<C: Shape, Grid: Shape> TileCoord<Grid> for C where InGrid<C, Grid>: NotRefused<verb::Index> {}
 
 type InGrid<C, Grid> = Matched<Bare<C>, InRange, Bare<Grid>>;
 
-pub type TileNode<L, X> = <X as ViewTiler>::Tile<PlainNode<L>>;
-pub type GridNode<L, X> = <X as ViewTiler>::Grid<PlainNode<L>>;
+pub type TileNode<L, X> = <L as CutBy<X>>::CutTile;
+pub type GridNode<L, X> = <L as CutBy<X>>::CutGrid;
 
 /// The shape of the grid of tiles of `L` under the tiler `X`.
 pub type GridShape<L, X> = <GridNode<L, X> as Node>::Shape;

@@ -29,7 +29,10 @@ unsafe impl<R: Reference + Send, L: TypedLayout, X: ViewTiler> Send for Tiles<R,
 // SAFETY: as for `Send`.
 unsafe impl<R: Reference + Sync, L: TypedLayout, X: ViewTiler> Sync for Tiles<R, L, X> {}
 
-pub type ClippedTile<R, L, X> = TensorBase<Borrowed<R>, Clipped<TileOf<L, X>, Coordinate<PlainShape<L>>>>;
+pub type ClippedTile<R, L, X> = TensorBase<Borrowed<R>, ClippedOf<L, X>>;
+
+/// The layout of each of the [`tiles`](TensorBase::tiles) of `L` under the tiler `X`.
+pub type ClippedOf<L, X> = Clipped<TileOf<L, X>, Coordinate<PlainShape<L>>>;
 
 impl<R: Reference, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
     #[inline(always)]

@@ -13,9 +13,23 @@ use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference, Storage};
 use core::ops::RangeBounds;
 
 /// A layout whose mode `I` exists and is not nested.
-pub trait HasAxis<const I: usize>: IsLayout {
-    #[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "cannot select: generic code needs the bound `HasAxis<{I}>`",
+    label = "not known to hold",
+    note = "for a chain of operations, the one bound is `strida::layouts::HasRank`"
+)]
+pub trait HasAxis<const I: usize>: IsLayout + AnyAxis<I> {}
+
+/// `I` as a type, whether that mode exists or not, so that a wrong one is a single error.
+pub trait AnyAxis<const I: usize> {
     type Number: Nat;
+}
+
+impl<L: IsLayout, const I: usize> AnyAxis<I> for L
+where
+    Argument<I>: Named,
+{
+    type Number = NatOfArgument<I>;
 }
 
 impl<S: Shape, D: Stride, const I: usize> HasAxis<I> for Layout<S, D>
@@ -23,7 +37,6 @@ where
     Argument<I>: Named,
     AxisStatus<S::Zip<D>, NatOfArgument<I>>: holds::HasAxis,
 {
-    type Number = NatOfArgument<I>;
 }
 
 type AxisStatus<A, I> = Then<
@@ -31,7 +44,7 @@ type AxisStatus<A, I> = Then<
     Require<IsLeaf<Head<Skip<A, I>>>, cause::NestedMode, I>,
 >;
 
-type Number<L, const I: usize> = <<L as TypedLayout>::Plain as HasAxis<I>>::Number;
+type Number<L, const I: usize> = <<L as TypedLayout>::Plain as AnyAxis<I>>::Number;
 type Axis<L, const I: usize> = Head<Skip<PlainNode<L>, Number<L, I>>>;
 type Replaced<A, I, New> = IfNode<IsLeaf<A>, New, Chain<First<A, I>, HCons<New, Skip<A, Next<I>>>>>;
 /// `L`, with mode `I` as `S:D`.

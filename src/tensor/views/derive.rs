@@ -3,7 +3,7 @@
 use super::tiler::{TilerFor, ToCompose, ToDivide, ViewTiler};
 use crate::algebra::*;
 use crate::error::{Error, Fault, Verb, or_panic, verb_of};
-use crate::layout::{IsLayout, Spelled};
+use crate::layout::IsLayout;
 use crate::meta::*;
 use crate::swizzle::{IsSwizzle, Swizzled};
 use crate::tensor::TensorBase;
@@ -35,7 +35,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
 }
 
 /// The layout of mode `I` of a view.
-type WithMode<L, const I: usize> = <L as TypedLayout>::With<Spelled<ModeOf<<L as TypedLayout>::Plain, I>>>;
+type WithMode<L, const I: usize> = <L as TypedLayout>::With<SpelledMode<<L as TypedLayout>::Plain, I>>;
 
 /// Checks the run-time half of [`TilerFor`].
 #[inline(always)]

@@ -4,6 +4,7 @@ pub mod axis;
 mod cast;
 pub mod derive;
 mod operand;
+pub mod rank;
 pub mod reshape;
 mod retype;
 pub mod runs;

@@ -6,10 +6,13 @@ use crate::layout::{HasNode, Layout};
 use crate::meta::*;
 use crate::shape::StrideFor;
 use crate::tensor::TensorBase;
+#[cfg(feature = "alloc")]
+use crate::tensor::storage::heap::HeapTensor;
 use crate::tensor::storage::mapping::{Scratch, ViewLayout};
 use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::sizes::check_same_sizes;
-use crate::tensor::storage::{Borrowed, Reference};
+use crate::tensor::storage::view::View;
+use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference};
 
 /// `layout` as the type `Layout<S, D>`, if that can hold the same modes.
 #[inline]
@@ -53,5 +56,33 @@ impl<R: Reference, L: ViewLayout> TensorBase<Borrowed<R>, L> {
         let layout = retyped(&layout).ok_or(Cause::OtherLeaves.fault().during(Verb::Convert))?;
         // SAFETY: each index has the offset that it had.
         Ok(unsafe { Raw { origin, layout }.view() })
+    }
+}
+
+impl<B: Buffer, L: ViewLayout> TensorBase<Owned<B>, L> {
+    /// A shared view under the layout type `Layout<S, D>`, if that can hold the same modes.
+    #[inline]
+    pub fn retype<S: Shape, D: Stride + StrideFor<S>>(&self) -> Result<View<'_, B::Elem, Layout<S, D>>, Error> {
+        self.view().retype()
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T, L: ViewLayout> HeapTensor<T, L> {
+    /// The same tensor under the layout type `Layout<S, D>`, with no copy. It refuses where
+    /// [`retype`](crate::View::retype) does, and then drops the elements.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let doubled = matrix(&[[1, 2], [3, 4]]).map(|x| 2 * x);
+    /// let rows: HeapTensor<i32, strida::layouts::Rows<2>> = doubled.into_retyped()?;
+    /// assert_eq!(rows.into_vec(), [2, 4, 6, 8]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn into_retyped<S: Shape, D: Stride + StrideFor<S>>(self) -> Result<HeapTensor<T, Layout<S, D>>, Error> {
+        // Each index has the offset that it had, so the lowest is still element 0 of the buffer.
+        let layout = self.retype()?.layout;
+        Ok(TensorBase { storage: self.storage, layout })
     }
 }

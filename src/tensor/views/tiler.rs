@@ -15,7 +15,8 @@ use core::ops::RangeFull;
 #[diagnostic::on_unimplemented(
     message = "cannot use this value as the tiler of a view",
     label = "not a tiler, or one with `overhang`",
-    note = "a view never reaches past its end: for a ragged edge, use its clipped `tiles`"
+    note = "a view never reaches past its end: for a ragged edge, use its clipped `tiles`",
+    note = "to tile by a type parameter `X`, the layout needs the bound `strida::layouts::Tileable<X>`"
 )]
 pub trait ViewTiler: Copy + Sealed + Send + Sync {
     type Width: Nat;
@@ -47,13 +48,14 @@ fn index_in<G: Node>(grid: &[Mode], digits: &[usize]) -> usize {
 /// Any [`ViewTiler`], as an argument. There is a trait for each verb only so that a compile error
 /// can name it.
 macro_rules! arguments {
-    ($($Trait:ident $message:tt,)*) => {$(
+    ($($Trait:ident $message:tt $(note $generic:tt)?,)*) => {$(
         screen! {
             #[diagnostic::on_unimplemented(
                 message = $message,
                 label = "not the tiler of a view",
                 note = "a tiler is a layout, a `usize`, a static integer from `shape!`, `..`, or a tuple of tilers",
                 note = "a view never reaches past its end: for a ragged edge, use its clipped `tiles`"
+                $(, note = $generic)?
             )]
             pub trait $Trait for X where X: ViewTiler
         }
@@ -63,7 +65,8 @@ macro_rules! arguments {
 arguments! {
     ToCompose "cannot compose a view: the argument is not a tiler, or has `overhang`",
     ToDivide "cannot divide a view: the argument is not a tiler, or has `overhang`",
-    ToTile "cannot tile a view: the argument is not a tiler, or has `overhang`",
+    ToTile "cannot tile a view: the argument is not a tiler, or has `overhang`"
+        note "to tile by a type parameter `X`, the layout needs the bound `strida::layouts::Tileable<X>`",
 }
 
 type TileAndGrid<X, A> = (<X as ViewTiler>::Tile<A>, <X as ViewTiler>::Grid<A>);
@@ -73,7 +76,8 @@ type TileAndGrid<X, A> = (<X as ViewTiler>::Tile<A>, <X as ViewTiler>::Grid<A>);
 #[diagnostic::on_unimplemented(
     message = "cannot use this value as the tiler of a view",
     label = "not a tiler, or one with `overhang`",
-    note = "a view never reaches past its end: for a ragged edge, use its clipped `tiles`"
+    note = "a view never reaches past its end: for a ragged edge, use its clipped `tiles`",
+    note = "to tile by a type parameter `X`, the layout needs the bound `strida::layouts::Tileable<X>`"
 )]
 pub trait TilerFor<R>: ViewTiler {}
 
