@@ -68,6 +68,7 @@ mod tokens;
 pub use {frunk, generic_array, typenum};
 
 pub use api::*;
+pub use check::verify;
 
 /// Loops over several tensors at once, and the bounds that generic code needs for them.
 pub mod ops {

@@ -8,17 +8,19 @@
 ///
 /// Like each assertion, it is an item, for a module or a function. A layout is any expression that
 /// uses no local variable and no generic parameter. Only its type counts, and it is never run. For
-/// a type `L`, write `L::default()`.
+/// a type `L`, write `L::default()`, and in generic code, use [`verify`](crate::verify). A string
+/// may come last, and then starts the message.
 ///
 /// ```
 /// use strida::prelude::*;
 ///
 /// assert_same_type!(layout!((2, 6):(1, 2)).coalesce(), layout!(12:1));
+/// assert_same_type!(row_major(shape!(2, 6)), layout!((2, 6):(6, 1)), "the driver reads rows");
 /// ```
 #[macro_export]
 macro_rules! assert_same_type {
-    ($a:expr, $b:expr $(,)?) => {
-        $crate::__assert!(same_type($crate::__check::describe(|| $a), $crate::__check::describe(|| $b)));
+    ($a:expr, $b:expr $(, $note:expr)? $(,)?) => {
+        $crate::__assert!(same_type($crate::__check::describe(|| $a), $crate::__check::describe(|| $b)) $(, $note)?);
     };
 }
 
@@ -32,8 +34,8 @@ macro_rules! assert_same_type {
 /// ```
 #[macro_export]
 macro_rules! assert_same_function {
-    ($a:expr, $b:expr $(,)?) => {
-        $crate::__assert!(same_function($crate::__check::describe(|| $a), $crate::__check::describe(|| $b)));
+    ($a:expr, $b:expr $(, $note:expr)? $(,)?) => {
+        $crate::__assert!(same_function($crate::__check::describe(|| $a), $crate::__check::describe(|| $b)) $(, $note)?);
     };
 }
 
@@ -47,8 +49,8 @@ macro_rules! assert_same_function {
 /// ```
 #[macro_export]
 macro_rules! assert_contiguous {
-    ($layout:expr $(,)?) => {
-        $crate::__assert!(contiguous($crate::__check::describe(|| $layout)));
+    ($layout:expr $(, $note:expr)? $(,)?) => {
+        $crate::__assert!(contiguous($crate::__check::describe(|| $layout)) $(, $note)?);
     };
 }
 
@@ -62,8 +64,8 @@ macro_rules! assert_contiguous {
 /// ```
 #[macro_export]
 macro_rules! assert_injective {
-    ($layout:expr $(,)?) => {
-        $crate::__assert!(injective($crate::__check::describe(|| $layout)));
+    ($layout:expr $(, $note:expr)? $(,)?) => {
+        $crate::__assert!(injective($crate::__check::describe(|| $layout)) $(, $note)?);
     };
 }
 
@@ -77,8 +79,8 @@ macro_rules! assert_injective {
 /// ```
 #[macro_export]
 macro_rules! assert_fits {
-    ($layout:expr, $len:expr $(,)?) => {
-        $crate::__assert!(fits($crate::__check::describe(|| $layout), $len));
+    ($layout:expr, $len:expr $(, $note:expr)? $(,)?) => {
+        $crate::__assert!(fits($crate::__check::describe(|| $layout), $len) $(, $note)?);
     };
 }
 
@@ -96,8 +98,8 @@ macro_rules! assert_fits {
 /// ```
 #[macro_export]
 macro_rules! assert_vectorizable {
-    ($layout:expr, $width:expr $(,)?) => {
-        $crate::__assert!(vectorizable($crate::__check::describe(|| $layout), $width));
+    ($layout:expr, $width:expr $(, $note:expr)? $(,)?) => {
+        $crate::__assert!(vectorizable($crate::__check::describe(|| $layout), $width) $(, $note)?);
     };
 }
 
@@ -133,11 +135,11 @@ macro_rules! assert_vectorizable {
 /// ```
 #[macro_export]
 macro_rules! assert_no_bank_conflict {
-    ($tile:expr, threads = $by:expr, element_bytes = $bytes:expr $(, vector = $vector:expr)? $(,)?) => {
-        $crate::__assert_banks!(Threads, $tile, $by, $bytes, 1 $(* $vector)?);
+    ($tile:expr, threads = $by:expr, element_bytes = $bytes:expr $(, vector = $vector:expr)? $(, $note:literal)? $(,)?) => {
+        $crate::__assert_banks!(Threads, $tile, $by, $bytes, 1 $(* $vector)? $(, $note)?);
     };
-    ($tile:expr, thread_values = $by:expr, element_bytes = $bytes:expr $(, vector = $vector:expr)? $(,)?) => {
-        $crate::__assert_banks!(ThreadValues, $tile, $by, $bytes, 1 $(* $vector)?);
+    ($tile:expr, thread_values = $by:expr, element_bytes = $bytes:expr $(, vector = $vector:expr)? $(, $note:literal)? $(,)?) => {
+        $crate::__assert_banks!(ThreadValues, $tile, $by, $bytes, 1 $(* $vector)? $(, $note)?);
     };
     ($($other:tt)*) => {
         ::core::compile_error!(
@@ -149,24 +151,24 @@ macro_rules! assert_no_bank_conflict {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __assert_banks {
-    ($Readers:ident, $tile:expr, $by:expr, $bytes:expr, $vector:expr) => {
+    ($Readers:ident, $tile:expr, $by:expr, $bytes:expr, $vector:expr $(, $note:expr)?) => {
         $crate::__assert!(no_bank_conflict(
             $crate::__check::describe(|| $tile),
             $crate::__check::Readers::$Readers($crate::__check::describe(|| $by)),
             $bytes,
             $vector,
-        ));
+        ) $(, $note)?);
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __assert {
-    ($verdict:ident $arguments:tt) => {
+    ($verdict:ident $arguments:tt $(, $note:expr)?) => {
         // Each search ends, but one over a large swizzled tile takes more steps than the lint likes.
         #[allow(long_running_const_eval)]
         const _: () = if let ::core::option::Option::Some(message) = $crate::__check::$verdict $arguments {
-            ::core::panic!("{}", message.as_str())
+            ::core::panic!("{}", message$(.after($note))?.as_str())
         };
     };
 }

@@ -16,8 +16,10 @@ pub struct Description {
     pub(super) sliced: bool,
 }
 
+/// A typed layout, swizzled or not.
 #[diagnostic::on_unimplemented(message = "cannot check this value: it is not a layout", label = "not a layout")]
-pub trait Described {
+pub trait Described: Sealed {
+    #[doc(hidden)]
     const DESCRIPTION: Description;
 }
 

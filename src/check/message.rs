@@ -25,7 +25,7 @@ pub struct Message {
 }
 
 impl Message {
-    /// Fills an ASCII `template` with `words`.
+    /// Fills a `template` with `words`.
     #[inline]
     pub(crate) const fn new(template: &str, words: &[Word]) -> Self {
         Self { bytes: [0; CAPACITY], len: 0 }.and(template, words)
@@ -50,12 +50,22 @@ impl Message {
         }
     }
 
+    /// This text, after a user's `note`.
+    #[inline]
+    pub const fn after(self, note: &str) -> Self {
+        Self::new(note, &[]).and(": ", &[]).and(self.as_str(), &[])
+    }
+
     /// The text.
     #[inline]
     pub const fn as_str(&self) -> &str {
-        match str::from_utf8(self.bytes.split_at(self.len).0) {
-            Ok(text) => text,
-            Err(_) => unreachable!(),
+        let mut len = self.len;
+        // A note may have been cut off in the middle of a character.
+        loop {
+            match str::from_utf8(self.bytes.split_at(len).0) {
+                Ok(text) => return text,
+                Err(error) => len = error.valid_up_to(),
+            }
         }
     }
 

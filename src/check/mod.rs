@@ -15,6 +15,7 @@ mod message;
 mod overlap;
 mod questions;
 mod verdicts;
+pub mod verify;
 
 pub(crate) use aliasing::Aliasing;
 #[cfg(feature = "alloc")]
