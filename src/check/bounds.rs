@@ -5,6 +5,7 @@ use crate::algebra::{Links, Simplified};
 use crate::error::{Cause, Fault, require};
 use crate::layout::{IsLayout, Layout, NodeOf};
 use crate::meta::*;
+use crate::shape::Congruent;
 
 /// A layout with no run-time leaf.
 ///
@@ -15,6 +16,7 @@ use crate::meta::*;
 /// let buffer = [0.0_f32; Tile::COSIZE];
 /// assert_eq!((Tile::SIZE, Tile::RANK, buffer.len()), (32, 2, 56));
 /// assert_eq!(Tile::LEAVES, [(4, 16), (8, 1)]);
+/// assert_eq!(Tile::CONSTANT, layout!((4, 8):(16, 1)));
 /// ```
 pub trait StaticLayout: IsLayout {
     /// The count of coordinates.
@@ -25,11 +27,20 @@ pub trait StaticLayout: IsLayout {
     const RANK: usize = <Rank<NodeOf<Self>> as Nat>::VALUE;
     /// The `(extent, stride)` of each leaf, in order.
     const LEAVES: &'static [(usize, isize)] = LeafTable::of(<NodeOf<Self> as Node>::TREE).as_slice();
+    /// The layout itself.
+    const CONSTANT: Self;
 }
 
-impl<S: Shape, D: Stride> StaticLayout for Layout<S, D> where
-    Require<IsStatic<S::Zip<D>>, cause::NotStatic>: holds::StaticLayout
+impl<S: Shape, D: Stride> StaticLayout for Layout<S, D>
+where
+    Require<IsStatic<S::Zip<D>>, cause::NotStatic>: holds::StaticLayout,
 {
+    const CONSTANT: Self = {
+        // Any two tuples name a type, but only a valid pair has a value.
+        let is_valid = is_fine::<Then<Matched<Bare<S>, Congruent, D::Profile>, Fits<S::Zip<D>>>>();
+        assert!(is_valid, "cannot build a layout: shape and stride are not congruent, or do not fit `isize`");
+        Self::trusted(zero_sized(), zero_sized())
+    };
 }
 
 /// A static layout whose offsets are `0..size`, each once, in any order.

@@ -2,7 +2,9 @@
 
 use super::Word::Count;
 use super::description::Described;
+use super::fixed::cosize;
 use super::{Description, Message, StaticLayout, Word};
+use crate::algebra::CompactShape;
 use crate::layout::Layout;
 use crate::meta::*;
 use crate::shape::StrideFor;
@@ -23,7 +25,37 @@ impl<S: Shape, D: Stride> Layout<S, D> {
         Self: StaticLayout,
         D: StrideFor<S>,
     {
-        Self::trusted(zero_sized(), zero_sized())
+        Self::CONSTANT
+    }
+
+    /// [`row_major`](crate::row_major) of a static shape, in a `const`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// const FRAME: Layout![(240, 320):(320, 1)] = Layout::const_row_major(shape!(240, 320));
+    /// ```
+    #[inline]
+    pub const fn const_row_major(_shape: S) -> Self
+    where
+        S: CompactShape<RowMajor = D>,
+        Self: StaticLayout,
+    {
+        Self::CONSTANT
+    }
+
+    /// [`col_major`](crate::col_major) of a static shape, in a `const`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// const GLYPH: Layout![(8, 6):(1, 8)] = Layout::const_col_major(shape!(8, 6));
+    /// ```
+    #[inline]
+    pub const fn const_col_major(_shape: S) -> Self
+    where
+        S: CompactShape<ColMajor = D>,
+        Self: StaticLayout,
+    {
+        Self::CONSTANT
     }
 
     /// The offset of an index of a static layout, in a `const`.
@@ -44,6 +76,26 @@ impl<S: Shape, D: Stride> Layout<S, D> {
         Self: StaticLayout,
     {
         offset(Self::DESCRIPTION, index)
+    }
+
+    /// The offset of a coordinate of a static layout, in a `const`: an index for each top-level mode.
+    ///
+    /// # Panics
+    ///
+    /// If `RANK` is not the rank, or an index is out of range.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// const CORNER: isize = layout!((4, 8):(16, 1)).const_offset_at([3, 2]);
+    /// assert_eq!(CORNER, 50);
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub const fn const_offset_at<const RANK: usize>(self, coord: [usize; RANK]) -> isize
+    where
+        Self: StaticLayout,
+    {
+        self.const_offset(index_of::<Self>(&coord))
     }
 
     /// The offset of each index of a static layout, in a `const`.
@@ -75,6 +127,23 @@ impl<S: Shape, D: Stride> Layout<S, D> {
 }
 
 impl<W: IsSwizzle, L: StaticLayout> Swizzled<W, L> {
+    /// The count of coordinates.
+    pub const SIZE: usize = L::SIZE;
+    /// How long a buffer must be: see [`cosize`](Self::cosize).
+    pub const COSIZE: usize = cosize::<Self>();
+    /// The count of top-level modes.
+    pub const RANK: usize = L::RANK;
+    /// The `(extent, stride)` of each leaf under the swizzle, in order.
+    pub const LEAVES: &'static [(usize, isize)] = L::LEAVES;
+    /// The layout itself.
+    pub const CONSTANT: Self = Self::new(U0::NEW, L::CONSTANT);
+
+    /// [`Layout::constant`], swizzled.
+    #[inline]
+    pub const fn constant() -> Self {
+        Self::CONSTANT
+    }
+
     /// [`Layout::const_offset`], swizzled. It panics if the index is out of range.
     ///
     /// ```
@@ -86,6 +155,13 @@ impl<W: IsSwizzle, L: StaticLayout> Swizzled<W, L> {
     #[track_caller]
     pub const fn const_offset(self, index: usize) -> isize {
         offset(Self::DESCRIPTION, index)
+    }
+
+    /// [`Layout::const_offset_at`], swizzled. It panics where that does.
+    #[inline]
+    #[track_caller]
+    pub const fn const_offset_at<const RANK: usize>(self, coord: [usize; RANK]) -> isize {
+        self.const_offset(index_of::<L>(&coord))
     }
 
     /// [`Layout::offset_table`], swizzled. It panics if `N` is not the size.
@@ -106,11 +182,33 @@ impl<W: IsSwizzle, L: StaticLayout> Swizzled<W, L> {
 #[track_caller]
 const fn offset(layout: Description, index: usize) -> isize {
     let function = layout.function();
-    if index >= function.size {
-        let words = [Count(index), Count(function.size)];
-        Message::new("cannot index: coordinate {} is out of range for extent {}", &words).panic();
-    }
+    assert_in_range(index, function.size);
     function.offset(index)
+}
+
+/// The one index that stands for an index in each top-level mode.
+#[inline]
+#[track_caller]
+const fn index_of<L: StaticLayout>(mut coord: &[usize]) -> usize {
+    if coord.len() != L::RANK {
+        let words = [Count(coord.len()), Count(L::RANK)];
+        Message::new("cannot index: the coordinate has {} modes, and the layout has {}", &words).panic();
+    }
+    let (mut modes, mut index, mut step) = (L::DESCRIPTION.tree, 0, 1);
+    while let ([first, later @ ..], Some((mode, rest))) = (coord, modes.split()) {
+        assert_in_range(*first, mode.size());
+        (coord, modes, index, step) = (later, rest, index + *first * step, step * mode.size());
+    }
+    index
+}
+
+#[inline]
+#[track_caller]
+const fn assert_in_range(index: usize, extent: usize) {
+    if index >= extent {
+        Message::new("cannot index: coordinate {} is out of range for extent {}", &[Count(index), Count(extent)])
+            .panic();
+    }
 }
 
 #[inline]

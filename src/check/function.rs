@@ -125,6 +125,35 @@ impl OffsetFunction {
         (lowest, self.size - 1 - lowest)
     }
 
+    /// The lowest plain offset, or 0 if there is none.
+    #[inline]
+    pub(super) const fn lowest(&self) -> isize {
+        if self.size == 0 { 0 } else { self.plain_offset(self.extremes().0) }
+    }
+
+    /// How long a buffer must be, as `Layout::cosize` and `Swizzled::cosize` count. There is no
+    /// answer for a swizzle of negative offsets.
+    #[inline]
+    pub(super) const fn cosize(&self) -> Option<usize> {
+        if self.size == 0 {
+            return Some(0);
+        }
+        let (low, high) = (self.lowest(), self.plain_offset(self.extremes().1));
+        let Some(numbers) = self.swizzle else { return Some(high.abs_diff(low) + 1) };
+        if low < 0 {
+            return None;
+        }
+        // An offset stays inside its aligned block, so only a partial last block needs a search.
+        let (mut end, mut index) = (high as usize + 1, 0);
+        while index < self.size && !end.is_multiple_of(swizzle::block(numbers)) {
+            if self.offset(index) as usize >= end {
+                end = self.offset(index) as usize + 1;
+            }
+            index += 1;
+        }
+        Some(end)
+    }
+
     /// An index whose offset is not in `0..end`.
     #[inline]
     pub(super) const fn outside(&self, end: usize) -> Option<usize> {
@@ -132,15 +161,14 @@ impl OffsetFunction {
             return None;
         }
         let (lowest, highest) = self.extremes();
-        let Some((bits, base, shift)) = self.swizzle else {
+        let Some(numbers) = self.swizzle else {
             return match (self.offset(lowest) < 0, self.offset(highest) as usize >= end) {
                 (true, _) => Some(lowest),
                 (_, true) => Some(highest),
                 _ => None,
             };
         };
-        // A swizzle keeps each offset inside its aligned block.
-        let block = 1 << (bits + base + shift.unsigned_abs());
+        let block = swizzle::block(numbers);
         if self.plain_offset(lowest) >= 0 && (self.plain_offset(highest) as usize) < end - end % block {
             return None;
         }

@@ -9,6 +9,7 @@ mod banks;
 mod bounds;
 mod constants;
 mod description;
+mod fixed;
 mod function;
 mod leaf_table;
 mod message;
@@ -22,6 +23,7 @@ pub(crate) use aliasing::Aliasing;
 pub(crate) use banks::{BANK_BYTES, BANKS};
 pub use bounds::{ConstExtent, Contiguous, HasShape, StaticLayout};
 pub(crate) use description::Description;
+pub(crate) use fixed::{Fixed, origin_in_array};
 #[cfg(feature = "alloc")]
 pub(crate) use function::OffsetFunction;
 pub(crate) use message::{Message, Word};

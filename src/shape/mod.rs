@@ -7,7 +7,7 @@ mod stride;
 
 pub(crate) use arithmetic::RoundUp;
 pub use arithmetic::{CeilDiv, CeilQuotient, ShapeDiv, ceil_div, shape_div, try_ceil_div, try_shape_div};
-pub use congruence::{ShapeFor, StrideFor};
+pub use congruence::{Congruent, ShapeFor, StrideFor};
 pub use coord::CoordOf;
 pub(crate) use coord::{AnyShape, Digits, InRange};
 pub use stride::negate;

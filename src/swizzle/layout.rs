@@ -128,8 +128,7 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
         require(lowest >= 0, Cause::NegativeStride.of(lowest.unsigned_abs(), 0))?;
         let end = lowest as usize + self.layout.cosize();
         // An offset stays inside its aligned block, so only a partial last block needs a search.
-        let (bits, base, shift) = W::NUMBERS;
-        let block = 1 << (bits + base + shift.min(0).unsigned_abs());
+        let block = super::block(W::NUMBERS);
         let needed = if end.is_multiple_of(block) {
             end
         } else if self.size() <= SEARCH_LIMIT {

@@ -132,3 +132,9 @@ impl<B: Nat, M: Nat, S: Int> fmt::Debug for Swizzle<B, M, S> {
         fmt::Display::fmt(self, f)
     }
 }
+
+/// The length of the aligned blocks of offsets that a swizzle permutes, each within itself.
+#[inline(always)]
+pub(crate) const fn block((bits, base, shift): (u32, u32, i32)) -> usize {
+    1 << (bits + base + if shift < 0 { shift.unsigned_abs() } else { 0 })
+}

@@ -10,6 +10,7 @@ mod cases;
 mod casts;
 mod chains;
 mod const_generics;
+mod constants;
 mod copies;
 mod dynamic;
 mod elements;

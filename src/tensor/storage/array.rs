@@ -2,24 +2,14 @@
 
 use super::mapping::{ViewLayout, Writable, check_fits};
 use super::view::{View, ViewMut};
-use super::{Storage, StorageMut};
+use super::{Borrowed, Storage, StorageMut};
 use crate::algebra::{RowMajorOf, row_major};
-use crate::check::{Contiguous, Description, Message, StaticLayout, Word};
+use crate::check::{Contiguous, Description, Fixed, Message, Word, origin_in_array, verify};
 use crate::error::{Verb, or_panic};
 use crate::layout::NodeOf;
 use crate::meta::*;
 use crate::tensor::TensorBase;
 use typenum::{Const, ToUInt, U};
-
-/// Fails the build unless the static layout `L` fits in `N` elements. typenum cannot name every
-/// `N`, so `cargo check` does not see this.
-#[track_caller]
-const fn assert_fits<L: StaticLayout, const N: usize>() {
-    if L::COSIZE > N {
-        let words = [Word::Layout(Description::of::<L>()), Word::Count(L::COSIZE), Word::Count(N)];
-        Message::new("cannot view: {} needs {} elements, but the array has {}", &words).panic();
-    }
-}
 
 #[track_caller]
 const fn assert_size<L: Contiguous>(size: usize) {
@@ -30,34 +20,35 @@ const fn assert_size<L: Contiguous>(size: usize) {
     }
 }
 
-impl<'a, T, L: StaticLayout> View<'a, T, L> {
-    /// Lays a static layout over an array. One that is too short fails the build.
+impl<'a, T, L: Fixed + ViewLayout> View<'a, T, L> {
+    /// Lays a static layout, swizzled or not, over an array. One that is too short fails the build.
     ///
     /// ```
     /// # use strida::prelude::*;
-    /// assert_eq!(View::from_array(&[1, 2, 3, 4], layout!((2, 2):(2, 1)))[(1, 0)], 3);
+    /// static COLUMNS: View<u8, Layout![(2, 2):(1, 2)]> = View::from_array(&[1, 2, 3, 4], layout!((2, 2):(1, 2)));
+    /// assert_eq!(COLUMNS[(1, 0)], 2);
     /// ```
     #[inline(always)]
-    pub fn from_array<const N: usize>(data: &'a [T; N], layout: L) -> Self {
-        const { assert_fits::<L, N>() };
-        or_panic(Self::new(data, layout))
+    pub const fn from_array<const N: usize>(data: &'a [T; N], layout: L) -> Self {
+        // typenum cannot name every `N`, so this is no bound, and `cargo check` does not see it.
+        let origin = data.as_ptr().wrapping_add(const { origin_in_array::<L>(N) });
+        // SAFETY: the array holds every offset, counted from the lowest.
+        Self { storage: unsafe { Borrowed::new(origin.cast_mut()) }, layout }
     }
 }
 
-impl<'a, T, L: StaticLayout> ViewMut<'a, T, L> {
-    /// Lays a static layout over an array. One that is too short fails the build.
-    ///
-    /// # Panics
-    ///
-    /// If two coordinates share an offset, in a way that the compiler could not prove.
+impl<'a, T, L: Fixed + ViewLayout> ViewMut<'a, T, L> {
+    /// Lays a static layout, swizzled or not, over an array. One that is too short fails the build,
+    /// and so does a layout that gives two coordinates the same offset.
     #[inline(always)]
-    #[track_caller]
-    pub fn from_array<const N: usize>(data: &'a mut [T; N], layout: L) -> Self
+    pub const fn from_array<const N: usize>(data: &'a mut [T; N], layout: L) -> Self
     where
         L: Writable,
     {
-        const { assert_fits::<L, N>() };
-        or_panic(Self::new(data, layout))
+        const { verify::injective::<L>().expect("cannot view mutably") };
+        let origin = data.as_mut_ptr().wrapping_add(const { origin_in_array::<L>(N) });
+        // SAFETY: the array holds every offset, counted from the lowest, and they are distinct.
+        Self { storage: unsafe { Borrowed::new(origin) }, layout }
     }
 }
 

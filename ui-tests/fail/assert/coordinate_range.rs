@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+const _: isize = layout!((4, 8):(8, 1)).const_offset_at([4, 0]);
+
+fn main() {}
