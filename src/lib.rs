@@ -69,6 +69,7 @@ pub use {frunk, generic_array, typenum};
 
 pub use api::*;
 pub use check::verify;
+pub use tensor::arrays;
 
 /// Loops over several tensors at once, and the bounds that generic code needs for them.
 pub mod ops {

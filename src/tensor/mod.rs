@@ -25,6 +25,7 @@ mod ops;
 pub(crate) use storage::mapping::*;
 #[cfg(feature = "ndarray-0_17")]
 pub(crate) use storage::raw::Raw;
+pub use storage::rows as arrays;
 pub(crate) use storage::{Borrowed, Storage, StorageMut};
 #[cfg(feature = "rayon")]
 pub(crate) use {

@@ -45,7 +45,7 @@ fn instructions<'a>(assembly: &'a str, name: &str) -> Vec<&'a str> {
 #[test]
 fn indexing_compiles_to_the_hand_written_instructions() {
     let assembly = assembly();
-    for case in ["nested", "divided", "mixed", "view"] {
+    for case in ["nested", "divided", "mixed", "view", "rows"] {
         let ours = instructions(&assembly, &format!("{case}_by_strida"));
         let by_hand = instructions(&assembly, &format!("{case}_by_hand"));
         assert!((2..20).contains(&by_hand.len()), "{case}: found {by_hand:?}");

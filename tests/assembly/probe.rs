@@ -41,3 +41,13 @@ pub fn view_by_strida(data: &[f32; 64], i: usize, j: usize) -> f32 {
 pub fn view_by_hand(data: &[f32; 64], i: usize, j: usize) -> f32 {
     data[i % 8 * 8 + j % 8]
 }
+
+#[unsafe(no_mangle)]
+pub fn rows_by_strida(data: &[[u16; 1920]; 1080], i: usize, j: usize) -> u16 {
+    strida::arrays::ArrayLayout::view(data)[(i % 1024, j % 1024)]
+}
+
+#[unsafe(no_mangle)]
+pub fn rows_by_hand(data: &[[u16; 1920]; 1080], i: usize, j: usize) -> u16 {
+    data[i % 1024][j % 1024]
+}

@@ -1,6 +1,8 @@
-//! Kernels that are generic over a const parameter, with `ConstExtent` as their only bound.
+//! Kernels that are generic over a const parameter, with `ConstExtent` as their only bound, or with none.
 
 use crate::support::*;
+use std::array::from_fn;
+use strida::arrays;
 use strida::prelude::*;
 use strida::typenum::{Const, U};
 
@@ -67,4 +69,24 @@ where
 #[test]
 fn a_tensor_costs_one_more_bound() {
     assert_eq!(scratch::<3>(), [7; 9]);
+}
+
+fn transposed<const H: usize, const W: usize>(from: &[[u16; W]; H]) -> [[u16; H]; W] {
+    let mut to = [[0; H]; W];
+    arrays::ArrayLayout::view_mut(&mut to).copy_from(arrays::ArrayLayout::view(from).select(shape!(1, 0)));
+    to
+}
+
+#[test]
+fn rows_of_any_length_need_no_bound() {
+    let frame: [[u16; 1920]; 3] = from_fn(|i| from_fn(|j| (i * 1920 + j) as u16));
+    assert_eq!(transposed(&frame), from_fn(|j| from_fn(|i| frame[i][j])));
+    assert_eq!(transposed::<2, 0>(&[[], []]), [[0; 2]; 0]);
+
+    let view = arrays::ArrayLayout::view(&frame);
+    assert_eq!(size_of_val(&view), size_of::<&u16>());
+    assert_eq!((view[(2, 1919)], view.get((3, 0)), view.get((0, 1920))), (5759, None, None));
+    assert_eq!(view.tile(shape!(1, 2), (1, 959)).to_vec(), [3838, 3839]);
+    assert_eq!(view.layout().to_string(), "(3,1920):(1920,_1)");
+    assert!(View::new(&[0; 5], arrays::ArrayLayout::<2, 3>).is_err());
 }

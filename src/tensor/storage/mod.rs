@@ -18,6 +18,7 @@ pub mod mapping;
 #[cfg(feature = "alloc")]
 pub mod primitive;
 pub mod raw;
+pub mod rows;
 pub mod sizes;
 pub mod slices;
 
