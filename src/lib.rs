@@ -63,7 +63,7 @@ pub mod layouts;
 pub mod picture;
 mod thread;
 #[cfg(feature = "tokens")]
-mod tokens;
+pub mod tokens;
 
 pub use {frunk, generic_array, typenum};
 

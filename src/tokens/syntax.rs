@@ -1,12 +1,10 @@
-//! A layout as it was written, with its spans and its run-time leaves.
+//! A layout or a shape as it was written, with its spans and its run-time leaves.
 
 use super::emit::write_tuple;
+use super::leaf::{LeafSyntax, values};
 use crate::dynamic::{DynLayout, DynTuple};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-
-pub const NOT_A_LITERAL: &str =
-    "cannot parse: expected an integer literal, since this layout is computed while the macro expands";
 
 /// The argument of [`layout!`](crate::layout!), in which a leaf may be any expression.
 ///
@@ -31,28 +29,6 @@ pub struct LayoutSyntax {
     pub(super) stride: DynTuple<LeafSyntax>,
 }
 
-/// An extent or a stride of a [`LayoutSyntax`]. Its tokens are those that were written, but that
-/// `_4` becomes `4`, and a fragment from `macro_rules!` gets the parentheses that keep it whole.
-///
-/// Like any expression, a leaf needs parentheses of its own as an operand: `(#leaf) * 2`.
-#[derive(Clone, Debug)]
-pub struct LeafSyntax {
-    pub(super) tokens: TokenStream,
-    pub(super) value: Option<isize>,
-}
-
-impl LeafSyntax {
-    /// The number, if the leaf is a literal. A macro cannot know the value of anything else, not
-    /// even of a constant in braces.
-    pub fn value(&self) -> Option<isize> {
-        self.value
-    }
-
-    pub(super) fn known(&self) -> syn::Result<isize> {
-        self.value.ok_or_else(|| syn::Error::new_spanned(self, NOT_A_LITERAL))
-    }
-}
-
 impl LayoutSyntax {
     /// The extents.
     pub fn shape(&self) -> &DynTuple<LeafSyntax> {
@@ -75,14 +51,12 @@ impl LayoutSyntax {
     pub fn value_tokens(&self, path: &impl ToTokens) -> TokenStream {
         quote!(#path::layout!(#self))
     }
-}
 
-pub(super) fn values<N>(tuple: &DynTuple<LeafSyntax>, convert: fn(isize) -> N) -> syn::Result<DynTuple<N>> {
-    match tuple {
-        DynTuple::Leaf(leaf) => leaf.known().map(convert).map(DynTuple::Leaf),
-        DynTuple::Tuple(modes) => {
-            modes.iter().map(|mode| values(mode, convert)).collect::<Result<_, _>>().map(DynTuple::Tuple)
-        }
+    /// The type of [`value_tokens`](Self::value_tokens). A macro cannot see the type of a run-time
+    /// leaf: it is taken for a `usize`, or after a minus sign for an `isize`.
+    pub fn type_tokens(&self, path: &impl ToTokens) -> TokenStream {
+        let [shape, stride] = [&self.shape, &self.stride].map(|tree| write_tuple(tree, LeafSyntax::as_type));
+        quote!(#path::Layout![#shape : #stride])
     }
 }
 
@@ -93,15 +67,45 @@ impl ToTokens for LayoutSyntax {
     }
 }
 
-impl ToTokens for LeafSyntax {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        self.tokens.to_tokens(tokens);
+/// An extent, or a tuple of shapes, with leaves as in a [`LayoutSyntax`].
+///
+/// ```
+/// use quote::quote;
+/// use strida::tokens::ShapeSyntax;
+///
+/// let shape: ShapeSyntax = syn::parse2(quote!(({ROWS}, n)))?;
+/// assert_eq!(shape.type_tokens(&quote!(strida)).to_string(), quote!(strida::Shape![({ROWS}, usize,)]).to_string());
+/// # Ok::<(), syn::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ShapeSyntax(pub(super) DynTuple<LeafSyntax>);
+
+impl ShapeSyntax {
+    /// The extents.
+    pub fn extents(&self) -> &DynTuple<LeafSyntax> {
+        &self.0
+    }
+
+    /// The shape, or an error at the first leaf that is not a literal.
+    pub fn to_shape(&self) -> syn::Result<DynTuple<usize>> {
+        // The parser has refused negative extents.
+        values(&self.0, isize::unsigned_abs)
+    }
+
+    /// An expression for the typed shape. `path` names strida where the macro is used.
+    pub fn value_tokens(&self, path: &impl ToTokens) -> TokenStream {
+        quote!(#path::shape!(#self))
+    }
+
+    /// The type of [`value_tokens`](Self::value_tokens), in which a run-time leaf is a `usize`.
+    pub fn type_tokens(&self, path: &impl ToTokens) -> TokenStream {
+        let shape = write_tuple(&self.0, LeafSyntax::as_type);
+        quote!(#path::Shape![#shape])
     }
 }
 
-/// A shape, a stride or one of their modes, as [`layout!`](crate::layout!) reads it.
-impl ToTokens for DynTuple<LeafSyntax> {
+impl ToTokens for ShapeSyntax {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(write_tuple(self, LeafSyntax::to_token_stream));
+        self.0.to_tokens(tokens);
     }
 }

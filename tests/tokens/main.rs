@@ -1,6 +1,8 @@
 //! Reading and writing tokens. `examples/tile-macro` compiles what is written, and checks spans.
 #![cfg(feature = "tokens")]
 
+mod syntax;
+
 use proc_macro2::{Delimiter, Group, TokenStream};
 use quote::{ToTokens, quote};
 use strida::{DynLayout, DynTiler, LayoutSyntax};

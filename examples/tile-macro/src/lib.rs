@@ -1,7 +1,8 @@
-//! Two proc macros that compute with layouts while they expand.
+//! Proc macros that compute with layouts while they expand.
 
 mod tiled;
 mod transposed;
+mod typed;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
@@ -16,7 +17,8 @@ use syn::parse_macro_input;
 /// | `offset(element, tile)` | the offset of one element |
 /// | `TILES` | the typed layout `(element, tile)`, if `crate = path` names strida |
 ///
-/// Only `TILES` needs strida at run time.
+/// Only `TILES` needs strida at run time. A tiler may also name a constant, as in `({ROWS}, 2)`. The
+/// macro cannot know its value, so it then needs `crate = path`, and writes loops over `TILES`.
 ///
 /// ```
 /// #[tile_macro::tiled(layout = (4, 4):(4, 1), tile = (2, 2))]
@@ -44,4 +46,17 @@ pub fn tiled(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn transposed(input: TokenStream) -> TokenStream {
     parse_macro_input!(input with transposed::expand).into()
+}
+
+/// A `shape`, a `layout`, a `tiler` or a `swizzled` layout as a typed value, which is checked against
+/// the type that the macro writes for it.
+///
+/// ```
+/// const ROWS: usize = 4;
+/// let tiler = tile_macro::typed!(cute, tiler <{ROWS}, _>);
+/// assert_eq!(tiler, (cute::shape!(4), ..));
+/// ```
+#[proc_macro]
+pub fn typed(input: TokenStream) -> TokenStream {
+    parse_macro_input!(input with typed::expand).into()
 }

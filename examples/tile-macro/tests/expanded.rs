@@ -3,7 +3,7 @@
 
 use cute::prelude::*;
 use std::array::from_fn;
-use tile_macro::{tiled, transposed};
+use tile_macro::{tiled, transposed, typed};
 
 mod facade {
     pub use ::cute as inner;
@@ -107,4 +107,35 @@ fn a_fragment_means_what_it_means_in_layout() {
     let (a, b) = (3_usize, 1_usize);
     assert_eq!(both!(a + b), ("(4,8):(6,_1)".into(), "(4,8):(6,_1)".into()));
     assert_eq!(both!((a + b) * 2), ("(8,16):(3,_1)".into(), "(8,16):(3,_1)".into()));
+}
+
+const ROWS: usize = 4;
+
+#[tiled(layout = (8, 6):(-6, 1), tile = ({ROWS}, 2), crate = ::cute)]
+struct Named;
+
+#[tiled(layout = (8, 6):(-6, 1), tile = (4, 2), crate = ::cute)]
+struct Unrolled;
+
+#[test]
+fn a_named_constant_gives_what_its_literal_gives() {
+    assert_eq!((Named::TILES, Named::TILE_COUNT), (Unrolled::TILES, Unrolled::TILE_COUNT));
+    let (mut named, mut unrolled) = (from_fn(|k| k), from_fn(|k| k));
+    for tile in 0..Named::TILE_COUNT {
+        assert_eq!(Named::offset(5, tile), Unrolled::offset(5, tile));
+        assert_eq!(Named::read(&named, tile), Unrolled::read(&unrolled, tile));
+        Named::write(&mut named, tile, from_fn(|k| 100 + k));
+        Unrolled::write(&mut unrolled, tile, from_fn(|k| 100 + k));
+        assert_eq!(named, unrolled);
+    }
+}
+
+#[test]
+fn each_value_has_the_type_that_is_written_for_it() {
+    let n = 3_usize;
+    assert_eq!(typed!(cute, shape({ ROWS }, (n + 1, 2))), shape!(4, (n + 1, 2)));
+    assert_eq!(typed!(cute, layout (n, {ROWS}, 2):(-{ROWS}, -n, n)).to_string(), "(3,_4,_2):(_-4,-3,3)");
+    assert_eq!(typed!(cute, tiler <{ROWS}:n, _, (n, 2)>), (layout!(4:n), .., shape!(n, 2)));
+    assert_eq!(layout!(10:1).logical_divide(typed!(cute, tiler overhang({ ROWS }))), layout!((4, 3):(1, 4)));
+    assert_eq!(typed!(cute, swizzled Sw<1, 0, -{ROWS}> o n:1), layout!(n:1).swizzled(swizzle!(1, 0, -4)));
 }
