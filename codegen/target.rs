@@ -10,7 +10,9 @@ pub fn switches() -> [(&'static str, bool); 4] {
 
     // A GPU thread and a microcontroller have no room for the kernels' buffers, and no cache to reward them.
     let has_kernels = !target("ARCH", "nvptx64") && !target("OS", "none");
-    let has_back_end = target("POINTER_WIDTH", "64") && target("ARCH", "x86_64") && target("FEATURE", "sse2");
+    let has_sse2 = target("ARCH", "x86_64") && target("FEATURE", "sse2");
+    let has_neon = target("ARCH", "aarch64") && target("FEATURE", "neon") && target("ENDIAN", "little");
+    let has_back_end = target("POINTER_WIDTH", "64") && (has_sse2 || has_neon);
     [
         ("has_kernels", has_kernels),
         // Miri runs no assembly. `--cfg strida_portable` asks for the portable back end.

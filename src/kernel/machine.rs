@@ -1,7 +1,8 @@
 //! What the planners know about the processor.
 
 use super::arch;
-use super::simd::backend::{Backend, Caches};
+use super::simd::backend::Backend;
+use super::simd::cache::Caches;
 
 /// The choices that depend on the processor. Tests set them by hand, to reach every path.
 #[derive(Clone, Copy, Debug)]

@@ -1,13 +1,18 @@
-//! The back ends, one folder for each architecture. Each folder provides the same few items.
+//! The back ends, one folder for each architecture. What a folder does not provide comes from `portable`.
 
 mod portable;
+
+#[cfg(all(has_vectors, target_arch = "aarch64"))]
+mod aarch64;
+#[cfg(all(has_vectors, target_arch = "aarch64"))]
+pub use aarch64::backends;
 
 #[cfg(all(has_vectors, target_arch = "x86_64"))]
 mod x86;
 #[cfg(all(has_vectors, target_arch = "x86_64"))]
 pub use x86::{CAN_WIDEN, backends, caches, has_wide_registers, widened};
 
-#[cfg(not(all(has_vectors, target_arch = "x86_64")))]
-pub use portable::{CAN_WIDEN, has_wide_registers, widened};
 #[cfg(not(has_vectors))]
-pub use portable::{backends, caches};
+pub use portable::backends;
+#[cfg(not(all(has_vectors, target_arch = "x86_64")))]
+pub use portable::{CAN_WIDEN, caches, has_wide_registers, widened};

@@ -53,18 +53,3 @@ pub trait Backend: Debug + Sync {
     /// Orders the streamed stores before all later ones, as other threads expect.
     fn end_streaming(&self) {}
 }
-
-/// What a processor reports of its caches, in bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct Caches {
-    pub first: usize,
-    pub second: usize,
-    pub last: usize,
-    /// Whether one core reaches the last level hardly faster than main memory.
-    pub last_is_slow: bool,
-}
-
-impl Caches {
-    /// For a processor that reports nothing.
-    pub const TYPICAL: Self = Self { first: 32 << 10, second: 512 << 10, last: 32 << 20, last_is_slow: false };
-}

@@ -3,9 +3,10 @@
 use core::ops::Range;
 
 use super::axis::{Axis, Side};
+use super::cache::LINE;
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
-use super::vector::{LINE, Vector, with_registers};
+use super::vector::{Vector, with_registers};
 
 /// A way to transpose `SRC` source rows of `DST` elements each.
 pub trait Block<const SRC: usize, const DST: usize> {

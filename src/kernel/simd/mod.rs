@@ -16,6 +16,7 @@
 pub mod axis;
 pub mod backend;
 pub mod blocks;
+pub mod cache;
 pub mod element;
 pub mod interleave;
 pub mod pixels;

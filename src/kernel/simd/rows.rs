@@ -1,9 +1,10 @@
 //! Writing out the rows of a staging buffer.
 
 use super::axis::Pointers;
+use super::cache::LINE;
 use super::element::{Class, Exactly, UpToTwice};
 use super::tile::Tile;
-use super::vector::{LINE, Vector, with_registers};
+use super::vector::{Vector, with_registers};
 
 /// Rows to move from the buffer to the destination.
 #[derive(Clone, Copy)]

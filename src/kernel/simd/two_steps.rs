@@ -7,10 +7,11 @@
 use core::marker::PhantomData;
 
 use super::blocks::{Block, stretches};
+use super::cache::LINE;
 use super::spacing::{Band, Held, Spacing};
 use super::tile::{Kernel, Tile};
 use super::transpose::Lanes;
-use super::vector::{LANE, LINE, TwoLanes, interleave_lanes, with_registers};
+use super::vector::{LANE, TwoLanes, interleave_lanes, with_registers};
 use crate::kernel::buffer::buffer;
 
 pub fn kernel<V: TwoLanes>(size: usize) -> Option<Kernel> {

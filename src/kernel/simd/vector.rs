@@ -7,9 +7,6 @@
 /// Bytes in a lane. Shuffles work within lanes.
 pub const LANE: usize = 16;
 
-/// Bytes in a cache line.
-pub const LINE: usize = if cfg!(all(target_arch = "aarch64", target_vendor = "apple")) { 128 } else { 64 };
-
 /// In the order of a byte shuffle, asks for a 0.
 pub const BLANK: u8 = 0x80;
 
@@ -40,8 +37,13 @@ pub trait Vector: Copy {
     /// the processor reads them, and they are discarded before they reach a Rust value or memory.
     unsafe fn load_lanes(base: *const u8, low: isize, high: isize) -> Self;
 
-    /// Stores without reading or caching the line. `dst` is aligned to the register's size.
-    unsafe fn stream(self, dst: *mut u8);
+    /// Stores without reading or caching the line, where that can be asked for. `dst` is aligned to
+    /// the register's size.
+    #[inline(always)]
+    unsafe fn stream(self, dst: *mut u8) {
+        // SAFETY: `dst` is valid.
+        unsafe { self.store(dst) }
+    }
 
     /// Alternates pieces of `unit` bytes from `self` and `other`: those of each lane's low half
     /// in the first result, and those of its high half in the second.

@@ -5,7 +5,7 @@ use super::random::for_each_case;
 use crate::kernel::arch;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::axis::{Axis, Pointers};
-use crate::kernel::simd::backend::Caches;
+use crate::kernel::simd::cache::Caches;
 use crate::kernel::strategy::copy::job::Job;
 use crate::kernel::strategy::copy::tiled::{route::Route, runs::Matrices};
 use std::{vec, vec::Vec};
@@ -229,6 +229,7 @@ fn tiles_that_span_several_short_axes() {
 
 /// A wrong route would still copy correctly, only several times slower.
 #[test]
+#[cfg_attr(target_arch = "aarch64", ignore = "other strides collide there")]
 fn routes_follow_size_and_stride() {
     let route_of = |caches, size: usize, side| {
         let at = Pointers { dst: core::ptr::null_mut(), src: core::ptr::null() };

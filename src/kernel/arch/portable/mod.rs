@@ -4,8 +4,9 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
-use crate::kernel::simd::backend::{Backend, Caches};
+use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::blocks::{Block, kernel};
+use crate::kernel::simd::cache::Caches;
 use crate::kernel::simd::element::{Class, Exactly};
 use crate::kernel::simd::records::{Direction, Format, RecordKernel, Records};
 use crate::kernel::simd::spacing::Band;

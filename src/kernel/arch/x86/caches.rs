@@ -3,7 +3,7 @@
 use core::arch::x86_64::{__cpuid_count, CpuidResult};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::kernel::simd::backend::Caches;
+use crate::kernel::simd::cache::Caches;
 
 /// Asks once, since a virtual machine takes microseconds to answer.
 #[inline]

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::batch::OPERANDS;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::backend::Backend;
-use crate::kernel::simd::vector::LINE;
+use crate::kernel::simd::cache::LINE;
 use crate::walk::block::BLOCK_LOOPS;
 use crate::walk::{Loop, Nest, offsets_at, volume};
 

@@ -9,7 +9,7 @@ use super::slices::{self, STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::vector::LINE;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};

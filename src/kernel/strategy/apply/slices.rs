@@ -7,8 +7,8 @@ use super::batch::{Body, OPERANDS};
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::axis::Pointers;
 use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::rows::{Lookahead, Rows};
-use crate::kernel::simd::vector::LINE;
 use crate::walk::{Loop, Panel};
 
 /// Bytes in a slice of the operand with the largest elements.

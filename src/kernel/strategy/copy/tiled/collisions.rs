@@ -3,10 +3,10 @@
 //! That happens when their stride is at or near a multiple of a large power of two.
 
 use super::runs::{Matrices, Run};
-use crate::kernel::simd::vector::LINE;
+use crate::kernel::simd::cache::{LINE, SETS, WAYS};
 
-const SETS: usize = 64;
-const WAYS: u8 = 8;
+/// Rows in a long sweep of all but the smallest elements.
+const SWEEP: usize = 64;
 /// Bytes in the widest register that a kernel uses.
 const REGISTER: usize = 32;
 
@@ -15,7 +15,7 @@ const SHORTEST_SWEEP: usize = 8;
 
 /// How many rows a kernel crosses at a time, where they do not collide.
 pub fn long_sweep(size: usize) -> usize {
-    if size < 4 { 2 * SETS } else { SETS }
+    if size < 4 { 2 * SWEEP } else { SWEEP }
 }
 
 /// Whether a long sweep across the rows that `run` places would lose some of their lines.
@@ -39,12 +39,12 @@ pub fn suit_short_sweeps(matrices: &Matrices) -> bool {
 
 /// The first row of a long sweep that finds `ways` lines in its set already.
 fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
-    if run.len <= usize::from(ways) || (run.axes[0].extent >= run.len.min(SETS) && is_spread(run.row_stride(), ways)) {
+    if run.len <= usize::from(ways) || (run.axes[0].extent >= run.len.min(SWEEP) && is_spread(run.row_stride(), ways)) {
         return None;
     }
     let mut lines_in_set = [0; SETS];
     let mut previous = None;
-    (0..run.len.min(SETS)).find(|&position| {
+    (0..run.len.min(SWEEP)).find(|&position| {
         let line = run.locate(position).0 as usize / LINE;
         if previous.replace(line) != Some(line) {
             lines_in_set[line % SETS] += 1;
@@ -53,13 +53,13 @@ fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
     })
 }
 
-/// A quick proof that `SETS` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
+/// A quick proof that `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
 ///
-/// If they did, two rows that are at most `SETS / ways` apart would share a set.
+/// If they did, two rows that are at most `SWEEP / ways` apart would share a set.
 fn is_spread(pitch: isize, ways: u8) -> bool {
     let shares_a_set = |apart: usize| {
         let distance = pitch.unsigned_abs().wrapping_mul(apart);
         distance.wrapping_add(LINE - 1) % (SETS * LINE) < 2 * LINE - 1
     };
-    pitch.unsigned_abs() <= LINE || !(1..=(SETS - 1) / usize::from(ways)).any(shares_a_set)
+    pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(shares_a_set)
 }

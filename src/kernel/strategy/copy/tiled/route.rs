@@ -9,8 +9,8 @@ use super::staged;
 use super::window::MAX_ROWS;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::axis::{Axis, Side, walk};
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::tile::Kernel;
-use crate::kernel::simd::vector::LINE;
 
 /// How large to make a tile.
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@ use super::grid::{Grid, Shape};
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::axis::Pointers;
 use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::rows::{Lookahead, Rows};
 use crate::kernel::simd::tile::Tile;
-use crate::kernel::simd::vector::LINE;
 
 const BUFFER_BYTES: usize = 36 << 10;
 

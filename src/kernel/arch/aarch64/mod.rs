@@ -1,0 +1,54 @@
+//! The back end for AArch64: NEON, which every such target with an operating system has.
+
+mod pair;
+mod quad;
+mod structured;
+
+use super::portable::Portable;
+use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::records::{Format, RecordKernel};
+use crate::kernel::simd::rows::{self, Lookahead, Rows};
+use crate::kernel::simd::shuffle::{self, ShuffleKernel};
+use crate::kernel::simd::tile::Kernel;
+use crate::kernel::simd::{interleave, pixels, transpose, two_steps};
+use pair::Pair;
+use quad::Quad;
+
+/// Best first.
+#[inline]
+pub fn backends() -> &'static [&'static dyn Backend] {
+    &[&Neon, &Portable]
+}
+
+/// It does not stream: these cores notice whole lines being written, and skip reading them.
+#[derive(Debug)]
+struct Neon;
+
+impl Backend for Neon {
+    fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
+        let widest = if size == 3 { Some(pixels::kernel::<Pair>()) } else { transpose::two_lane_kernel::<Pair>(size) };
+        let kernels = widest.iter().chain(transpose::one_lane_kernels::<Quad>(size));
+        kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
+    }
+
+    fn collision_kernel(&self, size: usize) -> Option<Kernel> {
+        two_steps::kernel::<Pair>(size)
+    }
+
+    fn record_kernel(&self, format: Format) -> Option<RecordKernel> {
+        structured::kernel(format).or_else(|| interleave::kernel::<Pair>(format))
+    }
+
+    fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
+        Some(shuffle::kernel::<Pair>())
+    }
+
+    fn prefetch(&self, start: *const u8, bytes: usize) {
+        rows::prefetch_in::<Quad>(start, bytes);
+    }
+
+    unsafe fn write_rows(&self, rows: &Rows, _stream: Option<&mut Lookahead>) {
+        // SAFETY: the same conditions, and the target has NEON.
+        unsafe { rows::write_in::<Pair>(rows, None) }
+    }
+}
