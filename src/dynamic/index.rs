@@ -115,7 +115,7 @@ impl Iterator for Odometer {
 
     #[inline]
     fn next(&mut self) -> Option<isize> {
-        self.counter.next(&mut self.digits, &self.leaves)
+        self.counter.next(&mut self.digits, |place| self.leaves[place])
     }
 
     fn nth(&mut self, skipped: usize) -> Option<isize> {

@@ -9,6 +9,7 @@ use super::{Mode, offset_of, size};
 #[derive(Clone)]
 pub struct Counter {
     offset: isize,
+    stride: isize,
     /// The offset at which this run started.
     run_start: isize,
     left_in_run: usize,
@@ -28,7 +29,7 @@ impl Counter {
         }
         is_one_run |= before == 0;
         let run = if is_one_run { before } else { first(leaves).extent };
-        Self { offset: 0, run_start: 0, left_in_run: run, after_run: before - run, is_one_run }
+        Self { offset: 0, stride, run_start: 0, left_in_run: run, after_run: before - run, is_one_run }
     }
 
     #[inline(always)]
@@ -36,13 +37,15 @@ impl Counter {
         self.left_in_run + self.after_run
     }
 
+    /// Asks for the leaves only between runs, since listing them takes time.
     #[inline(always)]
-    pub fn next(&mut self, digits: &mut [usize], leaves: &[Mode]) -> Option<isize> {
+    pub fn next(&mut self, digits: &mut [usize], leaf_at: impl Fn(usize) -> Mode) -> Option<isize> {
         if self.left_in_run == 0 {
             if self.is_one_run || self.after_run == 0 {
                 return None;
             }
-            for (digit, leaf) in digits.iter_mut().zip(leaves).skip(1) {
+            for (place, digit) in (1..).zip(digits.get_mut(1..).unwrap_or_default()) {
+                let leaf = leaf_at(place);
                 if *digit + 1 < leaf.extent {
                     *digit += 1;
                     self.run_start += leaf.stride;
@@ -51,11 +54,11 @@ impl Counter {
                 self.run_start -= *digit as isize * leaf.stride;
                 *digit = 0;
             }
-            (self.offset, self.left_in_run) = (self.run_start, first(leaves).extent);
+            (self.offset, self.left_in_run) = (self.run_start, leaf_at(0).extent);
             self.after_run -= self.left_in_run;
         }
         let offset = self.offset;
-        (self.offset, self.left_in_run) = (offset.wrapping_add(first(leaves).stride), self.left_in_run - 1);
+        (self.offset, self.left_in_run) = (offset.wrapping_add(self.stride), self.left_in_run - 1);
         Some(offset)
     }
 

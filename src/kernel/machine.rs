@@ -26,7 +26,15 @@ std::thread_local! {
     pub static PRETENDED: core::cell::Cell<Option<Machine>> = const { core::cell::Cell::new(None) };
 }
 
+const FEW_ELEMENTS: usize = 200;
+
 impl Machine {
+    /// The field of that name, for jobs that are too small to wait for [`detect`](Self::detect).
+    #[inline(always)]
+    pub fn few_elements() -> usize {
+        if cfg!(test) { Self::detect().few_elements } else { FEW_ELEMENTS }
+    }
+
     #[inline]
     pub fn detect() -> Self {
         #[cfg(test)]
@@ -44,7 +52,7 @@ impl Machine {
         let far_transposed_bytes = if caches.last_is_slow { caches.second } else { far_bytes };
         Self {
             backend,
-            few_elements: 200,
+            few_elements: FEW_ELEMENTS,
             near_bytes: caches.first,
             own_bytes: caches.second,
             far_bytes,
@@ -58,8 +66,8 @@ impl Machine {
         Self { far_bytes, far_transposed_bytes: self.far_transposed_bytes.min(far_bytes), ..self }
     }
 
-    /// The machine for moves to and from a buffer, which never stream.
+    /// The machine for moves to and from a buffer, which never stream, and need no second buffer.
     pub fn within_caches(self) -> Self {
-        Self { far_bytes: usize::MAX, far_transposed_bytes: usize::MAX, ..self }
+        Self { near_bytes: usize::MAX, far_bytes: usize::MAX, far_transposed_bytes: usize::MAX, ..self }
     }
 }

@@ -25,9 +25,9 @@ impl<L: IsLayout> Offsets<L> {
 impl<L: IsLayout> Iterator for Offsets<L> {
     type Item = isize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<isize> {
-        self.counter.next(self.digits.slice_mut(), self.layout.node().leaves().slice())
+        self.counter.next(self.digits.slice_mut(), |place| self.layout.node().leaves().slice()[place])
     }
 
     #[inline]

@@ -52,6 +52,12 @@ impl<const N: usize> Loop<N> {
         (0..N).all(|k| self.strides[k].wrapping_mul(self.extent as isize) == outer.strides[k])
     }
 
+    /// Whether these are its strides. `==` on long arrays would call `memcmp`.
+    #[inline(always)]
+    pub fn steps_by(&self, strides: [isize; N]) -> bool {
+        (0..N).fold(true, |same, k| same & (self.strides[k] == strides[k]))
+    }
+
     /// A key that sorts loops into the memory order of one operand. A stride of 0 has no place in
     /// that order, so it wraps around and comes last.
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Compile errors, from the programs in `ui-tests/`.
 //!
-//! - `fail/` fails under `cargo check`. trybuild keeps a snapshot beside each.
+//! - `fail/` fails under `cargo check`. trybuild keeps a snapshot beside each, except in
+//!   `headline/`: trybuild has rustc print types whole, and those would fill pages.
 //! - `build/` fails only in a full build. Its snapshots hold the headline alone.
 //! - `pass/` compiles and runs.
 //!
@@ -44,7 +45,9 @@ fn errors_match_their_snapshots() {
         return skip("the snapshots of compile errors need `--all-features`");
     }
     if on_pinned_compiler() {
-        trybuild::TestCases::new().compile_fail("ui-tests/fail/*/*.rs");
+        let tests = trybuild::TestCases::new();
+        let whole = cases("fail").into_iter().filter(|case| !case.parent().unwrap().ends_with("headline"));
+        whole.for_each(|case| tests.compile_fail(case));
     }
 }
 

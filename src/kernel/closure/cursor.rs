@@ -79,7 +79,11 @@ impl<State, F> Folding<State, F> {
                 ),
                 (Stepping::Repeating, 1) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 1>(batch),
                 (Stepping::Repeating, 2) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
-                (Stepping::Repeating, 3) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 3>(batch),
+                (Stepping::Repeating, 3) if const { REPEATS && C::OPERANDS > 1 } => in_widest(
+                    self,
+                    #[inline(always)]
+                    |this| this.repeating::<C, 3>(batch),
+                ),
                 (Stepping::Repeating, 4) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 4>(batch),
                 _ => self.strided(batch),
             }

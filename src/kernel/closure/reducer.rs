@@ -3,6 +3,7 @@
 //! The compiler may not regroup `combine`, so these loops keep totals side by side, one to each
 //! lane of a vector.
 
+use core::hint::black_box;
 use core::marker::PhantomData;
 use core::slice;
 
@@ -114,7 +115,8 @@ where
         if row.len() >= LANES {
             let mut lanes = [self.identity; LANES];
             rest = self.add_chunks(&mut lanes, row);
-            for group in lanes.as_chunks::<FEW_LANES>().0 {
+            // Seen whole, the sums below would lead the compiler to scramble the lanes in the loop above.
+            for group in black_box(&lanes).as_chunks::<FEW_LANES>().0 {
                 for lane in 0..FEW_LANES {
                     few[lane] = (self.combine)(few[lane], group[lane]);
                 }
@@ -122,8 +124,10 @@ where
         }
         rest = self.add_chunks(&mut few, rest);
         let Self { map, combine, .. } = self;
-        let halved = [0, 1, 2, 3].map(|lane| combine(few[lane], few[lane + 4]));
-        let (even, odd) = (combine(halved[0], halved[2]), combine(halved[1], halved[3]));
+        for lane in 0..4 {
+            few[lane] = combine(few[lane], few[lane + 4]);
+        }
+        let (even, odd) = (combine(few[0], few[2]), combine(few[1], few[3]));
         let total = combine(even, odd);
         rest.iter().fold(total, |total, &element| combine(total, map(element)))
     }

@@ -25,7 +25,7 @@ impl Rows<'_> {
     }
 }
 
-/// Prefetches the source of the next tile a line at a time, so that memory is read and written
+/// Prefetches the source of the next tile a few lines at a time, so that memory is read and written
 /// at once rather than in turns.
 #[derive(Clone, Copy)]
 pub struct Lookahead<'a> {
@@ -34,16 +34,24 @@ pub struct Lookahead<'a> {
     rows: &'a [isize],
     done: usize,
     row_bytes: usize,
+    /// Lines to fetch for each line that is written.
+    pace: usize,
 }
 
 impl<'a> Lookahead<'a> {
-    pub fn new(next: Option<&Tile<'a>>) -> Self {
-        Self {
-            base: next.map_or(core::ptr::null(), |tile| tile.at.src),
-            rows: next.map_or(&[], |tile| tile.src_rows),
-            done: 0,
-            row_bytes: next.map_or(0, |tile| tile.dst_rows.len() * tile.size),
-        }
+    pub const NONE: Self = Self::new(core::ptr::null(), &[], 0, 0);
+
+    /// Will fetch `row_bytes` at each of these offsets from `base`.
+    pub const fn new(base: *const u8, rows: &'a [isize], row_bytes: usize, pace: usize) -> Self {
+        Self { base, rows, done: 0, row_bytes, pace }
+    }
+
+    pub fn of(tile: &Tile<'a>) -> Self {
+        Self::new(tile.at.src, tile.src_rows, tile.dst_rows.len() * tile.size, 1)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rows.is_empty()
     }
 
     /// Prefetches one more line, if any is left.
@@ -70,7 +78,7 @@ pub unsafe fn write_in<V: Vector>(rows: &Rows, stream: Option<&mut Lookahead>) {
     unsafe {
         match stream {
             Some(ahead) => with_registers!(V, write::<V, true>(rows, ahead)),
-            None => with_registers!(V, write::<V, false>(rows, &mut Lookahead::new(None))),
+            None => with_registers!(V, write::<V, false>(rows, &mut { Lookahead::NONE })),
         }
     }
 }
@@ -109,7 +117,7 @@ unsafe fn write<V: Vector, const STREAM: bool>(rows: &Rows, ahead: &mut Lookahea
                     }
                 }
                 if STREAM {
-                    local_ahead.step::<V>();
+                    (0..local_ahead.pace).for_each(|_| local_ahead.step::<V>());
                 }
                 done += LINE;
             }

@@ -18,7 +18,7 @@ pub struct Elements<R, L: ViewLayout> {
 impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
     type Item = R;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<R> {
         let offset = self.view.layout.place(self.offsets.next()?);
         // SAFETY: each coordinate comes once, and the view holds an `R` for each.

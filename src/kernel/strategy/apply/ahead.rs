@@ -1,98 +1,76 @@
-//! Prefetching the next block while the closure works on this one.
-//!
-//! A block is many short runs of memory, which a processor does not foresee.
+//! What to prefetch for a streamed job, whose blocks are many short runs of memory that a processor
+//! does not foresee.
 
 use arrayvec::ArrayVec;
+use core::ops::Range;
 
 use super::batch::OPERANDS;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::rows::Lookahead;
 use crate::walk::block::BLOCK_LOOPS;
 use crate::walk::{Loop, Nest, offsets_at, volume};
 
-/// Longer runs are fetched in pieces of this size, since a core waits on only so many lines at once.
-const PIECE_BYTES: usize = 512;
+/// A block's further runs are not fetched.
+const MOST_RUNS: usize = 512;
 
-pub struct Ahead {
-    backend: &'static dyn Backend,
+/// The memory of each operand in a whole block. The first operand is the streamed one.
+pub struct Footprints {
+    /// Where each run starts, from its operand's offset in the block.
+    starts: ArrayVec<isize, MOST_RUNS>,
     operands: ArrayVec<Runs, OPERANDS>,
 }
 
-/// The memory of one operand in a block.
 struct Runs {
-    operand: usize,
     origin: *const u8,
-    /// Where each run starts, from the block's first element.
-    starts: Nest<1, { BLOCK_LOOPS + 1 }>,
+    /// Which of the starts are this operand's.
+    starts: Range<usize>,
     bytes: usize,
-    /// Whether to fetch only the lines that a run covers in part.
-    edges_only: bool,
-    /// The offset of the block, and how many of its runs are done.
-    block: isize,
-    done: usize,
-    count: usize,
 }
 
-impl Ahead {
-    pub fn new(backend: &'static dyn Backend) -> Self {
-        Self { backend, operands: ArrayVec::new() }
-    }
+impl Footprints {
+    pub const EMPTY: Self = Self { starts: ArrayVec::new_const(), operands: ArrayVec::new_const() };
 
-    /// Takes on an operand, in blocks with these loops. Of one that is `streamed`, only the lines
-    /// at the ends of its runs will be read.
-    pub fn add(
-        &mut self,
-        operand: usize,
-        memory: &Memory,
-        block: impl Iterator<Item = Loop<OPERANDS>>,
-        streamed: bool,
-    ) {
-        let mut starts = Nest::new();
-        let own = block.map(|each| Loop { extent: each.extent, strides: [each.strides[operand]] });
-        own.filter(|each| each.strides != [0]).for_each(|each| starts.push(each));
-        starts.order_by(0);
-        let mut bytes = memory.size;
-        while let Some(&Loop { extent, strides: [step] }) = starts.loops.first()
-            && step as usize <= bytes.max(LINE)
+    /// Takes on the next operand, in blocks with these loops.
+    pub fn push(&mut self, memory: &Memory, block: impl Iterator<Item = Loop<OPERANDS>>) {
+        let (k, mut nest) = (self.operands.len(), Nest::<1, BLOCK_LOOPS>::new());
+        let own = block.map(|each| Loop { extent: each.extent, strides: [each.strides[k]] });
+        own.filter(|each| each.strides != [0]).for_each(|each| nest.push(each));
+        nest.order_by(0);
+        let (mut bytes, mut loops) = (memory.size, &nest.loops[..]);
+        while let [Loop { extent, strides: [step] }, outer @ ..] = loops
+            && *step as usize <= bytes.max(LINE)
         {
-            bytes += (extent - 1) * step as usize;
-            starts.loops.remove(0);
+            (bytes, loops) = (bytes + (extent - 1) * *step as usize, outer);
         }
-        if bytes >= 2 * PIECE_BYTES && !streamed {
-            starts.loops.insert(0, Loop { extent: bytes.div_ceil(PIECE_BYTES), strides: [PIECE_BYTES as isize] });
-            bytes = PIECE_BYTES;
-        }
-        let (origin, edges_only) = (memory.origin, streamed);
-        self.operands.push(Runs { operand, origin, starts, bytes, edges_only, block: 0, done: 0, count: 0 });
+        let (first, room) = (self.starts.len(), self.starts.remaining_capacity());
+        let count = if bytes == 0 || memory.swizzle.is_some() { 0 } else { volume(loops).min(room) };
+        self.starts.extend((0..count).map(|run| offsets_at(loops, nest.start, run)[0]));
+        self.operands.push(Runs { origin: memory.origin, starts: first..first + count, bytes });
     }
 
-    /// Turns to the block at `next`, if there is one, from that at `current`.
-    pub fn aim(&mut self, current: [isize; OPERANDS], next: Option<[isize; OPERANDS]>) {
-        for runs in &mut self.operands {
-            let block = next.unwrap_or(current)[runs.operand];
-            let count = if block == current[runs.operand] { 0 } else { volume(&runs.starts.loops) };
-            (runs.block, runs.done, runs.count) = (block.wrapping_add(runs.starts.start[0]), 0, count);
-        }
-    }
-
-    /// Fetches until the fraction `done / total` of the block is on its way.
-    #[inline]
-    pub fn keep_pace(&mut self, done: usize, total: usize) {
-        for runs in &mut self.operands {
-            while runs.done * total < runs.count * done {
-                let [offset] = offsets_at(&runs.starts.loops, [runs.block], runs.done);
-                let start = runs.origin.wrapping_offset(offset);
-                if runs.edges_only {
-                    let edges = [start, start.wrapping_add(runs.bytes)].into_iter();
-                    edges
-                        .filter(|edge| !edge.addr().is_multiple_of(LINE))
-                        .for_each(|edge| self.backend.prefetch(edge, 1));
-                } else {
-                    self.backend.prefetch(start, runs.bytes);
+    /// Fetches the lines that the destination's runs cover only in part, in the block at `offset`.
+    /// Those cannot be streamed, and a store that had to wait for one would hold up all behind it.
+    pub fn fetch_edges(&self, offset: isize, backend: &dyn Backend) {
+        let Runs { origin, starts, bytes } = &self.operands[0];
+        for start in self.starts[starts.clone()].iter().map(|&start| origin.wrapping_offset(offset + start)) {
+            for edge in [start, start.wrapping_add(*bytes)] {
+                if !edge.addr().is_multiple_of(LINE) {
+                    backend.prefetch(edge, 1);
                 }
-                runs.done += 1;
             }
         }
+    }
+
+    /// The sources' memory in the block at `next`, paced to arrive while that at `current` is written.
+    pub fn ahead(&self, current: [isize; OPERANDS], next: [isize; OPERANDS]) -> impl Iterator<Item = Lookahead<'_>> {
+        let moving = (1..OPERANDS).filter(move |&k| next[k] != current[k]);
+        let bytes = |k: usize| self.operands[k].starts.len() * self.operands[k].bytes;
+        let pace = moving.clone().map(bytes).sum::<usize>().div_ceil(bytes(0));
+        moving.map(move |k| {
+            let Runs { origin, starts, bytes } = &self.operands[k];
+            Lookahead::new(origin.wrapping_offset(next[k]), &self.starts[starts.clone()], *bytes, pace)
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! What the code that is compiled for a closure receives.
 
 use crate::kernel::operand::Memory;
+use crate::kernel::simd::cache::LINE;
 use crate::walk::{Loop, Panel};
 
 /// A job has this many operands. Those that it does not need have no bytes, and never move.
@@ -8,6 +9,9 @@ pub const OPERANDS: usize = 6;
 
 /// A shorter row would be spent mostly in the set-up of its loop.
 pub const SHORT_ROW: usize = 8;
+
+/// A lone row this long is cut at its first cache line, so that no store of the rest straddles two.
+const ALIGNED_ROW_BYTES: usize = 8 << 10;
 
 /// Rows of elements, for the closure to visit once each. The strides count bytes.
 pub struct Batch {
@@ -41,7 +45,8 @@ pub struct Body<'a> {
 impl Body<'_> {
     /// Hands over a panel, whose offsets count from `origins`, in the form that runs fastest.
     #[inline]
-    pub fn run(&mut self, origins: &[*mut u8; OPERANDS], &Panel { start, row, rows }: &Panel<OPERANDS>) {
+    pub fn run(&mut self, origins: &[*mut u8; OPERANDS], panel: &Panel<OPERANDS>) {
+        let Panel { start, row, rows } = *panel;
         let unit = self.sizes.map(|size| size as isize);
         let at = |offsets: [isize; OPERANDS]| core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));
         let moves_only_first = |each: &Loop<OPERANDS>, stride: isize| {
@@ -49,9 +54,17 @@ impl Body<'_> {
         };
         let (row, rows, stepping) = if row.extent < SHORT_ROW && rows.extent > 2 * row.extent && !self.is_alone {
             let repeats =
-                row.extent <= 4 && row.strides == unit && moves_only_first(&rows, unit[0] * row.extent as isize);
+                row.extent <= 4 && row.steps_by(unit) && moves_only_first(&rows, unit[0] * row.extent as isize);
             if repeats { (row, rows, Stepping::Repeating) } else { (rows, row, Stepping::Any) }
-        } else if row.strides == unit {
+        } else if row.steps_by(unit) {
+            if rows.extent == 1 && row.extent * self.sizes[0] >= ALIGNED_ROW_BYTES {
+                let head = at(start)[0].addr().wrapping_neg() % LINE / self.sizes[0];
+                let (start, row) = (at(start), Loop { extent: head, ..row });
+                (self.visit)(&Batch { start, row, rows, stepping: Stepping::Unit });
+                let (start, row) =
+                    (at(row.advance(panel.start, head)), Loop { extent: panel.row.extent - head, ..row });
+                return (self.visit)(&Batch { start, row, rows, stepping: Stepping::Unit });
+            }
             (row, rows, Stepping::Unit)
         } else if row.extent >= 4 * SHORT_ROW && moves_only_first(&row, unit[0]) {
             for step in 0..rows.extent {

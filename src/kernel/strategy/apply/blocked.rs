@@ -2,14 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::ahead::Ahead;
+use super::ahead::Footprints;
 use super::batch::{Body, OPERANDS};
 use super::rows::{LONG_ROW, Rows};
-use super::slices::{self, STREAMED_ROW_BYTES, Stream};
+use super::stream::{STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::rows::Lookahead;
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
@@ -31,7 +32,6 @@ pub struct Job<'a> {
     /// Without rows, nothing is staged, and the closure steps as the operands do.
     pub rows: Option<Rows>,
     pub streams: bool,
-    pub prefetches: bool,
     pub machine: Machine,
 }
 
@@ -62,19 +62,18 @@ impl Job<'_> {
         let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
         let streams = self.streams && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;
         let stream = streams.then(|| Stream(self.machine.backend));
-        let mut ahead = Ahead::new(self.machine.backend);
-        for (k, memory) in
-            self.memories.iter().enumerate().filter(|(_, memory)| memory.size != 0 && memory.swizzle.is_none())
-        {
-            if self.prefetches {
-                ahead.add(k, memory, blocks.inside(), k == 0 && streams);
-                blocks.align(k, memory.address(start[k]).addr(), LINE);
-            }
+        let mut footprints = Footprints::EMPTY;
+        if streams {
+            self.memories.iter().for_each(|memory| footprints.push(memory, blocks.inside()));
+            blocks.align(0, self.memories[0].address(start[0]).addr(), LINE);
         }
 
         // The offset of the block that the buffer holds, for each operand that is only read.
         let mut held = [None; OPERANDS];
         loop {
+            if let Some(stream) = &stream {
+                footprints.fetch_edges(blocks.start[0], stream.0);
+            }
             for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Write) {
                 if held[k].replace(blocks.start[k]) != Some(blocks.start[k]) || self.access[k] != Access::Read {
                     // SAFETY: the block is a part of the operand, and the workplace has room for it.
@@ -82,16 +81,12 @@ impl Job<'_> {
                 }
             }
             let block = self.loops_in(&blocks, &workplace);
-            if self.prefetches || streams {
-                ahead.aim(blocks.start, blocks.next_start());
-                let (mut done, total) = (0, blocks.extents.iter().product());
-                let mut progress = |elements| {
-                    done += elements;
-                    ahead.keep_pace(done, total);
-                };
+            if let Some(stream) = &stream {
+                let mut later = footprints.ahead(blocks.start, blocks.next_start().unwrap_or(blocks.start));
+                let mut ahead = Lookahead::NONE;
                 // SAFETY: a streamed operand is in place with no gaps in its rows, and is only written.
                 block.for_each_panel(block.start, |panel| unsafe {
-                    slices::run(body, &workplace.origins, panel, stream.as_ref(), &mut progress);
+                    stream.run(body, &workplace.origins, panel, &mut ahead, &mut later);
                 });
             } else {
                 block.for_each_panel(block.start, |panel| body.run(&workplace.origins, panel));
@@ -132,7 +127,12 @@ impl Job<'_> {
                 row *= *extent;
             }
         }
-        let weights = self.memories.map(|memory| usize::from(memory.size != 0));
+        // The closure waits for memory at the start of each run, where a tile kernel has several under way.
+        let weights = core::array::from_fn(|k| match self.memories[k].size {
+            0 => 0,
+            _ if self.is_staged(k) => 1,
+            _ => 2,
+        });
         Growth { weights, most, enough: most / 2, long_run: LONG_RUN }.grow(loops, &mut extents);
         extents
     }

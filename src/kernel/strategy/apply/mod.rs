@@ -2,25 +2,27 @@
 //!
 //! The closure is fast only along rows without gaps. So [`rows`] picks the operand to follow,
 //! [`blocked`] copies a block of each other operand into a buffer that runs the same way, and the
-//! closure gets a [`batch`] of rows. For large jobs, [`slices`] streams the result while [`ahead`]
-//! prefetches. None of this is generic, so each closure costs only its innermost loops.
+//! closure gets a [`batch`] of rows. For large jobs, [`stream`] writes the result while [`ahead`]
+//! is prefetched. None of this is generic, so each closure costs only its innermost loops.
 
 mod ahead;
 pub mod batch;
 mod blocked;
 mod rows;
-mod slices;
+mod small;
+mod stream;
 
 use crate::flat::{self, Mode};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
+use crate::kernel::simd::rows::Lookahead;
 use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
-use batch::{Batch, Body, OPERANDS, SHORT_ROW};
-use slices::{STREAMED_ROW_BYTES, Stream};
+use batch::{Batch, Body, OPERANDS, SHORT_ROW, Stepping};
+use stream::{STREAMED_ROW_BYTES, Stream};
 
 /// Planning and staging cost as much as a closure's strided loop over this many times the
 /// machine's `few_elements`.
-const STAGING_COST: usize = 3;
+const STAGING_COST: usize = 2;
 
 /// Hands `visit` batches that together have each coordinate of the share once.
 ///
@@ -44,14 +46,27 @@ pub unsafe fn apply<const N: usize>(
     let is_plain = share.count == 1 && operands.iter().all(|operand| operand.memory.swizzle.is_none());
     if is_plain && let Some(panel) = Panel::of(operands.map(|operand| operand.leaves)) {
         let Panel { start, row, rows } = panel.forwards().scaled(sizes);
-        let (elements, machine) = (row.extent * rows.extent, Machine::detect());
+        let widened = |each: Loop<N>| Loop { extent: each.extent, strides: padded(each.strides, 0) };
+        let panel = Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) };
+        let origins = padded(operands.map(|operand| operand.memory.origin), core::ptr::null_mut());
+        let elements = row.extent * rows.extent;
         let is_dense =
-            row.strides == sizes.map(|size| size as isize) && (rows.extent == 1 || row.extent >= rows::LONG_ROW);
-        let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= machine.own_bytes;
-        if elements <= STAGING_COST * machine.few_elements || (is_dense && is_cached()) {
-            let widened = |each: Loop<N>| Loop { extent: each.extent, strides: padded(each.strides, 0) };
-            let origins = padded(operands.map(|operand| operand.memory.origin), core::ptr::null_mut());
-            return body.run(&origins, &Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) });
+            row.steps_by(sizes.map(|size| size as isize)) && (rows.extent == 1 || row.extent >= rows::LONG_ROW);
+        let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
+        let is_few = elements <= STAGING_COST * Machine::few_elements();
+        if is_dense && is_few {
+            let start = core::array::from_fn(|k| origins[k].wrapping_offset(panel.start[k]));
+            return (body.visit)(&Batch { start, row: panel.row, rows: panel.rows, stepping: Stepping::Unit });
+        } else if is_few || (is_dense && is_cached()) {
+            return body.run(&origins, &panel);
+        }
+        // SAFETY: the same conditions.
+        if N > 1
+            && row.extent >= SHORT_ROW
+            && elements <= small::BYTES
+            && unsafe { small::try_run(&mut body, origins, &access, panel) }
+        {
+            return;
         }
     }
     let memories = padded(operands.map(|operand| operand.memory), Memory::plain(core::ptr::null_mut(), 0));
@@ -94,7 +109,8 @@ unsafe fn plan(
         let along = nest.loops[0].strides[k].unsigned_abs();
         nest.loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
     });
-    let is_far = bytes >= if is_crossed { machine.far_transposed_bytes } else { machine.far_bytes };
+    // A closure's results take one more trip through a buffer than a copy's, so streaming pays later.
+    let is_far = bytes / 2 >= if is_crossed { machine.far_transposed_bytes } else { machine.far_bytes };
     let streams =
         is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
     let rows = rows::choose(&mut nest, memories, access, streams);
@@ -104,7 +120,7 @@ unsafe fn plan(
             let (origins, stream) = (memories.map(|memory| memory.origin), Stream(machine.backend));
             // SAFETY: the first operand has no gaps in its rows, and is only written.
             nest.for_each_panel(nest.start, |panel| unsafe {
-                slices::run(body, &origins, panel, Some(&stream), |_| {})
+                stream.run(body, &origins, panel, &mut { Lookahead::NONE }, &mut core::iter::empty())
             });
         }
         Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => in_place(&nest, body),
@@ -112,9 +128,8 @@ unsafe fn plan(
             in_place(&nest, body)
         }
         _ => {
-            let prefetches = bytes > machine.own_bytes;
             // SAFETY: the same conditions, and `rows` stages each swizzled operand.
-            unsafe { blocked::Job { nest: &nest, memories, access, rows, streams, prefetches, machine }.run(body) }
+            unsafe { blocked::Job { nest: &nest, memories, access, rows, streams, machine }.run(body) }
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::kernel::operand::Memory;
 use crate::walk::{Access, Loop, Nest, volume};
 
 /// Larger elements fill a vector by themselves, and gain nothing from lying side by side.
-const LARGEST_STAGED: usize = 16;
+pub const LARGEST_STAGED: usize = 16;
 
 /// Short loops are joined into a row until it has this many elements.
 pub const LONG_ROW: usize = 64;

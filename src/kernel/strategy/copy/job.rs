@@ -30,6 +30,16 @@ impl<'a> Job<'a> {
         Self { at, size, axes: room }
     }
 
+    /// The bytes that the leading axes cover in the destination with no gap, and how many axes those
+    /// are. It stops at the first that is not `wanted`.
+    pub fn record(&self, wanted: impl Fn(&Axis) -> bool) -> (usize, usize) {
+        let (mut bytes, mut inside) = (self.size, 0);
+        while let Some(axis) = self.axes.get(inside).filter(|axis| axis.dst == bytes as isize && wanted(axis)) {
+            (bytes, inside) = (bytes * axis.extent, inside + 1);
+        }
+        (bytes, inside)
+    }
+
     pub fn elements(&self) -> usize {
         volume(self.axes)
     }

@@ -40,7 +40,11 @@ unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: Axis, lines: Axi
                 Some(dst) if line.dst == dst && line.src == -dst => {
                     copy_line::<C>(at, size, line.extent, dst, -dst);
                 }
-                _ => copy_line::<C>(at, size, line.extent, line.dst, line.src),
+                _ => {
+                    let (fours, rest) = (line.extent / 4, line.extent % 4);
+                    (0..fours).for_each(|four| copy_line::<C>(at.along(&line, 4 * four), size, 4, line.dst, line.src));
+                    copy_line::<C>(at.along(&line, 4 * fours), size, rest, line.dst, line.src);
+                }
             }
         }
     }

@@ -5,11 +5,13 @@
 //! | [`small`] | two short loops are the whole copy |
 //! | [`swizzled`] | either side has a swizzle |
 //! | [`shuffled`] | only the bytes within short records change places |
+//! | [`gapped`] | short records have gaps between them in the destination |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
 //! | [`lines`] | both sides are best walked along the same axis |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`tiled`] | every other change of order |
 
+mod gapped;
 pub mod job;
 mod lines;
 mod narrow;
@@ -24,7 +26,7 @@ use crate::kernel::operand::Memory;
 use crate::kernel::simd::axis::Pointers;
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
-use crate::walk::{Nest, Panel};
+use crate::walk::{Loop, Nest, Panel};
 use job::{Axes, Job, axis_of};
 use narrow::Narrow;
 use shuffled::Shuffled;
@@ -59,6 +61,22 @@ pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine:
     unsafe { copy_job(Job::new(at, dst.size, &nest.loops, &mut Axes::new()), machine) }
 }
 
+/// Copies two loops, whose strides count bytes.
+///
+/// # Safety
+///
+/// The copy is valid, and `size` is not 0.
+pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>, machine: Machine) {
+    // SAFETY: each is the same copy.
+    unsafe {
+        if !small::try_axes(at, size, axis_of(&row), axis_of(&rows)) {
+            let mut nest = Nest::new();
+            [row, rows].into_iter().for_each(|each| nest.push(each));
+            copy_nest(&Memory::plain(at.dst, size), &Memory::plain(at.src.cast_mut(), size), &mut nest, machine);
+        }
+    }
+}
+
 /// Copies one panel in plain loops.
 ///
 /// # Safety
@@ -88,7 +106,9 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         return unsafe { shuffled.copy() };
     }
     // SAFETY: as above.
-    if unsafe { repeated::try_copy(&mut job) } {
+    if unsafe {
+        repeated::try_copy(&mut job) || gapped::try_copy(&job, &|part| copy_job(part, machine.within_caches()))
+    } {
         return;
     }
     if suits_lines(&job, machine) {

@@ -18,11 +18,9 @@ const PIECE_BYTES: usize = 4 << 10;
 /// # Safety
 ///
 /// The copy is valid.
-pub unsafe fn try_copy(Job { at, size, axes }: &mut Job) -> bool {
-    let (mut record, mut inside) = (*size, 0);
-    while let Some(axis) = axes.get(inside).filter(|axis| axis.dst == record as isize && axis.src != 0) {
-        (record, inside) = (record * axis.extent, inside + 1);
-    }
+pub unsafe fn try_copy(job: &mut Job) -> bool {
+    let (record, inside) = job.record(|axis| axis.src != 0);
+    let Job { at, size, axes } = job;
     let (fields, [Axis { extent, dst, src: 0 }, outer @ ..]) = axes.split_at_mut(inside) else { return false };
     // Plain loops fill a row at full speed with a record that is one machine word.
     let is_word = fields.is_empty() && matches!(record, 1 | 2 | 4 | 8);

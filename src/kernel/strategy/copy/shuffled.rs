@@ -8,8 +8,6 @@
 use arrayvec::ArrayVec;
 
 use super::job::Job;
-use super::lines::copy_two_axes;
-use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::axis::{Axis, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly};
@@ -60,10 +58,7 @@ impl<'a> Shuffled<'a> {
         let step = line.src.unsigned_abs();
         let between = outer.iter().filter(|axis| (1..step).contains(&axis.src.unsigned_abs()));
         let passes: usize = between.map(|axis| axis.extent).product();
-        // Gaps in the destination cost a second move of each record, which only a shuffle repays.
-        let has_gaps = line.dst != record as isize;
-        let is_short = job.size < LANE && (1..=2 * MOST_LANES * LANE).contains(&step);
-        let suits = is_short && !(has_gaps && (fields.is_empty() || record > LANE));
+        let suits = job.size < LANE && (1..=2 * MOST_LANES * LANE).contains(&step) && line.dst == record as isize;
         if !suits || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
             return None;
         }
@@ -110,35 +105,14 @@ impl<'a> Shuffled<'a> {
     /// The job is a valid copy.
     pub unsafe fn copy(&self) {
         // SAFETY: each call covers one line of the job.
-        walk(self.at, self.outer, &mut |at| unsafe {
-            if self.line.dst == self.record as isize { self.pack(at, self.line.extent) } else { self.scatter(at) }
-        });
+        walk(self.at, self.outer, &mut |at| unsafe { self.copy_line(at) });
     }
 
-    /// Copies a line into a destination with gaps, by way of a buffer that has none.
-    ///
     /// # Safety
     ///
     /// `at` starts a line of a valid copy.
-    unsafe fn scatter(&self, at: Pointers) {
-        buffer!(buffer: STRETCH_BYTES);
-        let most = STRETCH_BYTES / self.record;
-        for done in (0..self.line.extent).step_by(most) {
-            let (Pointers { dst, src }, extent) = (at.along(&self.line, done), most.min(self.line.extent - done));
-            let records = Axis { extent, src: self.record as isize, dst: self.line.dst };
-            // SAFETY: these records are in the line, and the buffer has room for them.
-            unsafe {
-                self.pack(Pointers { dst: buffer, src }, extent);
-                copy_two_axes(Pointers { dst, src: buffer }, self.record, records, Axis::ONCE);
-            }
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The source has `count` records from `at` on, and the destination room for them with no gaps.
-    unsafe fn pack(&self, at: Pointers, count: usize) {
-        let line = Axis { dst: self.record as isize, ..self.line };
+    unsafe fn copy_line(&self, at: Pointers) {
+        let (line, count) = (self.line, self.line.extent);
         let extent = count.checked_sub(self.reach).map_or(0, |spare| spare / self.group + 1);
         let groups = Axis { extent, src: line.src * self.group as isize, dst: line.dst * self.group as isize };
         let stretch = if self.lanes.len() == 1 { usize::MAX } else { STRETCH_BYTES / self.record };

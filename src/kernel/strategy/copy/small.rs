@@ -10,7 +10,7 @@ use crate::kernel::simd::tile::Tile;
 use crate::walk::Panel;
 
 /// The most rows, on either side, of a transpose that is done here.
-const MOST_ROWS: usize = 48;
+const MOST_ROWS: usize = 64;
 
 /// Even the set-up of a tile costs as much as moving this many elements.
 const FEWEST_IN_TILE: usize = 48;
@@ -22,7 +22,17 @@ const FEWEST_IN_TILE: usize = 48;
 /// The copy is valid, and `size` is not 0.
 #[inline(always)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
-    let [row, rows] = [panel.row, panel.rows].map(|each| axis_of(&each.scaled([size; 2])));
+    // SAFETY: the same conditions.
+    unsafe { try_axes(at, size, axis_of(&panel.row.scaled([size; 2])), axis_of(&panel.rows.scaled([size; 2]))) }
+}
+
+/// [`try_copy`], with strides that count bytes.
+///
+/// # Safety
+///
+/// As for [`try_copy`].
+#[inline(always)]
+pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Axis, rows: Axis) -> bool {
     let (unit, elements) = (size as isize, row.extent * rows.extent);
     if row.dst == unit
         && row.src == unit

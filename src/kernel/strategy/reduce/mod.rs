@@ -17,7 +17,7 @@ use crate::walk::{Loop, Nest};
 use cascade::Cascade;
 pub use plan::is_kept;
 use plan::{Plan, ROWS_AT_ONCE, STAGED_BYTES, Way};
-use reducer::Reducer;
+use reducer::{LONGEST_ROW, Reducer};
 
 /// Overwrites each element of `dst` with the total of those elements of `src` that the nest pairs
 /// with it. The nest is in the source's order, and its strides count bytes.
@@ -88,12 +88,16 @@ impl Job<'_> {
         let inside = |place| blocks.inside().nth(place).unwrap_or(Loop::ONCE);
         let (totals, size) = (self.cascade.totals, self.dst.size);
         let Way::Across { front, lanes, staged } = way else {
-            let mut rows = inside(1);
+            let (src, len, mut rows) = (self.src.address(blocks.start[1]), blocks.extents[0], inside(1));
             rows.strides[0] = if is_kept(&rows) { size as isize } else { 0 };
+            // A long row is alone in its block, and is added in pieces.
+            let pieces = Loop { extent: (len - 1) / LONGEST_ROW, strides: [0, (LONGEST_ROW * self.src.size) as isize] };
+            let done = pieces.extent * LONGEST_ROW;
             // SAFETY: the plan found rows without gaps, and the cascade has a total for each that is kept.
             return unsafe {
-                self.cascade.expect(if is_kept(&rows) { 1 } else { rows.extent }, self.reducer);
-                self.reducer.add_each_row(totals, self.src.address(blocks.start[1]), blocks.extents[0], rows);
+                self.cascade.expect(pieces.extent + if is_kept(&rows) { 1 } else { rows.extent }, self.reducer);
+                self.reducer.add_each_row(totals, src, LONGEST_ROW, pieces);
+                self.reducer.add_each_row(totals, src.add(done * self.src.size), len - done, rows);
             };
         };
         let width: usize = blocks.extents[..front].iter().product();

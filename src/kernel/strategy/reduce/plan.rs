@@ -54,10 +54,8 @@ impl Plan {
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
 
         let way = if is_dense && !is_kept(&first) && first.extent >= SHORT_ROW {
-            // Equal pieces, so that the last is no sliver.
-            extents[0] =
-                first.extent.div_ceil(first.extent.div_ceil(LONGEST_ROW)).next_multiple_of(64).min(first.extent);
-            if extents[0] == first.extent {
+            extents[0] = first.extent.min(RADIX * LONGEST_ROW);
+            if first.extent <= LONGEST_ROW {
                 extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
             }
             Way::Along

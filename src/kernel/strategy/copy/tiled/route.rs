@@ -62,7 +62,7 @@ impl Route {
             Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
             Self::Whole
-        } else if can_stage && size <= WIDE_ELEMENT && rows_collide(&src) && !suit_short_sweeps(matrices) {
+        } else if can_stage && !near && size <= WIDE_ELEMENT && rows_collide(&src) && !suit_short_sweeps(matrices) {
             Self::Staged
         } else {
             Self::Direct

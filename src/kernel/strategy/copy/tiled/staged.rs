@@ -62,7 +62,7 @@ pub unsafe fn copy(grid: &Grid, backend: &dyn Backend, stream: bool) {
         // SAFETY: this is the grid's tile, but for a destination that the buffer has room for.
         unsafe { (grid.kernel.copy)(&staged) };
 
-        let mut ahead = Lookahead::new(next);
+        let mut ahead = next.map_or(Lookahead::NONE, Lookahead::of);
         // SAFETY: the rows are the tile's, and the kernel has just put them in the buffer.
         // Streaming ends below. Until then the destination is only written, and where tiles
         // overlap they write the same bytes, so the order of the stores does not matter.
