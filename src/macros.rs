@@ -24,6 +24,18 @@
 /// assert_eq!(layout!((h, w, 3):(-w * 3, 3, 1)).to_string(), "(4,6,_3):(-18,_3,_1)");
 /// assert_eq!(layout!((_4,_2048):(_-1,_4)), layout!((4, 2048):(-1, 4)));
 /// ```
+///
+/// Rust hides what is inside a macro's `$w:expr`, so there only a literal stays static, and `{W}`
+/// or a whole tuple is run-time. Take `$w:tt`, or put the braces in your macro, as `{$w}`.
+///
+/// ```
+/// # use strida::prelude::*;
+/// macro_rules! square {
+///     ($w:expr) => { layout!(({$w}, {$w}):({$w}, 1)) };
+/// }
+/// const SIDE: usize = 8;
+/// assert_eq!(square!(2 * SIDE), layout!((16, 16):(16, 1)));
+/// ```
 #[doc(alias = "make_layout")]
 #[macro_export]
 macro_rules! layout {

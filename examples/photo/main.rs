@@ -1,4 +1,4 @@
-//! Splits a picture into colour planes, transposes each, and re-tiles it into 8×8 blocks.
+//! Normalises a picture, splits it into colour planes, transposes each, and re-tiles it into 8×8 blocks.
 //!
 //! `cargo run --release --example photo [-- PICTURE.png|.jpg]`
 
@@ -7,7 +7,7 @@
 mod picture;
 mod report;
 
-use ndarray::{ArrayView3, ArrayViewMut3, ArrayViewMut5, s};
+use ndarray::{ArrayView3, ArrayViewMut3, ArrayViewMut5, Zip, s};
 use picture::Picture;
 use report::step;
 use std::error::Error;
@@ -15,6 +15,10 @@ use std::process::ExitCode;
 use strida::prelude::*;
 
 const BLOCK: usize = 8;
+
+/// ImageNet's statistics for each colour.
+const MEAN: [f32; 3] = [123.7, 116.3, 103.5];
+const SCALE: [f32; 3] = [1.0 / 58.4, 1.0 / 57.1, 1.0 / 57.4];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -40,6 +44,29 @@ fn run(picture: &Picture) -> Result<(), Box<dyn Error>> {
     println!("\npixels      {}", pixels.layout());
 
     let planar = ordered(pixels.shape(), shape!(1, 0, 2));
+    println!("\nnormalised  {planar}, of f32");
+    let by_colour = layout!((h, w, 3):(0, 0, 1));
+    step(
+        planar.cosize(),
+        |k| (f32::from(rgb[k % (w * h) * 3 + k / (w * h)]) - MEAN[k / (w * h)]) * SCALE[k / (w * h)],
+        |out| {
+            let sources = (pixels, View::new(&MEAN, by_colour)?, View::new(&SCALE, by_colour)?);
+            ViewMut::new(out, planar)?.map_from(sources, |(x, mean, scale)| (f32::from(x) - mean) * scale);
+            Ok(())
+        },
+        |out| {
+            let (pixels, mut planes) =
+                (ArrayView3::from_shape((h, w, 3), rgb)?, ArrayViewMut3::from_shape((3, h, w), out)?);
+            for (colour, plane) in planes.outer_iter_mut().enumerate() {
+                let (mean, scale) = (MEAN[colour], SCALE[colour]);
+                Zip::from(plane)
+                    .and(pixels.slice(s![.., .., colour]))
+                    .for_each(|to, &x| *to = (f32::from(x) - mean) * scale);
+            }
+            Ok(())
+        },
+    )?;
+
     println!("\nplanes      {planar}");
     let planes = step(
         planar.cosize(),

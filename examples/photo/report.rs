@@ -5,28 +5,29 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 type Outcome = Result<(), Box<dyn Error>>;
-type Contender<'a> = &'a dyn Fn(&mut [u8]) -> Outcome;
+type Contender<'a, T> = &'a dyn Fn(&mut [T]) -> Outcome;
 
 const ROUNDS: usize = 9;
 
-/// Checks that both ways give the `len` bytes of the plain loop `by_loop`, prints their best
-/// times beside memcpy's, and returns the bytes.
-pub fn step(
+/// Checks that both ways give the `len` elements of the plain loop `by_loop`, prints their best
+/// times beside memcpy's, and returns the elements.
+pub fn step<T: Copy + Default + PartialEq>(
     len: usize,
-    by_loop: impl Fn(usize) -> u8,
-    by_strida: impl Fn(&mut [u8]) -> Outcome,
-    by_ndarray: impl Fn(&mut [u8]) -> Outcome,
-) -> Result<Vec<u8>, Box<dyn Error>> {
-    let expected: Vec<u8> = (0..len).map(by_loop).collect();
-    let by_memcpy = |out: &mut [u8]| {
+    by_loop: impl Fn(usize) -> T,
+    by_strida: impl Fn(&mut [T]) -> Outcome,
+    by_ndarray: impl Fn(&mut [T]) -> Outcome,
+) -> Result<Vec<T>, Box<dyn Error>> {
+    let expected: Vec<T> = (0..len).map(by_loop).collect();
+    let by_memcpy = |out: &mut [T]| {
         out.copy_from_slice(&expected);
         Ok(())
     };
-    let contenders: [(&str, Contender); 3] = [("memcpy", &by_memcpy), ("strida", &by_strida), ("ndarray", &by_ndarray)];
+    let contenders: [(&str, Contender<T>); 3] =
+        [("memcpy", &by_memcpy), ("strida", &by_strida), ("ndarray", &by_ndarray)];
 
-    let mut out = vec![0; len];
+    let mut out = vec![T::default(); len];
     for (name, run) in contenders {
-        out.fill(0);
+        out.fill(T::default());
         run(&mut out)?;
         if out != expected {
             return Err(format!("{name} disagrees with the plain loop").into());

@@ -2,7 +2,21 @@
 //!
 //! They are sufficient and not necessary: `flat::check_injective` decides the rest at run time.
 
+use crate::layout::{Layout, NodeOf};
 use crate::meta::*;
+
+/// A plain layout whose static parts do not prove that it aliases.
+///
+/// As a supertrait it yields `Writable`. That itself would bring its own supertrait along, which
+/// hides from generic code that a plain layout is shown, and unswizzled, as itself.
+#[diagnostic::on_unimplemented(
+    message = "cannot view mutably: this is not a layout, or generic code needs the bound `Writable`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::Writable`, so that each caller is checked"
+)]
+pub trait Distinct {}
+
+impl<S: Shape, D: Stride> Distinct for Layout<S, D> where Aliasing<NodeOf<Self>>: holds::Writable {}
 
 /// Refuses a layout whose static parts are certain to alias.
 pub type Aliasing<A> = DeepStatus<Aliases, A>;

@@ -1,5 +1,6 @@
 //! Bounds that say what kind of layout a generic function needs.
 
+use super::aliasing::Distinct;
 use super::leaf_table::LeafTable;
 use crate::algebra::{Links, Simplified};
 use crate::error::{Cause, Fault, require};
@@ -43,7 +44,7 @@ where
     };
 }
 
-/// A static layout whose offsets are `0..size`, each once, in any order.
+/// A static layout whose offsets are `0..size`, each once, in any order. It is [`Writable`](crate::Writable).
 ///
 /// ```
 /// use strida::prelude::*;
@@ -53,12 +54,17 @@ where
 /// }
 /// assert_eq!(bytes(layout!((4, 8):(8, 1))), 128);
 /// ```
-pub trait Contiguous: IsLayout {}
+pub trait Contiguous: StaticLayout + Distinct {}
 
 /// How far the offsets of `A` count up from 0.
 type Run<A> = Size<Links<Simplified<A>>>;
 
-impl<S: Shape, D: Stride> Contiguous for Layout<S, D> where CallStatus<Contiguity, S::Zip<D>>: holds::Contiguous {}
+impl<S: Shape, D: Stride> Contiguous for Layout<S, D>
+where
+    CallStatus<Contiguity, S::Zip<D>>: holds::Contiguous,
+    Self: StaticLayout + Distinct,
+{
+}
 
 pub struct Contiguity;
 

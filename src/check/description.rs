@@ -90,6 +90,15 @@ impl Tree {
     }
 
     #[inline]
+    pub(crate) const fn runs_forwards(&self) -> bool {
+        match self {
+            Self::Leaf(mode) => !matches!(mode.kind, Kind::Signed) && mode.stride >= 0,
+            Self::List(head, tail) => head.runs_forwards() && tail.runs_forwards(),
+            Self::End => true,
+        }
+    }
+
+    #[inline]
     const fn is_static(&self) -> bool {
         match self {
             Self::Leaf(mode) => mode.static_extent && mode.static_stride(),

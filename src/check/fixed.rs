@@ -21,7 +21,7 @@ impl<W: IsSwizzle, L: StaticLayout> Fixed for Swizzled<W, L> {}
 /// How long a buffer must be. It panics for a swizzle of negative offsets, which none can hold.
 #[inline]
 #[track_caller]
-pub const fn cosize<L: Fixed>() -> usize {
+pub const fn cosize<L: Described>() -> usize {
     match L::DESCRIPTION.function().cosize() {
         Some(cosize) => cosize,
         None => Message::new("cannot swizzle {}: an offset is negative", &[Layout(L::DESCRIPTION)]).panic(),
@@ -31,7 +31,7 @@ pub const fn cosize<L: Fixed>() -> usize {
 /// Which element of an array of `len` is at offset 0. It panics if the array is too short.
 #[inline]
 #[track_caller]
-pub const fn origin_in_array<L: Fixed>(len: usize) -> usize {
+pub const fn origin_in_array<L: Described>(len: usize) -> usize {
     let (layout, needed) = (L::DESCRIPTION, cosize::<L>());
     if needed > len {
         let words = [Layout(layout), Count(needed), Count(len)];

@@ -18,7 +18,7 @@ mod questions;
 mod verdicts;
 pub mod verify;
 
-pub(crate) use aliasing::Aliasing;
+pub(crate) use aliasing::{Aliasing, Distinct};
 #[cfg(feature = "alloc")]
 pub(crate) use banks::{BANK_BYTES, BANKS};
 pub use bounds::{ConstExtent, Contiguous, HasShape, StaticLayout};

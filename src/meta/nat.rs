@@ -57,6 +57,9 @@ pub trait Nat: Unsigned + Sealed + Send + Sync + Unpin {
     type Scale<D: Hex, Carry: Hex>: Nat;
     #[doc(hidden)]
     type Mul<R: Nat>: Nat;
+    /// `N·2^Self`.
+    #[doc(hidden)]
+    type Shift<N: Nat>: Nat;
     /// Division by 0 gives 0, and leaves everything over.
     #[doc(hidden)]
     type Div<R: Nat>: Division;
@@ -113,6 +116,7 @@ impl Nat for UTerm {
     type Equal<R: Nat> = R::Zero;
     type Scale<D: Hex, Carry: Hex> = Carry::Nat;
     type Mul<R: Nat> = U0;
+    type Shift<N: Nat> = N;
     type Div<R: Nat> = (U0, U0);
     type Into<N: Nat, Q: Hex, R: Hex> = (U0, N);
     type LongDiv<R: Nat> = (U0, U0);
@@ -138,6 +142,7 @@ macro_rules! positive {
         type IsOdd = $d;
         type Zero = False;
         type Minus = NInt<Self>;
+        type Shift<N: Nat> = <Difference<Self, U1> as Nat>::Shift<N::Scale<X2, X0>>;
         type Digits = Doubled<Doubled<Doubled<Doubled<<$High as Nat>::Digits, $a>, $b>, $c>, $d>;
     };
 }
@@ -272,4 +277,5 @@ pub type Difference<A, B> = <A as Nat>::Sub<B, False>;
 pub type Less<A, B> = <A as Nat>::Less<B, False>;
 pub type AtMost<A, B> = <A as Nat>::Less<B, True>;
 pub type Equal<A, B> = <A as Nat>::Equal<B>;
+pub type TwoTo<N> = <N as Nat>::Shift<U1>;
 pub type ArrayOf<T, N> = <N as Nat>::Array<T>;

@@ -41,9 +41,13 @@ impl Match for Refines {
     label = "no stride for this shape",
     note = "convert any other integer; in generic code, add a `where` clause with `strida::StrideFor`"
 )]
-pub trait StrideFor<S: Shape>: IntoStride<Converted = <Self as StrideFor<S>>::Output> {
+pub trait StrideFor<S: Shape>: IntoStride {
     /// The stride as a layout stores it.
     type Output: Stride;
+
+    // A supertrait bound that equated `Output` with `Converted` would make a `where` clause ask for itself.
+    #[doc(hidden)]
+    fn stored_stride(self) -> Option<Self::Output>;
 }
 
 #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
@@ -52,6 +56,11 @@ where
     Then<Matched<Bare<S>, Congruent, <D::Converted as Stride>::Profile>, Fits<S::Zip<D::Converted>>>: holds::StrideFor,
 {
     type Output = D::Converted;
+
+    #[inline(always)]
+    fn stored_stride(self) -> Option<D::Converted> {
+        self.convert()
+    }
 }
 
 /// [`StrideFor`], seen from the shape. As the only bound of a constructor, it makes a bad shape
@@ -69,6 +78,6 @@ pub trait ShapeFor<X, D>: Shape {
 impl<S: Shape, X: StrideFor<S, Output = D>, D: Stride> ShapeFor<X, D> for S {
     #[inline(always)]
     fn stored(stride: X) -> Option<D> {
-        stride.convert()
+        stride.stored_stride()
     }
 }

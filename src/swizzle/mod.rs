@@ -138,3 +138,6 @@ impl<B: Nat, M: Nat, S: Int> fmt::Debug for Swizzle<B, M, S> {
 pub(crate) const fn block((bits, base, shift): (u32, u32, i32)) -> usize {
     1 << (bits + base + if shift < 0 { shift.unsigned_abs() } else { 0 })
 }
+
+/// [`block`], as a type.
+pub type Block<B, M, S> = TwoTo<Sum<Sum<B, M>, IfNat<Negative<S>, NatOf<Abs<S>>, U0>>>;

@@ -15,8 +15,11 @@ impl<const N: usize> Loop<N> {
     /// a loop may overflow.
     #[inline(always)]
     pub fn advance(&self, mut offsets: [isize; N], steps: usize) -> [isize; N] {
-        for (offset, stride) in offsets.iter_mut().zip(self.strides) {
-            *offset = offset.wrapping_add(stride.wrapping_mul(steps as isize));
+        let mut k = 0;
+        // Iterators would not fold away in a build for size.
+        while k < N {
+            offsets[k] = offsets[k].wrapping_add(self.strides[k].wrapping_mul(steps as isize));
+            k += 1;
         }
         offsets
     }

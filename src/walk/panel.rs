@@ -20,9 +20,6 @@ impl<const N: usize> Panel<N> {
     /// Most small jobs are of this kind, and this takes far less time than a [`Nest`](super::Nest).
     #[inline(always)]
     pub fn of(layouts: [&[Mode]; N]) -> Option<Self> {
-        if layouts.iter().any(|leaves| leaves.len() != layouts[0].len()) {
-            return None;
-        }
         let (mut earlier, mut last) = (Loop::ONCE, Loop::ONCE);
         for place in 0..layouts[0].len() {
             let next = loop_at(layouts, place)?;
@@ -47,9 +44,6 @@ impl<const N: usize> Panel<N> {
     #[inline(always)]
     pub fn of_matrices(layouts: [&[Mode]; N]) -> Option<(Self, bool)> {
         let &[down, across] = layouts[0] else { return None };
-        if layouts.iter().any(|leaves| leaves.len() != 2) {
-            return None;
-        }
         let by_rows = down.step() != 1 && across.step() <= down.step().max(1);
         let panel = Self { start: [0; N], row: loop_at(layouts, 0)?, rows: loop_at(layouts, 1)? };
         Some((panel, by_rows || (across.static_stride() && across.step() == 1)))
@@ -89,15 +83,17 @@ impl<const N: usize> Panel<N> {
     }
 }
 
-/// The loop over the leaf at `place` of each layout, if those have one extent.
+/// The loop over the leaf at `place` of each layout, if those have one extent, and the layouts as many leaves.
 #[inline(always)]
 fn loop_at<const N: usize>(layouts: [&[Mode]; N], place: usize) -> Option<Loop<N>> {
     let mut each = Loop { extent: layouts[0][place].extent, strides: [0; N] };
-    for (stride, leaves) in each.strides.iter_mut().zip(layouts) {
-        if leaves[place].extent != each.extent {
+    let mut k = 0;
+    // Iterators would not fold away in a build for size.
+    while k < N {
+        if layouts[k].len() != layouts[0].len() || layouts[k][place].extent != each.extent {
             return None;
         }
-        *stride = leaves[place].stride;
+        (each.strides[k], k) = (layouts[k][place].stride, k + 1);
     }
     Some(each)
 }

@@ -134,7 +134,14 @@ pub trait Together<const N: usize>: Copy {
 
     #[cfg_attr(optimised, inline(always))]
     fn matrices(self) -> Option<(Panel<N>, bool)> {
-        self.with_leaves(Panel::of_matrices).filter(|_| self.size() != 0)
+        if self.size() == 0 {
+            return None;
+        }
+        #[allow(clippy::redundant_closure, reason = "a build for size would not inline the function itself")]
+        self.with_leaves(
+            #[cfg_attr(optimised, inline(always))]
+            |leaves| Panel::of_matrices(leaves),
+        )
     }
 }
 

@@ -1,12 +1,15 @@
 //! Tensors that hold their elements inline.
 
-use super::mapping::{TypedLayout, check_writable};
+use super::mapping::TypedLayout;
 use super::{Buffer, BufferMut, Owned, Storage};
 use crate::algebra::{TensorLike, dense};
-use crate::check::Aliasing;
-use crate::error::{Verb, or_panic};
+use crate::check::{
+    Aliasing, Distinct, StaticLayout, origin_in_array,
+    verify::{self, Described},
+};
 use crate::layout::{IsLayout, Layout, NodeOf};
 use crate::meta::*;
+use crate::swizzle::{Block, IsSwizzle, Swizzle, Swizzled};
 use crate::tensor::TensorBase;
 use core::mem::{self, MaybeUninit};
 use core::{ptr, slice};
@@ -58,13 +61,28 @@ where
     label = "not known to hold",
     note = "in generic code, add a `where` clause with `strida::InlineLayout`, so that each caller is checked"
 )]
-pub trait Storable: IsLayout {}
+pub trait Storable: Holdable + StaticLayout + Distinct {}
 
 #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
-impl<S: Shape, D: Stride> Storable for Layout<S, D> where
+impl<S: Shape, D: Stride> Storable for Layout<S, D> where Self: Holdable + StaticLayout + Distinct {}
+
+/// What the constructors ask for: a [`Storable`] layout, swizzled or not. It is a single proof, so
+/// that a misuse is one error.
+#[diagnostic::on_unimplemented(
+    message = "cannot store a tensor: this is not a plain layout, or generic code needs the bound `InlineLayout`",
+    label = "not known to hold",
+    note = "in generic code, add a `where` clause with `strida::InlineLayout`, so that each caller is checked"
+)]
+pub trait Holdable: Described + Copy {}
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<S: Shape, D: Stride> Holdable for Layout<S, D> where
     Then<Require<IsStatic<NodeOf<Self>>, cause::NotStatic>, Aliasing<NodeOf<Self>>>: holds::InlineLayout
 {
 }
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<W: IsSwizzle, L: Holdable + IsLayout> Holdable for Swizzled<W, L> {}
 
 type Slots<L> = NatOf<Cosize<NodeOf<L>>>;
 
@@ -77,6 +95,12 @@ pub trait InlineLen {
 #[diagnostic::do_not_recommend]
 impl<L: IsLayout> InlineLen for L {
     type Room = Slots<L>;
+}
+
+/// A swizzle keeps each offset within its block, so whole blocks are enough.
+#[diagnostic::do_not_recommend]
+impl<B: Nat, M: Nat, S: Int, L: IsLayout> InlineLen for Swizzled<Swizzle<B, M, S>, L> {
+    type Room = NatOf<Times<CeilOver<Slots<L>, Block<B, M, S>>, Block<B, M, S>>>;
 }
 
 macro_rules! no_room {
@@ -128,6 +152,29 @@ impl<T, N: Nat> Inline<T, N> {
     }
 }
 
+impl<T: Copy, N: Nat> Inline<T, N> {
+    #[inline(always)]
+    const fn filled(value: T) -> Self {
+        // rustc stops a `const` after two million steps, so a large one is filled by doubling.
+        const ONE_BY_ONE: usize = 1024;
+        let mut elements = MaybeUninit::<N::Elements<T>>::uninit();
+        let (start, mut done) = (elements.as_mut_ptr().cast::<T>(), 0);
+        // SAFETY: `Elements` has `N` slots. The first `done` are written, and no more than those are copied.
+        unsafe {
+            while done < N::VALUE && done < ONE_BY_ONE {
+                start.add(done).write(value);
+                done += 1;
+            }
+            while done < N::VALUE {
+                let count = if done < N::VALUE - done { done } else { N::VALUE - done };
+                start.add(done).copy_from_nonoverlapping(start, count);
+                done += count;
+            }
+            Self(elements.assume_init())
+        }
+    }
+}
+
 impl<T: Clone, N: Nat> Clone for Inline<T, N> {
     #[inline]
     fn clone(&self) -> Self {
@@ -156,22 +203,42 @@ impl<T, N: Nat> BufferMut for Inline<T, N> {
 }
 
 impl<T, N: Nat, L> TensorBase<Owned<Inline<T, N>>, L> {
-    /// A tensor of default elements, which for numbers are 0.
-    ///
-    /// # Panics
-    ///
-    /// If the modes interleave so that two coordinates share an offset, in a way that the
-    /// compiler could not prove.
+    /// A tensor of default elements, which for numbers are 0. A layout that gives two coordinates
+    /// the same offset fails the build.
     #[inline(always)]
-    #[track_caller]
     pub fn new(layout: L) -> Self
     where
         T: Default,
-        L: Storable + InlineLen<Room = N>,
+        L: Holdable + InlineLen<Room = N>,
     {
-        or_panic(check_writable(&layout).map_err(|fault| fault.during(Verb::Store)));
+        const { check_storable::<L>(N::VALUE) };
         Self { storage: Owned(Inline::from_fn(|_| T::default())), layout }
     }
+
+    /// [`new`](Self::new), with every element set to `value`. It works in a `const`.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// const FRAME: Layout![(240, 320):(320, 1)] = layout!((240, 320):(320, 1));
+    /// static BLANK: Tensor<u16, Layout![(240, 320):(320, 1)]> = Tensor::filled(FRAME, 0xffff);
+    /// assert_eq!(BLANK[(239, 319)], 0xffff);
+    /// ```
+    #[inline(always)]
+    pub const fn filled(layout: L, value: T) -> Self
+    where
+        T: Copy,
+        L: Holdable + InlineLen<Room = N>,
+    {
+        const { check_storable::<L>(N::VALUE) };
+        Self { storage: Owned(Inline::filled(value)), layout }
+    }
+}
+
+/// Both invariants of a tensor, for `len` elements.
+#[track_caller]
+const fn check_storable<L: Described>(len: usize) {
+    verify::injective::<L>().expect("cannot store a tensor");
+    origin_in_array::<L>(len);
 }
 
 impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {

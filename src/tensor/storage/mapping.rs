@@ -1,7 +1,7 @@
 //! What can lay out a tensor: a layout, a swizzled one, a clipped tile or a `DynLayout`.
 
 use crate::algebra::{packed, with_strides};
-use crate::check::Aliasing;
+use crate::check::Distinct;
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, Kind, Mode};
 use crate::layout::{IsLayout, Layout, NodeOf, Offsets};
@@ -59,6 +59,9 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     /// Whether `place` is the identity.
     #[doc(hidden)]
     const STRIDED: bool;
+    /// Whether its type rules out a negative stride.
+    #[doc(hidden)]
+    const RUNS_FORWARDS: bool = false;
     /// The size is no more than this: `usize::MAX`, unless it is static or that of a clipped static tile.
     #[doc(hidden)]
     const SIZE_BOUND: usize =
@@ -100,7 +103,7 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     #[doc(hidden)]
     #[inline(always)]
     fn origin_index(&self) -> usize {
-        if !Self::STRIDED || self.count() == 0 {
+        if const { !Self::STRIDED || Self::RUNS_FORWARDS } || self.count() == 0 {
             return 0;
         }
         flat::lowest(flat::retain(self.scratch().modes(), |mode| mode.kind != Kind::Unsigned)).unsigned_abs()
@@ -146,6 +149,7 @@ macro_rules! from_plain {
         type Scratch = Leaves<NodeOf<$Plain>>;
         type Walk = Offsets<$Plain>;
         type Len = Size<NodeOf<$Plain>>;
+        const RUNS_FORWARDS: bool = <NodeOf<$Plain> as Node>::TREE.runs_forwards();
 
         #[inline(always)]
         fn scratch(&self) -> Self::Scratch {
@@ -288,7 +292,7 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> TypedLayout for Swizzled<W, L, B> {
 pub trait Writable: ViewLayout {}
 
 #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
-impl<L: TypedLayout> Writable for L where Aliasing<PlainNode<L>>: holds::Writable {}
+impl<L: TypedLayout> Writable for L where L::Plain: Distinct {}
 
 /// The first invariant of a tensor, for a buffer of `len` elements.
 #[inline]

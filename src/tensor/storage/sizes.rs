@@ -108,8 +108,9 @@ pub fn check_modes(
     let (mut ours, mut theirs) = (destination.mode_sizes(), source.mode_sizes());
     let (ours, theirs) = (ours.modes(), theirs.modes());
     require(ours.len() == theirs.len(), Cause::RankMismatch.of(theirs.len(), ours.len()))?;
-    for (ours, theirs) in ours.iter().zip(theirs) {
-        require(accept(theirs.extent, ours.extent), cause.of(theirs.extent, ours.extent))?;
+    for mode in 0..ours.len() {
+        let (ours, theirs) = (ours[mode].extent, theirs[mode].extent);
+        require(accept(theirs, ours), cause.of(theirs, ours))?;
     }
     Ok(())
 }

@@ -47,7 +47,7 @@ impl<L: TypedLayout, X: ViewTiler> TileBy<X> for L where X::Status<PlainNode<L>>
 /// copy_corner(matrix_mut(&mut rows), matrix(&[[1, 2, 3], [4, 5, 6]]), shape!(1, 2));
 /// assert_eq!(rows, [[1, 2], [0, 0]]);
 /// ```
-pub trait Tileable<X>: TileBy<X> + CutBy<X, CutTiler = X, CutTiler: ViewTiler<Aliasing = Fine>> {}
+pub trait Tileable<X>: TileBy<X> + CutBy<X, CutTiler = X> + CutBy<X, CutTiler: ViewTiler<Aliasing = Fine>> {}
 
 impl<L: TileBy<X>, X: ViewTiler<Aliasing = Fine>> Tileable<X> for L {}
 

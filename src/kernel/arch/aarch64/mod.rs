@@ -10,7 +10,7 @@ use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Lookahead, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
 use crate::kernel::simd::tile::Kernel;
-use crate::kernel::simd::{interleave, pixels, transpose, two_steps};
+use crate::kernel::simd::{interleave, pixels, transpose, two_steps, wide};
 use pair::Pair;
 use quad::Quad;
 
@@ -26,7 +26,13 @@ struct Neon;
 
 impl Backend for Neon {
     fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
-        let widest = if size == 3 { Some(pixels::kernel::<Pair>()) } else { transpose::two_lane_kernel::<Pair>(size) };
+        let widest = match size {
+            // A block of bytes in pairs would leave no register to work in.
+            1 => None,
+            3 => Some(pixels::kernel::<Pair>()),
+            17.. => wide::kernel_in::<Pair>(size),
+            _ => transpose::two_lane_kernel::<Pair>(size),
+        };
         let kernels = widest.iter().chain(transpose::one_lane_kernels::<Quad>(size));
         kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
     }

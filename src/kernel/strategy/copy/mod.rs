@@ -101,6 +101,13 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         // SAFETY: each strategy here does the caller's copy.
         return unsafe { lines::copy(job) };
     }
+    // To repeat each element is to interleave a row with itself, which takes fewer loads than a shuffle.
+    if job.axes.first().is_some_and(|axis| axis.src == 0)
+        && let Some(narrow) = Narrow::find(&mut job, machine)
+    {
+        // SAFETY: as above.
+        return unsafe { narrow.copy() };
+    }
     if let Some(shuffled) = Shuffled::find(&job, 1, machine) {
         // SAFETY: as above.
         return unsafe { shuffled.copy() };
