@@ -15,7 +15,8 @@ pub type Columns = Layout![(240, 320):(1, 240)];
 pub static BLANK: Tensor<u16, Rows> = Tensor::filled(Rows::CONSTANT, 0xffff);
 
 const LETTER: [u8; 16] = [1, 1, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0];
-static GLYPH: View<u8, Layout![(4, 4):(4, 1)]> = View::from_array(&LETTER, layout!((4, 4):(4, 1)));
+type Cell = Layout![(4, 4):(4, 1)];
+static GLYPH: View<u8, Cell> = View::from_array(&LETTER, Cell::CONSTANT);
 
 /// Draws the glyph in the cell at this row and column.
 pub fn draw(frame: &mut Tensor<u16, Rows>, cell: (usize, usize), ink: u16) {
