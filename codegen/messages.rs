@@ -169,12 +169,16 @@ fn message_without_numbers(verb: &str, cause: &Cause) -> String {
 /// The bounds that a chain of operations on a view asks for, and that its rank alone can meet.
 const MET_BY_RANK: &[&str] = &["HasAxis", "Select", "Slice"];
 
+/// The bounds that are not at the crate's root.
+const IN_LAYOUTS: &[&str] = &["Along", "BroadcastTo"];
+
 /// The message for a bound whose status cannot be computed, because the layout is generic or an
 /// argument is of the wrong kind.
 pub fn missing_bound(name: &str) -> String {
     let or_rank = if MET_BY_RANK.contains(&name) { " or, for a view, `strida::layouts::HasRank`" } else { "" };
+    let path = if IN_LAYOUTS.contains(&name) { "strida::layouts" } else { "strida" };
     let note =
-        format!("in generic code, add a `where` clause with `strida::{name}`{or_rank}, so that each caller is checked");
+        format!("in generic code, add a `where` clause with `{path}::{name}`{or_rank}, so that each caller is checked");
     missing_bound_with_note(name, &note)
 }
 

@@ -16,4 +16,4 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-pub use crate::tensor::layouts::{ClippedOf, Columns, Extents, Forward, General, HasRank, Rows, Storable, Tileable};
+pub use crate::tensor::layouts::*;

@@ -49,6 +49,7 @@ mod swizzle;
 mod check;
 #[cfg(feature = "alloc")]
 mod dynamic;
+mod pattern;
 
 mod walk;
 
@@ -96,8 +97,11 @@ pub use dynamic::__cli;
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::error::or_panic;
     pub use crate::layout::Builder;
     pub use crate::meta::literal::{Counted, FromBytes, Minus, byte, constant, minus};
+    pub use crate::pattern::text::flaw_in;
+    pub use crate::pattern::typed::{Checked, Dots, Merge, Take, given, inferred, sides};
     pub use crate::shape::negate;
     pub use crate::swizzle::swizzle;
 }

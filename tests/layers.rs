@@ -27,6 +27,7 @@ const LAYERS: &[&[&str]] = &[
     &["algebra"],
     &["swizzle"],
     &["check"],
+    &["pattern"],
     &["dynamic"],
     &["walk"],
     &["kernel"],

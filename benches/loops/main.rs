@@ -1,5 +1,6 @@
 //! Loops over views, as multiples of the time that the same loop takes without them.
 
+mod arrays;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod indexing;
@@ -11,5 +12,6 @@ fn main() {
     indexing::run();
     whole::run();
     products::run();
+    arrays::run();
     parallel::run();
 }

@@ -21,19 +21,7 @@ const MEAN: [f32; 3] = [123.7, 116.3, 103.5];
 const SCALE: [f32; 3] = [1.0 / 58.4, 1.0 / 57.1, 1.0 / 57.4];
 
 fn main() -> ExitCode {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let picture = match arguments.as_slice() {
-        [] => Ok(Picture::drawn()),
-        [path] => Picture::read(path.as_ref()).map_err(|error| format!("cannot read {}: {error}", path.display())),
-        _ => Err("expected one PNG or JPEG file, or none".to_owned()),
-    };
-    match picture.and_then(|picture| run(&picture).map_err(|error| error.to_string())) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            eprintln!("error: {}", message.trim_end());
-            ExitCode::FAILURE
-        }
-    }
+    picture::main(run)
 }
 
 fn run(picture: &Picture) -> Result<(), Box<dyn Error>> {

@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::io::Cursor;
 use std::path::Path;
+use std::process::ExitCode;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_png::PngDecoder;
@@ -51,6 +52,23 @@ impl Picture {
         decoder.decode_headers()?;
         let (width, height) = checked_size(decoder.dimensions())?;
         Ok(Self { width, height, rgb: decoder.decode()? })
+    }
+}
+
+/// Calls `run` on the picture that the command line names, or else on a drawn one.
+pub fn main(run: fn(&Picture) -> Result<(), Box<dyn Error>>) -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let picture = match arguments.as_slice() {
+        [] => Ok(Picture::drawn()),
+        [path] => Picture::read(path.as_ref()).map_err(|error| format!("cannot read {}: {error}", path.display())),
+        _ => Err("expected one PNG or JPEG file, or none".to_owned()),
+    };
+    match picture.and_then(|picture| run(&picture).map_err(|error| error.to_string())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("error: {}", message.trim_end());
+            ExitCode::FAILURE
+        }
     }
 }
 

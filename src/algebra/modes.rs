@@ -5,12 +5,6 @@ use crate::error::{Fault, Verb};
 use crate::layout::{CanTake, Holder, IsLayout, Layout, LayoutOf, NodeOf, Spelled, derive, layout_of, spelled};
 use crate::meta::*;
 
-/// The modes of `a` from `N` on, as far as `Out` has leaves for them.
-#[inline(always)]
-fn from_mode<N: Nat, A: Node, Out: Node>(a: A) -> Out {
-    Out::from_leaves(&a.leaves().slice()[count::<A::First<N>>()..])
-}
-
 /// Replaces a mode number by that mode of `A`.
 pub struct ModeOfNode<A>(A);
 
@@ -85,9 +79,8 @@ where
 
     #[inline]
     fn mode_at(self) -> Self::Output {
-        layout_of::<Head<Skip<NodeOf<Self>, NatOfArgument<I>>>>(from_mode::<NatOfArgument<I>, _, _>(
-            self.shape().zip(self.stride()),
-        ))
+        let node = self.shape().zip(self.stride());
+        layout_of::<Nth<NodeOf<Self>, NatOfArgument<I>>>(node.modes_from::<NatOfArgument<I>, _>())
     }
 }
 
@@ -213,7 +206,7 @@ impl<R: ModeSpan> Operation<R> for Taking {
 
     #[inline]
     fn run<A: Node>(a: A, _: R) -> Result<Self::Out<A>, Fault> {
-        Ok(from_mode::<R::Begin, A, _>(a))
+        Ok(a.modes_from::<R::Begin, _>())
     }
 }
 

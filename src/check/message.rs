@@ -12,6 +12,7 @@ const CAPACITY: usize = 1024;
 pub enum Word {
     Count(usize),
     Offset(isize),
+    Text(&'static str),
     /// In the notation of `Layout!`.
     Layout(Description),
     /// The coordinate of an index, nested as the layout is.
@@ -80,6 +81,7 @@ impl Message {
         match word {
             Word::Count(n) => self.count(n),
             Word::Offset(n) => self.signed(n),
+            Word::Text(text) => self.text(text),
             Word::Coord(layout, index) => self.coord(layout.tree, index, false),
             Word::Layout(layout) => {
                 if let Some((bits, base, shift)) = layout.swizzle {

@@ -1,14 +1,11 @@
 //! From coordinates to offsets.
 
-use super::tree::Part;
+use super::tree::{Part, PerLeaf};
 use super::{DynLayout, DynTuple};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, Counter, Mode};
 use core::iter::FusedIterator;
-use smallvec::{SmallVec, smallvec};
-
-/// A loop over a layout with no more leaves than this allocates nothing.
-pub const INLINE_LEAVES: usize = 8;
+use smallvec::smallvec;
 
 impl DynLayout {
     /// The offset of a coordinate, with no check of its range: see
@@ -53,7 +50,7 @@ impl DynLayout {
     /// [`index`](Self::index), with an error in place of a panic.
     pub fn try_index(&self, coord: impl Into<DynTuple<usize>>) -> Result<usize, Error> {
         let offset = locate(self.root(), &coord.into(), offset_in_range).map_err(indexing)?;
-        Ok((offset - flat::lowest(self.leaves())) as usize)
+        Ok(self.origin().wrapping_add_signed(offset))
     }
 
     /// The offset of each index in turn.
@@ -67,7 +64,7 @@ impl DynLayout {
     }
 
     pub(crate) fn odometer(&self) -> Odometer {
-        let leaves = SmallVec::from_slice(self.leaves());
+        let leaves = PerLeaf::from_slice(self.leaves());
         Odometer { digits: smallvec![0; leaves.len()], counter: Counter::new(&leaves), leaves }
     }
 }
@@ -105,8 +102,8 @@ pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fau
 /// Counts through the coordinates without dividing.
 #[derive(Clone)]
 pub struct Odometer {
-    leaves: SmallVec<[Mode; INLINE_LEAVES]>,
-    digits: SmallVec<[usize; INLINE_LEAVES]>,
+    leaves: PerLeaf<Mode>,
+    digits: PerLeaf<usize>,
     counter: Counter,
 }
 

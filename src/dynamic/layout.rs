@@ -29,6 +29,9 @@ use core::hash::{Hash, Hasher};
 pub struct DynLayout {
     // Invariant: it has one root, and its leaves pass `flat::validate`. Views rely on it.
     tree: Tree,
+    // These follow from the tree, and are kept since each index into a view needs them.
+    origin: usize,
+    is_flat: bool,
 }
 
 impl DynLayout {
@@ -71,7 +74,10 @@ impl DynLayout {
 
     /// [`from_slices`](Self::from_slices), with an error in place of a panic.
     pub fn try_from_slices(extents: &[usize], strides: &[isize]) -> Result<Self, Error> {
-        Self::try_new(extents, strides)
+        let (shape, stride) = (extents.len(), strides.len());
+        let leaves = extents.iter().zip(strides).map(|(&extent, &stride)| Mode::known(extent, stride));
+        let congruent = require(shape == stride, Cause::RankNotCongruent.of(shape, stride));
+        Self::checked(congruent.map(|()| Tree::of_tuple(leaves)), Verb::Build)
     }
 
     /// The extents.
@@ -126,8 +132,21 @@ impl DynLayout {
     }
 
     /// The leaves, from left to right.
+    #[inline]
     pub(crate) fn leaves(&self) -> &[Mode] {
         &self.tree.leaves
+    }
+
+    /// Whether each top-level mode is a leaf.
+    #[inline]
+    pub(crate) fn is_flat(&self) -> bool {
+        self.is_flat
+    }
+
+    /// How far offset 0 is above the lowest offset. That is 0 for an empty layout.
+    #[inline]
+    pub(crate) fn origin(&self) -> usize {
+        self.origin
     }
 
     /// The leaves of each top-level mode.
@@ -141,14 +160,16 @@ impl DynLayout {
 
     /// The result of an operation that can refuse, or grow.
     pub(super) fn checked(result: Result<Tree, Fault>, verb: Verb) -> Result<Self, Error> {
-        let valid = result.and_then(|tree| flat::validate(&tree.leaves).map(|()| Self { tree }));
+        let valid = result.and_then(|tree| flat::validate(&tree.leaves).map(|()| Self::trusted(tree)));
         valid.map_err(|fault| fault.during(verb))
     }
 
     /// The result of an operation that is no larger than a valid layout, in size and in span.
     pub(super) fn trusted(tree: Tree) -> Self {
         debug_assert!(flat::validate(&tree.leaves).is_ok());
-        Self { tree }
+        let origin = if flat::size(&tree.leaves) == 0 { 0 } else { flat::lowest(&tree.leaves).unsigned_abs() };
+        // Only the root may be a tuple.
+        Self { origin, is_flat: tree.nodes.len() <= tree.leaves.len() + 1, tree }
     }
 }
 

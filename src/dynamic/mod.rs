@@ -4,6 +4,7 @@
 //! layout: the same spelling, and the same refusal where there are several to choose from.
 
 mod algebra;
+mod array;
 mod checks;
 mod convert;
 mod index;
@@ -18,12 +19,13 @@ mod tiler;
 mod tree;
 mod tuple;
 
-pub(crate) use index::{INLINE_LEAVES, Odometer};
+pub(crate) use index::Odometer;
 pub use layout::DynLayout;
 pub use swizzle::DynSwizzle;
 pub use swizzled::DynSwizzled;
 pub use text::ParseError;
 pub use tiler::DynTiler;
+pub(crate) use tree::PerLeaf;
 pub use tuple::DynTuple;
 
 #[cfg(feature = "tokens")]

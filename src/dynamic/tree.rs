@@ -1,18 +1,24 @@
 //! Flat storage for a nested layout.
 //!
 //! The leaves lie side by side, so any mode is a slice that `flat` can take as it is, and a
-//! result costs two allocations however it nests.
+//! result costs two allocations at most, however it nests.
 
 use crate::flat::{self, Mode};
-use alloc::vec::Vec;
+use smallvec::SmallVec;
+
+/// A layout with no more leaves than this is not on the heap, and nor are the lists that are made from it.
+pub const INLINE_LEAVES: usize = 8;
+
+/// A list with an item for each leaf.
+pub type PerLeaf<T> = SmallVec<[T; INLINE_LEAVES]>;
 
 /// A leaf or a tuple. A tuple's modes follow it, depth first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Node {
-    rank: usize,
+    rank: u32,
     /// The count of nodes in this part, itself included.
-    nodes: usize,
-    leaves: usize,
+    nodes: u32,
+    leaves: u32,
 }
 
 impl Node {
@@ -20,17 +26,23 @@ impl Node {
 }
 
 /// A layout that is being written from left to right, or is complete. Nothing here validates it.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct Tree {
-    pub nodes: Vec<Node>,
+    pub nodes: SmallVec<[Node; 2 * INLINE_LEAVES]>,
     /// Each is [`Mode::known`].
-    pub leaves: Vec<Mode>,
+    pub leaves: PerLeaf<Mode>,
+}
+
+impl Clone for Tree {
+    // `SmallVec` clones its items one by one.
+    fn clone(&self) -> Self {
+        self.root().to_tree()
+    }
 }
 
 impl Tree {
-    /// Most results fit without growing.
     pub fn new() -> Self {
-        Self { nodes: Vec::with_capacity(16), leaves: Vec::with_capacity(12) }
+        Self { nodes: SmallVec::new(), leaves: SmallVec::new() }
     }
 
     /// The tree that `write` makes of an empty one.
@@ -40,6 +52,7 @@ impl Tree {
         tree
     }
 
+    #[inline]
     pub fn root(&self) -> Part<'_> {
         Part { nodes: &self.nodes, leaves: &self.leaves }
     }
@@ -71,9 +84,10 @@ impl Tree {
         let (mut rank, mut next) = (0, first_node + 1);
         while let Some(mode) = self.nodes.get(next) {
             rank += 1;
-            next += mode.nodes;
+            next += mode.nodes as usize;
         }
-        self.nodes[first_node] = Node { rank, nodes: next - first_node, leaves: self.leaves.len() - first_leaf };
+        let nodes = u32::try_from(next - first_node).expect("a layout has fewer than 2³² parts");
+        self.nodes[first_node] = Node { rank, nodes, leaves: (self.leaves.len() - first_leaf) as u32 };
     }
 
     /// Adds a tuple of leaves, however few.
@@ -88,6 +102,11 @@ impl Tree {
             [only] => self.push_leaf(*only),
             _ => self.push_flat(leaves),
         }
+    }
+
+    /// A tuple of leaves, however few.
+    pub fn of_tuple(leaves: impl IntoIterator<Item = Mode>) -> Self {
+        Self::written(|out| out.push_tuple(|out| leaves.into_iter().for_each(|leaf| out.push_leaf(leaf))))
     }
 
     pub fn of_list(leaves: &[Mode]) -> Self {
@@ -115,7 +134,7 @@ impl<'a> Part<'a> {
     }
 
     pub fn rank(self) -> usize {
-        self.nodes[0].rank
+        self.nodes[0].rank as usize
     }
 
     pub fn size(self) -> usize {
@@ -141,7 +160,7 @@ impl<'a> Part<'a> {
     }
 
     pub fn to_tree(self) -> Tree {
-        Tree { nodes: self.nodes.to_vec(), leaves: self.leaves.to_vec() }
+        Tree { nodes: SmallVec::from_slice(self.nodes), leaves: SmallVec::from_slice(self.leaves) }
     }
 }
 
@@ -158,8 +177,8 @@ impl<'a> Iterator for Modes<'a> {
     fn next(&mut self) -> Option<Part<'a>> {
         let first = self.nodes.first()?;
         let (nodes, leaves);
-        (nodes, self.nodes) = self.nodes.split_at(first.nodes);
-        (leaves, self.leaves) = self.leaves.split_at(first.leaves);
+        (nodes, self.nodes) = self.nodes.split_at(first.nodes as usize);
+        (leaves, self.leaves) = self.leaves.split_at(first.leaves as usize);
         Some(Part { nodes, leaves })
     }
 }

@@ -2,7 +2,8 @@
 // `codegen` into compile errors, so the two cannot drift apart.
 //
 // A cause reads `Name "text" [verbs that can refuse this way at compile time] "usual fix"`.
-// In the text, `{A}` and `{B}` are numbers of any size, and `{a}` and `{b}` are ranks.
+// In the text, `{A}` and `{B}` are numbers of any size, `{a}` and `{b}` are ranks, and `{}` is a word
+// of a pattern.
 // Each verb of a cause with two large numbers costs 26 generated traits: list only real ones.
 //
 // A bound reads `Trait: Verb "what else than generic code may leave it unmet"`, and yields the
@@ -38,6 +39,9 @@ catalog! {
         Narrow "narrow",
         Reshape "reshape",
         Collapse "collapse",
+        Rearrange "rearrange",
+        Broadcast "broadcast",
+        Slide "make windows",
         Cast "cast",
         Convert "convert",
         Store "store a tensor",
@@ -71,9 +75,11 @@ catalog! {
             [Divide, Multiply, Tile] "use the logical form, or name a tiler for that mode",
         Ragged "{A} is not a multiple of {B}"
             [Divide, Tile] "for a ragged edge, round up with `overhang(tiler)`, or use a view's clipped `tiles`",
-        NotMultiple "{A} is not a multiple of {B}" [Divide, Tile] "",
+        NotMultiple "{A} is not a multiple of {B}" [Divide, Tile, Rearrange] "",
         UnevenSplit "a mode is split unevenly: {A} is not a multiple of {B}"
             [Compose, Divide, Multiply, Tile] "choose a tiler whose strides and extents divide the modes that they cross",
+        UnevenGroup "no view has these elements, since a nested mode is split unevenly"
+            [Rearrange] "copy with `to_c_order` first",
         Carry "the tiler's modes carry: together they reach coordinate {A} in a mode of extent {B}"
             [Compose, Divide, Multiply, Tile] "choose a tiler whose modes together stay inside each mode of the layout",
         PastEnd "position {A} is past the end of a layout of size {B}"
@@ -85,7 +91,7 @@ catalog! {
         StrideNotMultiple "stride {A} is not a multiple of {B}" [Invert, Upcast] "",
         Straddles "modes overlap across groups of {A}" [Upcast] "",
         NoUnitStride "no mode has stride 1" [Downcast] "",
-        ZeroExtent "an extent or a factor is 0" [Complement, Divide, Multiply, Invert, Upcast, Downcast, Tile] "",
+        ZeroExtent "an extent or a factor is 0" [Complement, Divide, Multiply, Invert, Upcast, Downcast, Tile, Rearrange] "",
         Unrepresentable "for these run-time values, the answer does not fit the static part of its type" [] "",
         OtherLeaves "the type has other modes, or other static leaves, than the layout" [] "",
         SwizzleOverlap "a shift of {a} is less than the {b} bits that it moves" [Swizzle] "",
@@ -96,6 +102,7 @@ catalog! {
             [Mutate, Store] "a shared `View` may overlap; a mutable one needs an offset for each coordinate",
         MayAlias "the modes interleave too much to prove that no two coordinates share an offset" [] "",
         Escapes "the result would reach elements outside the view" [] "",
+        MayEscape "the result is not known to stay inside the view" [] "",
         RepeatedMode "mode {a} is named twice, so the view would reach outside itself" [Select] "",
         NestedMode "mode {a} is nested" [Select] "flatten the view first",
         RangeOfNested "a range needs a mode that is not nested" [Slice] "flatten first, or give a tuple for that mode",
@@ -107,6 +114,19 @@ catalog! {
         NeitherKeptNorReduced "a source extent of {A} does not match a destination extent of {B}"
             [Reduce] "each mode of the destination needs the source's size, or size 1",
         SizeMismatch "a view of size {A} does not fit a shape of size {B}" [] "",
+        PatternRank "the pattern names {a} modes, but the layout has {b}" [Rearrange] "`...` stands for any number of modes",
+        PatternSize "a mode of size {A} is given the size {B}" [Rearrange] "",
+        OnlyOnLeft "`{}` is missing on the right" [] "",
+        OnlyOnRight "`{}` is unknown: it is not on the left" [] "",
+        RepeatedName "`{}` is repeated" [] "",
+        UnusedSize "`{}` has a size, but is not in the pattern" [] "",
+        NoSize "`{}` needs a size: only one in a group can be inferred" [] "",
+        Misplaced "`{}` cannot stand there in a pattern" [] "",
+        Unfinished "the pattern lacks a `{}`" [] "",
+        LongPattern "a side of the pattern has more than 32 names or modes" [] "",
+        BroadcastRank "a view of rank {a} has more modes than a shape of rank {b}" [Broadcast] "",
+        BroadcastSize "a mode of size {A} cannot stretch to {B}"
+            [Broadcast] "the last modes are paired, and each needs the target's size, or size 1",
         NoStrides "no single stride steps through a mode of extent {A} in that order"
             [Collapse] "copy into a compact tensor first",
         RankPattern "ranks {a} and {b} for a factor and the product match none of the five patterns"
@@ -163,6 +183,8 @@ catalog! {
         TileBy: Tile "the argument is not a tiler",
         PartitionBy: Partition "the threads are not a layout",
         Collapse: Collapse,
+        Along: Select,
+        BroadcastTo: Broadcast "the argument is not a shape",
         CopyFrom: Copy,
         ZipWith: Zip,
         ReduceFrom: Reduce,

@@ -1,5 +1,6 @@
 //! Run-time refusals.
 
+use arrayvec::ArrayString;
 use core::fmt;
 
 macro_rules! catalog {
@@ -27,7 +28,7 @@ macro_rules! catalog {
 
         impl Cause {
             #[inline]
-            const fn text(self) -> &'static str {
+            pub(crate) const fn text(self) -> &'static str {
                 match self { $(Self::$cause => $text,)* }
             }
         }
@@ -67,7 +68,7 @@ impl Cause {
 impl Fault {
     #[inline]
     pub(crate) const fn during(self, verb: Verb) -> Error {
-        Error { verb, fault: self }
+        Error(Refusal::Numbers(verb, self.cause, self.a, self.b))
     }
 }
 
@@ -91,19 +92,43 @@ pub(crate) const fn require(condition: bool, fault: Fault) -> Result<(), Fault> 
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct Error {
-    verb: Verb,
-    fault: Fault,
+pub struct Error(Refusal);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Refusal {
+    Numbers(Verb, Cause, usize, usize),
+    /// A fault in a pattern, with the word that it is about.
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code, reason = "only a `DynLayout` reads patterns at run time"))]
+    Word(Cause, ArrayString<24>),
+}
+
+#[cfg(feature = "alloc")]
+impl Cause {
+    /// This fault in a pattern. A long `word` is cut short, so that an error stays small and `Copy`.
+    pub(crate) fn in_pattern(self, word: &str) -> Error {
+        let mut kept = ArrayString::new();
+        if word.chars().any(|letter| kept.try_push(letter).is_err()) {
+            while kept.try_push('…').is_err() {
+                kept.pop();
+            }
+        }
+        Error(Refusal::Word(self, kept))
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot {}: ", self.verb.words())?;
-        for part in self.fault.cause.text().split(['{', '}']) {
-            match part {
-                "A" | "a" => write!(f, "{}", self.fault.a)?,
-                "B" | "b" => write!(f, "{}", self.fault.b)?,
-                words => f.write_str(words)?,
+        let (verb, cause) = match self.0 {
+            Refusal::Numbers(verb, cause, ..) => (verb, cause),
+            Refusal::Word(cause, _) => (Verb::Rearrange, cause),
+        };
+        write!(f, "cannot {}: ", verb.words())?;
+        for part in cause.text().split(['{', '}']) {
+            match (part, &self.0) {
+                ("A" | "a", Refusal::Numbers(_, _, a, _)) => write!(f, "{a}")?,
+                ("B" | "b", Refusal::Numbers(.., b)) => write!(f, "{b}")?,
+                ("", Refusal::Word(_, word)) => f.write_str(word)?,
+                (words, _) => f.write_str(words)?,
             }
         }
         Ok(())
@@ -122,7 +147,7 @@ impl core::error::Error for Error {}
 /// The value of a `try_` twin, or a panic at the caller's line.
 #[inline(always)]
 #[track_caller]
-pub(crate) fn or_panic<T>(result: Result<T, Error>) -> T {
+pub fn or_panic<T>(result: Result<T, Error>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => refuse(error),

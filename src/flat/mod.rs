@@ -14,6 +14,8 @@ mod injective;
 mod inverse;
 mod measure;
 mod recast;
+#[cfg(feature = "alloc")]
+mod within;
 
 pub use coalesce::*;
 pub use compact::*;
@@ -25,6 +27,8 @@ pub use injective::*;
 pub use inverse::*;
 pub use measure::*;
 pub use recast::*;
+#[cfg(feature = "alloc")]
+pub use within::is_within;
 
 /// What a stride's type can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,10 @@
 use crate::error::{Error, Verb, or_panic};
 use crate::kernel::{self, Memory, Operand};
 use crate::tensor::api::{AsView, CopyFrom, TensorBase, Tiles};
-use crate::tensor::loops::{Parts, ReduceFrom, Sources, Zip};
+use crate::tensor::loops::{Parts, ReduceFrom, Sources, SubViews, Zip};
 use crate::tensor::{
-    ClippedTile, Listed, Reduction, Reference, Storage, StorageMut, Together, TypedLayout, ViewLayout, ViewTiler,
-    check_reduction, check_same_sizes, spread,
+    Borrowed, ClippedTile, Listed, Movable, Reduction, Reference, Storage, StorageMut, Together, TypedLayout,
+    ViewLayout, ViewTiler, check_reduction, check_same_sizes, spread,
 };
 use crate::walk::Share;
 use arrayvec::ArrayVec;
@@ -32,6 +32,24 @@ impl<R: Reference + Send, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
         indices
             .into_par_iter()
             .map(move |index| unsafe { tiles.get().at_index(index) }.expect("the index is in the grid"))
+    }
+}
+
+impl<R: Reference + Send, Part: Movable, Starts: ViewLayout> SubViews<R, Part, Starts> {
+    /// The views that are left, as a parallel iterator.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// use rayon::prelude::*;
+    ///
+    /// let mut rows = [[0; 2]; 3];
+    /// matrix_mut(&mut rows).lanes_mut(shape!(1)).par().enumerate().for_each(|(k, mut row)| row.fill(k));
+    /// assert_eq!(rows, [[0, 0], [1, 1], [2, 2]]);
+    /// ```
+    pub fn par(self) -> impl IndexedParallelIterator<Item = TensorBase<Borrowed<R>, Part>> {
+        let (indices, views) = (self.indices_left(), Shared(self));
+        // SAFETY: the range gives each index once, and only those not yet handed out.
+        indices.into_par_iter().map(move |index| unsafe { views.get().at_index(index) })
     }
 }
 

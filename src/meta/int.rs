@@ -119,3 +119,5 @@ pub type Scale<D, E> = <D as Int>::Scale<E>;
 pub type SameStride<D, E> = And<Same<Abs<D>, Abs<E>>, Not<Xor<Negative<D>, Negative<E>>>>;
 /// Whether a stride is static and equal to the extent `E`.
 pub type StrideIs<D, E> = And<Same<Abs<D>, E>, Not<Negative<D>>>;
+/// Whether the type of a stride rules out a negative value.
+pub type NeverNegative<D> = And<Known<Abs<<D as Int>::With<U1>>>, Not<Negative<D>>>;

@@ -30,6 +30,7 @@ impl<S: Extent, D: Int> Node for Leaf<S, D> {
     type First<N: Nat> = IfNode<N::Zero, HNil, One<Self>>;
     type Skip<N: Nat> = IfNode<N::Zero, One<Self>, HNil>;
     type Leaves<Rest: Node> = HCons<Self, Rest>;
+    type Reversed<Rest: Node> = HCons<Self, Rest>;
     type Zip<Other: Node> = One<Pair<Self, Other::Head>>;
     type Sizes = One<Leaf<S, U0>>;
     type Refill<Items: Node> = Items::Head;
@@ -94,6 +95,11 @@ impl<S: Extent, D: Int> Node for Leaf<S, D> {
     #[inline(always)]
     fn zip<Other: Node>(self, other: Other) -> Self::Zip<Other> {
         HCons { head: pair(self, other.head()), tail: HNil }
+    }
+
+    #[inline(always)]
+    fn reversed<Rest: Node>(self, rest: Rest) -> HCons<Self, Rest> {
+        HCons { head: self, tail: rest }
     }
 
     #[inline(always)]

@@ -25,6 +25,7 @@ impl Node for HNil {
     type First<N: Nat> = HNil;
     type Skip<N: Nat> = HNil;
     type Leaves<Rest: Node> = Rest;
+    type Reversed<Rest: Node> = Rest;
     type Zip<Other: Node> = HNil;
     type Sizes = HNil;
     type Refill<Items: Node> = HNil;
@@ -91,6 +92,11 @@ impl Node for HNil {
     }
 
     #[inline(always)]
+    fn reversed<Rest: Node>(self, rest: Rest) -> Rest {
+        rest
+    }
+
+    #[inline(always)]
     fn fold_offsets<A>(self, base: isize, start: A, f: &mut impl FnMut(A, isize) -> A) -> A {
         f(start, base)
     }
@@ -136,6 +142,7 @@ impl<H: Node, T: Node> Node for HCons<H, T> {
     type First<N: Nat> = IfNode<N::Zero, HNil, HCons<H, T::First<Difference<N, U1>>>>;
     type Skip<N: Nat> = IfNode<N::Zero, Self, T::Skip<Difference<N, U1>>>;
     type Leaves<Rest: Node> = H::Leaves<T::Leaves<Rest>>;
+    type Reversed<Rest: Node> = T::Reversed<HCons<H, Rest>>;
     type Zip<Other: Node> = HCons<Pair<H, Other::Head>, T::Zip<Other::Tail>>;
     type Sizes = HCons<Leaf<H::Size, U0>, T::Sizes>;
     type Refill<Items: Node> = HCons<H::Refill<Items>, T::Refill<Items::Skip<H::Count>>>;
@@ -213,6 +220,11 @@ impl<H: Node, T: Node> Node for HCons<H, T> {
     #[inline(always)]
     fn zip<Other: Node>(self, other: Other) -> Self::Zip<Other> {
         HCons { head: pair(self.head, other.head()), tail: self.tail.zip(other.tail()) }
+    }
+
+    #[inline(always)]
+    fn reversed<Rest: Node>(self, rest: Rest) -> Self::Reversed<Rest> {
+        self.tail.reversed(HCons { head: self.head, tail: rest })
     }
 
     #[inline(always)]

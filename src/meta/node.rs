@@ -111,6 +111,8 @@ pub trait Node: Copy + Send + Sync + 'static {
     type Skip<N: Nat>: Node;
     /// The leaves of `Self`, then the list `Rest`.
     type Leaves<Rest: Node>: Node;
+    /// The modes of `Self` from last to first, then the list `Rest`.
+    type Reversed<Rest: Node>: Node;
     /// Mode `k` is the pair of mode `k` of `Self` and mode `k` of `Other`.
     type Zip<Other: Node>: Node;
     /// The list of the sizes of the modes.
@@ -146,6 +148,7 @@ pub trait Node: Copy + Send + Sync + 'static {
     /// Writes the extents of `Self::Deal` to the start of `out`.
     fn deal<R: Deal, Other: Node>(self, other: Other, out: &mut [Mode]) -> Result<(), Fault>;
     fn zip<Other: Node>(self, other: Other) -> Self::Zip<Other>;
+    fn reversed<Rest: Node>(self, rest: Rest) -> Self::Reversed<Rest>;
     /// Folds over the offsets in index order, by nested loops.
     fn fold_offsets<A>(self, base: isize, start: A, f: &mut impl FnMut(A, isize) -> A) -> A;
     /// Writes the leaves to the start of `out`.
@@ -180,6 +183,12 @@ pub trait Node: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn regroup<Other: Node>(self) -> Other {
         Other::from_leaves(self.leaves().slice())
+    }
+
+    /// The modes from `N` on, as far as `Out` has leaves for them.
+    #[inline(always)]
+    fn modes_from<N: Nat, Out: Node>(self) -> Out {
+        Out::from_leaves(&self.leaves().slice()[count::<Self::First<N>>()..])
     }
 }
 
@@ -222,6 +231,9 @@ pub type Chain<A, Rest> = <A as Node>::Chain<Rest>;
 pub type Push<A, Item> = Chain<A, One<Item>>;
 pub type First<A, N> = <A as Node>::First<N>;
 pub type Skip<A, N> = <A as Node>::Skip<N>;
+/// Mode `N`, or [`Unit`].
+pub type Nth<A, N> = Head<Skip<A, N>>;
+pub type Reversed<A> = <A as Node>::Reversed<HNil>;
 pub type Flat<A> = <A as Node>::Leaves<HNil>;
 pub type Zip<A, B> = <A as Node>::Zip<B>;
 pub type Refill<A, Items> = <A as Node>::Refill<Items>;

@@ -57,7 +57,8 @@ pub mod api {
     pub use super::tiling::partition::PartitionBy;
     pub use super::tiling::tile::{GridShape, TileBy, TileOf};
     pub use super::tiling::tiles::Tiles;
-    pub use super::views::axis::{Broadcast, Flipped, HasAxis, Narrowed, Stepped};
+    pub use super::views::axis::{Flipped, HasAxis, Narrowed, Stepped};
+    pub use super::views::broadcast::Broadcast;
     pub use super::views::derive::Permutation;
     pub use super::views::reshape::{ColMajor, Collapse, Collapsed, Reshaped, RowMajor};
     pub use super::views::runs::Vectorize;
@@ -69,14 +70,18 @@ pub mod loops {
     pub use super::ops::map::Sources;
     pub use super::ops::zip::{Parts, Zip, try_zip, zip};
     pub use super::storage::sizes::ReduceFrom;
+    pub use super::tiling::along::SubViews;
 }
 
 /// The names in `strida::layouts`.
 pub mod layouts {
     pub use super::storage::inline::Storable;
+    pub use super::tiling::along::Along;
     pub use super::tiling::tile::Tileable;
     pub use super::tiling::tiles::ClippedOf;
+    pub use super::views::broadcast::BroadcastTo;
     pub use super::views::rank::{Columns, Extents, Forward, General, HasRank, Rows};
+    pub use super::views::windows::{Diagonal, Windows};
 }
 
 /// The aliases that only signatures use: see `__aliases` at the root.

@@ -41,6 +41,32 @@ fn static_and_nested() {
     assert_product(row_major(shape!((2, 2), 3)), col_major(shape!(6, 3)), row_major(shape!(4, (3, 2))), [1, 4, 6, 3]);
 }
 
+/// These are large enough for the feature `matrixmultiply`. The sums are whole numbers, and so exact.
+#[test]
+fn floats_under_strided_and_nested_modes() {
+    fn check<T: Copy + From<u8> + Into<f64> + std::ops::Add<Output = T> + std::ops::Mul<Output = T>>(
+        random: &mut Random,
+    ) {
+        let sizes @ [v, m, n, k] = [2, 2 * (3 + random.below(9)), 2 * (3 + random.below(9)), 2 * (8 + random.below(9))];
+        let [a, b, mut c] = [[v, m, k], [v, n, k], [v, m, n]].map(|[v, rows, columns]| {
+            let [batch, down, across] = random.strides([v, rows, columns]);
+            let (near, far) = if random.below(2) == 0 { (down, 2 * down) } else { (down * rows as isize / 2, down) };
+            let layout = layout!((v, (2, rows / 2), columns):(batch, (near, far), across));
+            HeapTensor::from_vec((0..layout.cosize()).map(|_| T::from(random.below(9) as u8)).collect(), layout)
+                .unwrap()
+        });
+        let whole = |x: &HeapTensor<T, _>| x.iter().map(|&x| x.into() as usize).collect::<Vec<_>>();
+        let expected = product(&whole(&a), &whole(&b), whole(&c), sizes);
+        c.gemm(&a, &b);
+        assert_eq!(whole(&c), expected, "{}", c.layout());
+    }
+    let mut random = Random(12);
+    for _ in 0..8 {
+        check::<f32>(&mut random);
+        check::<f64>(&mut random);
+    }
+}
+
 #[test]
 fn an_empty_nested_mode() {
     assert_product(row_major((2, 3)), row_major((0, 3)), row_major((2, (0, 2))), [1, 2, 0, 3]);

@@ -3,6 +3,7 @@
 
 mod algebra;
 mod algorithms;
+mod along;
 mod arrays;
 mod axes;
 mod cases;
@@ -29,9 +30,12 @@ mod owners;
 mod parallel;
 mod printing;
 mod ranges;
+mod rearrange;
 mod refusals;
+mod relayout;
 mod reshape;
 mod retype;
 mod support;
 mod swizzled;
 mod tiles;
+mod windows;

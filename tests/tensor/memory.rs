@@ -66,6 +66,22 @@ fn loops_over_eight_run_time_leaves_allocate_nothing() {
 }
 
 #[test]
+fn views_of_eight_run_time_leaves_allocate_nothing() {
+    let data = [1_u8; 384];
+    let all = || {
+        let layout = DynLayout::from_slices(&[2, 2, 2, 2, 2, 2, 6], &[192, 96, 48, 24, 12, 6, 1]);
+        let view = View::new(&data, layout).unwrap();
+        let view = view.try_rearrange("a b ... (c d) -> (c a) ... (b d)", &[("d", 2)]).unwrap();
+        let view = view.relayout(|a| a.try_select(&[5, 4, 3, 2, 1, 0])).unwrap();
+        let view = view.relayout(|a| a.try_narrow(1, .., -1)).unwrap();
+        let view = view.relayout(|a| a.try_reshape(&[2, 2, 2, 2, 2, 2, 3, 2])).unwrap();
+        let part = view.along(0).nth(1).unwrap().broadcast_to(&[5, 2, 2, 2, 2, 2, 3, 2][..]);
+        assert_eq!((part[[4, 1, 1, 1, 1, 1, 2, 1]], part.lanes(6).filter(|lane| lane.sum() == 3).count()), (1, 320));
+    };
+    assert_eq!(requests(all), [0; 2]);
+}
+
+#[test]
 fn too_large_an_owner_is_an_error() {
     let layout = row_major((1 << 15, 3 << 14));
     for refusal in [HeapTensor::<u8, _>::try_new(layout).err(), HeapTensor::<(u8,), _>::try_new(layout).err()] {

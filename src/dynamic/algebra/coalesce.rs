@@ -2,14 +2,13 @@
 
 use super::operation::operation;
 use super::tiler::Rule;
-use crate::dynamic::tree::Tree;
+use crate::dynamic::tree::{PerLeaf, Tree};
 use crate::dynamic::{DynLayout, DynTiler};
 use crate::flat::{self, Merge, Mode};
-use alloc::vec::Vec;
 
 /// The modes that other operations walk, which may be none. See [`flat::coalesce`] for `keep_last`.
-pub fn merged(leaves: &[Mode], keep_last: bool) -> Vec<Mode> {
-    let mut modes = leaves.to_vec();
+pub fn merged(leaves: &[Mode], keep_last: bool) -> PerLeaf<Mode> {
+    let mut modes = PerLeaf::from_slice(leaves);
     let kept = flat::coalesce(&mut modes, Merge::All, keep_last).len();
     modes.drain(..modes.len() - kept);
     modes

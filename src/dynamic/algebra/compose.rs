@@ -4,10 +4,9 @@ use super::coalesce::merged;
 use super::operation::operation;
 use super::tiler::Rule;
 use crate::dynamic::DynTiler;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Part, PerLeaf, Tree};
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, Mode};
-use alloc::vec;
 use alloc::vec::Vec;
 
 /// Refuses a leaf that steps below offset 0, even in an empty layout.
@@ -28,7 +27,7 @@ pub fn trace(a: &[Mode], b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
     if b.size() == 0 {
         return replace_leaves(b, out, &mut |leaf, out| split_empty(a, leaf).map(|pieces| out.push_list(&pieces)));
     }
-    let (mut pieces, mut digits) = (a.to_vec(), vec![0; a.len()]);
+    let (mut pieces, mut digits) = (PerLeaf::from_slice(a), PerLeaf::from_elem(0, a.len()));
     replace_leaves(b, out, &mut |leaf, out| {
         flat::split(a, leaf, &mut pieces, &mut digits)?;
         if leaf.extent == 1 {

@@ -21,3 +21,5 @@ mod regroup;
 mod right_inverse;
 mod slice;
 mod tiler;
+
+pub(super) use {coalesce::merged, compact::packed, compose::trace, join::tuple_of};

@@ -2,9 +2,8 @@
 
 use super::join::tuple_of;
 use super::operation::operation;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Part, PerLeaf, Tree};
 use crate::error::{Cause, Fault, require};
-use alloc::vec::Vec;
 use core::ops::Range;
 
 fn mode(a: Part<'_>, k: usize) -> Result<Part<'_>, Fault> {
@@ -12,7 +11,7 @@ fn mode(a: Part<'_>, k: usize) -> Result<Part<'_>, Fault> {
 }
 
 fn select(a: Part<'_>, numbers: &[usize]) -> Result<Tree, Fault> {
-    numbers.iter().map(|&k| mode(a, k)).collect::<Result<Vec<_>, _>>().map(tuple_of)
+    numbers.iter().map(|&k| mode(a, k)).collect::<Result<PerLeaf<_>, _>>().map(tuple_of)
 }
 
 fn take(a: Part<'_>, Range { start, end }: Range<usize>) -> Result<Tree, Fault> {

@@ -2,12 +2,11 @@
 
 use super::coalesce::merged;
 use crate::dynamic::DynLayout;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Part, PerLeaf, Tree};
 use crate::flat::{self, Mode};
-use alloc::vec::Vec;
 
 /// The leaves of the right inverse, which may be none.
-pub fn links(a: Part<'_>) -> Vec<Mode> {
+pub fn links(a: Part<'_>) -> PerLeaf<Mode> {
     let modes = merged(a.leaves, false);
     let mut links = modes.clone();
     let count = flat::right_inverse(&modes, &mut links);

@@ -2,6 +2,7 @@
 
 use super::copy::copy;
 use super::together::Together;
+use crate::dynamic::DynLayout;
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::layout::IsLayout;
 use crate::meta::*;
@@ -9,9 +10,10 @@ use crate::tensor::TensorBase;
 use crate::tensor::storage::aligned::Allocation;
 use crate::tensor::storage::heap::HeapTensor;
 use crate::tensor::storage::lent::Lent;
-use crate::tensor::storage::mapping::{PlainShape, Strided, TypedLayout, ViewLayout, compacted};
+use crate::tensor::storage::mapping::{PlainShape, Scratch, Strided, TypedLayout, ViewLayout, compacted};
 use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::{Borrowed, Buffer, Owned, Storage};
+use crate::tensor::tiling::along::Along;
 use crate::tensor::views::reshape::{Order, Reshaped, check_size, reshaped};
 use crate::walk::Access;
 use alloc::vec::Vec;
@@ -94,12 +96,13 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
         (room, compacted(&self.layout.unswizzled(), |_, mode| mode.step().wrapping_sub(1)))
     }
 
-    /// [`map`](Self::map) with a clone of each element.
+    /// A compact copy that keeps **this tensor's memory order**, which is the quickest to make. For
+    /// NumPy's order, use [`to_c_order`](Self::to_c_order).
     ///
     /// ```
     /// # use strida::prelude::*;
-    /// assert_eq!(View::new(&[1, 2, 3], layout!(2:2))?.to_heap().into_vec(), [1, 3]);
-    /// # Ok::<(), Error>(())
+    /// let merged = strida::rearrange!(View::new(b"abcdABCD", row_major((2, 2, 2))).unwrap(), a b c -> b (a c));
+    /// assert_eq!(merged.to_heap().into_vec(), b"abcdABCD");
     /// ```
     #[track_caller]
     pub fn to_heap(&self) -> HeapTensor<T, Strided<PlainShape<L>>>
@@ -113,13 +116,17 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
 }
 
 impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
-    /// The elements in `order`, [`RowMajor`](crate::RowMajor) or [`ColMajor`](crate::ColMajor), by
-    /// the kernels of [`copy_from`](Self::copy_from).
+    /// The elements with **the last leaf fastest** for [`RowMajor`](crate::RowMajor), or the first
+    /// for [`ColMajor`](crate::ColMajor). If a mode is nested, neither is NumPy's order: for that, use
+    /// [`to_c_order`](Self::to_c_order).
     ///
     /// ```
     /// # use strida::prelude::*;
     /// let transposed = matrix(&[[1, 2, 3], [4, 5, 6]]).select(shape!(1, 0));
     /// assert_eq!(transposed.to_vec_in(RowMajor), [1, 4, 2, 5, 3, 6]);
+    ///
+    /// let merged = strida::rearrange!(View::new(b"abcdABCD", row_major((2, 2, 2))).unwrap(), a b c -> b (a c));
+    /// assert_eq!(merged.to_vec_in(RowMajor), b"aAbBcCdD");
     /// ```
     pub fn to_vec_in<O: Order>(&self, _order: O) -> Vec<T> {
         let (room, layout) =
@@ -130,7 +137,114 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 }
 
 impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
-    /// The elements in index order. For row-major order there is [`to_vec_in`](Self::to_vec_in).
+    /// A compact copy in **NumPy's order**: row-major, with the last mode fastest. Each element keeps
+    /// its coordinate, and each top-level mode gets one stride. `into_vec` then copies nothing.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let merged = strida::rearrange!(View::new(b"abcdABCD", row_major((2, 2, 2))).unwrap(), a b c -> b (a c));
+    /// let copy = merged.to_c_order();
+    /// assert_eq!(copy.layout().to_string(), "(2,4):(4,_1)");
+    /// assert_eq!(copy.into_vec(), b"abABcdCD");
+    /// ```
+    #[doc(alias = "row-major", alias = "row_major", alias = "contiguous", alias = "ascontiguousarray")]
+    #[doc(alias = "as_standard_layout", alias = "to_owned")]
+    pub fn to_c_order(&self) -> HeapTensor<T, L::COrder>
+    where
+        T: Clone,
+    {
+        let (room, layout) = (Allocation::from(Vec::with_capacity(self.size())), self.layout.c_order());
+        // SAFETY: the layout is compact, and its modes have the sizes of those of `self`.
+        TensorBase { storage: Owned(unsafe { gather_clones(room, &layout, self.lend()) }), layout }
+    }
+
+    /// [`to_c_order`](Self::to_c_order), with `f` of each element, at the speed of
+    /// [`map_from`](Self::map_from). Unlike `map`, it takes a view of a `DynLayout` too.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let pixels = View::new(&[0_u8, 51, 255, 102], DynLayout::col_major([2, 2]))?;
+    /// assert_eq!(pixels.map_to_c_order(|x| f32::from(x) / 255.0).into_vec(), [0.0, 1.0, 0.2, 0.4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "mapv", alias = "astype")]
+    #[inline]
+    pub fn map_to_c_order<U: Copy>(&self, mut f: impl FnMut(T) -> U) -> HeapTensor<U, L::COrder>
+    where
+        T: Copy,
+    {
+        let (room, layout) = (Allocation::from(Vec::with_capacity(self.size())), self.layout.c_order());
+        // SAFETY: the layout is compact and has the same size, so the loop fills that much of the room.
+        let filled = unsafe {
+            room.filled(self.size(), |origin: *mut U, _| {
+                let both = (Lent { origin, layout: &layout }, self.lend());
+                both.fold::<(), false>([Access::Write, Access::Read], (), move |(), (to, from)| to.write(f(*from)));
+            })
+        };
+        TensorBase { storage: Owned(filled), layout }
+    }
+
+    /// A new tensor without one mode, in NumPy's order, with the total of each of that mode's
+    /// [`lanes`](Self::lanes). The other arguments are those of [`reduce_from`](Self::reduce_from).
+    ///
+    /// # Panics
+    ///
+    /// If a `DynLayout` has no such mode. For any other layout, that is a compile error.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let rows = matrix(&[[1, 2, 3], [4, 5, 6]]);
+    /// assert_eq!(rows.reduce_along(shape!(0), 0, |x| x, |a, b| a + b).into_vec(), [5, 7, 9]);
+    /// assert_eq!(rows.reduce_along(shape!(1), i32::MIN, |x| x, i32::max).into_vec(), [3, 6]);
+    /// ```
+    #[doc(alias = "sum_axis", alias = "fold_axis", alias = "map_axis")]
+    #[inline]
+    #[track_caller]
+    pub fn reduce_along<I: Extent, Others: ViewLayout, U: Copy>(
+        &self,
+        mode: I,
+        identity: U,
+        map: impl FnMut(T) -> U,
+        combine: impl FnMut(U, U) -> U,
+    ) -> HeapTensor<U, Others::COrder>
+    where
+        T: Copy,
+        L: Along<I, Others = Others>,
+    {
+        or_panic(self.try_reduce_along(mode, identity, map, combine))
+    }
+
+    /// [`reduce_along`](Self::reduce_along), with an error in place of a panic.
+    #[inline]
+    pub fn try_reduce_along<I: Extent, Others: ViewLayout, U: Copy>(
+        &self,
+        mode: I,
+        identity: U,
+        map: impl FnMut(T) -> U,
+        combine: impl FnMut(U, U) -> U,
+    ) -> Result<HeapTensor<U, Others::COrder>, Error>
+    where
+        T: Copy,
+        L: Along<I, Others = Others>,
+    {
+        let (_, others) = self.layout.apart(mode, INTERNAL).map_err(|fault| fault.during(Verb::Reduce))?;
+        let (mut sizes, layout) = (self.layout.mode_sizes(), others.c_order());
+        sizes.modes()[mode.get()].extent = 1;
+        let with_unit_mode = DynLayout::compact(sizes.modes().iter().map(|size| size.extent), true);
+        let totals = Allocation::from(alloc::vec![identity; layout.count()]);
+        let mut totals = TensorBase { storage: Owned(totals), layout: with_unit_mode };
+        totals.try_reduce_from(self, identity, map, combine)?;
+        Ok(TensorBase { storage: totals.storage, layout })
+    }
+
+    /// The elements in index order, with **the first mode fastest**. For NumPy's order, use
+    /// [`to_c_order`](Self::to_c_order).
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let merged = strida::rearrange!(View::new(b"abcdABCD", row_major((2, 2, 2))).unwrap(), a b c -> b (a c));
+    /// assert_eq!(merged.to_vec(), b"acbdACBD");
+    /// ```
     pub fn to_vec(&self) -> Vec<T>
     where
         T: Clone,

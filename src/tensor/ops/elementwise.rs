@@ -6,8 +6,9 @@ use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::mapping::ViewLayout;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
+use crate::tensor::storage::view::ViewMut;
 use crate::tensor::storage::{Storage, StorageMut};
-use crate::walk::Access::Pinned;
+use crate::walk::Access::{Pinned, Update};
 
 #[inline(always)]
 fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
@@ -122,6 +123,44 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         check_zip(ours.layout, theirs.layout)?;
         // SAFETY: the sizes are equal, and the exclusive borrow keeps the two apart.
         unsafe { (ours, theirs).fold::<(), true>([Pinned; 2], (), move |(), (at, from)| f(&mut *at, &*from)) };
+        Ok(())
+    }
+
+    /// Exchanges each element with the one at the same coordinate of `other`.
+    ///
+    /// # Panics
+    ///
+    /// If the sizes differ in a mode, before anything is written.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let mut rows = [[1, 2], [3, 4]];
+    /// let (mut top, bottom) = matrix_mut(&mut rows).split_at::<0>(1);
+    /// top.swap_with(bottom.flip::<1>());
+    /// assert_eq!(rows, [[4, 3], [2, 1]]);
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn swap_with<M: ViewLayout>(&mut self, other: ViewMut<'_, T, M>)
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+    {
+        or_panic(self.try_swap_with(other));
+    }
+
+    /// [`swap_with`](Self::swap_with), with an error if the sizes differ.
+    #[inline(always)]
+    pub fn try_swap_with<M: ViewLayout>(&mut self, mut other: ViewMut<'_, T, M>) -> Result<(), Error>
+    where
+        S: StorageMut,
+        L: ZipWith<M>,
+    {
+        let (ours, theirs) = (self.lend_mut(), other.lend_mut());
+        check_zip(ours.layout, theirs.layout)?;
+        // SAFETY: the sizes are equal, and both are borrowed exclusively. Any value may be moved
+        // through a buffer and back, since a swap cannot panic in between.
+        unsafe { (ours, theirs).fold::<(), false>([Update; 2], (), |(), (a, b)| core::mem::swap(&mut *a, &mut *b)) };
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! Products of small matrices, with CuTe's five rank patterns.
 
+#[cfg(feature = "matrixmultiply")]
+use super::large_product;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::layout::HasNode;
 use crate::meta::*;
@@ -140,6 +142,37 @@ unsafe fn accumulate<T: Copy + Add<Output = T>>(
     }
 }
 
+/// [`accumulate`] by another crate, if that is worth it and possible.
+///
+/// # Safety
+///
+/// As for `accumulate`.
+#[cfg(feature = "matrixmultiply")]
+#[inline(always)]
+unsafe fn try_large<T, C: TypedLayout, A: TypedLayout, B: TypedLayout>(
+    c: Matrix<Raw<T, C>, impl Node, impl Node>,
+    a: Matrix<Raw<T, A>, impl Node, impl Node>,
+    b: Matrix<Raw<T, B>, impl Node, impl Node>,
+) -> bool {
+    macro_rules! erased {
+        ($x:ident) => {
+            large_product::Matrix {
+                origin: $x.whole.origin.wrapping_offset($x.start),
+                rows: $x.rows.leaves().slice(),
+                columns: $x.columns.leaves().slice(),
+            }
+        };
+    }
+    let (m, n, k) = (c.rows.size(), c.columns.size(), a.columns.size());
+    let is_large = (m * n).saturating_mul(k) >= large_product::least_volume(C::SIZE_BOUND != usize::MAX);
+    // SAFETY: a large product is not empty, and the rest is the caller's condition.
+    C::STRIDED
+        && A::STRIDED
+        && B::STRIDED
+        && is_large
+        && unsafe { large_product::try_accumulate(erased!(c), erased!(a), erased!(b)) }
+}
+
 impl<T: Copy + Add<Output = T> + Mul<Output = T>, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// Adds the product of `a` and `b` to `self`. The ranks pick one of CuTe's patterns:
     ///
@@ -151,7 +184,8 @@ impl<T: Copy + Add<Output = T> + Mul<Output = T>, S: Storage<Elem = T>, L: Typed
     /// | `(V,M)` | `(V,N)` | `(V,M,N)` | batch of outer products |
     /// | `(V,M,K)` | `(V,N,K)` | `(V,M,N)` | batch of matrix products |
     ///
-    /// It is meant for tiles, and does not block for the cache.
+    /// Its own loops are meant for tiles, and do not block for the cache. With the feature
+    /// `matrixmultiply`, large products of `f32` and `f64` that are not swizzled go to that crate.
     ///
     /// # Panics
     ///
@@ -193,6 +227,10 @@ impl<T: Copy + Add<Output = T> + Mul<Output = T>, S: Storage<Elem = T>, L: Typed
             let (a, b, c) = (matrix(a, in_a, v), matrix(b, in_b, v), matrix(c, in_c, v));
             // SAFETY: the sizes agree, and the exclusive borrow keeps `c` apart from the factors.
             unsafe {
+                #[cfg(feature = "matrixmultiply")]
+                if try_large(c, a, b) {
+                    continue;
+                }
                 // Strips run along the mode of `c` that is closer to contiguous.
                 if c.columns.size() == 1
                     || (c.rows.size() > 1 && c.rows.at(1).unsigned_abs() <= c.columns.at(1).unsigned_abs())

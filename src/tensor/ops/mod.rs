@@ -6,6 +6,8 @@ pub mod copy;
 mod elementwise;
 pub mod gemm;
 pub mod iter;
+#[cfg(feature = "matrixmultiply")]
+mod large_product;
 pub mod map;
 mod partial;
 mod print;

@@ -1,18 +1,16 @@
 //! Tensors whose rank is known only at run time.
 //!
-//! They index, iterate, fill, zip and copy like any other. For the algebra, derive a new
-//! `DynLayout` and lay that over the buffer.
+//! They index, iterate, fill, zip and copy like any other.
 
 use super::access::CoordIn;
-use super::mapping::{Listed, Scratch, TypedLayout, ViewLayout, Writable};
+use super::mapping::{Listed, Movable, Scratch, TypedLayout, ViewLayout, Writable};
 use super::sizes::{CopyFrom, ReduceFrom, ZipWith};
-use crate::dynamic::{DynLayout, INLINE_LEAVES, Odometer};
+use crate::dynamic::{DynLayout, Odometer, PerLeaf};
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, Mode};
 use crate::meta::{Internal, Sealed};
-use smallvec::SmallVec;
 
-pub struct Modes(SmallVec<[Mode; INLINE_LEAVES]>);
+pub struct Modes(PerLeaf<Mode>);
 
 impl Scratch for Modes {
     fn modes(&mut self) -> &mut [Mode] {
@@ -25,6 +23,7 @@ impl Sealed for DynLayout {}
 #[diagnostic::do_not_recommend]
 impl ViewLayout for DynLayout {
     type Shown = Self;
+    type COrder = Self;
     type Scratch = Modes;
     type Walk = Odometer;
     type Len = usize;
@@ -35,7 +34,7 @@ impl ViewLayout for DynLayout {
     }
 
     fn scratch(&self) -> Modes {
-        Modes(SmallVec::from_slice(self.leaves()))
+        Modes(PerLeaf::from_slice(self.leaves()))
     }
 
     #[inline]
@@ -44,8 +43,11 @@ impl ViewLayout for DynLayout {
     }
 
     fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout {
-        let extents: SmallVec<[usize; INLINE_LEAVES]> = self.leaves().iter().map(|leaf| leaf.extent).collect();
-        if last_fastest { Self::row_major(&extents[..]) } else { Self::col_major(&extents[..]) }
+        Self::compact(self.leaves().iter().map(|leaf| leaf.extent), last_fastest)
+    }
+
+    fn c_order(&self) -> Self {
+        Self::compact(self.leaves_by_mode().map(flat::size), true)
     }
 
     fn mode_sizes(&self) -> impl Scratch {
@@ -64,6 +66,7 @@ impl ViewLayout for DynLayout {
         flat::offset_of(self.leaves(), index)
     }
 
+    #[inline]
     fn place(&self, offset: isize) -> isize {
         offset
     }
@@ -72,13 +75,14 @@ impl ViewLayout for DynLayout {
         Ok(self.cosize())
     }
 
-    // The default would allocate a list of leaves for each index into a `HeapTensor`.
+    #[inline]
     fn origin_index(&self) -> usize {
-        if self.size() == 0 { 0 } else { flat::lowest(self.leaves()).unsigned_abs() }
+        self.origin()
     }
 }
 
 impl Writable for DynLayout {}
+impl Movable for DynLayout {}
 
 macro_rules! checked_at_run_time {
     ($($Trait:ident),*) => {$(
@@ -105,25 +109,47 @@ impl CoordIn<DynLayout> for usize {
 
 /// An index for each top-level mode.
 impl CoordIn<DynLayout> for &[usize] {
+    #[inline(always)]
     fn checked_offset(self, layout: &DynLayout, _: Internal) -> Result<isize, Fault> {
-        require(self.len() == layout.rank(), Cause::CoordinateRank.of(self.len(), layout.rank()))?;
-        layout.leaves_by_mode().zip(self).try_fold(0, |offset, (leaves, &index)| {
-            require(index < flat::size(leaves), Cause::CoordinateRange.of(index, flat::size(leaves)))?;
-            Ok(offset + flat::offset_of(leaves, index))
-        })
+        let leaves = layout.leaves();
+        if !layout.is_flat() || leaves.len() != self.len() {
+            return offset_in_modes(layout, self);
+        }
+        let mut offset = 0;
+        for (leaf, &index) in leaves.iter().zip(self) {
+            require(index < leaf.extent, Cause::CoordinateRange.of(index, leaf.extent))?;
+            offset += index as isize * leaf.stride;
+        }
+        Ok(offset)
     }
 
+    #[inline(always)]
     fn unchecked_offset(self, layout: &DynLayout) -> isize {
-        layout.leaves_by_mode().zip(self).map(|(leaves, &index)| flat::offset_of(leaves, index)).sum()
+        if layout.is_flat() {
+            layout.leaves().iter().zip(self).map(|(leaf, &index)| index as isize * leaf.stride).sum()
+        } else {
+            layout.leaves_by_mode().zip(self).map(|(leaves, &index)| flat::offset_of(leaves, index)).sum()
+        }
     }
+}
+
+#[cold]
+fn offset_in_modes(layout: &DynLayout, coord: &[usize]) -> Result<isize, Fault> {
+    require(coord.len() == layout.rank(), Cause::CoordinateRank.of(coord.len(), layout.rank()))?;
+    layout.leaves_by_mode().zip(coord).try_fold(0, |offset, (leaves, &index)| {
+        require(index < flat::size(leaves), Cause::CoordinateRange.of(index, flat::size(leaves)))?;
+        Ok(offset + flat::offset_of(leaves, index))
+    })
 }
 
 /// An index for each top-level mode.
 impl<const RANK: usize> CoordIn<DynLayout> for [usize; RANK] {
+    #[inline(always)]
     fn checked_offset(self, layout: &DynLayout, internal: Internal) -> Result<isize, Fault> {
         self.as_slice().checked_offset(layout, internal)
     }
 
+    #[inline(always)]
     fn unchecked_offset(self, layout: &DynLayout) -> isize {
         self.as_slice().unchecked_offset(layout)
     }

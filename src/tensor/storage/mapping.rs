@@ -1,6 +1,6 @@
 //! What can lay out a tensor: a layout, a swizzled one, a clipped tile or a `DynLayout`.
 
-use crate::algebra::{packed, with_strides};
+use crate::algebra::{RowsFirst, packed, with_strides};
 use crate::check::Distinct;
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, Kind, Mode};
@@ -46,6 +46,8 @@ impl Listed for &[Mode] {
 pub trait ViewLayout: Clone + Sealed + Send + Sync {
     /// What [`layout`](crate::TensorBase::layout) returns.
     type Shown: Display;
+    /// The layout of [`to_c_order`](crate::TensorBase::to_c_order).
+    type COrder: ViewLayout;
 
     // A view is addressed in two steps: leaves give a *plain* offset, and `place` maps that to
     // memory. `place` is injective.
@@ -76,6 +78,8 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     /// The same leaves without gaps, with the first or the last one fastest.
     #[doc(hidden)]
     fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout;
+    #[doc(hidden)]
+    fn c_order(&self) -> Self::COrder;
     /// The top-level modes as extents.
     #[doc(hidden)]
     fn mode_sizes(&self) -> impl Scratch;
@@ -112,13 +116,13 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
 
 /// A [`ViewLayout`] whose rank is part of its type, and to which the algebra applies.
 #[diagnostic::on_unimplemented(message = "cannot use a layout of run-time rank here", label = "not a typed layout")]
-pub trait TypedLayout: ViewLayout + Copy + 'static {
+pub trait TypedLayout: ViewLayout<COrder: IsLayout> + Copy + 'static {
     /// The layout itself, or the one under a swizzle.
     type Plain: IsLayout;
     /// The same kind of layout, around `M`.
     type With<M: IsLayout>: TypedLayout<Plain = M>;
     /// The same, for a part that starts at some offset.
-    type Part<M: IsLayout>: TypedLayout<Plain = M>;
+    type Part<M: IsLayout>: TypedLayout<Plain = M> + Movable;
 
     #[doc(hidden)]
     fn unswizzled(&self) -> Self::Plain;
@@ -127,6 +131,24 @@ pub trait TypedLayout: ViewLayout + Copy + 'static {
     /// The part at the plain `offset`, and how far the origin must move for it.
     #[doc(hidden)]
     fn part<M: IsLayout>(&self, plain: M, offset: isize) -> (Self::Part<M>, isize);
+}
+
+/// The layout of a part of a view, which can be moved to another part of the same shape.
+pub trait Movable: ViewLayout {
+    /// The part that starts a plain `offset` further on, and how far the origin must move for it.
+    #[inline(always)]
+    fn moved(&self, offset: isize) -> (Self, isize) {
+        (self.clone(), offset)
+    }
+}
+
+impl<L: IsLayout> Movable for L {}
+
+impl<W: IsSwizzle, L: IsLayout> Movable for Swizzled<W, L, usize> {
+    #[inline(always)]
+    fn moved(&self, offset: isize) -> (Self, isize) {
+        self.part(self.plain(), offset)
+    }
 }
 
 pub type PlainNode<L> = NodeOf<<L as TypedLayout>::Plain>;
@@ -143,9 +165,13 @@ pub fn compacted<L: IsLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K
     with_strides(node)
 }
 
+/// One leaf for each mode of `A`, with the last one fastest. A bare integer stays bare.
+pub type InCOrder<A> = RowsFirst<IfNode<IsLeaf<A>, A, Sizes<A>>>;
+
 /// The items of [`ViewLayout`] that follow from the plain layout.
 macro_rules! from_plain {
     ($Plain:ty) => {
+        type COrder = $crate::layout::LayoutOf<$crate::tensor::storage::mapping::InCOrder<NodeOf<$Plain>>>;
         type Scratch = Leaves<NodeOf<$Plain>>;
         type Walk = Offsets<$Plain>;
         type Len = Size<NodeOf<$Plain>>;
@@ -164,6 +190,14 @@ macro_rules! from_plain {
         #[inline(always)]
         fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout {
             $crate::tensor::storage::mapping::compacted(&self.unswizzled(), |k, _| if last_fastest { !k } else { k })
+        }
+
+        #[inline(always)]
+        fn c_order(&self) -> Self::COrder {
+            let sizes = self.unswizzled().node().sizes();
+            $crate::layout::layout_of::<$crate::tensor::storage::mapping::InCOrder<NodeOf<$Plain>>>(
+                $crate::algebra::packed(sizes, |k, _| Some(!k)),
+            )
         }
 
         #[inline(always)]

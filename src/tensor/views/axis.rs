@@ -1,4 +1,4 @@
-//! Operations along one plain mode: flip, step, narrow, split and broadcast.
+//! Operations along one plain mode: flip, step, narrow and split.
 
 use crate::algebra::range_within;
 use crate::error::{Cause, Error, Verb, or_panic, require};
@@ -9,7 +9,7 @@ use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, Scratch, TypedLayout};
 use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::view::View;
-use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference, Storage};
+use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference};
 use core::ops::RangeBounds;
 
 /// A layout whose mode `I` exists and is not nested.
@@ -44,9 +44,9 @@ type AxisStatus<A, I> = Then<
     Require<IsLeaf<Head<Skip<A, I>>>, cause::NestedMode, I>,
 >;
 
-type Number<L, const I: usize> = <<L as TypedLayout>::Plain as AnyAxis<I>>::Number;
-type Axis<L, const I: usize> = Head<Skip<PlainNode<L>, Number<L, I>>>;
-type Replaced<A, I, New> = IfNode<IsLeaf<A>, New, Chain<First<A, I>, HCons<New, Skip<A, Next<I>>>>>;
+pub(super) type Number<L, const I: usize> = <<L as TypedLayout>::Plain as AnyAxis<I>>::Number;
+pub(super) type Axis<L, const I: usize> = Head<Skip<PlainNode<L>, Number<L, I>>>;
+pub(super) type Replaced<A, I, New> = IfNode<IsLeaf<A>, New, Chain<First<A, I>, HCons<New, Skip<A, Next<I>>>>>;
 /// `L`, with mode `I` as `S:D`.
 type WithAxis<L, const I: usize, S, D> =
     <L as TypedLayout>::Part<LayoutOf<Replaced<PlainNode<L>, Number<L, I>, Leaf<S, D>>>>;
@@ -205,40 +205,6 @@ fn narrowed<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize>(
     let extent = raw.layout.mode_sizes().modes()[I].extent;
     let range = range_within(range, extent).map_err(|fault| fault.during(Verb::Narrow))?;
     Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (Mode { extent: range.len(), ..mode }, range.start)))
-}
-
-/// The layout after [`broadcast`](TensorBase::broadcast): `L`, with a new last mode `E:0`.
-pub type Broadcast<L, E> = <L as TypedLayout>::With<LayoutOf<Push<PlainNode<L>, Leaf<E, U0>>>>;
-
-impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
-    /// A shared view that repeats this one along a new last mode. `select` moves that elsewhere.
-    ///
-    /// # Panics
-    ///
-    /// If the size does not fit `isize`.
-    ///
-    /// ```
-    /// # use strida::prelude::*;
-    /// assert_eq!(View::new(&[1, 2], layout!(2:1))?.broadcast(2).to_vec(), [1, 2, 1, 2]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline]
-    #[track_caller]
-    pub fn broadcast<E: Extent>(&self, extent: E) -> TensorBase<Borrowed<S::Shared<'_>>, Broadcast<L, E>> {
-        or_panic(self.try_broadcast(extent))
-    }
-
-    /// [`broadcast`](Self::broadcast), with an error in place of a panic.
-    #[inline]
-    pub fn try_broadcast<E: Extent>(
-        &self,
-        extent: E,
-    ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, Broadcast<L, E>>, Error> {
-        let leaves = pair(self.layout.unswizzled().node(), bare(extent)).leaves();
-        let plain = Layout::from_leaves(leaves.slice()).validated();
-        // SAFETY: it has the same offsets, and the view is shared.
-        plain.and_then(|plain| unsafe { self.view().relaid(plain) }).map_err(|fault| fault.during(Verb::Append))
-    }
 }
 
 impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {

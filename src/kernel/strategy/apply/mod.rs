@@ -60,10 +60,10 @@ pub unsafe fn apply<const N: usize>(
         } else if is_few || (is_dense && is_cached()) {
             return body.run(&origins, &panel);
         }
-        // SAFETY: the same conditions.
         if N > 1
             && row.extent >= SHORT_ROW
             && elements <= small::BYTES
+            // SAFETY: the panel is the whole job.
             && unsafe { small::try_run(&mut body, origins, &access, panel) }
         {
             return;

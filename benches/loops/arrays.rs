@@ -1,0 +1,131 @@
+//! What a whole program needs: run-time ranks, a transpose in place, large products, and attention.
+
+#[path = "../../examples/photo/attention/model.rs"]
+mod model;
+#[path = "../../examples/photo/attention/with_ndarray.rs"]
+mod with_ndarray;
+
+use crate::harness::{Job, Table, buffer, selected};
+use ndarray::{ArrayView2, ArrayView3, ArrayViewD, ArrayViewMut2};
+use std::hint::black_box;
+use strida::layouts::Rows;
+use strida::prelude::*;
+
+pub fn run() {
+    dynamic_indexing();
+    in_place();
+    products();
+    attention();
+}
+
+#[inline(never)]
+fn sum_by_index(array: &impl std::ops::Index<[usize; 3], Output = u32>, [l, m, n]: [usize; 3]) -> u32 {
+    let mut sum = 0_u32;
+    for i in 0..l {
+        for j in 0..m {
+            for k in 0..n {
+                sum = sum.wrapping_add(array[[i, j, k]]);
+            }
+        }
+    }
+    sum
+}
+
+fn dynamic_indexing() {
+    let mut table = Table::new("Run-time rank", "`ArrayViewD`", &["strida"]);
+    for extents @ [l, m, n] in [[20, 30, 40], [90, 90, 3]] {
+        let name = format!("`v[[i, j, k]]` on a `DynLayout`, {l}×{m}×{n}");
+        if selected(&name) {
+            let data = buffer(l * m * n, |k| k as u32);
+            let ours = View::new(&data, DynLayout::row_major(extents)).unwrap();
+            let theirs = ArrayViewD::from_shape(&extents[..], &data).unwrap();
+            let job = Job::new(name, vec![data.iter().sum()])
+                .target(1.2)
+                .baseline(|out| out[0] = sum_by_index(black_box(&theirs), black_box(extents)))
+                .contender("strida", |out| out[0] = sum_by_index(black_box(&ours), black_box(extents)));
+            table.row(&job.run());
+        }
+    }
+}
+
+/// The recipe of the manual.
+fn transpose(square: ViewMut<f32, Rows<2>>) {
+    let half = square.shape().0 / 2;
+    if half > 0 {
+        let (top, bottom) = square.split_at::<0>(half);
+        let ((first, mut above), (below, last)) = (top.split_at::<1>(half), bottom.split_at::<1>(half));
+        above.swap_with(below.select(shape!(1, 0)));
+        transpose(first);
+        transpose(last);
+    }
+}
+
+fn in_place() {
+    let mut table = Table::new("Swaps", "memcpy", &["strida", "ndarray"]);
+    for n in [500, 1024, 1500, 4000] {
+        let name = format!("transpose {n}² in place, `f32`");
+        if !selected(&name) {
+            continue;
+        }
+        let src = &buffer(n * n, |k| k as f32);
+        let mut checked = src.clone();
+        transpose(ViewMut::new(&mut checked, row_major((n, n))).unwrap());
+        assert!(View::new(&checked, col_major((n, n))).unwrap() == View::new(src, row_major((n, n))).unwrap());
+        let job = Job::new(name, src.clone())
+            .target(2.0)
+            .baseline(|out| out.copy_from_slice(src))
+            .floor("strida", |out| transpose(ViewMut::new(out, row_major((n, n))).unwrap()))
+            .floor("ndarray", |out| {
+                let mut square = ArrayViewMut2::from_shape((n, n), out).unwrap();
+                for k in 0..n {
+                    let (row, column) = square.multi_slice_mut((ndarray::s![k, k + 1..], ndarray::s![k + 1.., k]));
+                    ndarray::Zip::from(row).and(column).for_each(std::mem::swap);
+                }
+            });
+        table.row(&job.run());
+    }
+}
+
+fn products() {
+    let mut table = Table::new("Products on run-time layouts", "matrixmultiply", &["strida"]);
+    for (m, n, k) in [(8, 8, 8), (30, 20, 50), (197, 197, 64), (700, 900, 500)] {
+        let name = format!("gemm {m}×{n}×{k}, `f32`");
+        if !selected(&name) {
+            continue;
+        }
+        let (a, b) = (&buffer(m * k, |k| (k % 7) as f32), &buffer(n * k, |k| (k % 5) as f32));
+        let by_crate = |c: &mut [f32]| {
+            let (a, b, [c_row, row]) = (a.as_ptr(), b.as_ptr(), [n as isize, k as isize]);
+            // SAFETY: all three are row-major, of these sizes, and `c` is apart from the others.
+            unsafe { matrixmultiply::sgemm(m, k, n, 1.0, a, row, 1, b, 1, row, 1.0, c.as_mut_ptr(), c_row, 1) }
+        };
+        let mut expected = vec![0.0; m * n];
+        by_crate(&mut expected);
+        let job = Job::new(name, expected).target(1.1).baseline(by_crate).contender("strida", |c| {
+            let (a, b) = (View::new(a, row_major((m, k))).unwrap(), View::new(b, row_major((n, k))).unwrap());
+            ViewMut::new(c, row_major((m, n))).unwrap().gemm(a, b);
+        });
+        table.row(&job.run());
+    }
+}
+
+fn attention() {
+    let mut table = Table::new("The attention example", "ndarray", &["strida"]);
+    for side in [224, 448] {
+        let name = format!("attention over {side}×{side} pixels");
+        if !selected(&name) {
+            continue;
+        }
+        let (pixels, weights) = (buffer(side * side * 3, |k| (k * k % 251) as u8), model::made_up_weights());
+        let arrays =
+            weights.each_ref().map(|each| ArrayView2::from_shape(each.shape(), each.as_slice().unwrap()).unwrap());
+        let theirs = || with_ndarray::attend(ArrayView3::from_shape((side, side, 3), &pixels).unwrap(), arrays);
+        let ours = || model::attend(View::new(&pixels, row_major((side, side, 3))).unwrap(), &weights).unwrap();
+        assert!(ours().into_vec().iter().zip(&theirs()).all(|(ours, theirs)| (ours - theirs).abs() < 1e-3));
+        let job = Job::new(name, vec![0.0])
+            .target(1.0)
+            .baseline(|out| out[0] = black_box(theirs())[(0, 0)])
+            .floor("strida", |out| out[0] = black_box(ours())[(0, 0)]);
+        table.row(&job.run());
+    }
+}

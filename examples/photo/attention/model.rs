@@ -1,0 +1,73 @@
+//! The first layer of a vision transformer: patches, and one multi-head attention over them.
+
+use strida::layouts::Rows;
+use strida::prelude::*;
+use strida::rearrange;
+
+pub const PATCH: usize = 16;
+pub const HEADS: usize = 12;
+/// The length of a token, which holds the pixels of one patch.
+pub const WIDTH: usize = PATCH * PATCH * 3;
+
+/// ImageNet's statistics for each colour.
+pub const MEAN: [f32; 3] = [123.7, 116.3, 103.5];
+pub const SCALE: [f32; 3] = [1.0 / 58.4, 1.0 / 57.1, 1.0 / 57.4];
+
+pub type Matrix = HeapTensor<f32, Rows<2>>;
+
+/// The projections to queries, keys and values, and that of the result. Each has a row for each output.
+pub type Weights = [Matrix; 4];
+
+/// A token for each patch of `photo`, whose sides are multiples of `PATCH`.
+pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]: &Weights) -> Result<Matrix, Error> {
+    let [mean, scale] = [&MEAN, &SCALE].map(|each| View::from_array(each, layout!(3:1)).broadcast_to(photo.shape()));
+    let (down, across, _) = photo.shape();
+    let count = (down / PATCH) * (across / PATCH);
+    let [mut tokens, mut queries, mut keys, mut values, mut mixed, mut result] =
+        [(); 6].map(|()| Matrix::new(row_major((count, WIDTH))));
+
+    // Seen as a picture, the tokens are cut into patches as they are written.
+    rearrange!(tokens.view_mut(), (y x) (p q c) -> (y p) (x q) c, x = across / PATCH, p = {PATCH}, q = {PATCH})
+        .try_map_from((photo, mean, scale), |(level, mean, scale)| (f32::from(level) - mean) * scale)?;
+    queries.gemm(&tokens, to_query);
+    keys.gemm(&tokens, to_key);
+    values.gemm(&tokens, to_value);
+
+    let queries = rearrange!(queries, t (h d) -> h t d, h = {HEADS});
+    let keys = rearrange!(keys, s (h d) -> h s d, h = {HEADS});
+    let values = rearrange!(values, s (h d) -> h d s, h = {HEADS});
+    let mut outputs = rearrange!(mixed.view_mut(), t (h d) -> h t d, h = {HEADS});
+    let inputs = queries.along(shape!(0)).zip(keys.along(shape!(0))).zip(values.along(shape!(0)));
+    let mut scores = Matrix::new(row_major((count, count)));
+    for (mut output, ((queries, keys), values)) in outputs.along_mut(shape!(0)).zip(inputs) {
+        scores.clear();
+        scores.gemm(queries, keys);
+        softmax(&mut scores, ((WIDTH / HEADS) as f32).sqrt().recip());
+        output.gemm(&scores, values);
+    }
+    result.gemm(&mixed, to_result);
+    Ok(result)
+}
+
+/// Turns each row, times `sharpness`, into weights whose sum is 1.
+fn softmax(scores: &mut Matrix, sharpness: f32) {
+    let maxima = scores.reduce_along(shape!(1), f32::MIN, |score| score, f32::max);
+    for (mut row, maximum) in scores.lanes_mut(shape!(1)).zip(&maxima) {
+        row.map_in_place(|score| *score = ((*score - maximum) * sharpness).exp());
+        let share = row.sum().recip();
+        row.map_in_place(|weight| *weight *= share);
+    }
+}
+
+/// Weights that stand in for trained ones: small, varied, and the same in each run.
+pub fn made_up_weights() -> Weights {
+    let mut state = 1_u32;
+    [(); 4].map(|()| {
+        let mut weights = Matrix::new(row_major((WIDTH, WIDTH)));
+        for weight in weights.iter_mut() {
+            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            *weight = (state as f32 / u32::MAX as f32 - 0.5) / 8.0;
+        }
+        weights
+    })
+}

@@ -1,0 +1,33 @@
+//! The same layer with ndarray, for the test and the benchmark to compare with.
+
+use super::model::{HEADS, MEAN, PATCH, SCALE, WIDTH};
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, ArrayView2, ArrayView3, Axis, Zip, s};
+
+pub fn attend(photo: ArrayView3<u8>, [to_query, to_key, to_value, to_result]: [ArrayView2<f32>; 4]) -> Array2<f32> {
+    let (down, across) = (photo.dim().0 / PATCH, photo.dim().1 / PATCH);
+    let count = down * across;
+    let mut tokens = Array2::zeros((count, WIDTH));
+    // ndarray is fast along a long last axis, so the statistics are repeated for a row of a patch.
+    let [mean, scale] = [MEAN, SCALE].map(|each| ndarray::Array1::from(each.repeat(PATCH)));
+    let patches = photo.to_shape((down, PATCH, across, PATCH * 3)).unwrap().permuted_axes([0, 2, 1, 3]);
+    Zip::from(tokens.view_mut().into_shape_with_order(patches.dim()).unwrap())
+        .and(&patches)
+        .and_broadcast(&mean)
+        .and_broadcast(&scale)
+        .for_each(|token, &level, mean, scale| *token = (f32::from(level) - mean) * scale);
+    let [queries, keys, values] = [to_query, to_key, to_value].map(|weights| tokens.dot(&weights.t()));
+
+    let (depth, mut mixed, mut scores) = (WIDTH / HEADS, Array2::zeros((count, WIDTH)), Array2::zeros((count, count)));
+    for head in 0..HEADS {
+        let part = s![.., head * depth..(head + 1) * depth];
+        general_mat_mul((depth as f32).sqrt().recip(), &queries.slice(part), &keys.slice(part).t(), 0.0, &mut scores);
+        for mut row in scores.axis_iter_mut(Axis(0)) {
+            let maximum = row.fold(f32::MIN, |maximum, &score| maximum.max(score));
+            row.mapv_inplace(|score| (score - maximum).exp());
+            row *= row.sum().recip();
+        }
+        general_mat_mul(1.0, &scores, &values.slice(part), 0.0, &mut mixed.slice_mut(part));
+    }
+    mixed.dot(&to_result.t())
+}

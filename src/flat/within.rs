@@ -1,0 +1,48 @@
+//! Whether one layout reaches only the offsets of another.
+
+use super::{Mode, lowest, retain, size, sort_by_step};
+
+/// Whether it is certain that `start` plus each offset of `part` is an offset of `whole`. Both are
+/// valid. It reorders and rewrites `whole`.
+///
+/// Counted from the lowest offsets, the start and each stride of `part` must be a sum of strides of
+/// `whole`, and together they may not step along any leaf more often than it has room for.
+#[inline]
+pub fn is_within(part: &[Mode], start: isize, whole: &mut [Mode]) -> bool {
+    if size(part) == 0 || size(whole) == 0 {
+        return size(part) == 0;
+    }
+    let Ok(start) = usize::try_from(start as i128 + lowest(part) as i128 - lowest(whole) as i128) else { return false };
+    let room = runs(whole);
+    let mut steps = part.iter().map(|leaf| (leaf.step(), leaf.extent - 1)).chain([(start, 1)]);
+    steps.all(|(mut left, times)| {
+        for leaf in room.iter_mut().rev().filter(|_| times != 0) {
+            let digit = (left / leaf.step()).min((leaf.extent - 1) / times);
+            left -= digit * leaf.step();
+            leaf.extent -= digit * times;
+        }
+        left == 0 || times == 0
+    })
+}
+
+/// The same set of offsets, from the lowest on, in fewer leaves, with the shortest stride first. A
+/// leaf joins the one before if it steps along it and leaves no gap, as `3:4` does `4:1` or `6:1`.
+#[inline]
+fn runs(leaves: &mut [Mode]) -> &mut [Mode] {
+    let leaves = retain(leaves, |leaf| leaf.extent > 1 && leaf.stride != 0);
+    sort_by_step(leaves);
+    let mut kept = 0;
+    for k in 0..leaves.len() {
+        let next = leaves[k];
+        match leaves[..kept].last_mut() {
+            Some(run) if next.step().is_multiple_of(run.step()) && next.step() / run.step() <= run.extent => {
+                run.extent += (next.extent - 1) * (next.step() / run.step());
+            }
+            _ => {
+                leaves[kept] = next;
+                kept += 1;
+            }
+        }
+    }
+    &mut leaves[..kept]
+}

@@ -1,0 +1,110 @@
+//! Hands large products of `f32` and `f64` to the `matrixmultiply` crate.
+
+use crate::dynamic::PerLeaf;
+use crate::flat::{self, Merge, Mode};
+use alloc::vec::Vec;
+use core::any::TypeId;
+
+/// One matrix of a product, whose elements may be read, and if it is the product, written.
+pub struct Matrix<'a, T> {
+    pub origin: *mut T,
+    pub rows: &'a [Mode],
+    pub columns: &'a [Mode],
+}
+
+/// The address and the two strides of a matrix, as BLAS takes them.
+type Strided<T> = (*mut T, isize, isize);
+
+/// `sgemm` or `dgemm`.
+#[rustfmt::skip]
+type Kernel<T> = unsafe fn(usize, usize, usize, T, *const T, isize, isize, *const T, isize, isize, T, *mut T, isize, isize);
+
+/// Below this many multiplications, packing the factors costs more than it saves. Loops over static
+/// extents are unrolled, and so keep up for longer.
+pub const fn least_volume(is_static: bool) -> usize {
+    if is_static { 32 * 32 * 32 } else { 8 * 8 * 8 }
+}
+
+/// Does `c(m, n) += a(m, k) * b(n, k)`, and returns true, if `T` is `f32` or `f64`.
+///
+/// # Safety
+///
+/// The sizes agree, and none is 0. The elements of `c` are distinct, and none of a factor's.
+#[inline]
+pub unsafe fn try_accumulate<T>(c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) -> bool {
+    let is = |known: TypeId| typeid::of::<T>() == known;
+    // SAFETY: each cast is to the type that `T` is, and the rest is the caller's condition.
+    unsafe {
+        if is(TypeId::of::<f32>()) {
+            accumulate(matrixmultiply::sgemm, c.cast(), a.cast(), b.cast());
+        } else if is(TypeId::of::<f64>()) {
+            accumulate(matrixmultiply::dgemm, c.cast(), a.cast(), b.cast());
+        } else {
+            return false;
+        }
+    }
+    true
+}
+
+/// # Safety
+///
+/// As for [`try_accumulate`].
+unsafe fn accumulate<T: Copy + From<u8>>(kernel: Kernel<T>, c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) {
+    let (m, n, k) = (flat::size(c.rows), flat::size(c.columns), flat::size(a.columns));
+    let [mut in_a, mut in_b, mut in_c] = [const { Vec::new() }; 3];
+    // SAFETY: each is the caller's matrix, or a copy of it that lives to the end of this function.
+    unsafe {
+        let ((a, a_m, a_k), (b, b_n, b_k)) = (a.strided(&mut in_a), b.strided(&mut in_b));
+        let (product, c_m, c_n) = c.strided(&mut in_c);
+        kernel(m, k, n, T::from(1), a, a_m, a_k, b, b_k, b_n, T::from(1), product, c_m, c_n);
+        if !in_c.is_empty() {
+            c.transfer(in_c.as_mut_ptr(), true);
+        }
+    }
+}
+
+impl<'a, T> Matrix<'a, T> {
+    fn cast<U>(self) -> Matrix<'a, U> {
+        Matrix { origin: self.origin.cast(), rows: self.rows, columns: self.columns }
+    }
+
+    /// The matrix where it is if each mode has one stride, and else a column-major copy in `spare`.
+    ///
+    /// # Safety
+    ///
+    /// `T` is `Copy`, and `spare` is empty.
+    unsafe fn strided(&self, spare: &mut Vec<T>) -> Strided<T> {
+        let stride = |leaves| match flat::coalesce(flat::know_all(&mut PerLeaf::from_slice(leaves)), Merge::All, false)
+        {
+            [] => Some(1),
+            [only] => Some(only.stride),
+            _ => None,
+        };
+        if let (Some(rows), Some(columns)) = (stride(self.rows), stride(self.columns)) {
+            return (self.origin, rows, columns);
+        }
+        let (rows, columns) = (flat::size(self.rows), flat::size(self.columns));
+        spare.reserve_exact(rows * columns);
+        // SAFETY: there is room for each element, and the copy writes each.
+        unsafe {
+            self.transfer(spare.as_mut_ptr(), false);
+            spare.set_len(rows * columns);
+        }
+        (spare.as_mut_ptr(), 1, rows as isize)
+    }
+
+    /// Copies the matrix to `compact`, in column-major order, or `back`.
+    ///
+    /// # Safety
+    ///
+    /// `T` is `Copy`. `compact` has room for the matrix, and to go back, holds it.
+    unsafe fn transfer(&self, compact: *mut T, back: bool) {
+        use crate::kernel::{self, Memory, Operand};
+        let leaves: PerLeaf<_> = self.rows.iter().chain(self.columns).copied().collect();
+        let run = [Mode::known(flat::size(&leaves), 1)];
+        let operand = |origin: *mut T, leaves| Operand { memory: Memory::plain(origin.cast(), size_of::<T>()), leaves };
+        let (here, there) = (operand(self.origin, &leaves), operand(compact, &run));
+        // SAFETY: the two have one size, and are apart.
+        unsafe { kernel::copy(&if back { [here, there] } else { [there, here] }, crate::walk::Share::WHOLE) }
+    }
+}
