@@ -119,6 +119,7 @@ pub mod __aliases {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/tutorial.md")]
 #[doc = include_str!("../docs/tensors.md")]
+#[doc = include_str!("../docs/arrays.md")]
 #[doc = include_str!("../docs/cute.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/ndarray.md"))]

@@ -138,6 +138,10 @@ fn tiles_by_ndarray(out: &mut [f32], src: &[f32], n: usize) {
     let mut out = ArrayViewMut2::from_shape((n, n), out).unwrap();
     let src = ArrayView2::from_shape((n, n), src).unwrap();
     for (mut to, from) in out.exact_chunks_mut((8, 8)).into_iter().zip(src.exact_chunks((8, 8))) {
-        to.zip_mut_with(&from.slice(s![..;-1, ..]), |to, from| *to = 2.0 * from);
+        for i in 0..8 {
+            for j in 0..8 {
+                to[(i, j)] = 2.0 * from[(7 - i, j)];
+            }
+        }
     }
 }

@@ -20,6 +20,7 @@ macro_rules! pin_twins {
     )*};
 }
 
+mod arrays;
 mod bounds;
 mod dynamic;
 mod generic_callers;
