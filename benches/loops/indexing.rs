@@ -1,7 +1,7 @@
 //! Indexing, beside hand-written loops with no bounds checks.
 
 use crate::harness::{Job, Table, buffer, selected};
-use ndarray::{ArrayView2, ArrayViewMut2, s};
+use ndarray::{ArrayView2, ArrayViewMut2};
 use std::hint::black_box;
 use strida::prelude::*;
 

@@ -26,7 +26,7 @@ pub struct DynTiler(pub(super) Tiler);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Tiler {
-    Layout(DynLayout),
+    Layout(Box<DynLayout>),
     Extent(usize),
     Wildcard,
     ByMode(Vec<Tiler>),
@@ -76,7 +76,7 @@ impl fmt::Debug for DynTiler {
 
 impl From<DynLayout> for DynTiler {
     fn from(layout: DynLayout) -> Self {
-        Self(Tiler::Layout(layout))
+        Self(Tiler::Layout(Box::new(layout)))
     }
 }
 

@@ -142,7 +142,7 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
     /// assert_eq!(halves.into_vec(), [0.5, 1.5, 1.0, 2.0]);
     /// ```
     #[track_caller]
-    pub fn par_map_from<V: Sources<L> + Sync>(&mut self, sources: V, f: impl Fn(V::Item) -> T + Sync)
+    pub fn par_map_from<V: Sources<L, Item = X> + Sync, X>(&mut self, sources: V, f: impl Fn(X) -> T + Sync)
     where
         S: StorageMut,
     {
@@ -150,10 +150,10 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
     }
 
     /// [`par_map_from`](Self::par_map_from), with an error if the sizes differ.
-    pub fn try_par_map_from<V: Sources<L> + Sync>(
+    pub fn try_par_map_from<V: Sources<L, Item = X> + Sync, X>(
         &mut self,
         sources: V,
-        f: impl Fn(V::Item) -> T + Sync,
+        f: impl Fn(X) -> T + Sync,
     ) -> Result<(), Error>
     where
         S: StorageMut,
@@ -161,7 +161,7 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
         let dst = Shared(self.lend_mut());
         let layout = dst.get().layout;
         sources.check_sizes(layout).map_err(|fault| fault.during(Verb::Zip))?;
-        let bytes = bytes_of::<T>(layout).max(bytes_of::<V::Item>(layout));
+        let bytes = bytes_of::<T>(layout).max(bytes_of::<X>(layout));
         // SAFETY: the sizes are equal, the shares are disjoint, and `self` stays borrowed.
         in_shares(bytes, |share| unsafe { sources.map_share_into(*dst.get(), share, &f) });
         Ok(())

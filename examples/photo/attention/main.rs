@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release --example attention [-- PICTURE.png|.jpg]`
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod model;
 #[path = "../picture.rs"]

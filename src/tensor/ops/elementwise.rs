@@ -160,7 +160,9 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         check_zip(ours.layout, theirs.layout)?;
         // SAFETY: the sizes are equal, and both are borrowed exclusively. Any value may be moved
         // through a buffer and back, since a swap cannot panic in between.
-        unsafe { (ours, theirs).fold::<(), false>([Update; 2], (), |(), (a, b)| core::mem::swap(&mut *a, &mut *b)) };
+        unsafe {
+            (ours, theirs).fold::<(), false>([Update; 2], (), |(), (a, b)| core::ptr::swap_nonoverlapping(a, b, 1))
+        };
         Ok(())
     }
 

@@ -127,7 +127,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     #[doc(alias = "convert")]
     #[inline(always)]
     #[track_caller]
-    pub fn map_from<V: Sources<L>>(&mut self, sources: V, f: impl FnMut(V::Item) -> T)
+    pub fn map_from<V: Sources<L, Item = X>, X>(&mut self, sources: V, f: impl FnMut(X) -> T)
     where
         S: StorageMut,
     {
@@ -136,7 +136,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 
     /// [`map_from`](Self::map_from), with an error if the sizes differ.
     #[inline(always)]
-    pub fn try_map_from<V: Sources<L>>(&mut self, sources: V, f: impl FnMut(V::Item) -> T) -> Result<(), Error>
+    pub fn try_map_from<V: Sources<L, Item = X>, X>(&mut self, sources: V, f: impl FnMut(X) -> T) -> Result<(), Error>
     where
         S: StorageMut,
     {
