@@ -116,7 +116,7 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
 
 /// A [`ViewLayout`] whose rank is part of its type, and to which the algebra applies.
 #[diagnostic::on_unimplemented(message = "cannot use a layout of run-time rank here", label = "not a typed layout")]
-pub trait TypedLayout: ViewLayout<COrder: IsLayout> + Copy + 'static {
+pub trait TypedLayout: ViewLayout + Copy + 'static {
     /// The layout itself, or the one under a swizzle.
     type Plain: IsLayout;
     /// The same kind of layout, around `M`.
