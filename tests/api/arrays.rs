@@ -1,4 +1,5 @@
 //! Loops over several tensors, patterns, axes and run-time rank.
+#![allow(dead_code, reason = "the compiler checks these functions, and nothing calls them")]
 
 use strida::arrays::ArrayLayout;
 use strida::layouts::{
