@@ -3,5 +3,5 @@ use strida::prelude::*;
 fn main() {
     let view = View::new(&[0; 24], row_major(shape!(4, 6))).unwrap();
     let turned = strida::rearrange!(view, rows columns -> columns);
-    view.tensor_like().copy_from(turned);
+    turned.sum();
 }
