@@ -16,4 +16,6 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+pub use crate::algebra::TileToShapeBy;
+pub use crate::swizzle::{Invertible, Recast};
 pub use crate::tensor::layouts::*;

@@ -58,6 +58,7 @@ mod kernel;
 mod tensor;
 
 mod api;
+pub mod atoms;
 mod interop;
 pub mod layouts;
 #[cfg(feature = "alloc")]
@@ -121,6 +122,7 @@ pub mod __aliases {
 #[doc = include_str!("../docs/tensors.md")]
 #[doc = include_str!("../docs/arrays.md")]
 #[doc = include_str!("../docs/cute.md")]
+#[doc = include_str!("../docs/kernels.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/ndarray.md"))]
 struct Manual;

@@ -33,6 +33,7 @@ const LAYERS: &[&[&str]] = &[
     &["kernel"],
     &["tensor"],
     &["thread", "picture", "tokens", "interop"],
+    &["atoms"],
     &["api", "layouts"],
     &["lib"],
 ];

@@ -1,11 +1,12 @@
 //! The products that pair mode `k` of the block with mode `k` of its arrangement.
 
-use super::compact::{ColumnsFirst, columns_first};
-use super::operation::{Operation, operation};
+use super::compact::{ColumnsFirst, columns_first, packed};
+use super::operation::{Operation, Outcome, Verdict, operation, perform};
+use super::ordered::{Covers, InOrder};
 use super::product::{PickStatus, Picked, pick};
-use crate::error::{Cause, Fault, require};
+use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat;
-use crate::layout::{IsLayout, Layout};
+use crate::layout::{IsLayout, Layout, LayoutOf, Spelled, spelled};
 use crate::meta::*;
 
 /// The modes of `A`, and then `1:0` up to the rank of `Other`. Values come from `regroup`.
@@ -107,25 +108,114 @@ impl Deal for Repeats {
 /// The shape of the grid of blocks `A` that fills the target `T`.
 type Counts<A, T> = Dealt<Sizes<Bare<T>>, Repeats, Sizes<A>>;
 
+type CountStatus<A, T> = all![
+    Fits<Bare<T>>,
+    RefuseIf<Less<Rank<Bare<T>>, Rank<A>>, cause::TargetRank, Rank<A>, Rank<Bare<T>>>,
+    DealStatus<Sizes<Bare<T>>, Repeats, Sizes<A>>,
+];
+
+#[inline]
+fn counts<A: Node, T: Shape>(a: A, target: T) -> Result<Counts<A, T>, Fault> {
+    flat::validate(bare(target).leaves().slice())?;
+    let sizes = bare(target).sizes();
+    let mut counts = sizes.leaves();
+    sizes.deal::<Repeats, _>(a.sizes(), counts.slice_mut())?;
+    Ok(Node::from_leaves(counts.slice()))
+}
+
 pub struct Covering;
 
 impl<T: Shape> Operation<T> for Covering {
     type Grows = True;
     type Out<A: Node> = Blocks<A, ColumnsFirst<Counts<A, T>>>;
+    type Status<A: Node> = Then<CountStatus<A, T>, PickStatus<A, ColumnsFirst<Counts<A, T>>>>;
+
+    #[inline]
+    fn run<A: Node>(a: A, target: T) -> Result<Self::Out<A>, Fault> {
+        blocks(a, columns_first(counts(a, target)?))
+    }
+}
+
+/// [`Covering`], with the grid of blocks in the order `O`.
+pub struct CoveringBy<O>(O);
+
+type OrderedGrid<A, T, O> = InOrder<<Counts<A, T> as Node>::Shape, O>;
+
+impl<T: Shape, O: Shape> Operation<T> for CoveringBy<O> {
+    type Grows = True;
+    type Out<A: Node> = Blocks<A, OrderedGrid<A, T, O>>;
     type Status<A: Node> = all![
-        Fits<Bare<T>>,
-        RefuseIf<Less<Rank<Bare<T>>, A::Rank>, cause::TargetRank, A::Rank, Rank<Bare<T>>>,
-        DealStatus<Sizes<Bare<T>>, Repeats, A::Sizes>,
-        PickStatus<A, ColumnsFirst<Counts<A, T>>>,
+        CountStatus<A, T>,
+        Require<IsStatic<Bare<O>>, cause::RunTimeMode>,
+        Matched<Bare<O>, Covers, Counts<A, T>>,
+        PickStatus<A, OrderedGrid<A, T, O>>,
     ];
 
     #[inline]
     fn run<A: Node>(a: A, target: T) -> Result<Self::Out<A>, Fault> {
-        flat::validate(bare(target).leaves().slice())?;
-        let sizes = bare(target).sizes();
-        let mut counts = sizes.leaves();
-        sizes.deal::<Repeats, _>(a.sizes(), counts.slice_mut())?;
-        blocks(a, columns_first(Counts::<A, T>::from_leaves(counts.slice())))
+        let (counts, order) = (counts(a, target)?, bare(O::default()).leaves());
+        blocks(
+            a,
+            packed::<OrderedGrid<A, T, O>, _>(counts, |k, _| {
+                order.slice().get(k).or(order.slice().first()).map(|key| key.extent)
+            }),
+        )
+    }
+}
+
+/// The bound of [`Layout::tile_to_shape_by`].
+#[diagnostic::on_unimplemented(
+    message = "cannot tile: an argument is not a shape, or generic code needs the bound `TileToShapeBy`",
+    label = "not known to hold"
+)]
+pub trait TileToShapeBy<T, O>: IsLayout + SealedWith<(T, O)> {
+    /// The result.
+    type Output: IsLayout;
+
+    /// See [`Layout::try_tile_to_shape_by`].
+    fn try_tile_to_shape_by(self, target: T, order: O) -> Result<Self::Output, Error>;
+}
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<S: Shape, D: Stride, T: Shape, O: Shape> TileToShapeBy<T, O> for Layout<S, D>
+where
+    Verdict<CoveringBy<O>, Self, T>: holds::TileToShape,
+{
+    type Output = LayoutOf<Outcome<CoveringBy<O>, Self, T>>;
+
+    #[inline]
+    fn try_tile_to_shape_by(self, target: T, _: O) -> Result<Self::Output, Error> {
+        perform::<CoveringBy<O>, _, _>(self, target).map_err(|fault| fault.during(Verb::Tile))
+    }
+}
+
+impl<S: Shape, D: Stride> Layout<S, D> {
+    /// [`tile_to_shape`](Self::tile_to_shape), with the blocks in another order: a mode with a
+    /// smaller entry in the static `order` runs faster. It panics where that method does.
+    ///
+    /// Law: the [`blocked_product`](Self::blocked_product) with an [`ordered`](crate::ordered) grid.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let r = layout!((4, 2):(1, 4)).tile_to_shape_by(shape!(8, 6, 2), shape!(2, 1, 3));
+    /// assert_eq!(r, layout!(((4, 2), (2, 3), (1, 2)):((1, 24), (4, 8), (0, 48))));
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn tile_to_shape_by<T, O, R: IsLayout>(self, target: T, order: O) -> Spelled<R>
+    where
+        Self: TileToShapeBy<T, O, Output = R>,
+    {
+        or_panic(self.try_tile_to_shape_by(target, order))
+    }
+
+    /// [`tile_to_shape_by`](Self::tile_to_shape_by), with an error in place of a panic.
+    #[inline]
+    pub fn try_tile_to_shape_by<T, O, R: IsLayout>(self, target: T, order: O) -> Result<Spelled<R>, Error>
+    where
+        Self: TileToShapeBy<T, O, Output = R>,
+    {
+        TileToShapeBy::try_tile_to_shape_by(self, target, order).map(spelled)
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Each leaf `s:d` of `B` walks through the extents `a` of the simplified `A`. It fits in a mode
 //! if `(s-1)·d < a`; it steps over the mode if `a` divides `d`; it splits there if `d` divides `a`
-//! and `a/d` divides `s`. Anything else is refused. The leaves are then added up, which is right
-//! only if no mode carries into the next.
+//! and `a/d` divides `s`. Failing that, it stays one leaf if its steps never carry from a mode into
+//! the next. Anything else is refused. The leaves are then added up, which again must not carry.
 
 use super::coalesce::{Simplified, simplified};
 use super::operation::operation;
@@ -69,16 +69,57 @@ type SplitStatus<S, D, A> = IfStatus<
     Fine,
 >;
 
-/// Sends each leaf of `B` through the list of modes `A`. The result nests as `B` does.
-pub struct Through<A>(A);
+/// Writes the step of a static leaf in the digits of the modes, and sums up their `Offset`. `Rest`
+/// is what is left of the step at the mode `Current`, which has no end unless another follows.
+pub struct Crossing<S, Rest, Current, Offset, St>(S, Rest, Current, Offset, St);
+
+impl<S: Extent, Rest: Extent, Current: Node, Offset: Int, St: Status> Fold for Crossing<S, Rest, Current, Offset, St> {
+    type Take<A: Extent, E: Int> = Crossing<
+        S,
+        Over<Rest, Current::Size>,
+        Leaf<A, E>,
+        Added<Offset, Scale<Current::Step, Modulo<Rest, Current::Size>>>,
+        Then<St, NoCarry<Times<S::Last, Modulo<Rest, Current::Size>>, Current::Size>>,
+    >;
+    type Out = Leaf<S, Added<Offset, Scale<Current::Step, Rest>>>;
+    type Status = St;
+}
 
 /// A leaf of stride 0 stays in the first mode.
-type Walked<A, S, D> = FoldLeft<IfNode<IsZero<D>, HNil, Tail<A>>, Walk<S, D, Head<A>, HNil, Fine>>;
+type Walked<A, Of> =
+    FoldLeft<IfNode<IsZero<Abs<Step<Of>>>, HNil, Tail<A>>, Walk<Size<Of>, Abs<Step<Of>>, Head<A>, HNil, Fine>>;
+type Crossed<A, Of> = FoldLeft<Tail<A>, Crossing<Size<Of>, Abs<Step<Of>>, Head<A>, U0, Fine>>;
 
-impl<A: Node> Map for Through<A> {
-    type Out<S: Extent, D: Int> = OutOf<Walked<A, S, D::Abs>>;
-    type Status<S: Extent, D: Int> = StatusOf<Walked<A, S, D::Abs>>;
+/// Takes a leaf through the modes `A` by a [`Walk`].
+pub struct ByWalking<A>(A);
+
+impl<A: Node> Function for ByWalking<A> {
+    type Out<Of: Node> = OutOf<Walked<A, Of>>;
+    type Status<Of: Node> = StatusOf<Walked<A, Of>>;
 }
+
+/// Takes a leaf whose walk was refused by a [`Crossing`]. If that fails too, the first refusal stands.
+pub struct ByCrossing<A>(A);
+
+impl<A: Node> Function for ByCrossing<A> {
+    type Out<Of: Node> = OutOf<Crossed<A, Of>>;
+    type Status<Of: Node> = IfStatus<IsFine<StatusOf<Crossed<A, Of>>>, Fine, StatusOf<Walked<A, Of>>>;
+}
+
+/// Sends each leaf of `B` through the list of modes `A`. The result nests as `B` does.
+pub struct Through<A, Certain>(A, Certain);
+
+type Route<A, Certain, Of> =
+    IfFunction<And<Certain, Not<IsFine<StatusOf<Walked<A, Of>>>>>, ByCrossing<A>, ByWalking<A>>;
+
+impl<A: Node, Certain: Bool> Map for Through<A, Certain> {
+    type Out<S: Extent, D: Int> = <Route<A, Certain, Leaf<S, D>> as Function>::Out<Leaf<S, D>>;
+    type Status<S: Extent, D: Int> = <Route<A, Certain, Leaf<S, D>> as Function>::Status<Leaf<S, D>>;
+}
+
+/// The walk's refusals are certain only for a static `A`, whose modes cannot merge later.
+type Certain<A, B> = And<IsStatic<A>, Not<IsZero<Size<B>>>>;
+pub type Tracing<A, B> = Through<A, Certain<A, B>>;
 
 /// Checks each mode of `A`, which starts at position `Start`, for a carry out of it.
 ///
@@ -98,36 +139,27 @@ impl<B: Node, Start: Extent, St: Status> Fold for Carries<B, Start, St> {
 
 type NoCarry<Digit, A> = RefuseIf<NotBelow<Digit, A>, cause::Carry, Digit, A>;
 
-/// Sums up the highest position below `End` that each static leaf gives.
+/// Sums up the highest position, modulo `End`, that each static leaf gives.
 pub struct HighestBelow<End, Total>(End, Total);
 
 impl<End: Extent, Total: Extent> Fold for HighestBelow<End, Total> {
     type Take<S: Extent, D: Int> = HighestBelow<
         End,
-        Plus<
-            Total,
-            IfExtent<
-                And<S::Known, Below<D::Abs, End>>,
-                IfExtent<
-                    Below<Times<S::Last, D::Abs>, End>,
-                    Times<S::Last, D::Abs>,
-                    Difference<End::Nat, NatOf<D::Abs>>,
-                >,
-                U0,
-            >,
-        >,
+        Plus<Total, IfExtent<BothKnown<S, D::Abs>, Highest<S::Last, Modulo<D::Abs, End>, End::Nat>, U0>>,
     >;
     type Out = Leaf<Total, U0>;
     type Status = Fine;
 }
 
-/// `B` through the simplified modes `A`.
-pub type Traced<A, B> = Mapped<B, Through<A>>;
+/// A leaf that goes past `End` was split there, after its last step below it.
+type Highest<Steps, D, End> = IfExtent<Below<Times<Steps, D>, End>, Times<Steps, D>, Difference<End, D>>;
 
-/// The walk's refusals are certain only for a static `A`, whose modes cannot merge later.
+/// `B` through the simplified modes `A`.
+pub type Traced<A, B> = Mapped<B, Tracing<A, B>>;
+
 pub type TraceStatus<A, B> = IfStatus<
-    And<IsStatic<A>, Not<IsZero<Size<B>>>>,
-    Then<MapStatus<B, Through<A>>, StatusOf<FoldLeft<CanCarry<A, B>, Carries<B, U1, Fine>>>>,
+    Certain<A, B>,
+    Then<MapStatus<B, Tracing<A, B>>, StatusOf<FoldLeft<CanCarry<A, B>, Carries<B, U1, Fine>>>>,
     Fine,
 >;
 /// Every mode but the last, where there are two leaves to add.
@@ -158,7 +190,7 @@ pub fn trace_with<A: Node, Room: Nat, B: Node>(
 ) -> Result<Traced<A, B>, Fault> {
     let mut slots = Traced::<A, B>::blank().leaves();
     let mut widths = ArrayOf::<usize, B::Count>::filled(0);
-    B::widths::<Through<A>>(widths.slice_mut());
+    B::widths::<Tracing<A, B>>(widths.slice_mut());
     let (mut pieces, mut digits) = (ArrayOf::<Mode, Room>::filled(Mode::UNIT), ArrayOf::<usize, Room>::filled(0));
     let mut composition = Composition {
         slots: slots.slice_mut(),
@@ -198,13 +230,14 @@ operation! {
     ///
     /// Law: `R(i) = A(B(i))`, and every coordinate of `B` is one of `R`.
     ///
-    /// It refuses if `B` splits a mode of `A` unevenly, carries from one mode into the next, or
-    /// reaches outside `A` without [`overhang`](crate::overhang).
+    /// It refuses if `B` carries from one mode of `A` into the next, except by a leaf that splits
+    /// evenly there, or reaches outside `A` without [`overhang`](crate::overhang).
     ///
     /// ```
     /// # use strida::prelude::*;
     /// let r = layout!((10, 2):(16, 4)).compose(layout!((5, 4):(1, 5)));
     /// assert_eq!(r, layout!((5, (2, 2)):(16, (80, 4))));
+    /// assert_eq!(layout!((3, 3):(3, 1)).compose(layout!(3:4)), layout!(3:4)); // the diagonal
     /// ```
     #[doc(alias = "composition")]
     fn compose / try_compose(tiler: T is Tiler) -> Composed where Compose by ByMode<Composing>

@@ -124,6 +124,8 @@ impl Match for Covers {
 
 type Keys<O> = <Mapped<Bare<O>, AsStride> as Node>::Stride;
 type Keyed<S, O> = <S as Shape>::Zip<Keys<O>>;
+/// The shape `S`, compact in the order `O`.
+pub type InOrder<S, O> = Ranked<Keyed<S, O>, False>;
 
 /// The bound of [`ordered`].
 pub trait Ordered<O: Shape>: Shape {}
@@ -141,7 +143,7 @@ screen! {
 }
 
 /// The result of [`ordered`].
-pub type OrderedOf<S, O> = WithStrides<S, Ranked<Keyed<S, O>, False>>;
+pub type OrderedOf<S, O> = WithStrides<S, InOrder<S, O>>;
 
 /// The compact layout in which a mode with a smaller entry in `order` runs faster. Ties go from
 /// left to right.

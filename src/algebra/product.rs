@@ -4,10 +4,10 @@
 //! Here its last mode has no end, since a composition never looks at the last extent.
 
 use super::complement::{HolesOf, Period, Survey, SurveyStatus};
-use super::compose::{TraceStatus, Traced, trace, trace_with};
+use super::compose::{TraceStatus, Traced, Tracing, trace, trace_with};
 use super::operation::operation;
 use super::regroup::{Flattest, Tiled, Zipped};
-use super::search::Forwards;
+use super::search::{Any, Forwards, Test};
 use super::tiler::{ByMode, Rule, Tiler};
 use crate::error::Fault;
 use crate::flat;
@@ -16,17 +16,65 @@ use crate::meta::*;
 
 /// Where the copies of `A` start: in its holes, and then period after period without end.
 type Copies<A> = Push<HolesOf<Survey<A>>, Leaf<U1, Period<Survey<A>>>>;
-/// The starts of the copies that `B` picks.
-pub type Picked<A, B> = Traced<Copies<A>, B>;
-pub type PickStatus<A, B> =
-    all![SurveyStatus<A>, IfStatus<IsZero<Size<B>>, Fine, MapStatus<B, Forwards>>, TraceStatus<Copies<A>, B>];
+/// The starts of the copies that `B` picks. Copy `-n` lies as far before copy 0 as copy `n` after it.
+pub type Picked<A, B> = Mapped<B, Mirrored<Tracing<Copies<A>, B>, Not<IsZero<Size<B>>>>>;
+pub type PickStatus<A, B> = all![
+    SurveyStatus<A>,
+    IfStatus<And<IsStatic<A>, BothWaysOverHoles<A, B>>, MapStatus<B, Forwards>, Fine>,
+    TraceStatus<Copies<A>, B>,
+];
+
+/// Among holes, copy `m - n` does not start at the difference of the starts of copies `m` and `n`.
+type BothWaysOverHoles<A, B> =
+    And<And<Not<IsZero<Size<B>>>, Moves<Size<HolesOf<Survey<A>>>>>, And<Any<B, Heading<True>>, Any<B, Heading<False>>>>;
+
+/// A static leaf that moves, in one direction.
+pub struct Heading<Backwards>(Backwards);
+
+impl<Backwards: Bool> Test for Heading<Backwards> {
+    type Holds<S: Extent, D: Int> = And<And<Moves<S>, Below<U0, D::Abs>>, Not<Xor<D::Negative, Backwards>>>;
+}
+
+/// If `Active`, turns round what `M` makes of a leaf with a static negative stride.
+pub struct Mirrored<M, Active>(M, Active);
+
+impl<M: Map, Active: Bool> Map for Mirrored<M, Active> {
+    type Out<S: Extent, D: Int> = Mapped<M::Out<S, D>, Turned<And<Active, And<D::Negative, Not<S::IsOne>>>>>;
+    type Status<S: Extent, D: Int> = Fine;
+}
+
+pub struct Turned<Round>(Round);
+
+impl<Round: Bool> Map for Turned<Round> {
+    type Out<S: Extent, D: Int> = Leaf<S, IfInt<Round, D::Opposite, D>>;
+    type Status<S: Extent, D: Int> = Fine;
+}
 
 #[inline]
 pub fn pick<A: Node, B: Node>(a: A, b: B) -> Result<Picked<A, B>, Fault> {
+    let mut starts = pick_forwards(a, b)?.leaves();
+    let mut widths = ArrayOf::<usize, B::Count>::filled(0);
+    B::widths::<Tracing<Copies<A>, B>>(widths.slice_mut());
+    let mut rest = starts.slice_mut().iter_mut();
+    for (leaf, &width) in b.leaves().slice().iter().zip(widths.slice()) {
+        let backwards = leaf.static_stride() && leaf.stride < 0 && !leaf.is_unit() && !is_empty::<B>();
+        rest.by_ref().take(width).filter(|_| backwards).for_each(|start| start.stride = start.stride.wrapping_neg());
+    }
+    Ok(Node::from_leaves(starts.slice()))
+}
+
+#[inline(always)]
+const fn is_empty<B: Node>() -> bool {
+    <IsZero<B::Size> as typenum::Bit>::BOOL
+}
+
+/// [`pick`], with the sign of each stride of `b` ignored.
+#[inline]
+fn pick_forwards<A: Node, B: Node>(a: A, b: B) -> Result<Traced<Copies<A>, B>, Fault> {
     let mut copies = pair(a, Unit::blank()).leaves();
     let copies = flat::know_all(copies.slice_mut());
     let holes = flat::holes(copies)?;
-    flat::check_positions(b.leaves().slice(), 0, true)?;
+    flat::check_copy_numbers(b.leaves().slice(), &copies[..holes.count])?;
     if const { is_static::<A>() } {
         return trace(Copies::<A>::blank(), b, true);
     }
@@ -57,12 +105,14 @@ operation! {
     /// never overlap.
     ///
     /// It refuses a block that is empty or whose modes overlap, and a tiler that does not compose
-    /// with the block's holes.
+    /// with the block's holes. A static stride of the tiler may be negative, and then the copies
+    /// run backwards, unless the block has holes and another stride is positive.
     ///
     /// ```
     /// # use strida::prelude::*;
     /// let r = layout!((2, 2):(4, 1)).logical_product(layout!(6:1));
     /// assert_eq!(r, layout!(((2, 2), (2, 3)):((4, 1), (2, 8))));
+    /// assert_eq!(layout!(2:1).logical_product(layout!(3:-1)), layout!((2, 3):(1, -2)));
     /// ```
     fn logical_product / try_logical_product(tiler: T is Tiler) -> LogicalProductOf where LogicalProduct by ByMode<Multiplying>
 }

@@ -114,30 +114,47 @@ type HasUnitStride<A> = Any<A, UnitStride<False>>;
 
 pub struct Narrowing;
 
-impl<N: Extent> Operation<N> for Narrowing {
-    type Grows = True;
+/// Whether the parts need a mode of their own: no stride is 1, or can turn out to be.
+type NeedsMode<A> = Not<Or<HasUnitStride<A>, Any<A, RunTimeStride>>>;
+/// `A`, after the mode `1:1` if it needs one.
+type WithUnitStride<A> = IfNode<NeedsMode<A>, HCons<Leaf<U1, U1>, Modes<A>>, A>;
+
+/// The layout of the `N` parts of each element.
+pub struct Parts<N>(N);
+
+impl<N: Extent> Function for Parts<N> {
     type Out<A: Node> = Refill<
         A,
         OutOf<FoldLeft<A, InParts<N, UnitStride<Any<A, UnitStride<True>>>, Not<HasUnitStride<A>>, False, HNil>>>,
     >;
-    type Status<A: Node> =
-        Then<FactorStatus<N>, Require<Or<HasUnitStride<A>, Any<A, RunTimeStride>>, cause::NoUnitStride>>;
+    type Status<A: Node> = Fine;
+}
+
+impl<N: Extent> Operation<N> for Narrowing {
+    type Grows = True;
+    type Out<A: Node> = Call<Parts<N>, WithUnitStride<A>>;
+    type Status<A: Node> = FactorStatus<N>;
 
     #[inline]
     fn run<A: Node>(a: A, n: N) -> Result<Self::Out<A>, Fault> {
+        let unit = Leaf(U1::NEW, U1::NEW);
+        let a: WithUnitStride<A> =
+            if <NeedsMode<A> as typenum::Bit>::BOOL { pair(unit, a).regroup() } else { a.regroup() };
         recast(a, |leaves| flat::downcast(leaves, n.get()))
     }
 }
 
 operation! {
-    /// Counts in `n` parts of an element. The parts go into a mode of stride 1, and it refuses a
-    /// layout that has none, and an `n` of 0.
+    /// Counts in `n` parts of an element. The parts go into a mode of stride 1, or if static
+    /// strides show that there is none, into a new first mode. It refuses run-time strides of which
+    /// none is 1, and an `n` of 0.
     ///
     /// Law: `R` visits the parts of each element of `A`, in the same order.
     ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((3, 2):(4, 1)).downcast(shape!(4)), layout!((3, 8):(16, 1)));
+    /// assert_eq!(layout!(5:2).downcast(shape!(3)), layout!((3, 5):(1, 6)));
     /// ```
     #[doc(alias = "recast_layout")]
     fn downcast / try_downcast(n: N is Extent) -> Downcasted where Downcast by Narrowing

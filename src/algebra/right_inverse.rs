@@ -32,6 +32,10 @@ total! {
     /// Law: `A(R(i)) = i`. Where a run-time extent is 0, the type of `R` may not be able to be
     /// empty, and then its positions are those that [`offset`](Self::offset) continues to.
     ///
+    /// A run-time extent ends the search, since no static stride is known to follow it. So with
+    /// run-time outer extents, `((2,m),(3,n)):((1,6),(2,12))` gives only its first `6·m` positions.
+    /// For the whole inverse, take that of `DynLayout::from(layout)`, which looks at every value.
+    ///
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((8, 4):(4, 1)).right_inverse(), layout!((4, 8):(8, 1)));

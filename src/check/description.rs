@@ -10,8 +10,8 @@ use typenum::Bit;
 /// What the type of a layout, swizzled or not, says.
 #[derive(Clone, Copy)]
 pub struct Description {
-    pub(super) tree: &'static Tree,
-    pub(super) swizzle: Option<(u32, u32, i32)>,
+    pub(crate) tree: &'static Tree,
+    pub(crate) swizzle: Option<(u32, u32, i32)>,
     /// Whether it is a slice of a swizzled layout, and so starts at a run-time offset.
     pub(super) sliced: bool,
 }
@@ -71,7 +71,7 @@ impl Description {
 
 impl Tree {
     #[inline]
-    pub(super) const fn size(&self) -> usize {
+    pub(crate) const fn size(&self) -> usize {
         match self {
             Self::Leaf(mode) => mode.extent,
             Self::List(head, tail) => head.size() * tail.size(),
@@ -81,11 +81,22 @@ impl Tree {
 
     /// The first mode and the list of the others. A leaf is its own only mode.
     #[inline]
-    pub(super) const fn split(&self) -> Option<(&Self, &Self)> {
+    pub(crate) const fn split(&self) -> Option<(&Self, &Self)> {
         match self {
             Self::Leaf(_) => Some((self, &Self::End)),
             Self::List(head, tail) => Some((head, tail)),
             Self::End => None,
+        }
+    }
+
+    /// The offset of an index of a static tree. The last leaf has no end.
+    #[inline]
+    pub(crate) const fn at(&self, index: usize) -> isize {
+        match self {
+            Self::Leaf(mode) => index as isize * mode.stride,
+            Self::List(head, Self::End) => head.at(index),
+            Self::List(head, tail) => head.at(index % head.size()) + tail.at(index / head.size()),
+            Self::End => 0,
         }
     }
 
@@ -99,7 +110,7 @@ impl Tree {
     }
 
     #[inline]
-    const fn is_static(&self) -> bool {
+    pub(crate) const fn is_static(&self) -> bool {
         match self {
             Self::Leaf(mode) => mode.static_extent && mode.static_stride(),
             Self::List(head, tail) => head.is_static() && tail.is_static(),

@@ -21,8 +21,9 @@ pub mod verify;
 pub(crate) use aliasing::{Aliasing, Distinct};
 #[cfg(feature = "alloc")]
 pub(crate) use banks::{BANK_BYTES, BANKS};
+pub(crate) use bounds::Contiguity;
 pub use bounds::{ConstExtent, Contiguous, HasShape, StaticLayout};
-pub(crate) use description::Description;
+pub(crate) use description::{Described, Description};
 pub(crate) use fixed::{Fixed, origin_in_array};
 #[cfg(feature = "alloc")]
 pub(crate) use function::OffsetFunction;

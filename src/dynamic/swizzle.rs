@@ -41,6 +41,30 @@ impl DynSwizzle {
     pub const fn apply(self, offset: usize) -> usize {
         apply(self.numbers, offset)
     }
+
+    /// The count of bits that move, the lowest bit that takes part, and the shift.
+    pub const fn numbers(self) -> (u32, u32, i32) {
+        self.numbers
+    }
+
+    /// [`Swizzle::upcast`](crate::Swizzle::upcast). It refuses a factor that is no power of two, and
+    /// groups that the swizzle splits.
+    pub fn try_upcast(self, n: usize) -> Result<Self, Error> {
+        let ((bits, base, shift), dropped) = (self.numbers, exponent(n, Verb::Upcast)?);
+        require(shift >= 0 || bits == 0 || dropped <= base, Cause::SplitsGroups.of(n, 0))
+            .map_err(|fault| fault.during(Verb::Upcast))?;
+        Self::try_new(bits.saturating_sub(dropped.saturating_sub(base)), base.saturating_sub(dropped), shift)
+    }
+
+    /// [`Swizzle::downcast`](crate::Swizzle::downcast). It refuses a factor that is no power of two.
+    pub fn try_downcast(self, n: usize) -> Result<Self, Error> {
+        let (bits, base, shift) = self.numbers;
+        Self::try_new(bits, base + exponent(n, Verb::Downcast)?, shift)
+    }
+}
+
+fn exponent(n: usize, verb: Verb) -> Result<u32, Error> {
+    if n.is_power_of_two() { Ok(n.ilog2()) } else { Err(Cause::NotPowerOfTwo.of(n, 0).during(verb)) }
 }
 
 impl<W: IsSwizzle> From<W> for DynSwizzle {

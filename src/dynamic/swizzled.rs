@@ -1,10 +1,10 @@
 //! A `DynLayout` followed by a swizzle.
 
-use super::{DynLayout, DynSwizzle, DynTiler, DynTuple, ParseError};
-use crate::error::{Error, or_panic};
-use alloc::string::String;
+use super::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use crate::error::{Cause, Error, Verb, or_panic, require};
+use crate::swizzle::{pattern, run_from};
 use core::fmt;
-use core::str::FromStr;
+use core::ops::Range;
 
 /// The function `swizzle(base + layout(c))`: [`Swizzled`](crate::Swizzled) on values.
 ///
@@ -34,23 +34,53 @@ impl DynLayout {
     }
 }
 
-/// Applies an operation to the layout under the swizzle.
-macro_rules! underneath {
-    ($($method:ident / $try_method:ident: $Argument:ty,)*) => {$(
-        #[doc = concat!("[`DynLayout::", stringify!($method), "`], under the swizzle. It panics where that does.")]
+/// Gives each `try_` method the twin that panics.
+macro_rules! twins {
+    ($($method:ident / $try_method:ident ($($x:ident: $X:ty),*),)*) => {$(
+        #[doc = concat!("[`", stringify!($try_method), "`](Self::", stringify!($try_method), "), with a panic in place of an error.")]
         #[track_caller]
-        pub fn $method(&self, x: impl Into<$Argument>) -> Self {
-            or_panic(self.$try_method(x))
-        }
-
-        #[doc = concat!("[`DynLayout::", stringify!($try_method), "`], under the swizzle.")]
-        pub fn $try_method(&self, x: impl Into<$Argument>) -> Result<Self, Error> {
-            Ok(Self { layout: self.layout.$try_method(x)?, ..*self })
+        pub fn $method(&self $(, $x: $X)*) -> Self {
+            or_panic(self.$try_method($($x),*))
         }
     )*};
 }
 
+/// Applies an operation to the layout under the swizzle.
+macro_rules! underneath {
+    ($($method:ident),*; $($refusing:ident / $try_method:ident ($($x:ident: $X:ty),*),)*) => {
+        $(
+            #[doc = concat!("[`DynLayout::", stringify!($method), "`], under the swizzle.")]
+            pub fn $method(&self) -> Self {
+                Self { layout: self.layout.$method(), ..*self }
+            }
+        )*
+        $(
+            twins!($refusing / $try_method($($x: $X),*),);
+
+            #[doc = concat!("[`DynLayout::", stringify!($try_method), "`], under the swizzle.")]
+            pub fn $try_method(&self $(, $x: $X)*) -> Result<Self, Error> {
+                Ok(Self { layout: self.layout.$try_method($($x),*)?, ..*self })
+            }
+        )*
+    };
+}
+
 impl DynSwizzled {
+    /// The function `swizzle(base + layout(c))`.
+    pub fn new(swizzle: impl Into<DynSwizzle>, base: isize, layout: impl Into<DynLayout>) -> Self {
+        Self { swizzle: swizzle.into(), base, layout: layout.into() }
+    }
+
+    /// The swizzle.
+    pub fn swizzle(&self) -> DynSwizzle {
+        self.swizzle
+    }
+
+    /// What is added to an offset before the swizzle: where a slice starts.
+    pub fn base(&self) -> isize {
+        self.base
+    }
+
     /// The layout under the swizzle.
     pub fn plain(&self) -> &DynLayout {
         &self.layout
@@ -85,37 +115,89 @@ impl DynSwizzled {
     }
 
     underneath! {
-        compose / try_compose: DynTiler,
-        logical_divide / try_logical_divide: DynTiler,
-        zipped_divide / try_zipped_divide: DynTiler,
-        tiled_divide / try_tiled_divide: DynTiler,
-        flat_divide / try_flat_divide: DynTiler,
-        tile_to_shape / try_tile_to_shape: DynTuple<usize>,
+        flatten, coalesce, filter_zeros, filter;
+        mode / try_mode(k: usize),
+        select / try_select(modes: &[usize]),
+        take / try_take(range: Range<usize>),
+        group / try_group(range: Range<usize>),
+        append / try_append(mode: impl Into<DynLayout>),
+        prepend / try_prepend(mode: impl Into<DynLayout>),
+        concat / try_concat(other: impl Into<DynLayout>),
+        coalesce_by / try_coalesce_by(profile: impl Into<DynTiler>),
+        compose / try_compose(tiler: impl Into<DynTiler>),
+        logical_divide / try_logical_divide(tiler: impl Into<DynTiler>),
+        zipped_divide / try_zipped_divide(tiler: impl Into<DynTiler>),
+        tiled_divide / try_tiled_divide(tiler: impl Into<DynTiler>),
+        flat_divide / try_flat_divide(tiler: impl Into<DynTiler>),
+        logical_product / try_logical_product(tiler: impl Into<DynTiler>),
+        zipped_product / try_zipped_product(tiler: impl Into<DynTiler>),
+        tiled_product / try_tiled_product(tiler: impl Into<DynTiler>),
+        flat_product / try_flat_product(tiler: impl Into<DynTiler>),
+        blocked_product / try_blocked_product(grid: impl Into<DynLayout>),
+        raked_product / try_raked_product(grid: impl Into<DynLayout>),
+        tile_to_shape / try_tile_to_shape(target: impl Into<DynTuple<usize>>),
+        tile_to_shape_by / try_tile_to_shape_by(target: impl Into<DynTuple<usize>>, order: impl Into<DynTuple<usize>>),
+    }
+
+    twins! {
+        upcast / try_upcast(n: usize),
+        downcast / try_downcast(n: usize),
+        right_inverse / try_right_inverse(),
+        left_inverse / try_left_inverse(),
+    }
+
+    /// [`Swizzled::upcast`](crate::Swizzled::upcast), with an error where that refuses.
+    pub fn try_upcast(&self, n: usize) -> Result<Self, Error> {
+        let (swizzle, layout) = (self.swizzle.try_upcast(n)?, self.layout.try_upcast(n)?);
+        require(self.base % n as isize == 0, Cause::PartialGroups.of(n, 0))
+            .map_err(|fault| fault.during(Verb::Upcast))?;
+        Ok(Self { swizzle, base: self.base / n as isize, layout })
+    }
+
+    /// [`Swizzled::downcast`](crate::Swizzled::downcast), with an error where that refuses.
+    pub fn try_downcast(&self, n: usize) -> Result<Self, Error> {
+        let (swizzle, layout) = (self.swizzle.try_downcast(n)?, self.layout.try_downcast(n)?);
+        let base = self.base.checked_mul(n as isize).ok_or(Cause::TooLarge.fault().during(Verb::Downcast))?;
+        Ok(Self { swizzle, base, layout })
+    }
+
+    /// [`Swizzled::right_inverse`](crate::Swizzled::right_inverse), with an error where that refuses.
+    pub fn try_right_inverse(&self) -> Result<Self, Error> {
+        let layout = self.layout.right_inverse();
+        let swizzle = moved(self.swizzle, &layout).filter(|_| self.base == 0).ok_or(SCATTERED)?;
+        Ok(Self { swizzle, base: 0, layout })
+    }
+
+    /// [`Swizzled::left_inverse`](crate::Swizzled::left_inverse), with an error where that refuses.
+    pub fn try_left_inverse(&self) -> Result<Self, Error> {
+        Some(self.try_right_inverse()?).filter(|inverse| inverse.layout.size() == self.layout.size()).ok_or(SCATTERED)
+    }
+
+    /// [`Swizzled::max_common_vector`](crate::Swizzled::max_common_vector).
+    pub fn max_common_vector(&self, other: impl Into<DynLayout>) -> usize {
+        self.layout.max_common_vector(other).min(run_from(self.swizzle.numbers(), self.base as usize))
     }
 }
 
-/// Reads CuTe's `SWIZZLE o BASE o LAYOUT`.
-impl FromStr for DynSwizzled {
-    type Err = ParseError;
+const SCATTERED: Error = Cause::ScatteredBits.fault().during(Verb::Invert);
 
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        // Each part is read in its own place, with the text before it blanked, so that an error
-        // gives the right line and column.
-        let part = |number: usize| -> String {
-            let mut seen = 0;
-            let keep = |c: char| {
-                let separates = c == 'o' && seen < 2;
-                seen += usize::from(separates);
-                if (seen == number && !separates) || c == '\n' { c } else { ' ' }
-            };
-            text.chars().map(keep).collect::<String>().trim_end().into()
-        };
-        let (swizzle, base) = (part(0).parse()?, part(1));
-        match base.parse()? {
-            DynTuple::Leaf(base) => Ok(Self { swizzle, base, layout: part(2).parse()? }),
-            DynTuple::Tuple(_) => Err(super::text::expected_instead(&base, "an integer")),
-        }
+/// The swizzle `W'` for which `inverse ∘ swizzle = W' ∘ inverse`. There is one if the right inverse
+/// covers whole patterns of the swizzle, and moves each of its two runs of bits as a whole.
+fn moved(swizzle: DynSwizzle, inverse: &DynLayout) -> Option<DynSwizzle> {
+    let (bits, base, shift) = swizzle.numbers();
+    if bits == 0 {
+        return Some(DynSwizzle::new(0, 0, 0));
     }
+    let span = pattern(swizzle.numbers());
+    let patterns = Some(inverse.size() / span).filter(|patterns| patterns * span == inverse.size())?;
+    let runs = [1_usize << base, 1 << bits, 1 << (shift.unsigned_abs() - bits), 1 << bits, patterns];
+    let runs = inverse.try_compose(DynLayout::try_col_major(runs).ok()?).ok()?;
+    let lowest_bit = |k| match runs.mode(k).stride() {
+        DynTuple::Leaf(stride) if stride.count_ones() == 1 => Some(stride.trailing_zeros()),
+        _ => None,
+    };
+    let (to, from) = if shift > 0 { (lowest_bit(1)?, lowest_bit(3)?) } else { (lowest_bit(3)?, lowest_bit(1)?) };
+    DynSwizzle::try_new(bits, to.min(from), from as i32 - to as i32).ok()
 }
 
 /// CuTe's form: `Sw<3,0,3> o 0 o (8,8):(8,1)`. It parses back.

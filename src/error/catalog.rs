@@ -45,6 +45,7 @@ catalog! {
         Cast "cast",
         Convert "convert",
         Store "store a tensor",
+        Map "make a tensor map",
         Require "use this layout",
     }
     causes {
@@ -60,8 +61,8 @@ catalog! {
         ModeRange "mode {a} is out of range for rank {b}" [Select] "modes are numbered from 0",
         BadModeSpan "modes {a}..{b} are not a range of the layout's modes"
             [Take, Group] "the range is half-open, and ends at the rank or before it",
-        RunTimeMode "a mode number is run-time" [Select] "write mode numbers with `shape!`",
-        OrderRank "an order of rank {a} does not match a shape of rank {b}" [Order] "",
+        RunTimeMode "a mode number is run-time" [Select, Tile] "write mode numbers with `shape!`",
+        OrderRank "an order of rank {a} does not match a shape of rank {b}" [Order, Tile] "",
         RunTimeOrder "a run-time order cannot change a static stride: write it as `shape!(1, 0)`, or use `DynLayout::ordered`"
             [] "",
         InOption "an `Option` is not a shape, a layout or a tensor" [Coalesce, Flatten, Take, Filter] "unwrap it first",
@@ -90,12 +91,27 @@ catalog! {
         Gaps "the tiler leaves gaps: stride {A} is not a multiple of {B}" [Divide, Tile] "",
         StrideNotMultiple "stride {A} is not a multiple of {B}" [Invert, Upcast] "",
         Straddles "modes overlap across groups of {A}" [Upcast] "",
-        NoUnitStride "no mode has stride 1" [Downcast] "",
+        NoUnitStride "no mode has stride 1" [] "",
         ZeroExtent "an extent or a factor is 0" [Complement, Divide, Multiply, Invert, Upcast, Downcast, Tile, Rearrange] "",
         Unrepresentable "for these run-time values, the answer does not fit the static part of its type" [] "",
         OtherLeaves "the type has other modes, or other static leaves, than the layout" [] "",
         SwizzleOverlap "a shift of {a} is less than the {b} bits that it moves" [Swizzle] "",
         SwizzleWidth "its bits reach past those of an offset" [Swizzle] "",
+        NotPowerOfTwo "a swizzle needs a factor that is a power of two, not {A}" [Upcast, Downcast] "",
+        SplitsGroups "the swizzle splits groups of {A} elements" [Upcast] "",
+        ScatteredBits "the layout is not whole patterns of the swizzle from offset 0, or scatters the swizzle's bits"
+            [Invert] "invert the plain layout, and apply the swizzle to an offset first",
+        NoWgmma "`wgmma` needs an N that is a multiple of 8, and factors of 8, 16 or 32 bits" [Multiply] "",
+        NoSharedAtom "an atom of shared memory is 16, 32, 64 or 128 bytes wide, and its elements have a power of two of bits"
+            [Swizzle] "the first number is the bits of an element, as in `k_major::<16, 128>()`",
+        NoPermutation "a mode of an MMA's tile is not static and contiguous"
+            [Tile] "give a static extent, a layout that permutes one, or `..`",
+        SplitElement "the instruction would split an element of this many bits" [Tile] "`.trans` moves 16 bits at a time",
+        FewValues "a thread holds {a} values, which is no multiple of the {b} that one instruction moves"
+            [Tile] "move fewer matrices at a time, or arrange the MMA over a larger tile",
+        BeyondTma "an extent is above 2³², or a stride not below 2⁴⁰ bytes" [] "",
+        ScatteredLine "mode {a} is the tile's fastest, but has stride {B} in the tensor" [] "",
+        ByteStride "a stride of {A} bytes is not a multiple of {B}" [] "",
         ShortBuffer "the layout needs {A} elements, but the buffer has {B}" [] "",
         OutOfMemory "there is no memory for {A} bytes" [] "",
         Aliases "the layout gives two coordinates the same offset"

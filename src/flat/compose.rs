@@ -17,6 +17,19 @@ pub fn check_positions(b: &[Mode], size: usize, overhang: bool) -> Result<(), Fa
     require(overhang || highest < size, Cause::PastEnd.of(highest, size))
 }
 
+/// Checks that `b` may number the copies of a block with these `holes`. It may count backwards by
+/// static strides, but among holes not in both directions.
+#[inline]
+pub fn check_copy_numbers(b: &[Mode], holes: &[Mode]) -> Result<(), Fault> {
+    let both_ways = size(holes) > 1 && b.iter().any(|leaf| leaf.stride > 0 && leaf.extent > 1);
+    let mut backwards = b.iter().filter(|leaf| leaf.stride < 0 && leaf.extent > 1 && size(b) != 0);
+    if let Some(leaf) = backwards.clone().next().filter(|_| both_ways) {
+        return Err(Cause::NegativeStride.of(leaf.step(), 0));
+    }
+    // The result has a `usize` where `b` has a run-time stride.
+    require(backwards.all(|leaf| leaf.static_stride()), Cause::Unrepresentable.fault())
+}
+
 /// Walks one `leaf` of `B` through the modes of `a`, and writes the piece of it that falls in
 /// each. `digits` sums up, for each mode, the highest coordinate that `B`'s leaves reach there.
 #[inline]
@@ -40,6 +53,30 @@ pub fn split(a: &[Mode], leaf: Mode, pieces: &mut [Mode], digits: &mut [usize]) 
         extent /= taken;
         step = step.div_ceil(mode.extent.max(1));
     }
+    Ok(())
+}
+
+/// [`split`], or a single piece for a leaf whose step has a digit in several modes and never
+/// carries. The diagonal `3:4` of `(3,3):(3,1)` is one: each step adds 1 to both coordinates.
+#[inline]
+pub fn cross_or_split(a: &[Mode], leaf: Mode, pieces: &mut [Mode], digits: &mut [usize]) -> Result<(), Fault> {
+    let steps = leaf.extent.saturating_sub(1);
+    let step_digits = a.iter().enumerate().scan(leaf.step(), |rest, (k, mode)| {
+        let extent = if k + 1 == a.len() { usize::MAX } else { mode.extent.max(1) };
+        Some(core::mem::replace(rest, *rest / extent) % extent)
+    });
+    let carries = |(mode, digit): (&Mode, usize)| steps * digit >= mode.extent;
+    let [inner @ .., _] = a else { return Ok(()) };
+    if steps == 0 || inner.iter().zip(step_digits.clone()).any(carries) {
+        return split(a, leaf, pieces, digits);
+    }
+    let mut stride = 0_isize;
+    for (k, digit) in step_digits.enumerate() {
+        stride = stride.checked_add(scale(a[k].stride, digit, leaf.extent)?).ok_or(Cause::TooLarge.fault())?;
+        digits[k] += steps * digit;
+        pieces[k] = Mode::UNIT;
+    }
+    pieces[inner.len()] = Mode::known(leaf.extent, stride);
     Ok(())
 }
 
@@ -100,7 +137,7 @@ impl Composition<'_> {
                 continue;
             }
             let pieces = &mut self.pieces[..a.len()];
-            split(a, leaf, pieces, self.digits)?;
+            cross_or_split(a, leaf, pieces, self.digits)?;
             refit(slots, pieces)?;
         }
         check_carry(a, self.digits)

@@ -134,6 +134,8 @@ pub type Plus<A, B> = <A as Extent>::Plus<B>;
 pub type Times<A, B> = <A as Extent>::Times<B>;
 pub type Over<A, B> = <A as Extent>::Over<B>;
 pub type CeilOver<A, B> = <A as Extent>::CeilOver<B>;
+/// The remainder of static extents. Any other gives a harmless number.
+pub type Modulo<A, B> = <<NatOf<A> as Nat>::Div<NatOf<B>> as Division>::Remainder;
 pub type Min<A, B> = IfExtent<Below<A, B>, A, IfExtent<Known<A>, B, usize>>;
 
 pub type Below<A, B> = <A as Extent>::Below<B>;

@@ -115,6 +115,14 @@ pub type Negative<D> = <D as Int>::Negative;
 pub type Opposite<D> = <D as Int>::Opposite;
 /// The stride `D`, taken `E` times.
 pub type Scale<D, E> = <D as Int>::Scale<E>;
+/// The sum of two static strides.
+pub type Added<D, E> = IfInt<
+    Less<NatOf<Abs<D>>, NatOf<Abs<E>>>,
+    AddedToLonger<E, NatOf<Abs<E>>, NatOf<Abs<D>>, Xor<Negative<D>, Negative<E>>>,
+    AddedToLonger<D, NatOf<Abs<D>>, NatOf<Abs<E>>, Xor<Negative<D>, Negative<E>>>,
+>;
+type AddedToLonger<D, Long, Short, Opposed> =
+    <D as Int>::With<IfNat<Opposed, Difference<Long, Short>, Sum<Long, Short>>>;
 /// Whether two strides are static and equal.
 pub type SameStride<D, E> = And<Same<Abs<D>, Abs<E>>, Not<Xor<Negative<D>, Negative<E>>>>;
 /// Whether a stride is static and equal to the extent `E`.

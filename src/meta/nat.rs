@@ -278,4 +278,7 @@ pub type Less<A, B> = <A as Nat>::Less<B, False>;
 pub type AtMost<A, B> = <A as Nat>::Less<B, True>;
 pub type Equal<A, B> = <A as Nat>::Equal<B>;
 pub type TwoTo<N> = <N as Nat>::Shift<U1>;
+/// Rounded down, and 0 for 0.
+pub type Log2<N> = IfNat<<N as Nat>::Zero, U0, Difference<<N as Nat>::Width, U1>>;
+pub type IsPowerOfTwo<N> = Equal<TwoTo<Log2<N>>, N>;
 pub type ArrayOf<T, N> = <N as Nat>::Array<T>;

@@ -33,6 +33,7 @@ pub const fn is_fine<S: Status>() -> bool {
     <S::IsFine as typenum::Bit>::BOOL
 }
 
+pub type IsFine<S> = <S as Status>::IsFine;
 pub type Then<First, Later> = <First as Status>::Then<Later>;
 
 /// Refuses if `Wrong` holds, naming the extents `A` and `B`.

@@ -30,7 +30,7 @@ mod text;
 pub use error::PictureError;
 pub use grid::Picture;
 
-use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use crate::dynamic::{DynLayout, DynSwizzle, DynSwizzled, DynTiler, DynTuple};
 use alloc::string::{String, ToString};
 use core::fmt;
 
@@ -87,7 +87,12 @@ impl Picture {
         swizzle: impl Into<DynSwizzle>,
         element_bytes: usize,
     ) -> Result<Self, PictureError> {
-        subjects::banks(&layout.into(), swizzle.into(), element_bytes)
+        Self::swizzled(DynSwizzled::new(swizzle, 0, layout), element_bytes)
+    }
+
+    /// [`banks`](Self::banks), for a layout that has its swizzle already, or a slice of one.
+    pub fn swizzled(layout: DynSwizzled, element_bytes: usize) -> Result<Self, PictureError> {
+        subjects::banks(&layout, element_bytes)
     }
 
     /// Replaces the title, which at first names the layout. An empty one takes up no room.

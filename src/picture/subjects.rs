@@ -4,7 +4,7 @@ use super::error::{MAX_CELLS, PictureError, Reason};
 use super::grid::{Cell, Grid, Picture};
 use super::palette::Colour;
 use crate::check::{BANK_BYTES, BANKS};
-use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use crate::dynamic::{DynLayout, DynSwizzle, DynSwizzled, DynTiler, DynTuple};
 use alloc::format;
 use alloc::string::{String, ToString};
 
@@ -66,20 +66,25 @@ pub fn threads(layout: &DynLayout, tile: &DynTuple<usize>) -> Result<Picture, Pi
     Ok(Picture { title: format!("{layout} as (thread, value)"), grid })
 }
 
-pub fn banks(layout: &DynLayout, swizzle: DynSwizzle, element_bytes: usize) -> Result<Picture, PictureError> {
+pub fn banks(swizzled: &DynSwizzled, element_bytes: usize) -> Result<Picture, PictureError> {
+    let (layout, swizzle) = (swizzled.plain(), swizzled.swizzle());
     let mut grid = Grid::around(layout)?;
     if element_bytes == 0 {
         return Err(PictureError(Reason::EmptyElement));
     }
     // Wide elements start in only some banks, which get consecutive colours.
     let banks_each = (1 << element_bytes.trailing_zeros()) / BANK_BYTES;
-    for offset in layout.offsets() {
+    for offset in layout.offsets().map(|offset| offset.saturating_add(swizzled.base())) {
         let offset = swizzle.apply(usize::try_from(offset).map_err(|_| PictureError(Reason::NegativeOffset(offset)))?);
         // The banks repeat at a power of two, so wrapping changes nothing.
         let bank = offset.wrapping_mul(element_bytes) / BANK_BYTES % BANKS;
         let (label, note) = (offset.to_string(), format!("b{bank}"));
         grid.cells.push(Cell { label, note, fill: Colour::distinct(bank / banks_each.max(1)), group: 0 });
     }
-    let swizzled = if swizzle == DynSwizzle::new(0, 0, 0) { String::new() } else { format!("{swizzle} o ") };
-    Ok(Picture { title: format!("{swizzled}{layout}, {element_bytes}-byte elements"), grid })
+    let name = match swizzled.base() {
+        0 if swizzle == DynSwizzle::new(0, 0, 0) => layout.to_string(),
+        0 => format!("{swizzle} o {layout}"),
+        _ => swizzled.to_string(),
+    };
+    Ok(Picture { title: format!("{name}, {element_bytes}-byte elements"), grid })
 }

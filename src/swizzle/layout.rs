@@ -1,7 +1,7 @@
 //! A layout followed by a swizzle.
 
-use super::IsSwizzle;
-use crate::algebra::{Compose, FlatDivide, LogicalDivide, Slice, TileToShape, TiledDivide, ZippedDivide};
+use super::function::{IsSwizzle, block};
+use crate::algebra::Slice;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat;
 use crate::layout::{IsLayout, Layout};
@@ -48,30 +48,6 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     pub const fn swizzled<W: IsSwizzle>(self, _swizzle: W) -> Swizzled<W, Self> {
         Swizzled::new(U0::NEW, self)
     }
-}
-
-/// Applies an operation to the layout under the swizzle.
-macro_rules! underneath {
-    ($($method:ident / $try_method:ident: $Trait:ident,)*) => {$(
-        #[doc = concat!("[`Layout::", stringify!($method), "`], under the swizzle. It panics where that does.")]
-        #[inline]
-        #[track_caller]
-        pub fn $method<X, O: IsLayout>(self, x: X) -> Swizzled<W, O, B>
-        where
-            L: $Trait<X, Output = O>,
-        {
-            or_panic(self.$try_method(x))
-        }
-
-        #[doc = concat!("[`Layout::", stringify!($try_method), "`], under the swizzle.")]
-        #[inline]
-        pub fn $try_method<X, O: IsLayout>(self, x: X) -> Result<Swizzled<W, O, B>, Error>
-        where
-            L: $Trait<X, Output = O>,
-        {
-            Ok(Swizzled::new(self.base, self.layout.$try_method(x)?))
-        }
-    )*};
 }
 
 impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
@@ -128,7 +104,7 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
         require(lowest >= 0, Cause::NegativeStride.of(lowest.unsigned_abs(), 0))?;
         let end = lowest as usize + self.layout.cosize();
         // An offset stays inside its aligned block, so only a partial last block needs a search.
-        let block = super::block(W::NUMBERS);
+        let block = block(W::NUMBERS);
         let needed = if end.is_multiple_of(block) {
             end
         } else if self.size() <= SEARCH_LIMIT {
@@ -142,7 +118,14 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
     /// The swizzled form of an offset of the plain layout.
     #[inline(always)]
     pub(crate) fn place(self, offset: isize) -> isize {
-        W::NEW.apply(self.base.get().wrapping_add_signed(offset)) as isize
+        let plain = self.base.get().wrapping_add_signed(offset);
+        if cfg!(target_arch = "nvptx64") {
+            // The same number. As a sum, it lets a static offset of whole patterns fold into the
+            // instruction, where each would otherwise take a register.
+            let low = plain & (super::function::pattern(W::NUMBERS) - 1);
+            return plain.wrapping_add(W::NEW.apply(low).wrapping_sub(low)) as isize;
+        }
+        W::NEW.apply(plain) as isize
     }
 
     /// The offset of a coordinate, with no check at run time.
@@ -206,15 +189,6 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
     {
         let (kept, offset) = self.layout.try_slice(coord)?;
         Ok(Swizzled::new(self.base.get().wrapping_add_signed(offset), kept))
-    }
-
-    underneath! {
-        compose / try_compose: Compose,
-        logical_divide / try_logical_divide: LogicalDivide,
-        zipped_divide / try_zipped_divide: ZippedDivide,
-        tiled_divide / try_tiled_divide: TiledDivide,
-        flat_divide / try_flat_divide: FlatDivide,
-        tile_to_shape / try_tile_to_shape: TileToShape,
     }
 }
 

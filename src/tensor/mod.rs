@@ -27,6 +27,8 @@ pub(crate) use storage::mapping::*;
 pub(crate) use storage::raw::Raw;
 pub use storage::rows as arrays;
 pub(crate) use storage::{Borrowed, Storage, StorageMut};
+pub(crate) use tiling::{identity::RunTime, pick::TileCoord};
+pub(crate) use views::tiler::ViewTiler;
 #[cfg(feature = "rayon")]
 pub(crate) use {
     ops::reduce::{Reduction, check_reduction, spread},
@@ -34,7 +36,6 @@ pub(crate) use {
     storage::Reference,
     storage::sizes::check_same_sizes,
     tiling::tiles::ClippedTile,
-    views::tiler::ViewTiler,
 };
 
 /// The public names of this layer.
@@ -77,6 +78,7 @@ pub mod loops {
 pub mod layouts {
     pub use super::storage::inline::Storable;
     pub use super::tiling::along::Along;
+    pub use super::tiling::partition::Projected;
     pub use super::tiling::tile::Tileable;
     pub use super::tiling::tiles::ClippedOf;
     pub use super::views::broadcast::BroadcastTo;
@@ -90,7 +92,7 @@ pub mod aliases {
     pub use super::storage::mapping::{PlainNode, PlainShape};
     pub use super::tiling::clipped::Loosened;
     pub use super::tiling::identity::Coordinate;
-    pub use super::tiling::tile::{GridNode, TileNode};
+    pub use super::tiling::tile::{GridNode, TileNode, TilesAt};
     pub use super::tiling::tiles::ClippedTile;
 }
 

@@ -71,10 +71,8 @@ impl<A, B, C> Mma<A, B, C> {
     /// The product that a grid of `warps` computes, when each issues a grid of `instructions`.
     /// Both are static shapes over `(M, N)`, and count along `M` first.
     ///
-    /// This is not the arrangement of CuTe's `make_tiled_mma`, whose last argument is a tile in
-    /// elements, and whose warps take turns within it. Here a warp's instructions lie side by side.
-    /// For CuTe's arrangement, give each warp one instruction: the last two modes of a
-    /// [`share`](crate::TensorBase::share) then repeat it over the tile.
+    /// Here a warp's instructions lie side by side. In CuTe's `make_tiled_mma` the warps take turns:
+    /// that is [`arranged`](Self::arranged).
     ///
     /// ```
     /// # use strida::prelude::*;
@@ -85,11 +83,10 @@ impl<A, B, C> Mma<A, B, C> {
     /// let columns: Vec<_> = (0..32).collect();
     /// let c = View::new(&columns, layout!((32, 32):(0, 1)))?;
     /// assert_eq!(c.share(mma.c, 0).to_vec(), [0, 1, 0, 1, 8, 9, 8, 9]);
-    /// let as_in_cute = MMA_M16N8K16.tiled(shape!(2, 2), shape!(1, 1));
+    /// let as_in_cute = MMA_M16N8K16.arranged(col_major(shape!(2, 2)), shape!(32, 32, 16));
     /// assert_eq!(c.share(as_in_cute.c, 0).to_vec(), [0, 1, 0, 1, 16, 17, 16, 17]);
     /// # Ok::<(), Error>(())
     /// ```
-    #[doc(alias = "make_tiled_mma")]
     #[inline(always)]
     pub fn tiled<M: Nat, N: Nat, P: Nat, Q: Nat, TiledA, TiledB, TiledC>(
         self,
@@ -130,7 +127,6 @@ impl<Tile: Shape, L: IsLayout> ThreadValue<Tile, L> {
     /// assert_eq!(a.share(MMA_M16N8K16.a.ldmatrix_rows(), 16).to_vec(), [8, 9, 10, 11, 12, 13, 14, 15]);
     /// # Ok::<(), Error>(())
     /// ```
-    #[doc(alias = "SM75_U32x4_LDSM_N", alias = "make_tiled_copy_A", alias = "make_tiled_copy_B")]
     #[inline(always)]
     pub fn ldmatrix_rows<O: IsLayout>(self) -> ThreadValue<Tile, Rows<O>>
     where

@@ -12,5 +12,5 @@ mod vector;
 pub use mma::{MMA_M16N8K16, Mma};
 pub use repeat::RepeatBy;
 pub use share::ShareBy;
-pub use value::{ThreadValue, tiled_copy};
+pub use value::{Repeats, ThreadValue, Threads, TiledCopy, tiled_copy};
 pub use vector::Vector;

@@ -1,11 +1,11 @@
 //! The part of a view that a thread-value layout gives to one thread.
 
 use super::lookup::look_up;
-use super::value::{ThreadValue, Values};
+use super::value::{Repeats, ThreadValue, Values};
 use crate::algebra::{Compose, TiledDivide};
 use crate::check::Contiguous;
 use crate::error::{Cause, Error, Verb, or_panic, require};
-use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, layout_of};
+use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, Spelled, layout_of, spelled};
 use crate::meta::*;
 use crate::tensor::api::ViewMut;
 use crate::tensor::{Borrowed, Storage, StorageMut, TensorBase, TypedLayout};
@@ -21,6 +21,14 @@ pub trait ShareBy<Deal>: IsLayout {
     fn share_of(self, deal: Deal, thread: usize, _: Internal) -> Result<(Self::Output, isize), Error>;
 }
 
+/// Each mode of `Tiles`, after the mode of `Repeats` in its place if there is one.
+type Joined<Repeats, Tiles> = Chain<Zip<Repeats, Tiles>, Skip<Tiles, Rank<Repeats>>>;
+
+#[inline(always)]
+fn joined<R: Node, Tiles: Node>(repeats: R, tiles: Tiles) -> Joined<R, Tiles> {
+    pair(repeats.zip(tiles), tiles.modes_from::<R::Rank, Skip<Tiles, R::Rank>>()).regroup()
+}
+
 impl<S: Shape, D: Stride, Tile: Shape, L: IsLayout, Divided, Dealt> ShareBy<ThreadValue<Tile, L>> for Layout<S, D>
 where
     Self: TiledDivide<Tile, Output = Divided>,
@@ -28,7 +36,7 @@ where
     Divided: IsLayout,
     Dealt: IsLayout,
 {
-    type Output = LayoutOf<HCons<Values<Dealt>, Tail<NodeOf<Divided>>>>;
+    type Output = LayoutOf<HCons<Values<Dealt>, Joined<Repeats<Dealt>, Tail<NodeOf<Divided>>>>>;
 
     #[inline(always)]
     fn share_of(self, deal: ThreadValue<Tile, L>, thread: usize, _: Internal) -> Result<(Self::Output, isize), Error> {
@@ -37,8 +45,36 @@ where
         require(thread < dealt.head().size(), Cause::NoSuchThread.of(thread, 0))
             .map_err(|fault| fault.during(Verb::Partition))?;
         // Values that repeat can make a share larger than the view.
-        let share = layout_of(HCons { head: dealt.tail().head(), tail: divided.tail() }).validated();
+        let others = joined(dealt.tail().tail(), divided.tail());
+        let share = layout_of(HCons { head: dealt.tail().head(), tail: others }).validated();
         Ok((share.map_err(|fault| fault.during(Verb::Partition))?, dealt.head().at(thread)))
+    }
+}
+
+impl<S: Shape, D: Stride> Layout<S, D> {
+    /// The layout of a view's [`share`](TensorBase::share), and its offset. It panics where that does.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let copy = tiled_copy(row_major(shape!(2, 2)), row_major(shape!(1, 4)));
+    /// assert_eq!(row_major(shape!(4, 8)).share(copy, 1), (layout!((4, 2, 1):(1, 16, 0)), 4));
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn share<Deal, O: IsLayout>(self, deal: Deal, thread: usize) -> (Spelled<O>, isize)
+    where
+        Self: ShareBy<Deal, Output = O>,
+    {
+        or_panic(self.try_share(deal, thread))
+    }
+
+    /// [`share`](Self::share), with an error in place of a panic.
+    #[inline(always)]
+    pub fn try_share<Deal, O: IsLayout>(self, deal: Deal, thread: usize) -> Result<(Spelled<O>, isize), Error>
+    where
+        Self: ShareBy<Deal, Output = O>,
+    {
+        self.share_of(deal, thread, INTERNAL).map(|(share, offset)| (spelled(share), offset))
     }
 }
 

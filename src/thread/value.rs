@@ -1,10 +1,10 @@
 //! The thread-value layout, and the one that a tiled copy uses.
 
-use crate::algebra::{Compose, RakedProduct, RightInverse, RightInverseOf};
+use crate::algebra::{Compose, Composed, RakedProduct, RakedProductOf, RightInverseOf};
 use crate::check::{Contiguous, StaticLayout};
 use crate::layout::{IsLayout, Layout, NodeOf};
 use crate::meta::*;
-use crate::shape::{ModeSizes, ShapeOps};
+use crate::shape::ModeSizes;
 
 /// A tile of the shape `Tile`, dealt out to threads.
 ///
@@ -24,7 +24,8 @@ use crate::shape::{ModeSizes, ShapeOps};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ThreadValue<Tile, L> {
     pub(super) tile: Tile,
-    // Invariant: it is static, and has two modes.
+    // Invariant: it is static. It has two modes, and for an operand of an arranged MMA one more for
+    // each mode of the tile, which counts a thread's instructions along it.
     pub(super) layout: L,
 }
 
@@ -32,6 +33,8 @@ pub struct ThreadValue<Tile, L> {
 pub type Threads<L> = Head<NodeOf<L>>;
 /// The value mode of `L`.
 pub type Values<L> = Second<NodeOf<L>>;
+/// The modes of `L` after those two.
+pub type Repeats<L> = Tail<Tail<NodeOf<L>>>;
 
 impl<Tile: Shape, T, V, DT, DV> ThreadValue<Tile, Layout<(T, V), (DT, DV)>> {
     /// Pairs the shape of a tile with a layout from `(thread, value)` to its indices.
@@ -66,12 +69,26 @@ impl<Tile: Shape, L: IsLayout> ThreadValue<Tile, L> {
     /// How many values each thread holds.
     #[inline(always)]
     pub fn values(self) -> usize {
-        self.layout.node().tail().head().size()
+        self.layout.node().tail().size()
+    }
+
+    /// The only value of this type, which the caller has computed to be valid.
+    #[inline(always)]
+    pub(crate) const fn computed() -> Self {
+        assert!(size_of::<Self>() == 0, "a thread-value layout is static");
+        // SAFETY: it has no bytes, and neither a shape nor a layout is uninhabited.
+        unsafe { core::mem::zeroed() }
     }
 }
 
 /// `(thread, value)`, as an index that runs through the threads first.
 type Numbering<T, V> = Layout<(Size<NodeOf<T>>, Size<NodeOf<V>>), (U1, Size<NodeOf<T>>)>;
+
+/// The result of [`tiled_copy`].
+pub type TiledCopy<Threads, Values> = ThreadValue<
+    ModeSizes<<RakedProductOf<Threads, Values> as IsLayout>::Shape>,
+    Composed<RightInverseOf<RakedProductOf<Threads, Values>>, Numbering<Threads, Values>>,
+>;
 
 /// Gives each thread a block of neighbours. `threads` numbers the blocks of the tile, and `values`
 /// numbers the elements of a block.
@@ -86,7 +103,7 @@ type Numbering<T, V> = Layout<(Size<NodeOf<T>>, Size<NodeOf<V>>), (U1, Size<Node
 /// ```
 #[doc(alias = "make_tiled_copy")]
 #[inline(always)]
-pub fn tiled_copy<T, V, Owners, O>(threads: T, values: V) -> ThreadValue<ModeSizes<Owners::Shape>, O>
+pub const fn tiled_copy<T, V, Owners, O>(threads: T, values: V) -> ThreadValue<ModeSizes<Owners::Shape>, O>
 where
     T: Contiguous + RakedProduct<V, Output = Owners>,
     V: Contiguous,
@@ -94,8 +111,6 @@ where
     RightInverseOf<Owners>: Compose<Numbering<T, V>, Output = O>,
     O: IsLayout,
 {
-    let owners = threads.raked_product(values);
-    let numbering = Numbering::<T, V>::trusted(Default::default(), Default::default());
-    let layout = Compose::compose(RightInverse::right_inverse(owners), numbering);
-    ThreadValue { tile: owners.shape().product_each(), layout }
+    let _ = (threads, values);
+    ThreadValue::computed()
 }

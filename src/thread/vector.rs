@@ -62,8 +62,8 @@ fn vectorize<T: Copy, L: Vectorize<N>, const N: usize>(
 macro_rules! vectors {
     ($($View:ident),*) => {$(
         impl<'a, T: Copy, L: TypedLayout> $View<'a, T, L> {
-            /// The view of each run of `N` neighbours as one [`Vector`]. Unlike `upcast`, it
-            /// works under a swizzle, and its elements move in one 128-bit instruction each.
+            /// The view of each run of `N` neighbours as one [`Vector`]. Unlike those
+            /// of `upcast`, its elements move in one 128-bit instruction each.
             ///
             /// The build fails unless `N` elements fill 16 bytes.
             ///

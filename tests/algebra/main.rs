@@ -7,4 +7,6 @@ mod laws;
 mod limits;
 mod notation;
 mod oracle;
+mod refusals;
 mod sweep;
+mod swizzled;

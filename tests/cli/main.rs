@@ -1,6 +1,7 @@
 //! The `strida` command, run as a user runs it.
 #![cfg(feature = "cli")]
 
+mod cute;
 mod eval;
 mod explain;
 mod fuzz;

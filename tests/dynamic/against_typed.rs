@@ -31,7 +31,11 @@ macro_rules! same {
 macro_rules! same_algebra {
     ($a:ident, $b:ident, $n:ident) => {
         same!(true: $a, try_compose($b), try_logical_divide($b), try_zipped_divide(($n, $b)));
-        same!(true: $a, try_logical_product($b), try_blocked_product($b));
+        match $a.try_logical_product($b) {
+            // The type of a product has no sign where the tiler's stride is run-time.
+            Err(error) if error.to_string().contains("static part") => assert!($b.offsets().any(|offset| offset < 0)),
+            _ => { same!(true: $a, try_logical_product($b), try_blocked_product($b)); }
+        }
         same!(false: $a, try_complement(), try_complement_in($n * 6));
         let rounded_up = DynLayout::from($a).try_logical_divide(DynTiler::overhang($n));
         agree($a.try_logical_divide(overhang($n)).map(Into::into), rounded_up, true);

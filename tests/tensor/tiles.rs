@@ -133,3 +133,27 @@ fn skipping_tiles_hands_out_none_twice() {
     assert_eq!([tiles.nth(1).unwrap()[0], tiles.next().unwrap()[0], tiles.len()], [2, 4, 2]);
     assert!(tiles.nth(usize::MAX).is_none() && tiles.next().is_none() && tiles.nth(1).is_none());
 }
+
+#[test]
+fn a_wildcard_keeps_a_mode_of_the_grid() {
+    let mut data = numbers(96);
+    let row = View::new(&data, layout!((8, 6):(1, 8))).unwrap().tile(shape!(4, 2), (1, ..));
+    assert_eq!((row.layout(), row[0]), (layout!((4, 2, 3):(1, 8, 16)), 4));
+
+    let cube = View::new(&data, row_major((6, 8, 2))).unwrap();
+    let tiles = cube.tile(shape!(3, 2), (.., 2, ..));
+    for (i, k) in identity((2, 2)).iter() {
+        assert_eq!(tiles.slice((.., .., i, k)).to_vec(), cube.tile(shape!(3, 2), (i, 2, k)).to_vec());
+    }
+    // A ragged edge is refused where the tiles reach it.
+    assert_eq!(cube.tile(shape!(4, 2), (0, .., 1)).size(), 32);
+    assert_eq!(
+        error_of(cube.try_tile(shape!(4, 2), (.., 0, 1))),
+        "cannot tile: this tile is clipped to an extent of 2, not 4"
+    );
+    assert!(cube.try_tile(shape!(3, 2), (2, .., 0)).is_err());
+    assert_eq!(View::new(&data, row_major((4, 0))).unwrap().tile(shape!(2, 2), (1, ..)).size(), 0);
+
+    ViewMut::new(&mut data, row_major((4, 4))).unwrap().tile_mut(shape!(2, 2), (.., 1)).fill(0);
+    assert_eq!(data[..17], [0, 1, 0, 0, 4, 5, 0, 0, 8, 9, 0, 0, 12, 13, 0, 0, 16]);
+}

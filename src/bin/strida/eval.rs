@@ -1,6 +1,6 @@
 //! `strida eval`: one answer for each expression.
 
-use crate::evaluator::evaluate;
+use crate::evaluator::evaluate_whole;
 use crate::failure::Failure;
 use std::io::{self, BufRead, Read, Write};
 use std::process::ExitCode;
@@ -29,7 +29,10 @@ pub fn run(expressions: &[String], out: &mut impl Write, status: &mut ExitCode) 
 /// The answer, or `None` for a text of only blanks and comments.
 fn answer(text: &str) -> Option<Result<String, Failure>> {
     let term = read_expression(text).transpose()?;
-    Some(term.map_err(Failure::from).and_then(|term| Ok(evaluate(&term).map_err(|stop| stop.failure)?.to_string())))
+    Some(
+        term.map_err(Failure::from)
+            .and_then(|term| Ok(evaluate_whole(&term).map_err(|stop| stop.failure)?.to_string())),
+    )
 }
 
 struct Printer<'a, W> {

@@ -3,11 +3,12 @@
 //! A value is a term with no call left in it, at the place of the call that made it. So a
 //! function reads a computed argument just as it reads a written one, with the same errors.
 
+use crate::answer::{Answer, integer, term_of};
 use crate::failure::{Failure, too_many_parts};
-use crate::functions::{self, Answer};
+use crate::{functions, swizzled};
 use std::fmt;
 use strida::__cli::{Form, MAX_LENGTH, MAX_PARTS, Term, check_limits, read_expression};
-use strida::DynTuple;
+use strida::DynSwizzled;
 
 pub struct Value {
     pub term: Term,
@@ -39,12 +40,38 @@ impl<F: Into<Failure>> From<F> for Stop {
 
 /// The value of an argument of the command.
 pub fn evaluate_text(text: &str) -> Result<Value, Stop> {
-    evaluate(&read_expression(text)?.ok_or(Failure::Other("cannot parse: the expression is blank".into()))?)
+    evaluate_whole(&read_expression(text)?.ok_or(Failure::Other("cannot parse: the expression is blank".into()))?)
+}
+
+/// The value of a whole expression, in which no bare name or pointer may be left.
+pub fn evaluate_whole(term: &Term) -> Result<Value, Stop> {
+    fn check(term: &Term) -> Result<(), Failure> {
+        match &term.form {
+            Form::Name(name) if functions::is_order(name) => Ok(()),
+            Form::Name(_) | Form::Pointer(_) => Err(term.expected("an integer or `(`").into()),
+            Form::Tuple(terms) | Form::Tiler(terms) => terms.iter().try_for_each(check),
+            _ => Ok(()),
+        }
+    }
+    let value = evaluate(term)?;
+    check(&value.term)?;
+    Ok(value)
 }
 
 pub fn evaluate(term: &Term) -> Result<Value, Stop> {
     let form = match &term.form {
-        Form::Integer(_) | Form::Wildcard => term.form.clone(),
+        Form::Integer(_) | Form::Wildcard | Form::Name(_) | Form::Pointer(_) => term.form.clone(),
+        Form::Call(name, _) if ["Sw", "S", "Swizzle"].contains(&name.as_str()) => {
+            term.swizzle().map(|_| term.form.clone())?
+        }
+        // The arguments of an atom's template, such as its major modes, do not change its layouts.
+        Form::Call(name, _) if name.starts_with("SM") => Form::Name(name.clone()),
+        Form::Chain(links) => {
+            let chain = term.with(Form::Chain(evaluate_each(links)?));
+            let answer =
+                if chain.is_swizzled() { Answer::Swizzled(chain.swizzled()?) } else { Answer::Layout(chain.layout()?) };
+            return Ok(value_of(answer, term)?);
+        }
         Form::Tuple(terms) => Form::Tuple(evaluate_each(terms)?),
         Form::Tiler(terms) => Form::Tiler(evaluate_each(terms)?),
         Form::Layout(halves) => {
@@ -55,7 +82,9 @@ pub fn evaluate(term: &Term) -> Result<Value, Stop> {
         Form::Call(name, arguments) => {
             let function = functions::find(name, term)?;
             let arguments = function.arrange(evaluate_each(arguments)?, term)?;
-            let answer = (function.compute)(term, &arguments).and_then(|answer| value_of(answer, term));
+            let plain = |arguments: &[Term]| (function.compute)(term, arguments);
+            let answer = swizzled::compute(function.name(), &arguments, plain).unwrap_or_else(|| plain(&arguments));
+            let answer = answer.and_then(|answer| value_of(answer, term));
             let call = term.with(Form::Call(function.name().into(), arguments));
             return match answer {
                 Ok(value) => Ok(Value { call: Some(call), ..value }),
@@ -83,7 +112,8 @@ fn evaluate_each(terms: &[Term]) -> Result<Vec<Term>, Stop> {
 
 fn value_of(answer: Answer, call: &Term) -> Result<Value, Failure> {
     let (layout, offset) = match answer {
-        Answer::Layout(layout) => (layout, None),
+        Answer::Layout(layout) | Answer::Tile(layout, _) => (layout, None),
+        Answer::Swizzled(swizzled) => return Ok(Value { term: chain_of(&swizzled, call)?, offset: None, call: None }),
         Answer::Slice(layout, offset) => (layout, Some(offset)),
         Answer::Shape(shape) => {
             let term = term_of(&shape, call);
@@ -101,15 +131,11 @@ fn value_of(answer: Answer, call: &Term) -> Result<Value, Failure> {
     Ok(Value { term: call.with(Form::Layout(Box::new(halves))), offset, call: None })
 }
 
-/// `tuple` as a term at the place of `call`.
-pub fn term_of<N: Copy + TryInto<i128>>(tuple: &DynTuple<N>, call: &Term) -> Term {
-    call.with(match tuple {
-        DynTuple::Leaf(n) => integer(*n),
-        DynTuple::Tuple(modes) => Form::Tuple(modes.iter().map(|mode| term_of(mode, call)).collect()),
-    })
-}
-
-/// A `usize` or an `isize` as a term's form.
-pub fn integer(n: impl TryInto<i128>) -> Form {
-    Form::Integer(n.try_into().ok().expect("a machine word fits 128 bits"))
+/// `Sw<3,0,3> o 0 o LAYOUT`, as a term at the place of `call`.
+fn chain_of(swizzled: &DynSwizzled, call: &Term) -> Result<Term, Failure> {
+    let (bits, base, shift) = swizzled.swizzle().numbers();
+    let numbers = [integer(bits), integer(base), integer(shift)].map(|number| call.with(number));
+    let swizzle = call.with(Form::Call("Sw".into(), vec![call.with(Form::Tiler(numbers.into()))]));
+    let layout = value_of(Answer::Layout(swizzled.plain().clone()), call)?.term;
+    Ok(call.with(Form::Chain(vec![swizzle, call.with(integer(swizzled.base())), layout])))
 }

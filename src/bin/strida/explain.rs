@@ -22,6 +22,11 @@ pub fn run(expression: &str, out: &mut impl Write, status: &mut ExitCode) -> Res
             }
             // A written shape stands for its layout, but a computed integer is just that.
             match (&value.term.form, &value.call) {
+                (Form::Chain(links), _) => {
+                    fact(out, "swizzled", &value)?;
+                    writeln!(out, "\nUnder the swizzle:")?;
+                    describe(&links[links.len() - 1].layout()?, out)?;
+                }
                 (Form::Layout(_), _) | (_, None) => describe(&value.term.layout()?, out)?,
                 _ => fact(out, "value", &value)?,
             }
@@ -47,6 +52,9 @@ enum Operation {
 fn show_steps(call: &Term, out: &mut impl Write) -> Result<(), Failure> {
     writeln!(out, "{call}\n")?;
     let Form::Call(name, arguments) = &call.form else { return Ok(()) };
+    if arguments.iter().any(Term::is_swizzled) || matches!(arguments[0].form, Form::Call(..)) {
+        return Ok(());
+    }
     let operation = match name.as_str() {
         "composition" => Operation::Compose,
         "logical_divide" | "zipped_divide" | "tiled_divide" | "flat_divide" => Operation::Divide,
@@ -79,7 +87,7 @@ impl<W: Write> Walk<'_, W> {
                 let separator = if path.is_empty() { "" } else { "." };
                 self.by_mode(&a.mode(k), tiler, overhang, &format!("{path}{separator}{k}"))
             }),
-            Form::Wildcard => Ok(()),
+            Form::Wildcard | Form::Name(_) | Form::Pointer(_) | Form::Chain(_) => Ok(()),
             Form::Integer(_) | Form::Layout(_) => {
                 if !path.is_empty() {
                     writeln!(self.out, "mode {path}")?;
@@ -127,6 +135,12 @@ impl<W: Write> Walk<'_, W> {
     }
 
     fn multiply(&mut self, a: &DynLayout, b: &DynLayout) -> Result<(), Failure> {
+        if b.stride().leaves().any(|&stride| stride < 0) {
+            return match a.try_logical_product(b) {
+                Ok(product) => self.step("A* o B", &product.mode(1), "where the copies of A start"),
+                Err(error) => self.refusal("A* o B", error),
+            };
+        }
         match a.try_complement_in(a.size().saturating_mul(b.cosize())) {
             Ok(starts) => {
                 self.step("A*", &starts, "where copies of A can start: its complement")?;

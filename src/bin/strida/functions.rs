@@ -1,19 +1,11 @@
 //! The functions of an expression, under CuTe's names and strida's.
 
-use crate::evaluator::{integer, term_of};
+use crate::answer::{Answer, Computed, integer, term_of};
+use crate::atoms;
 use crate::failure::{Failure, too_many_parts};
 use std::ops::Range;
 use strida::__cli::{Form, MAX_PARTS, Term};
-use strida::{DynLayout, DynTuple, Error, ParseError};
-
-pub enum Answer {
-    Layout(DynLayout),
-    Slice(DynLayout, isize),
-    Shape(DynTuple<usize>),
-    Form(Form),
-}
-
-type Computed = Result<Answer, Failure>;
+use strida::{DynLayout, DynSwizzled, DynTiler, DynTuple, Error, ParseError};
 
 pub struct Function {
     /// The name and its aliases, between spaces.
@@ -36,8 +28,8 @@ functions! {
     "row_major" "shape" |_, x| layout(DynLayout::try_row_major(x[0].shape()?));
     "make_ordered_layout ordered" "shape, order" |_, x| layout(DynLayout::try_ordered(x[0].shape()?, x[1].shape()?));
     "make_layout_like compact_like" "layout" |_, x| total(x, DynLayout::compact_like);
-    "make_shape make_stride make_coord" "mode..." |_, x| Ok(Answer::Form(Form::Tuple(x.to_vec())));
-    "make_tile" "tiler..." |_, x| Ok(Answer::Form(Form::Tiler(x.to_vec())));
+    "make_shape make_stride make_coord Shape Stride Step" "mode..." |_, x| Ok(Answer::Form(Form::Tuple(x.to_vec())));
+    "make_tile Tile" "tiler..." |_, x| Ok(Answer::Form(Form::Tiler(x.to_vec())));
     "overhang" "tiler" |_, x| Ok(x[0].tiler().map(|_| Answer::Form(Form::Call("overhang".into(), x.to_vec())))?);
 
     "size" "layout, [mode...]" |_, x| measure(x, DynLayout::size);
@@ -67,7 +59,9 @@ functions! {
     "filter_zeros" "layout" |_, x| filter_zeros(&x[0]);
     "filter" "layout" |_, x| total(x, DynLayout::filter);
 
-    "composition compose" "layout, tiler" |_, x| tiled(x, DynLayout::try_compose);
+    "composition compose" "layout, tiler" compose;
+    "with_shape" "layout, shape" |_, x| layout(x[0].layout()?.try_compose(DynLayout::try_col_major(x[1].shape()?)?));
+    "local_tile" "layout, tiler, coord" local_tile;
     "complement complement_in" "layout, [shape]" complement;
     "logical_divide" "layout, tiler" |_, x| tiled(x, DynLayout::try_logical_divide);
     "zipped_divide" "layout, tiler" |_, x| tiled(x, DynLayout::try_zipped_divide);
@@ -79,7 +73,7 @@ functions! {
     "flat_product" "layout, tiler" |_, x| tiled(x, DynLayout::try_flat_product);
     "blocked_product" "layout, layout" |_, x| paired(x, DynLayout::try_blocked_product);
     "raked_product" "layout, layout" |_, x| paired(x, DynLayout::try_raked_product);
-    "tile_to_shape" "layout, shape" |_, x| layout(x[0].layout()?.try_tile_to_shape(x[1].shape()?));
+    "tile_to_shape tile_to_shape_by" "layout, shape, [order]" tile_to_shape;
 
     "right_inverse" "layout" |_, x| total(x, DynLayout::right_inverse);
     "left_inverse" "layout" |_, x| layout(x[0].layout()?.try_left_inverse());
@@ -91,6 +85,12 @@ functions! {
     "swizzle" "bits, base, shift, offset" |call, x| {
         Ok(Answer::Form(integer(call.swizzle_of(&x[..3])?.apply(x[3].integer("an offset")?))))
     };
+
+    "layout_a" "MMA atom" |_, x| of_atom(&x[0], atoms::mma, 0, MMA_ATOM);
+    "layout_b" "MMA atom" |_, x| of_atom(&x[0], atoms::mma, 1, MMA_ATOM);
+    "layout_c" "MMA atom" |_, x| of_atom(&x[0], atoms::mma, 2, MMA_ATOM);
+    "layout_src" "copy atom" |_, x| of_atom(&x[0], atoms::copy, 0, COPY_ATOM);
+    "layout_dst" "copy atom" |_, x| of_atom(&x[0], atoms::copy, 1, COPY_ATOM);
 }
 
 /// The list of functions, for `--help`.
@@ -122,6 +122,12 @@ impl Function {
         {
             arguments = [std::slice::from_ref(layout), numbers].concat();
         }
+        // A C++ type has all its arguments in angle brackets, as in `Layout<Shape<_4,_8>>`.
+        if let ([Term { form: Form::Tiler(inside), .. }], Form::Call(name, _)) = (arguments.as_slice(), &call.form)
+            && name.starts_with(char::is_uppercase)
+        {
+            arguments = inside.clone();
+        }
         let listed = self.parameters.split(',').count();
         let fewest = listed - self.parameters.matches('[').count();
         let most = if self.parameters.contains("...") { usize::MAX } else { listed };
@@ -142,7 +148,7 @@ fn total(x: &[Term], operation: fn(&DynLayout) -> DynLayout) -> Computed {
     Ok(Answer::Layout(operation(&x[0].layout()?)))
 }
 
-fn tiled(x: &[Term], operation: fn(&DynLayout, strida::DynTiler) -> Result<DynLayout, Error>) -> Computed {
+fn tiled(x: &[Term], operation: fn(&DynLayout, DynTiler) -> Result<DynLayout, Error>) -> Computed {
     layout(operation(&x[0].layout()?, x[1].tiler()?))
 }
 
@@ -183,9 +189,80 @@ fn descend(x: &[Term]) -> Result<DynLayout, Failure> {
 fn layout_of(call: &Term, x: &[Term]) -> Result<DynLayout, ParseError> {
     match x {
         [only] => only.layout(),
+        [shape, Term { form: Form::Name(order), .. }] if is_order(order) => {
+            let shape = shape.shape()?;
+            let compact =
+                if runs_right(order) { DynLayout::try_row_major(shape) } else { DynLayout::try_col_major(shape) };
+            compact.map_err(|error| call.error(error))
+        }
         [shape, stride] => call.with(Form::Layout(Box::new([shape.clone(), stride.clone()]))).layout(),
         _ => Err(call.error("expected a shape, a shape and a stride, or layouts")),
     }
+}
+
+/// Whether a name is one of CuTe's tags for compact strides.
+pub fn is_order(name: &str) -> bool {
+    runs_right(name) || ["LayoutLeft", "GenColMajor"].contains(&name)
+}
+
+fn runs_right(name: &str) -> bool {
+    ["LayoutRight", "GenRowMajor"].contains(&name)
+}
+
+const MMA_ATOM: &str = "an MMA atom of SM75 to SM90, such as `SM80_16x8x16_F32F16F16F32_TN`";
+const COPY_ATOM: &str = "an `ldmatrix` or `stmatrix` atom, such as `SM75_U32x4_LDSM_N`";
+
+fn of_atom<const N: usize>(name: &Term, find: fn(&str) -> Option<[DynLayout; N]>, k: usize, kind: &str) -> Computed {
+    let Form::Name(text) = &name.form else { return Err(name.expected(kind).into()) };
+    Ok(Answer::Layout(find(text).ok_or_else(|| name.expected(kind))?[k].clone()))
+}
+
+fn compose(_: &Term, x: &[Term]) -> Computed {
+    if matches!(&x[0].form, Form::Call(name, _) if name != "overhang") {
+        return Ok(Answer::Swizzled(DynSwizzled::new(x[0].swizzle()?, 0, x[1].layout()?)));
+    }
+    tiled(x, DynLayout::try_compose)
+}
+
+/// As in CuTe, the modes of the grid that the coordinate leaves out are kept.
+fn local_tile(_: &Term, x: &[Term]) -> Computed {
+    let divided = x[0].layout()?.try_zipped_divide(x[1].tiler()?)?;
+    let all = |rank| std::iter::repeat_n(DynTuple::Leaf(None), rank);
+    let tile = match divided.mode(0).rank() {
+        1 => DynTuple::Leaf(None),
+        rank => all(rank).collect(),
+    };
+    let coord = match x[2].slicer()? {
+        DynTuple::Tuple(given) => {
+            let missing = divided.mode(1).rank().saturating_sub(given.len());
+            given.into_iter().chain(all(missing)).collect()
+        }
+        index => index,
+    };
+    let (kept, offset) = divided.try_slice([tile, coord])?;
+    Ok(Answer::Tile(kept, offset))
+}
+
+fn tile_to_shape(_: &Term, x: &[Term]) -> Computed {
+    let block = x[0].layout()?;
+    let target = match &x[1].form {
+        Form::Call(name, inside) if name == "overhang" => rounded_up(&inside[0].shape()?, &block)?,
+        _ => x[1].shape()?,
+    };
+    let order = match x.get(2) {
+        Some(Term { form: Form::Name(name), .. }) if runs_right(name) => (0..target.modes().len()).rev().collect(),
+        Some(Term { form: Form::Name(name), .. }) if is_order(name) => 0.into(),
+        Some(order) => order.shape()?,
+        None => 0.into(),
+    };
+    layout(block.try_tile_to_shape_by(target, order))
+}
+
+/// The size of each mode of `target`, as whole modes of `block`.
+fn rounded_up(target: &DynTuple<usize>, block: &DynLayout) -> Result<DynTuple<usize>, Error> {
+    let target = DynLayout::try_col_major(target)?;
+    let step = |k| block.try_mode(k).map_or(1, |mode| mode.size().max(1));
+    Ok((0..target.rank()).map(|k| target.mode(k).size().next_multiple_of(step(k))).collect())
 }
 
 fn make_layout(call: &Term, x: &[Term]) -> Computed {

@@ -1,5 +1,7 @@
 //! The `strida` command: a calculator for CuTe's layout algebra.
 
+mod answer;
+mod atoms;
 mod eval;
 mod evaluator;
 mod explain;
@@ -8,6 +10,7 @@ mod failure;
 mod functions;
 mod output;
 mod show;
+mod swizzled;
 
 use clap::{Parser, Subcommand};
 use failure::Failure;

@@ -6,6 +6,7 @@ use crate::output;
 use clap::{ArgGroup, Args, ValueEnum};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use strida::__cli::read_expression;
 use strida::DynSwizzle;
 use strida::picture::Picture;
 
@@ -67,7 +68,12 @@ impl Options {
         let term = |text: &str| evaluate_text(text).map(|value| value.term).map_err(|stop| stop.failure);
         // Columns count within one argument, so an error in an option must name it.
         let within = |option: &str, failure: Failure| Failure::Other(format!("{failure}, in {option}"));
-        let layout = term(&self.layout)?.layout()?;
+        let subject = term(&self.layout)?;
+        if subject.is_swizzled() && self.tiles.is_none() && self.threads.is_none() && self.swizzle.is_none() {
+            let written = read_expression(&self.layout)?.and_then(|written| written.element_bytes());
+            return Ok(Picture::swizzled(subject.swizzled()?, self.banks.or(written).unwrap_or(4))?);
+        }
+        let layout = subject.layout()?;
         let picture = if let Some(tiler) = &self.tiles {
             Picture::tiles(
                 layout,

@@ -1,13 +1,12 @@
 //! The products that pair mode `k` of the block with mode `k` of its arrangement.
 
-use super::compact::packed;
 use super::operation::operation;
+use super::ordered::ordered;
 use super::product::pick;
 use crate::dynamic::shape::bare;
 use crate::dynamic::tree::{Part, Tree};
 use crate::dynamic::{DynLayout, DynTuple};
 use crate::error::{Cause, Fault, require};
-use crate::flat::Mode;
 use alloc::vec::Vec;
 
 /// Which of a pair of modes runs faster.
@@ -34,7 +33,7 @@ fn interleave(block: Part<'_>, grid: Part<'_>, inner: Inner) -> Result<Tree, Fau
     Ok(out)
 }
 
-fn cover(block: Part<'_>, target: &DynTuple<usize>) -> Result<Tree, Fault> {
+fn cover(block: Part<'_>, target: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Tree, Fault> {
     let target = bare(target)?;
     let rank = target.root().rank();
     require(block.rank() <= rank, Cause::TargetRank.of(block.rank(), rank))?;
@@ -42,10 +41,9 @@ fn cover(block: Part<'_>, target: &DynTuple<usize>) -> Result<Tree, Fault> {
     for (whole, part) in target.root().modes().map(Part::size).zip(block.padded_modes(rank).map(Part::size)) {
         require(part != 0, Cause::ZeroExtent.fault())?;
         require(whole.is_multiple_of(part), Cause::NotMultiple.of(whole, part))?;
-        counts.push(Mode::known(whole / part, 0));
+        counts.push(DynTuple::Leaf(whole / part));
     }
-    let grid = packed(Tree::written(|out| out.push_flat(&counts)), |k, _| Some(k));
-    interleave(block, grid.root(), Inner::Block)
+    interleave(block, ordered(&DynTuple::Tuple(counts), order)?.root(), Inner::Block)
 }
 
 operation! {
@@ -80,5 +78,17 @@ operation! {
     /// let a = DynLayout::new((2, 2), (1, 2));
     /// assert_eq!(a.tile_to_shape((6, 8)).to_string(), "((2,3),(2,4)):((1,4),(2,12))");
     /// ```
-    fn tile_to_shape / try_tile_to_shape(a, target: impl Into<DynTuple<usize>>) as Tile = cover(a, &target.into())
+    fn tile_to_shape / try_tile_to_shape(a, target: impl Into<DynTuple<usize>>) as Tile = cover(a, &target.into(), &DynTuple::Leaf(0))
+}
+
+operation! {
+    /// Repeats this block until it has the shape `target`. A mode with a smaller entry in `order` runs faster.
+    ///
+    /// ```
+    /// # use strida::DynLayout;
+    /// let a = DynLayout::new((2, 2), (1, 2));
+    /// assert_eq!(a.tile_to_shape_by((6, 8), (1, 0)).to_string(), "((2,3),(2,4)):((1,16),(2,4))");
+    /// ```
+    fn tile_to_shape_by / try_tile_to_shape_by(a, target: impl Into<DynTuple<usize>>, order: impl Into<DynTuple<usize>>) as Tile =
+        cover(a, &target.into(), &order.into())
 }

@@ -29,7 +29,7 @@ pub fn trace(a: &[Mode], b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
     }
     let (mut pieces, mut digits) = (PerLeaf::from_slice(a), PerLeaf::from_elem(0, a.len()));
     replace_leaves(b, out, &mut |leaf, out| {
-        flat::split(a, leaf, &mut pieces, &mut digits)?;
+        flat::cross_or_split(a, leaf, &mut pieces, &mut digits)?;
         if leaf.extent == 1 {
             // As in CuTe, it gets the stride that it would have in the last mode.
             out.push_leaf(pieces[a.len() - 1]);

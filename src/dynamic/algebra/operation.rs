@@ -7,7 +7,7 @@
 macro_rules! operation {
     (
         $(#[$meta:meta])*
-        fn $method:ident / $try_method:ident($a:ident $(, $arg:ident: $Arg:ty)?) as $verb:ident = $body:expr
+        fn $method:ident / $try_method:ident($a:ident $(, $arg:ident: $Arg:ty)*) as $verb:ident = $body:expr
     ) => {
         impl $crate::DynLayout {
             $(#[$meta])*
@@ -17,12 +17,12 @@ macro_rules! operation {
             ///
             #[doc = concat!("Where that method would refuse, and so [`", stringify!($try_method), "`](Self::", stringify!($try_method), ") gives an error.")]
             #[track_caller]
-            pub fn $method(&self $(, $arg: $Arg)?) -> Self {
-                $crate::error::or_panic(self.$try_method($($arg)?))
+            pub fn $method(&self $(, $arg: $Arg)*) -> Self {
+                $crate::error::or_panic(self.$try_method($($arg),*))
             }
 
             #[doc = concat!("[`", stringify!($method), "`](Self::", stringify!($method), "), with an error in place of a panic.")]
-            pub fn $try_method(&self $(, $arg: $Arg)?) -> Result<Self, $crate::Error> {
+            pub fn $try_method(&self $(, $arg: $Arg)*) -> Result<Self, $crate::Error> {
                 let $a = self.root();
                 Self::checked($body, $crate::error::Verb::$verb)
             }

@@ -22,7 +22,7 @@ fn push_keys(shape: &DynTuple<usize>, order: &DynTuple<usize>, keys: &mut Vec<us
     }
 }
 
-fn ordered(shape: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Tree, Fault> {
+pub fn ordered(shape: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Tree, Fault> {
     let mut keys = Vec::new();
     push_keys(shape, order, &mut keys)?;
     Ok(packed(bare(shape)?, |k, _| Some(keys[k])))

@@ -12,11 +12,26 @@ use crate::flat::{self, Mode};
 /// Writes the starts of the copies of `a` that `b` picks.
 pub fn pick(a: Part<'_>, b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
     let Survey { holes, modes: mut copies } = Survey::of(a.leaves)?;
-    flat::check_positions(b.leaves, 0, true)?;
+    flat::check_copy_numbers(b.leaves, &copies)?;
     // A period beyond `isize` matters only if `b` steps into a second one, and then the longest
     // stride makes the span too large as well.
     copies.push(Mode::known(1, isize::try_from(holes.period).unwrap_or(isize::MAX)));
-    trace(&copies, b, out)
+    let mut first = out.leaves.len();
+    trace(&copies, b, out)?;
+    // The pieces of each leaf that counts backwards are turned round. Their extents multiply to its own.
+    for leaf in b.leaves.iter().filter(|_| b.size() != 0) {
+        let mut left = leaf.extent;
+        for piece in &mut out.leaves[first..] {
+            if leaf.stride < 0 && leaf.extent > 1 {
+                piece.stride = -piece.stride;
+            }
+            (first, left) = (first + 1, left / piece.extent);
+            if left == 1 {
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 const MULTIPLYING: Rule = Rule {

@@ -1,5 +1,6 @@
 //! `upcast` and `downcast`: the same memory, counted in wider or narrower elements.
 
+use super::join::tuple_of;
 use super::operation::operation;
 use crate::dynamic::tree::{Part, Tree};
 use crate::error::{Cause, Fault, require};
@@ -9,6 +10,13 @@ fn recast(a: Part<'_>, n: usize, rewrite: fn(&mut [Mode], usize) -> Result<(), F
     require(isize::try_from(n).is_ok(), Cause::TooLarge.fault())?;
     let mut tree = a.to_tree();
     rewrite(&mut tree.leaves, n).map(|()| tree)
+}
+
+fn downcast(a: Part<'_>, n: usize) -> Result<Tree, Fault> {
+    if a.leaves.iter().any(|leaf| leaf.stride == 1) {
+        return recast(a, n, flat::downcast);
+    }
+    recast(tuple_of([Part::leaf(&Mode::known(1, 1))].into_iter().chain(a.modes())).root(), n, flat::downcast)
 }
 
 operation! {
@@ -28,5 +36,5 @@ operation! {
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::new((8, 6), (1, 8)).downcast(4).to_string(), "(32,6):(1,32)");
     /// ```
-    fn downcast / try_downcast(a, n: usize) as Downcast = recast(a, n, flat::downcast)
+    fn downcast / try_downcast(a, n: usize) as Downcast = downcast(a, n)
 }

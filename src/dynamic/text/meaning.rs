@@ -3,10 +3,12 @@
 use super::MAX_PARTS;
 use super::error::ParseError;
 use super::parser::{Form, Term, read_term};
-use crate::dynamic::{DynLayout, DynSwizzle, DynTiler, DynTuple};
+use super::scanner::Pointer;
+use crate::dynamic::{DynLayout, DynSwizzle, DynSwizzled, DynTiler, DynTuple};
 use crate::layout::Layout;
 use crate::meta::{Shape, Stride};
 use crate::shape::StrideFor;
+use crate::swizzle::pattern;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
@@ -26,7 +28,10 @@ impl Term {
             Form::Tuple(_) => "a tuple".into(),
             Form::Tiler(_) => "a tiler".into(),
             Form::Layout(_) => "a layout".into(),
-            Form::Call(name, _) => format!("`{name:.40}`"),
+            Form::Call(name, _) | Form::Name(name) => format!("`{name:.40}`"),
+            Form::Pointer(_) => "a pointer".into(),
+            Form::Chain(_) if self.is_swizzled() => "a swizzled layout".into(),
+            Form::Chain(_) => "a tensor".into(),
         };
         self.error(format_args!("expected {what}, found {found}"))
     }
@@ -34,8 +39,8 @@ impl Term {
     /// How many integers and tuples it has. A stride is counted on its own.
     pub fn parts(&self) -> usize {
         match &self.form {
-            Form::Integer(_) | Form::Wildcard => 1,
-            Form::Tuple(terms) | Form::Tiler(terms) | Form::Call(_, terms) => {
+            Form::Integer(_) | Form::Wildcard | Form::Name(_) | Form::Pointer(_) => 1,
+            Form::Tuple(terms) | Form::Tiler(terms) | Form::Call(_, terms) | Form::Chain(terms) => {
                 1 + terms.iter().map(Self::parts).sum::<usize>()
             }
             Form::Layout(halves) => halves[0].parts(),
@@ -51,7 +56,9 @@ impl Term {
 
     /// An integer in the range of `N`. An error calls it `what`.
     pub fn integer<N: TryFrom<i128>>(&self, what: &str) -> Result<N, ParseError> {
-        let Form::Integer(n) = self.form else { return Err(self.expected(what)) };
+        let Form::Integer(n) = self.form else {
+            return Err(self.expected(if matches!(self.form, Form::Name(_)) { "an integer or `(`" } else { what }));
+        };
         N::try_from(n).map_err(|_| match N::try_from(-1) {
             Err(_) if n < 0 => self.error(format_args!("expected {what}, but `{n}` is negative")),
             _ => self.error(format_args!("expected {what}, but `{n}` is out of range")),
@@ -84,7 +91,41 @@ impl Term {
             Form::Integer(_) | Form::Tuple(_) => {
                 DynLayout::try_col_major(self.shape()?).map_err(|error| self.place.refusal(error))
             }
+            Form::Chain(links) if !self.is_swizzled() => links[1].layout(),
+            Form::Chain(_) => Err(self.error("expected a plain layout: give a swizzle and its layout separately")),
+            Form::Name(_) => Err(self.expected("an integer or `(`")),
             _ => Err(self.expected("a layout")),
+        }
+    }
+
+    /// Whether it is a chain, other than that of a tensor's pointer and its layout.
+    pub fn is_swizzled(&self) -> bool {
+        matches!(&self.form, Form::Chain(links) if !matches!(links[..], [Self { form: Form::Pointer(_), .. }, _]))
+    }
+
+    /// `SWIZZLE o BASE o LAYOUT`, with a pointer in the place of the base or before it all.
+    pub fn swizzled(&self) -> Result<DynSwizzled, ParseError> {
+        let links = match &self.form {
+            Form::Chain(links) => &links[usize::from(matches!(links[0].form, Form::Pointer(_)))..],
+            _ => &[],
+        };
+        let ((swizzle, base), layout) = match links {
+            [swizzle, Self { form: Form::Pointer(pointer), place }, layout] => {
+                (in_elements(swizzle.swizzle()?, *pointer).map_err(|cause| place.error(cause))?, layout)
+            }
+            [swizzle, base, layout] => ((swizzle.swizzle()?, base.integer("an integer")?), layout),
+            _ => return Err(self.expected("`SWIZZLE o OFFSET o LAYOUT`")),
+        };
+        Ok(DynSwizzled::new(swizzle, base, layout.layout()?))
+    }
+
+    /// The size of an element, if this is a chain with a pointer that gives it.
+    #[cfg(feature = "cli")]
+    pub fn element_bytes(&self) -> Option<usize> {
+        match &self.form {
+            Form::Pointer(pointer) => pointer.bits.map(|bits| usize::from(bits).div_ceil(8)),
+            Form::Chain(links) => links.iter().find_map(Self::element_bytes),
+            _ => None,
         }
     }
 
@@ -101,18 +142,19 @@ impl Term {
         match &self.form {
             Form::Integer(_) => self.integer::<usize>("an extent").map(DynTiler::from),
             Form::Wildcard => Ok((..).into()),
-            Form::Layout(_) => self.layout().map(DynTiler::from),
+            Form::Layout(_) | Form::Chain(_) => self.layout().map(DynTiler::from),
             Form::Tuple(terms) | Form::Tiler(terms) => {
                 self.check_parts().and_then(|()| read_each(terms, Self::tiler)).map(DynTiler::from_iter)
             }
             Form::Call(name, terms) if name == "overhang" && terms.len() == 1 => {
                 terms[0].tiler().map(DynTiler::overhang)
             }
-            Form::Call(..) => Err(self.expected("a tiler")),
+            Form::Call(..) | Form::Name(_) | Form::Pointer(_) => Err(self.expected("a tiler")),
         }
     }
 
-    fn swizzle(&self) -> Result<DynSwizzle, ParseError> {
+    /// `Sw<3,0,3>`, or its three numbers.
+    pub fn swizzle(&self) -> Result<DynSwizzle, ParseError> {
         match &self.form {
             Form::Call(name, terms) if ["Sw", "S", "Swizzle"].contains(&name.as_str()) => match terms.as_slice() {
                 [only] => only.swizzle(),
@@ -133,6 +175,20 @@ impl Term {
         )
         .map_err(|error| self.place.refusal(error))
     }
+}
+
+/// A swizzle before a pointer acts on byte addresses. This is the same on elements, and the element
+/// at which the pointer stands in the swizzle's pattern.
+fn in_elements(on_bytes: DynSwizzle, pointer: Pointer) -> Result<(DynSwizzle, isize), &'static str> {
+    let (bits, ..) = on_bytes.numbers();
+    let size = usize::from(
+        pointer.bits.ok_or("this swizzle acts on bytes, so its pointer needs a size, as in `smem_ptr[16b]`")?,
+    );
+    let start = 8 * (u64::from(pointer.address) % pattern(on_bytes.numbers()) as u64);
+    let swizzle = on_bytes.try_downcast(8).and_then(|on_bits| on_bits.try_upcast(size)).ok();
+    let whole = |swizzle: &DynSwizzle| swizzle.numbers().0 == bits && start.is_multiple_of(size as u64);
+    let swizzle = swizzle.filter(whole).ok_or("this swizzle acts on bytes, and would split the pointer's elements")?;
+    Ok((swizzle, isize::try_from(start / size as u64).map_err(|_| "the address does not fit `isize`")?))
 }
 
 /// A plain loop, since in a debug build `collect` puts a dozen calls on the stack for each level of nesting.
@@ -215,15 +271,13 @@ from_str! {
     DynTiler: Term::tiler,
     /// Reads `Sw<3,0,3>` or `(3,0,3)`.
     DynSwizzle: Term::swizzle,
+    /// Reads CuTe's `SWIZZLE o BASE o LAYOUT`. With a pointer such as `smem_ptr[16b](unset)` in the
+    /// place of the base, the swizzle acts on bytes, and is turned into one of elements.
+    DynSwizzled: Term::swizzled,
     /// Reads a shape or a coordinate.
     DynTuple<usize>: Term::shape,
     /// Reads a stride.
     DynTuple<isize>: Term::stride,
     /// Reads a coordinate in which `_` is the wildcard.
     DynTuple<Option<usize>>: Term::slicer,
-}
-
-/// The error for `text`, which stands where `wanted` should.
-pub fn expected_instead(text: &str, wanted: &str) -> ParseError {
-    read_term(text).map_or_else(|error| error, |term| term.expected(wanted))
 }

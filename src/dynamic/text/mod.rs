@@ -9,7 +9,6 @@ mod parser;
 mod scanner;
 
 pub use error::ParseError;
-pub(super) use meaning::expected_instead;
 
 #[cfg(feature = "cli")]
 pub use {

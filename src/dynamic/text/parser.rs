@@ -1,13 +1,14 @@
 //! Nesting tokens into terms.
 //!
 //! ```text
-//! term = atom [":" atom]
-//! atom = integer | "_" | list | name list
+//! term = [name "="] link {"o" link}
+//! link = atom [":" atom]
+//! atom = integer | "_" | pointer | list | name [list]
 //! list = "(" terms ")" | "[" terms "]" | "<" terms ">"
 //! ```
 
 use super::error::{ParseError, Place};
-use super::scanner::{Scanner, Token};
+use super::scanner::{Pointer, Scanner, Token};
 use super::{MAX_DEPTH, MAX_LENGTH};
 use crate::dynamic::tuple::write_list;
 use alloc::boxed::Box;
@@ -38,6 +39,12 @@ pub enum Form {
     Layout(Box<[Term; 2]>),
     /// `name(a,b)`. Arguments in angle brackets come first: `upcast<4>(a)` has `<4>` and `a`.
     Call(String, Vec<Term>),
+    /// A name with no arguments, such as an atom's.
+    Name(String),
+    /// `gmem_ptr[32b](0x400)`.
+    Pointer(Pointer),
+    /// `a o b o c`: a layout, after a pointer or a swizzle.
+    Chain(Vec<Term>),
 }
 
 impl Term {
@@ -56,6 +63,13 @@ impl fmt::Display for Term {
             Form::Tuple(terms) => write_list(f, ["(", ")"], terms),
             Form::Tiler(terms) => write_list(f, ["<", ">"], terms),
             Form::Layout(halves) => write!(f, "{}:{}", halves[0], halves[1]),
+            Form::Name(name) => f.write_str(name),
+            Form::Pointer(_) => f.write_str("ptr"),
+            Form::Chain(terms) => terms
+                .iter()
+                .enumerate()
+                .try_for_each(|(k, term)| write!(f, "{}{term}", if k == 0 { "" } else { " o " })),
+            Form::Call(name, terms) if name == "Sw" && terms.len() == 1 => write!(f, "Sw{}", terms[0]),
             Form::Call(name, terms) => {
                 write!(f, "{name}(")?;
                 terms
@@ -125,9 +139,10 @@ impl Parser<'_> {
     fn expected(&self, what: impl fmt::Display) -> ParseError {
         let hint = match self.token {
             Token::Mark('?') => ": put its value in the place of a run-time leaf",
-            Token::Mark('@') => ": a stride is an integer, not a basis vector",
+            Token::Mark('@') => {
+                ": a layout of coordinates is not read, since a stride is an integer, not a basis vector"
+            }
             Token::Mark(',') if self.depth == 0 => ": modes go in parentheses, and digits are grouped as `1_024`",
-            Token::Name(ref name) if name == "o" => ": give a swizzle and its layout separately",
             Token::Integer(_) => ": a comma separates modes, and digits are grouped as `1_024`",
             _ => "",
         };
@@ -142,6 +157,10 @@ impl Parser<'_> {
         }
         let mut terms = Vec::new();
         self.term(&mut terms)?;
+        if matches!(terms[0].form, Form::Chain(_)) {
+            // `print_tensor` ends its first line so.
+            self.eat(':')?;
+        }
         if let Some(quote) = quote
             && !self.eat(quote)?
         {
@@ -155,37 +174,68 @@ impl Parser<'_> {
         if self.token == Token::End { Ok(terms.remove(0)) } else { Err(self.expected("the end of the text")) }
     }
 
+    fn is_next_name(&self, wanted: &str) -> bool {
+        matches!(&self.token, Token::Name(name) if name == wanted)
+    }
+
+    fn is_bracket_after_next(&self) -> bool {
+        matches!(self.scanner.clone().token(), Ok((Token::Mark('(' | '<'), _)))
+    }
+
+    /// Passes over `shape=` or `stride=`, which must name the argument at `position`.
+    fn keyword(&mut self, position: usize) -> Result<(), ParseError> {
+        if !matches!(self.token, Token::Name(_)) || !matches!(self.scanner.clone().token(), Ok((Token::Mark('='), _))) {
+            return Ok(());
+        }
+        let keywords: [&[&str]; 3] =
+            [&["shape"], &["stride", "order", "tiler", "cotarget", "target_profile", "mode"], &["coord", "order"]];
+        if !keywords.get(position).is_some_and(|known| known.iter().any(|keyword| self.is_next_name(keyword))) {
+            return Err(self.place.error(format_args!("{} does not name the argument in this place", self.token)));
+        }
+        self.advance().and_then(|()| self.advance())
+    }
+
+    /// Whether another link follows. CuTe prints no `o` between a swizzle and its own pointer.
+    fn continues(&mut self) -> Result<bool, ParseError> {
+        if self.is_next_name("o") { self.advance().map(|()| true) } else { Ok(matches!(self.token, Token::Pointer(_))) }
+    }
+
     // These four call each other. Each adds what it reads to `out`, and leaves the building of terms
     // to functions that return at once, so that the deepest text needs little stack.
 
     fn term(&mut self, out: &mut Vec<Term>) -> Result<(), ParseError> {
-        self.atom(out)?;
-        if self.eat(':')? {
+        let first = out.len();
+        self.keyword(first)?;
+        let mut joint = self.place;
+        while out.len() == first || self.continues()? {
             self.atom(out)?;
-            pair_last_two(out);
+            if self.eat(':')? {
+                self.atom(out)?;
+                pair_last_two(out);
+            }
+            joint = if out.len() == first + 1 { self.place } else { joint };
         }
+        chain_from(first, joint, out);
         Ok(())
     }
 
     fn atom(&mut self, out: &mut Vec<Term>) -> Result<(), ParseError> {
         let (first, place, mut inside) = (self.token.clone(), self.place, Vec::new());
+        let is_called = matches!(first, Token::Name(_)) && self.is_bracket_after_next();
         match first {
-            Token::Integer(_) | Token::Wildcard => self.advance(),
+            Token::Name(_) if is_called => self.arguments(&mut inside),
+            Token::Integer(_) | Token::Wildcard | Token::Pointer(_) | Token::Name(_) => self.advance(),
             Token::Mark('(') => self.list(')', &mut inside),
             Token::Mark('[') => self.list(']', &mut inside),
             Token::Mark('<') => self.list('>', &mut inside),
-            Token::Name(_) => self.arguments(&mut inside),
             Token::Mark(_) | Token::End => Err(self.expected("an integer or `(`")),
         }?;
-        push_atom(first, place, inside, out);
+        push_atom(first, place, is_called, inside, out);
         Ok(())
     }
 
     /// The arguments after the name that is the next token.
     fn arguments(&mut self, out: &mut Vec<Term>) -> Result<(), ParseError> {
-        if !matches!(self.scanner.clone().token(), Ok((Token::Mark('(' | '<'), _))) {
-            return Err(self.expected("an integer or `(`"));
-        }
         self.advance()?;
         if self.token == Token::Mark('<') {
             self.atom(out)?;
@@ -209,15 +259,34 @@ impl Parser<'_> {
 }
 
 /// Adds the atom that starts with the token `first`, and has the terms `inside` its brackets.
-fn push_atom(first: Token, place: Place, inside: Vec<Term>, out: &mut Vec<Term>) {
+fn push_atom(first: Token, place: Place, is_called: bool, mut inside: Vec<Term>, out: &mut Vec<Term>) {
     let form = match first {
         Token::Integer(n) => Form::Integer(n),
         Token::Wildcard => Form::Wildcard,
+        Token::Pointer(pointer) => Form::Pointer(pointer),
+        Token::Name(name) if !is_called => Form::Name(name),
+        Token::Name(name) if name.eq_ignore_ascii_case("tensor") && inside.len() == 1 => unwrapped(inside.remove(0)),
         Token::Name(name) => Form::Call(name, inside),
         Token::Mark('<') => Form::Tiler(inside),
         Token::Mark(_) | Token::End => Form::Tuple(inside),
     };
     out.push(Term { form, place });
+}
+
+/// What CuTe's Python prints inside `tensor<…>` or `tensor(…)`.
+fn unwrapped(term: Term) -> Form {
+    match term.form {
+        Form::Tiler(mut terms) if terms.len() == 1 => terms.remove(0).form,
+        form => form,
+    }
+}
+
+/// Makes one term of those from `first` on, at the `place` where the first is joined to the next.
+fn chain_from(first: usize, place: Place, terms: &mut Vec<Term>) {
+    if terms.len() > first + 1 {
+        let links = terms.split_off(first);
+        terms.push(Term { place, form: Form::Chain(links) });
+    }
 }
 
 /// Makes one layout of the shape and the stride that were read last.

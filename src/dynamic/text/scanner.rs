@@ -12,8 +12,18 @@ pub enum Token {
     Integer(i128),
     Name(String),
     Wildcard,
+    Pointer(Pointer),
     Mark(char),
     End,
+}
+
+/// What CuTe prints before the layout of a tensor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pointer {
+    /// The size of an element, where the text gives it.
+    pub bits: Option<u16>,
+    /// The lowest bits of the address, or 0 if there is none.
+    pub address: u32,
 }
 
 /// Names the token in an error.
@@ -23,6 +33,7 @@ impl fmt::Display for Token {
             Self::Integer(n) => write!(f, "`{n}`"),
             Self::Name(name) => write!(f, "`{name:.40}`"),
             Self::Wildcard => f.write_str("`_`"),
+            Self::Pointer(_) => f.write_str("a pointer"),
             Self::Mark(mark) if mark.is_ascii_graphic() => write!(f, "`{mark}`"),
             Self::Mark(mark) => write!(f, "`{}` (U+{:04X})", mark.escape_debug(), u32::from(*mark)),
             Self::End => f.write_str("the end of the text"),
@@ -48,6 +59,9 @@ fn plain(c: char) -> Option<char> {
     })
 }
 
+const COORDINATES: &str = "this is a layout of coordinates (`ArithTuple`), whose strides are basis vectors: \
+    give one layout for each coordinate";
+
 #[derive(Clone)]
 pub struct Scanner<'a> {
     rest: Chars<'a>,
@@ -63,30 +77,92 @@ impl<'a> Scanner<'a> {
     pub fn token(&mut self) -> Result<(Token, Place), ParseError> {
         self.skip_blanks();
         let place = self.place;
-        let token = if let Some(n) = self.integer().map_err(|cause| place.error(cause))? {
-            Token::Integer(n)
-        } else if self.eat("..") {
-            Token::Wildcard
-        } else {
-            let name = self.take_while(|c| c.is_ascii_alphanumeric() || c == '_');
-            match name.as_str() {
-                "" => self.bump().map_or(Token::End, Token::Mark),
-                "_" | "None" => Token::Wildcard,
-                "cute" if self.eat("::") || self.eat(".") => return self.unqualified(place),
-                _ => Token::Name(name),
-            }
-        };
+        let token = self.unplaced_token().map_err(|cause| place.error(cause))?;
+        if matches!(token, Token::Integer(_) | Token::Name(_) | Token::Mark('>')) {
+            // C++ makes a value of a type with these.
+            self.eat("{}");
+        }
         Ok((token, place))
     }
 
-    /// What follows the namespace of `cute::size` or `cute.size`.
-    fn unqualified(&mut self, place: Place) -> Result<(Token, Place), ParseError> {
-        Ok((Token::Name(self.take_while(|c| c.is_ascii_alphanumeric() || c == '_')), place))
+    fn unplaced_token(&mut self) -> Result<Token, String> {
+        if let Some(n) = self.integer()? {
+            return Ok(self.dsl_address(n).unwrap_or(Token::Integer(n)));
+        }
+        if self.eat("..") {
+            return Ok(Token::Wildcard);
+        }
+        let mut name = self.word();
+        while !name.is_empty() && (self.eat("::") || (name == "cute" && self.eat("."))) {
+            name = self.word();
+        }
+        Ok(match name.as_str() {
+            "" => self.bump().map_or(Token::End, Token::Mark),
+            "_" | "None" => Token::Wildcard,
+            "Int" | "C" if self.eat("<") => {
+                let n = self.integer()?.filter(|_| self.eat(">"));
+                Token::Integer(n.ok_or("expected an integer, as in `Int<4>{}`")?)
+            }
+            "ArithTuple" => return Err(COORDINATES.into()),
+            _ if name.ends_with("ptr") => Token::Pointer(self.pointer()?),
+            _ => Token::Name(name),
+        })
+    }
+
+    fn word(&mut self) -> String {
+        self.take_while(|c| c.is_ascii_alphanumeric() || c == '_')
+    }
+
+    /// The rest of `0x10@gmem` or `0x10@gmem(f32)`, which is how CuTe's Python prints an address.
+    fn dsl_address(&mut self, address: i128) -> Option<Token> {
+        let mut ahead = self.clone();
+        if !ahead.eat("@") || !["gmem", "smem", "rmem", "tmem", "generic"].contains(&ahead.word().as_str()) {
+            return None;
+        }
+        ahead.bracketed();
+        *self = ahead;
+        Some(Token::Pointer(Pointer { bits: None, address: address as u32 }))
+    }
+
+    /// What follows the name of a pointer: `[16b](0x400)` from C++, or `(0x10: f32, gmem)` or
+    /// `<f32, gmem>` from Python.
+    fn pointer(&mut self) -> Result<Pointer, String> {
+        let first = self.bracketed().ok_or("expected a whole pointer, such as `smem_ptr[16b](unset)`")?;
+        if first.contains("S<") || first.contains("swizzle") {
+            return Err("write this pointer's swizzle before it, as in `Sw<3,4,3> o smem_ptr[16b](unset)`".into());
+        }
+        let bits = first.strip_suffix('b').and_then(|bits| bits.parse().ok());
+        let address = if bits.is_some() { self.bracketed().unwrap_or_default() } else { first };
+        let digits = address.strip_prefix("0x").and_then(|rest| rest.split(|c: char| !c.is_ascii_hexdigit()).next());
+        Ok(Pointer {
+            bits,
+            address: digits.and_then(|digits| u64::from_str_radix(digits, 16).ok()).unwrap_or(0) as u32,
+        })
+    }
+
+    /// The text inside the brackets that start here.
+    fn bracketed(&mut self) -> Option<String> {
+        self.bump_if(|c| "([<".contains(c))?;
+        let (mut text, mut depth) = (String::new(), 0_usize);
+        loop {
+            match self.bump()? {
+                ')' | ']' | '>' if depth == 0 => return Some(text),
+                c => {
+                    depth = depth + usize::from("([<".contains(c)) - usize::from(")]>".contains(c));
+                    text.push(c);
+                }
+            }
+        }
     }
 
     fn bump(&mut self) -> Option<char> {
         loop {
             let c = self.rest.next()?;
+            if c == '\u{1B}' && self.rest.as_str().starts_with(['[', '(']) {
+                // A terminal's colour code ends with a letter, and takes up no column.
+                self.rest.find(char::is_ascii_alphabetic);
+                continue;
+            }
             self.place = match c {
                 '\n' => Place { line: self.place.line + 1, column: 1 },
                 _ => Place { column: self.place.column + 1, ..self.place },
@@ -139,7 +215,6 @@ impl<'a> Scanner<'a> {
         }
         *self = ahead;
         let magnitude = self.magnitude()?;
-        self.eat("{}");
         Ok(Some(if sign == Some('-') { -magnitude } else { magnitude }))
     }
 

@@ -251,7 +251,7 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// assert_eq!(View::new(&data, layout!((4, 8):(32, 2)))?.tensor_like().layout(), layout!((4, 8):(8, 1)));
     /// # Ok::<(), Error>(())
     /// ```
-    #[doc(alias = "make_tensor_like", alias = "make_fragment_like")]
+    #[doc(alias = "make_tensor_like")]
     #[inline(always)]
     pub fn tensor_like<N>(&self) -> Tensor<T, TensorLike<L::Plain>>
     where

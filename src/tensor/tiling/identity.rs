@@ -104,7 +104,7 @@ impl<S: Shape, L: IsLayout> Identity<S, L> {
     where
         L: PartitionBy<Threads, Output = O>,
     {
-        self.each(|layout| or_panic(layout.share(threads, id, INTERNAL)))
+        self.each(|layout| or_panic(layout.part_of(threads, id, INTERNAL)))
     }
 
     /// The count of elements.

@@ -4,5 +4,6 @@ pub mod along;
 pub mod clipped;
 pub mod identity;
 pub mod partition;
+pub mod pick;
 pub mod tile;
 pub mod tiles;

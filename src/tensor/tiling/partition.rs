@@ -1,6 +1,6 @@
 //! The share of a view that one thread owns.
 
-use crate::algebra::{ZippedDivide, ZippedDivided};
+use crate::algebra::{Select, Selected, ZippedDivide, ZippedDivided};
 use crate::error::{Cause, Error, Verb, or_panic, require};
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf, NodeOf, layout_of};
 use crate::meta::*;
@@ -23,7 +23,7 @@ pub trait PartitionBy<Threads>: IsLayout {
     /// The share of thread `id`, and its offset. No other crate can name the last argument,
     /// which seals the trait.
     #[doc(hidden)]
-    fn share(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error>;
+    fn part_of(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error>;
 }
 
 pub struct AnyLayout;
@@ -38,16 +38,71 @@ where
     type Output = LayoutOf<Second<NodeOf<ZippedDivided<Self, ModeSizes<Threads::Shape>>>>>;
 
     #[inline(always)]
-    fn share(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error> {
+    fn part_of(self, threads: Threads, id: usize, _: Internal) -> Result<(Self::Output, isize), Error> {
         let divided = ZippedDivide::try_zipped_divide(self, threads.shape().product_each())?.node();
-        let position = position_of(threads, id)?;
+        let position = checked_position(threads, id)?;
         Ok((layout_of(divided.tail().head()), divided.head().at(position)))
     }
 }
 
-/// The index at which `threads` gives `id`. As in CuTe, each leaf reads its own digit of `id`.
+/// Threads that are told apart by only some modes of their layout: from [`Layout::project`].
+#[derive(Clone, Copy, Debug)]
+pub struct Projected<Threads, Modes> {
+    threads: Threads,
+    modes: Modes,
+}
+
+impl<S: Shape, D: Stride> Layout<S, D> {
+    /// These threads, for a [`partition`](TensorBase::partition) by only some of their `modes`.
+    /// Threads that differ in the others get the same elements, as those in a row of a product do.
+    ///
+    /// ```
+    /// # use strida::prelude::*;
+    /// let (threads, rows) = (col_major(shape!(2, 3)), View::new(&[0, 1, 2, 3], layout!(4:1))?);
+    /// assert_eq!(rows.partition(threads.project(shape!((0))), 5).to_vec(), [1, 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[doc(alias = "dice")]
+    #[inline(always)]
+    pub const fn project<Modes: Copy>(self, modes: Modes) -> Projected<Self, Modes>
+    where
+        Self: Select<Modes>,
+    {
+        Projected { threads: self, modes }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Shape, D: Stride, Threads: Select<Modes>, Modes> PartitionBy<Projected<Threads, Modes>> for Layout<S, D>
+where
+    Self: ZippedDivide<GridOf<Selected<Threads, Modes>>>,
+{
+    type Output = LayoutOf<Second<NodeOf<ZippedDivided<Self, GridOf<Selected<Threads, Modes>>>>>>;
+
+    #[inline(always)]
+    fn part_of(self, by: Projected<Threads, Modes>, id: usize, _: Internal) -> Result<(Self::Output, isize), Error> {
+        checked_position(by.threads, id)?;
+        let kept = by.threads.try_select(by.modes)?;
+        let divided = ZippedDivide::try_zipped_divide(self, kept.shape().product_each())?.node();
+        Ok((layout_of(divided.tail().head()), divided.head().at(position_and_id(kept, id).0)))
+    }
+}
+
+type GridOf<Threads> = ModeSizes<<Threads as IsLayout>::Shape>;
+
+/// The index at which `threads` gives `id`.
 #[inline(always)]
-pub(super) fn position_of(threads: impl IsLayout, id: usize) -> Result<usize, Error> {
+fn checked_position(threads: impl IsLayout, id: usize) -> Result<usize, Error> {
+    let (position, found) = position_and_id(threads, id);
+    require(threads.size() != 0 && usize::try_from(found) == Ok(id), Cause::NoSuchThread.of(id, 0))
+        .map_err(|fault| fault.during(Verb::Partition))?;
+    Ok(position)
+}
+
+/// As in CuTe, each leaf reads its own digit of `id`. This gives the index that those digits
+/// spell, and the thread that is there.
+#[inline(always)]
+fn position_and_id(threads: impl IsLayout, id: usize) -> (usize, isize) {
     let (mut position, mut before, mut found) = (0, 1, 0);
     for mode in threads.node().leaves().slice() {
         let digit = id.checked_div(mode.step()).and_then(|digit| digit.checked_rem(mode.extent)).unwrap_or(0);
@@ -55,9 +110,7 @@ pub(super) fn position_of(threads: impl IsLayout, id: usize) -> Result<usize, Er
         found += digit as isize * mode.stride;
         before *= mode.extent;
     }
-    require(before != 0 && usize::try_from(found) == Ok(id), Cause::NoSuchThread.of(id, 0))
-        .map_err(|fault| fault.during(Verb::Partition))?;
-    Ok(position)
+    (position, found)
 }
 
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
@@ -99,7 +152,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     where
         L::Plain: PartitionBy<Threads, Output = O>,
     {
-        let (share, offset) = self.layout.unswizzled().share(threads, id, INTERNAL)?;
+        let (share, offset) = self.layout.unswizzled().part_of(threads, id, INTERNAL)?;
         // SAFETY: it is a slice of an exact divide, and the storage lends it for that long.
         Ok(unsafe { self.raw().part(share, offset).view() })
     }
@@ -138,7 +191,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         S: StorageMut,
         L::Plain: PartitionBy<Threads, Output = O>,
     {
-        let (share, offset) = self.layout.unswizzled().share(threads, id, INTERNAL)?;
+        let (share, offset) = self.layout.unswizzled().part_of(threads, id, INTERNAL)?;
         // SAFETY: it is a slice of an exact divide by a shape, which repeats no position.
         Ok(unsafe { self.raw_mut().part(share, offset).view() })
     }

@@ -1,11 +1,12 @@
 //! One tile of a view.
 
 use super::identity::Coordinate;
+use super::pick::{TileCoord, digits_of, offset_of};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
-use crate::layout::{HasNode, Layout, LayoutOf};
+use crate::flat;
+use crate::layout::{HasNode, LayoutOf, layout_of};
 use crate::meta::*;
-use crate::shape::{Digits, InRange};
+use crate::shape::Digits;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, PlainShape, TypedLayout};
 use crate::tensor::storage::raw::Raw;
@@ -65,28 +66,6 @@ impl<L: TypedLayout, X: ViewTiler> CutBy<X> for L {
     type CutGrid = X::Grid<PlainNode<L>>;
 }
 
-/// A coordinate of a grid of tiles. Generic code cannot name the grid's shape, so unlike
-/// [`CoordOf`](crate::CoordOf) this asks no bound of it. There, a wrong one fails the build:
-///
-/// ```compile_fail,E0080
-/// # use strida::prelude::*;
-/// fn corner<L: TileBy<Shape![2, 2]>>(view: View<f32, L>) {
-///     view.tile(shape!(2, 2), (0, 0, 0));
-/// }
-/// corner(View::from_array(&[0.0; 16], layout!((4, 4):(4, 1))));
-/// ```
-#[diagnostic::on_unimplemented(
-    message = "cannot tile: this is not a coordinate",
-    label = "not a coordinate",
-    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates"
-)]
-pub trait TileCoord<Grid>: Shape {}
-
-#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
-impl<C: Shape, Grid: Shape> TileCoord<Grid> for C where InGrid<C, Grid>: NotRefused<verb::Index> {}
-
-type InGrid<C, Grid> = Matched<Bare<C>, InRange, Bare<Grid>>;
-
 pub type TileNode<L, X> = <L as CutBy<X>>::CutTile;
 pub type GridNode<L, X> = <L as CutBy<X>>::CutGrid;
 
@@ -95,6 +74,10 @@ pub type GridShape<L, X> = <GridNode<L, X> as Node>::Shape;
 
 /// The layout of a full tile of `L` under the tiler `X`.
 pub type TileOf<L, X> = <L as TypedLayout>::Part<LayoutOf<TileNode<L, X>>>;
+
+/// The layout of the tile at the coordinate `C`, which is [`TileOf`], or of several if it has a `..`.
+pub type TilesAt<L, X, C> =
+    <L as TypedLayout>::Part<LayoutOf<<C as TileCoord<GridShape<L, X>>>::Picked<TileNode<L, X>, GridNode<L, X>>>>;
 
 /// A view, cut into tiles.
 pub struct Cut<T, L: TypedLayout, X: ViewTiler> {
@@ -117,16 +100,8 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
     /// The place of a coordinate of the grid.
     #[inline(always)]
     pub fn place<C: Shape>(&self, coord: C) -> Result<Place<L, X>, Fault> {
-        // `matches` compares only the leaves, so a coordinate of the wrong rank must stop here.
-        const { assert!(is_fine::<InGrid<C, GridShape<L, X>>>(), "cannot tile: the grid of tiles has no such coordinate") };
-        // A tuple has at most 12 modes, so the grid's shape may nest otherwise than its node does.
-        // The coordinate was checked against that shape, and so must be read against it too.
-        let grid: Bare<GridShape<L, X>> = self.grid.regroup();
-        bare(coord).matches::<InRange, _>(grid)?;
-        let (mut digits, mut place) = (grid.leaves(), Place::<L, X>::filled(0));
-        grid.deal::<Digits, _>(bare(coord), digits.slice_mut())?;
-        place.slice_mut().iter_mut().zip(digits.slice()).for_each(|(place, digit)| *place = digit.extent);
-        Ok(place)
+        let mut place = Place::<L, X>::filled(0);
+        digits_of(coord, self.grid, place.slice_mut()).map(|()| place)
     }
 
     /// The leaves of the part of the tile at `place` that is inside the view, and its offset.
@@ -138,8 +113,7 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
             // A tiler that broadcasts can make a tile larger than the view.
             flat::validate(tile.slice())?;
         }
-        let step = |offset: isize, (mode, &digit): (&Mode, &usize)| offset + digit as isize * mode.stride;
-        Ok((tile, grid.slice().iter().zip(place).fold(0, step)))
+        Ok((tile, offset_of(self.grid, place)))
     }
 
     /// The coordinate, in the view, of the first element of the tile at `place`.
@@ -155,12 +129,20 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
     }
 
     #[inline(always)]
-    fn full(&self, coord: impl Shape) -> Result<Raw<T, TileOf<L, X>>, Fault> {
-        let (inside, offset) = self.clip(self.place(coord)?.slice())?;
-        for (inside, full) in inside.slice().iter().zip(self.tile.leaves().slice()) {
-            require(inside.extent == full.extent, Cause::PartialTile.of(inside.extent, full.extent))?;
+    fn full<C: TileCoord<GridShape<L, X>>>(&self, coord: C) -> Result<Raw<T, TilesAt<L, X, C>>, Fault> {
+        let mut last = Place::<L, X>::filled(0);
+        let (picked, offset) = coord.pick(self.tile, self.grid, last.slice_mut())?;
+        if self.grid.size() != 0 {
+            // Only the last tile along a mode can hang over its edge.
+            for (inside, full) in self.clip(last.slice())?.0.slice().iter().zip(self.tile.leaves().slice()) {
+                require(inside.extent == full.extent, Cause::PartialTile.of(inside.extent, full.extent))?;
+            }
         }
-        Ok(self.raw.part(Layout::from_leaves(inside.slice()), offset))
+        if const { !<X::Rectangular as typenum::Bit>::BOOL } || self.grid.size() == 0 {
+            // These alone can be larger than the view.
+            flat::validate(picked.leaves().slice())?;
+        }
+        Ok(self.raw.part(layout_of(picked), offset))
     }
 }
 
@@ -168,11 +150,11 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
 ///
 /// Each element of `raw` may be borrowed as `R`.
 #[inline(always)]
-unsafe fn tile<R: Reference, L: TileBy<X>, X: ViewTiler>(
+unsafe fn tile<R: Reference, L: TileBy<X>, X: ViewTiler, C: TileCoord<GridShape<L, X>>>(
     raw: Raw<R::Elem, L>,
     tiler: X,
-    coord: impl Shape,
-) -> Result<TensorBase<Borrowed<R>, TileOf<L, X>>, Error> {
+    coord: C,
+) -> Result<TensorBase<Borrowed<R>, TilesAt<L, X, C>>, Error> {
     check_tiler::<R>(tiler)?;
     let tile = Cut::new(raw, tiler).and_then(|cut| cut.full(coord)).map_err(|fault| fault.during(Verb::Tile))?;
     // SAFETY: the tile is inside the view, and repeats no element unless `R` is shared.
@@ -183,6 +165,8 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// The tile at `coord` in the grid of tiles. It has the tiler's own shape, so a static tiler
     /// gives a static shape even in a run-time matrix. The grid has a mode for each of the
     /// view's: those that the tiler does not reach are indexed element by element.
+    ///
+    /// A `..` among the first six modes of `coord` keeps that mode of the grid, after the tile's own.
     ///
     /// # Panics
     ///
@@ -195,6 +179,8 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// let tile = View::new(&data, row_major((4, 6)))?.tile(shape!(2, 2), (1, 2));
     /// assert_eq!(tile.layout().to_string(), "(_2,_2):(6,_1)");
     /// assert_eq!(tile[(0, 0)], 16);
+    /// let along_k = View::new(&data, row_major((4, 6)))?.tile(shape!(2, 2), (1, ..));
+    /// assert_eq!(along_k.layout().to_string(), "(_2,_2,3):(6,_1,_2)");
     /// # Ok::<(), Error>(())
     /// ```
     #[doc(alias = "local_tile")]
@@ -204,7 +190,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         &self,
         tiler: impl ToTile<Itself = X>,
         coord: C,
-    ) -> TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>
+    ) -> TensorBase<Borrowed<S::Shared<'_>>, TilesAt<L, X, C>>
     where
         L: TileBy<X>,
     {
@@ -217,7 +203,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         &self,
         tiler: impl ToTile<Itself = X>,
         coord: C,
-    ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, TileOf<L, X>>, Error>
+    ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, TilesAt<L, X, C>>, Error>
     where
         L: TileBy<X>,
     {
@@ -232,7 +218,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         &'s mut self,
         tiler: impl ToTile<Itself = X>,
         coord: C,
-    ) -> ViewMut<'s, S::Elem, TileOf<L, X>>
+    ) -> ViewMut<'s, S::Elem, TilesAt<L, X, C>>
     where
         S: StorageMut,
         X: TilerFor<&'s mut S::Elem>,
@@ -248,7 +234,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         &'s mut self,
         tiler: impl ToTile<Itself = X>,
         coord: C,
-    ) -> Result<ViewMut<'s, S::Elem, TileOf<L, X>>, Error>
+    ) -> Result<ViewMut<'s, S::Elem, TilesAt<L, X, C>>, Error>
     where
         S: StorageMut,
         X: TilerFor<&'s mut S::Elem>,

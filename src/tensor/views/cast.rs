@@ -9,6 +9,7 @@ use crate::error::{Error, or_panic};
 use crate::layout::IsLayout;
 use crate::meta::*;
 use crate::tensor::TensorBase;
+use crate::tensor::storage::mapping::TypedLayout;
 use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::view::{View, ViewMut};
 use crate::tensor::storage::{Buffer, Owned};
@@ -16,7 +17,7 @@ use typenum::{Const, U};
 
 macro_rules! casts {
     ($($View:ident),*) => {$(
-        impl<'a, T, L: IsLayout> $View<'a, T, L> {
+        impl<'a, T, L: TypedLayout> $View<'a, T, L> {
             /// The view of each run of `N` neighbours as one array, under
             /// [`Layout::upcast`](crate::Layout::upcast).
             ///
@@ -53,7 +54,10 @@ macro_rules! casts {
                 // overlap only where elements did.
                 Ok(unsafe { Raw { origin: origin.cast(), layout }.view() })
             }
+        }
 
+        #[cfg(feature = "bytemuck")]
+        impl<'a, T, L: IsLayout> $View<'a, T, L> {
             /// The view of each element as a `New` of the same size. It refuses memory that is not
             /// aligned for `New`, and another size fails the build. With `upcast` before it or
             /// `downcast` after it, the size can change too.
@@ -86,7 +90,7 @@ macro_rules! casts {
             ///
             /// # Panics
             ///
-            /// If no mode has stride 1.
+            /// If some strides are run-time, and none is 1.
             ///
             /// ```
             /// # use strida::prelude::*;

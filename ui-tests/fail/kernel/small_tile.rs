@@ -1,0 +1,5 @@
+use strida::prelude::*;
+
+fn main() {
+    MMA_M16N8K16.arranged(col_major(shape!(2, 2)), shape!(48, 32, 16));
+}
