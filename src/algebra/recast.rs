@@ -116,8 +116,8 @@ pub struct Narrowing;
 
 /// Whether the parts need a mode of their own: no stride is 1, or can turn out to be.
 type NeedsMode<A> = Not<Or<HasUnitStride<A>, Any<A, RunTimeStride>>>;
-/// `A`, after the mode `1:1` if it needs one.
-type WithUnitStride<A> = IfNode<NeedsMode<A>, HCons<Leaf<U1, U1>, Modes<A>>, A>;
+/// `A`, with the leaf `1:1` at the front of its first mode if it needs one.
+type WithUnitStride<A> = IfNode<NeedsMode<A>, HCons<Pair<Leaf<U1, U1>, Head<A>>, Tail<A>>, A>;
 
 /// The layout of the `N` parts of each element.
 pub struct Parts<N>(N);
@@ -146,7 +146,7 @@ impl<N: Extent> Operation<N> for Narrowing {
 
 operation! {
     /// Counts in `n` parts of an element. The parts go into a mode of stride 1, or if static
-    /// strides show that there is none, into a new first mode. It refuses run-time strides of which
+    /// strides show that there is none, into a new fastest leaf of the first mode. It refuses run-time strides of which
     /// none is 1, and an `n` of 0.
     ///
     /// Law: `R` visits the parts of each element of `A`, in the same order.
@@ -154,7 +154,7 @@ operation! {
     /// ```
     /// # use strida::prelude::*;
     /// assert_eq!(layout!((3, 2):(4, 1)).downcast(shape!(4)), layout!((3, 8):(16, 1)));
-    /// assert_eq!(layout!(5:2).downcast(shape!(3)), layout!((3, 5):(1, 6)));
+    /// assert_eq!(layout!((5, 4):(2, 10)).downcast(shape!(3)), layout!(((3, 5), 4):((1, 6), 30)));
     /// ```
     #[doc(alias = "recast_layout")]
     fn downcast / try_downcast(n: N is Extent) -> Downcasted where Downcast by Narrowing

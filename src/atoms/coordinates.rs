@@ -7,7 +7,7 @@ use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, layout_of};
 use crate::meta::*;
 use crate::shape::{CoordOf, InRange, ShapeOps, measurable};
 use crate::tensor::api::{GridShape, PartitionBy, TileBy};
-use crate::tensor::{RunTime, TileCoord, ViewTiler};
+use crate::tensor::{Picks, RunTime, TileCoord, ViewTiler};
 use crate::thread::ShareBy;
 use core::fmt;
 
@@ -155,8 +155,7 @@ macro_rules! cuts {
     )*};
 }
 
-type Picked<L, X, C> =
-    <C as TileCoord<GridShape<L, X>>>::Picked<<X as ViewTiler>::Tile<NodeOf<L>>, <X as ViewTiler>::Grid<NodeOf<L>>>;
+type Picked<L, X, C> = <C as Picks>::Picked<<X as ViewTiler>::Tile<NodeOf<L>>, <X as ViewTiler>::Grid<NodeOf<L>>>;
 
 #[inline(always)]
 fn whole_tile<L, X, C>(layout: L, tiler: X, coord: C) -> Result<(LayoutOf<Picked<L, X, C>>, isize), Error>

@@ -1,5 +1,6 @@
 //! Reading a pattern, and checking its names. It is all `const`, so that the macro and `DynLayout`
 //! refuse the same patterns in the same words.
+#![cfg_attr(not(feature = "alloc"), allow(dead_code, reason = "only a `DynLayout` reads all of a pattern"))]
 
 use crate::check::{Message, Word};
 use crate::error::Cause;

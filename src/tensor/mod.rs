@@ -27,7 +27,10 @@ pub(crate) use storage::mapping::*;
 pub(crate) use storage::raw::Raw;
 pub use storage::rows as arrays;
 pub(crate) use storage::{Borrowed, Storage, StorageMut};
-pub(crate) use tiling::{identity::RunTime, pick::TileCoord};
+pub(crate) use tiling::{
+    identity::RunTime,
+    pick::{Picks, TileCoord},
+};
 pub(crate) use views::tiler::ViewTiler;
 #[cfg(feature = "rayon")]
 pub(crate) use {

@@ -84,7 +84,7 @@ fn copies_may_run_backwards() {
 #[test]
 fn parts_get_a_mode_of_their_own() {
     let a = layout!((2, (2, 2)):(-2, (4, 16)));
-    assert_eq!(a.downcast(shape!(3)), layout!((3, 2, (2, 2)):(1, -6, (12, 48))));
+    assert_eq!(a.downcast(shape!(3)), layout!(((3, 2), (2, 2)):((1, -6), (12, 48))));
     assert_eq!(DynLayout::from(a).downcast(3), a.downcast(shape!(3)).into());
     let (pixels, n) = ([*b"RGB", *b"---", *b"rgb"], 2);
     assert_eq!(View::new(&pixels, layout!(n:2)).unwrap().downcast().to_vec(), b"RGBrgb");

@@ -16,7 +16,8 @@ fn downcast(a: Part<'_>, n: usize) -> Result<Tree, Fault> {
     if a.leaves.iter().any(|leaf| leaf.stride == 1) {
         return recast(a, n, flat::downcast);
     }
-    recast(tuple_of([Part::leaf(&Mode::known(1, 1))].into_iter().chain(a.modes())).root(), n, flat::downcast)
+    let first = tuple_of([Part::leaf(&Mode::known(1, 1))].into_iter().chain(a.padded_modes(1)));
+    recast(tuple_of([first.root()].into_iter().chain(a.modes().skip(1))).root(), n, flat::downcast)
 }
 
 operation! {

@@ -16,12 +16,26 @@ use core::ops::RangeFull;
 /// }
 /// corner(View::from_array(&[0.0; 16], layout!((4, 4):(4, 1))));
 /// ```
-#[diagnostic::on_unimplemented(
-    message = "cannot tile: this is not a coordinate of the grid of tiles",
-    label = "not a coordinate",
-    note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple with one of those or `..` for each mode"
-)]
-pub trait TileCoord<Grid>: Copy + Sealed {
+pub trait TileCoord<Grid>: Picks {}
+
+#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
+impl<C: Picks, Grid: Shape> TileCoord<Grid> for C where C::Status<Grid>: NotRefused<verb::Index> {}
+
+screen! {
+    /// Any coordinate of a tile, as an argument.
+    #[diagnostic::on_unimplemented(
+        message = "cannot tile: this is not a coordinate",
+        label = "not a coordinate",
+        note = "a coordinate is a `usize`, a static integer from `shape!`, or a tuple of coordinates and `..`"
+    )]
+    pub trait ToPick for X where X: Picks
+}
+
+/// A coordinate, of whichever grid.
+#[diagnostic::on_unimplemented(message = "cannot tile: this is not a coordinate", label = "not a coordinate")]
+pub trait Picks: Copy + Sealed {
+    /// Whether it is one of the grid of this shape.
+    type Status<Grid: Shape>: Status;
     /// The modes of `Tile`, and then those of the grid `G` under a `..`.
     type Picked<Tile: Node, G: Node>: Node;
 
@@ -35,11 +49,9 @@ type PickedAt<A> = Result<(A, isize), Fault>;
 type Respelled<G> = <<G as Node>::Shape as Shape>::Zip<<G as Node>::Stride>;
 type InGrid<C, Grid> = Matched<Bare<C>, InRange, Bare<Grid>>;
 
-#[cfg_attr(short_errors, diagnostic::do_not_recommend)]
-impl<C: Shape, Grid: Shape> TileCoord<Grid> for C
-where
-    InGrid<C, Grid>: NotRefused<verb::Index>,
-{
+#[diagnostic::do_not_recommend]
+impl<C: Shape> Picks for C {
+    type Status<Grid: Shape> = InGrid<C, Grid>;
     type Picked<Tile: Node, G: Node> = Tile;
 
     #[inline(always)]
@@ -86,7 +98,7 @@ fn pick_several<C: Slicer + Copy, Tile: Node, G: Node>(
     Ok((pair(tile, kept).regroup(), offset))
 }
 
-/// Implements [`TileCoord`] for the tuples whose first `..` follows the plain coordinates `$Before`.
+/// Implements [`Picks`] for the tuples whose first `..` follows the plain coordinates `$Before`.
 /// None of those is a shape, so generic code that passes a shape still gets just a tile.
 macro_rules! with_wildcard {
     ([$($Before:ident)*] []) => { with_wildcard!([$($Before)*] ()); };
@@ -95,11 +107,12 @@ macro_rules! with_wildcard {
         with_wildcard!([$($Before)* $Next] [$($After)*]);
     };
     ([$($Before:ident)*] ($($After:ident)*)) => {
-        #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
-        impl<Grid: Shape, $($Before: Shape,)* $($After: Copy),*> TileCoord<Grid> for ($($Before,)* RangeFull, $($After,)*)
+        #[diagnostic::do_not_recommend]
+        impl<$($Before: Shape,)* $($After: Copy),*> Picks for ($($Before,)* RangeFull, $($After,)*)
         where
-            Self: Slicer<Status<Bare<Grid>>: NotRefused<verb::Slice>>,
+            Self: Slicer,
         {
+            type Status<Grid: Shape> = <Self as Slicer>::Status<Bare<Grid>>;
             type Picked<Tile: Node, G: Node> = Chain<Tile, <Self as Slicer>::Kept<Respelled<G>>>;
 
             #[inline(always)]

@@ -1,7 +1,7 @@
 //! One tile of a view.
 
 use super::identity::Coordinate;
-use super::pick::{TileCoord, digits_of, offset_of};
+use super::pick::{Picks, TileCoord, ToPick, digits_of, offset_of};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat;
 use crate::layout::{HasNode, LayoutOf, layout_of};
@@ -76,8 +76,7 @@ pub type GridShape<L, X> = <GridNode<L, X> as Node>::Shape;
 pub type TileOf<L, X> = <L as TypedLayout>::Part<LayoutOf<TileNode<L, X>>>;
 
 /// The layout of the tile at the coordinate `C`, which is [`TileOf`], or of several if it has a `..`.
-pub type TilesAt<L, X, C> =
-    <L as TypedLayout>::Part<LayoutOf<<C as TileCoord<GridShape<L, X>>>::Picked<TileNode<L, X>, GridNode<L, X>>>>;
+pub type TilesAt<L, X, C> = <L as TypedLayout>::Part<LayoutOf<<C as Picks>::Picked<TileNode<L, X>, GridNode<L, X>>>>;
 
 /// A view, cut into tiles.
 pub struct Cut<T, L: TypedLayout, X: ViewTiler> {
@@ -189,7 +188,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     pub fn tile<X: ViewTiler, C: TileCoord<GridShape<L, X>>>(
         &self,
         tiler: impl ToTile<Itself = X>,
-        coord: C,
+        coord: impl ToPick<Itself = C>,
     ) -> TensorBase<Borrowed<S::Shared<'_>>, TilesAt<L, X, C>>
     where
         L: TileBy<X>,
@@ -202,13 +201,13 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     pub fn try_tile<X: ViewTiler, C: TileCoord<GridShape<L, X>>>(
         &self,
         tiler: impl ToTile<Itself = X>,
-        coord: C,
+        coord: impl ToPick<Itself = C>,
     ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, TilesAt<L, X, C>>, Error>
     where
         L: TileBy<X>,
     {
         // SAFETY: the storage lends its elements for that long.
-        unsafe { tile(self.raw(), tiler.itself(), coord) }
+        unsafe { tile(self.raw(), tiler.itself(), coord.itself()) }
     }
 
     /// [`tile`](Self::tile), for writing. It also refuses a tiler that gives a position twice.
@@ -217,7 +216,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     pub fn tile_mut<'s, X, C>(
         &'s mut self,
         tiler: impl ToTile<Itself = X>,
-        coord: C,
+        coord: impl ToPick<Itself = C>,
     ) -> ViewMut<'s, S::Elem, TilesAt<L, X, C>>
     where
         S: StorageMut,
@@ -233,7 +232,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     pub fn try_tile_mut<'s, X, C>(
         &'s mut self,
         tiler: impl ToTile<Itself = X>,
-        coord: C,
+        coord: impl ToPick<Itself = C>,
     ) -> Result<ViewMut<'s, S::Elem, TilesAt<L, X, C>>, Error>
     where
         S: StorageMut,
@@ -242,6 +241,6 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         L: TileBy<X>,
     {
         // SAFETY: `self` stays borrowed.
-        unsafe { tile(self.raw_mut(), tiler.itself(), coord) }
+        unsafe { tile(self.raw_mut(), tiler.itself(), coord.itself()) }
     }
 }
