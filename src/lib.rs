@@ -95,6 +95,23 @@ pub use check::__check;
 #[doc(hidden)]
 pub use dynamic::__cli;
 
+/// What `strida-cuda` needs beyond the public API. It may change in any release.
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod __gpu {
+    pub use crate::walk::Loop;
+
+    /// The loops that two layouts of one size share, in bytes and in the first one's memory order,
+    /// and the offsets at which they start. The size is not 0.
+    pub fn shared_loops(layouts: [&crate::DynLayout; 2], bytes: usize) -> Option<([isize; 2], alloc::vec::Vec<Loop<2>>)> {
+        let mut nest = crate::walk::Nest::<2>::new();
+        nest.refine(&mut layouts.map(crate::DynLayout::leaves), [bytes; 2]).then(|| {
+            nest.order_by(0);
+            (nest.start, nest.loops.to_vec())
+        })
+    }
+}
+
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod __private {

@@ -3,7 +3,9 @@
 /// A loop, with a stride for each of `N` operands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Loop<const N: usize> {
+    /// How many steps it takes.
     pub extent: usize,
+    /// How far each operand moves in a step.
     pub strides: [isize; N],
 }
 

@@ -1,5 +1,5 @@
 // The kernels of ../src in CuTe C++: the same tiles, threads, swizzles and pipeline, behind the
-// same signatures. These handle only sizes that the tiles divide.
+// same signatures. All but copy_ragged handle only sizes that the tiles divide.
 #include <cute/tensor.hpp>
 
 using namespace cute;
@@ -38,6 +38,25 @@ extern "C" __global__ void __launch_bounds__(256)
   auto registers = make_fragment_like(to);
   copy(deal, from, registers);
   copy(deal, registers, to);
+}
+
+extern "C" __global__ void __launch_bounds__(256)
+    copy_ragged(float* dst, float const* src, unsigned rows, unsigned columns) {
+  auto tile = Shape<_4, _512>{};
+  auto deal = make_tiled_copy(Copy_Atom<UniversalCopy<float>, float>{},
+                              Layout<Shape<_2, _128>, Stride<_128, _1>>{}, Layout<Shape<_1, _4>>{});
+  auto mine = deal.get_slice(threadIdx.x);
+
+  auto shape = make_shape(int(rows), int(columns));
+  auto place = make_coord(int(blockIdx.y), int(blockIdx.x));
+  auto from = mine.partition_S(local_tile(make_tensor(make_gmem_ptr(src), shape, LayoutRight{}), tile, place));
+  auto to = mine.partition_D(local_tile(make_tensor(make_gmem_ptr(dst), shape, LayoutRight{}), tile, place));
+  auto coords = mine.partition_S(local_tile(make_identity_tensor(shape), tile, place));
+
+  CUTE_UNROLL
+  for (int i = 0; i < size(coords); ++i) {
+    if (elem_less(coords(i), shape)) to(i) = from(i);
+  }
 }
 
 extern "C" __global__ void __launch_bounds__(128)

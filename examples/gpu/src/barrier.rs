@@ -1,7 +1,7 @@
 //! A barrier between two branches on the thread, which a compiler is tempted to copy into each arm.
 //! `ptx.sh` checks that it stays one.
 
-use crate::device;
+use strida_device as device;
 
 /// Gives every thread the value that thread 0 has read, and doubles it for that thread alone.
 ///

@@ -1,7 +1,7 @@
 //! Coalescing an inline tensor, both directly and from generic code.
 
-use crate::device;
 use strida::prelude::*;
+use strida_device as device;
 
 /// In CuTe, this call once picked the overload for shapes, and only on the device.
 #[inline(always)]

@@ -1,7 +1,9 @@
 //! A tiled copy through a thread-value layout.
 
-use crate::device;
+use strida::atoms::coordinates;
+use strida::layouts::Rows;
 use strida::prelude::*;
+use strida_device as device;
 
 const TILE: Shape![4, 512] = shape!(4, 512);
 const THREADS: Layout![(2, 128):(128, 1)] = layout!((2, 128):(128, 1));
@@ -36,11 +38,30 @@ pub unsafe extern "ptx-kernel" fn copy_matrix(dst: *mut f32, src: *const f32, ro
         }
     } else {
         // The tile hangs over an edge, so each element is checked.
-        let tiles = identity(matrix.shape()).derive(|all| all.flat_divide(overhang(TILE)));
-        for coord in tiles.slice((.., .., y, x)).partition(THREADS, thread).iter() {
-            if let (Some(to), Some(from)) = (dst.get_mut(coord), src.get(coord)) {
-                *to = *from;
-            }
+        copy_predicated(dst, src, (y, x), thread);
+    }
+}
+
+#[inline(always)]
+fn copy_predicated(mut dst: ViewMut<f32, Rows<2>>, src: View<f32, Rows<2>>, tile: (usize, usize), thread: usize) {
+    for coord in coordinates(src.shape()).tile(TILE, tile).share(tiled_copy(THREADS, VALUES), thread).iter() {
+        if let (Some(to), Some(from)) = (dst.get_mut(coord), src.get(coord)) {
+            *to = *from;
         }
     }
+}
+
+/// [`copy_matrix`], with each element of each tile checked.
+///
+/// # Safety
+///
+/// As for that.
+#[unsafe(no_mangle)]
+pub unsafe extern "ptx-kernel" fn copy_ragged(dst: *mut f32, src: *const f32, rows: u32, columns: u32) {
+    let (matrix, (x, y)) = (row_major((rows as usize, columns as usize)), device::block());
+    // SAFETY: the caller's conditions. Each thread touches only its share of its block's tile.
+    let (thread, dst, src) = unsafe {
+        (device::thread(THREADS.size()), ViewMut::from_raw_parts(dst, matrix), View::from_raw_parts(src, matrix))
+    };
+    copy_predicated(dst, src, (y, x), thread);
 }

@@ -4,8 +4,11 @@
 //! of three stages in shared memory, and then through two sets of registers, so that both kinds of
 //! load run ahead of the arithmetic.
 
-use crate::device::{self, Half};
 use strida::prelude::*;
+use strida_device::{self as device, F16};
+
+/// The bits of an `f16`. Only the tensor cores compute with them.
+type Half = u16;
 
 const THREADS: usize = 128;
 const STAGES: usize = 3;
@@ -141,11 +144,11 @@ unsafe fn multiply(sums: &mut Accumulators, a: &Fragments, b: &Fragments) {
         // the one before, which the tensor core then keeps.
         for m in 0..a.size() {
             // SAFETY: the caller's condition.
-            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[0], a[m], [b0, b1]) };
+            unsafe { device::mma::<F16>(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[0], a[m], [b0, b1]) };
         }
         for m in (0..a.size()).rev() {
             // SAFETY: the caller's condition.
-            unsafe { device::mma(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[1], a[m], [b2, b3]) };
+            unsafe { device::mma::<F16>(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[1], a[m], [b2, b3]) };
         }
     }
 }
@@ -169,8 +172,8 @@ pub unsafe extern "ptx-kernel" fn gemm_f16(c: *mut f32, a: *const Half, b: *cons
             ViewMut::from_raw_parts(c, row_major((m, n))),
             View::from_raw_parts(a, row_major((m, k))),
             View::from_raw_parts(b, row_major((n, k))),
-            ViewMut::from_raw_parts(device::shared::<Half, { Ring::COSIZE }>(), Ring::default()),
-            ViewMut::from_raw_parts(device::shared::<Half, { Ring::COSIZE }>(), Ring::default()),
+            device::shared_view(Ring::CONSTANT),
+            device::shared_view(Ring::CONSTANT),
         )
     };
     let (x, y) = device::block();

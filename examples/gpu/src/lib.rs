@@ -1,10 +1,10 @@
 //! GPU kernels that get every address from strida's layouts. `ptx.sh` builds them.
 #![no_std]
-#![feature(abi_ptx, asm_experimental_arch, stdarch_nvptx)]
+#![feature(abi_ptx)]
 
 mod barrier;
 mod coalesce;
 mod copy;
-mod device;
+mod fragments;
 mod gemm;
 mod transpose;

@@ -1,7 +1,8 @@
 //! A tiled transpose through swizzled shared memory.
 
-use crate::device;
+use strida::atoms::coordinates;
 use strida::prelude::*;
+use strida_device as device;
 
 const TILE: Shape![64, 64] = shape!(64, 64);
 /// A warp reads along a row of the tile, and writes down a column of it.
@@ -32,7 +33,7 @@ pub unsafe extern "ptx-kernel" fn transpose(dst: *mut f32, src: *const f32, rows
             View::from_raw_parts(src, row_major(shape)),
             // Under the same coordinates as `src`, the transpose is column-major.
             ViewMut::from_raw_parts(dst, col_major(shape)),
-            ViewMut::from_raw_parts(device::shared::<f32, { 64 * 64 }>(), STAGING),
+            device::shared_view::<f32, _>(STAGING),
         )
     };
     let (block, _) = device::block();
@@ -40,7 +41,7 @@ pub unsafe extern "ptx-kernel" fn transpose(dst: *mut f32, src: *const f32, rows
 
     match from.full() {
         Some(from) => staging.partition_mut(READERS, thread).copy_from(from.partition(READERS, thread)),
-        None => identity(TILE).partition(READERS, thread).iter().for_each(|coord| {
+        None => coordinates(TILE).partition(READERS, thread).iter().for_each(|coord| {
             if let Some(from) = from.get(coord) {
                 staging[coord] = *from;
             }
@@ -50,7 +51,7 @@ pub unsafe extern "ptx-kernel" fn transpose(dst: *mut f32, src: *const f32, rows
     unsafe { device::sync_block() };
     match to.full() {
         Some(mut to) => to.partition_mut(WRITERS, thread).copy_from(staging.partition(WRITERS, thread)),
-        None => identity(TILE).partition(WRITERS, thread).iter().for_each(|coord| {
+        None => coordinates(TILE).partition(WRITERS, thread).iter().for_each(|coord| {
             if let Some(to) = to.get_mut(coord) {
                 *to = staging[coord];
             }

@@ -1,0 +1,51 @@
+//! `cp.async`: copies from global to shared memory that pass through no register.
+
+use crate::memory::shared_address;
+use core::arch::asm;
+use strida::Vector;
+
+/// Starts the copy of a vector.
+///
+/// # Safety
+///
+/// `to` is in shared memory and `from` in global memory. Nothing touches `to` until
+/// [`wait_for_copies`] has covered this copy.
+#[inline(always)]
+pub unsafe fn copy_async<T: Copy, const N: usize>(to: &mut Vector<T, N>, from: &Vector<T, N>) {
+    // SAFETY: both are 16 aligned bytes, and the rest is the caller's condition.
+    unsafe { copy_async_part((&raw mut *to).cast(), (&raw const *from).cast(), 16) }
+}
+
+/// Starts the copy of the first `bytes` of a vector, and fills the rest of its 16 with zeros.
+///
+/// # Safety
+///
+/// As for [`copy_async`]. Both are aligned to 16 bytes, and `bytes` is at most 16.
+#[inline(always)]
+pub unsafe fn copy_async_part(to: *mut u8, from: *const u8, bytes: u32) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        asm!(
+            "{{ .reg .u64 from; cvta.to.global.u64 from, {from};",
+            "cp.async.cg.shared.global [{to}], [from], 16, {bytes}; }}",
+            to = in(reg32) shared_address(to),
+            from = in(reg64) from,
+            bytes = in(reg32) bytes,
+            options(nostack),
+        );
+    }
+}
+
+/// Closes the group of the copies that this thread has started since the last one.
+#[inline(always)]
+pub fn commit_copies() {
+    // SAFETY: it only counts.
+    unsafe { asm!("cp.async.commit_group;", options(nostack)) }
+}
+
+/// Waits until no more than the latest `PENDING` groups of this thread's copies are unfinished.
+#[inline(always)]
+pub fn wait_for_copies<const PENDING: usize>() {
+    // SAFETY: it only waits.
+    unsafe { asm!("cp.async.wait_group {};", const PENDING, options(nostack)) }
+}
