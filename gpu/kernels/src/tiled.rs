@@ -221,11 +221,12 @@ impl<'a, S: Shared> Thread<'a, S> {
                 Self::first_index::<SQUARE>(axis, group) + ((k as u32) << axis.lane_bits) < axis.size
             };
             let is_whole = |axis: &Axis, patch: u32| (((patch + 1) * SQUARE as u32) << axis.lane_bits) <= axis.size;
-            if is_whole(x, across) && is_whole(y, down) {
-                ys.into_iter().for_each(|y| self.move_words::<W, SQUARE>(xs, y, |_| true));
-            } else {
-                for (j, entry) in ys.into_iter().enumerate() {
-                    self.move_words::<W, SQUARE>(xs, entry, |i| inside(y, groups[1], j) && inside(x, groups[0], i));
+            let is_whole = is_whole(x, across) && is_whole(y, down);
+            for j in 0..SQUARE {
+                if is_whole {
+                    self.move_words::<W, SQUARE>(xs, ys[j], |_| true);
+                } else {
+                    self.move_words::<W, SQUARE>(xs, ys[j], |i| inside(y, groups[1], j) && inside(x, groups[0], i));
                 }
             }
             patch += THREADS / LANES;
@@ -238,10 +239,10 @@ impl<'a, S: Shared> Thread<'a, S> {
         let places = xs.map(|x| x.wrapping_add(y));
         // SAFETY: the sum of two entries has the places of a word of the tile.
         let words = places.map(|places| unsafe { self.shared.read::<W>(places & 0xffff) });
-        for (k, (places, word)) in places.into_iter().zip(words).enumerate() {
+        for k in 0..SQUARE {
             if inside(k) {
                 // SAFETY: as above, and no other thread has this word.
-                unsafe { self.shared.write(places >> 16, word) };
+                unsafe { self.shared.write(places[k] >> 16, words[k]) };
             }
         }
     }
