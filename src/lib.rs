@@ -103,7 +103,10 @@ pub mod __gpu {
 
     /// The loops that two layouts of one size share, in bytes and in the first one's memory order,
     /// and the offsets at which they start. The size is not 0.
-    pub fn shared_loops(layouts: [&crate::DynLayout; 2], bytes: usize) -> Option<([isize; 2], alloc::vec::Vec<Loop<2>>)> {
+    pub fn shared_loops(
+        layouts: [&crate::DynLayout; 2],
+        bytes: usize,
+    ) -> Option<([isize; 2], alloc::vec::Vec<Loop<2>>)> {
         let mut nest = crate::walk::Nest::<2>::new();
         nest.refine(&mut layouts.map(crate::DynLayout::leaves), [bytes; 2]).then(|| {
             nest.order_by(0);

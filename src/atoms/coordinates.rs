@@ -155,10 +155,11 @@ macro_rules! cuts {
     )*};
 }
 
-type Picked<L, X, C> = <C as Picks>::Picked<<X as ViewTiler>::Tile<NodeOf<L>>, <X as ViewTiler>::Grid<NodeOf<L>>>;
+type Picked<L, X, C> =
+    LayoutOf<<C as Picks>::Picked<<X as ViewTiler>::Tile<NodeOf<L>>, <X as ViewTiler>::Grid<NodeOf<L>>>>;
 
 #[inline(always)]
-fn whole_tile<L, X, C>(layout: L, tiler: X, coord: C) -> Result<(LayoutOf<Picked<L, X, C>>, isize), Error>
+fn whole_tile<L, X, C>(layout: L, tiler: X, coord: C) -> Result<(Picked<L, X, C>, isize), Error>
 where
     L: IsLayout,
     X: ViewTiler,
@@ -175,7 +176,7 @@ where
 cuts! {
     /// But a tile may hang over the edge.
     tile / try_tile as Tiling<X: ViewTiler, C>(tiler: X, coord: C)
-    where [L: IsLayout + TileBy<X>, C: TileCoord<GridShape<L, X>>] -> LayoutOf<Picked<L, X, C>> = |layout| whole_tile(layout, tiler, coord);
+    where [L: IsLayout + TileBy<X>, C: TileCoord<GridShape<L, X>>] -> Picked<L, X, C> = |layout| whole_tile(layout, tiler, coord);
     share / try_share as Sharing<X>(deal: X, thread: usize)
     where [L: ShareBy<X>] -> L::Output = |layout| layout.share_of(deal, thread, INTERNAL);
     partition / try_partition as Partitioning<X>(threads: X, id: usize)

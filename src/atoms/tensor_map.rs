@@ -137,7 +137,7 @@ const fn of_tile<Global: Node>(tile: SharedTile) -> TensorMap {
         k += 1;
     }
     let line = map.tile[0] as usize * tile.element_bytes;
-    tile.require(line % 16 == 0, "a line of {} bytes is not a multiple of 16", &[Count(line)]);
+    tile.require(line.is_multiple_of(16), "a line of {} bytes is not a multiple of 16", &[Count(line)]);
     let as_wide = swizzle_bytes == 16 || line == swizzle_bytes as usize;
     tile.require(as_wide, "a line has {} bytes, and its swizzle {}", &[Count(line), Count(swizzle_bytes as usize)]);
     map

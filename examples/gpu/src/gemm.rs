@@ -19,17 +19,17 @@ const WARPS: Shape![2, 2] = shape!(2, 2);
 const INSTRUCTIONS: Shape![1, 2] = shape!(1, 2);
 
 type Matrix = Layout![(usize, usize):(usize, 1)];
-/// A factor's stages in shared memory, as `(row, k, slab, stage)`. Each slab of 32 rows is swizzled
-/// by itself, so a thread's addresses in all of them differ only by constants.
-type Ring = Layout![(32, 32, { SLABS }, { STAGES }):(32, 1, 1024, 4096)];
+/// A factor's stages in shared memory, as `(row, k, slab, stage)`. A slab of 32 rows is whole patterns
+/// of the swizzle, so a thread's addresses in all of them differ only by constants.
+type Ring = Swizzled<Spread, Layout![(32, 32, { SLABS }, { STAGES }):(32, 1, 1024, 4096)]>;
 /// Spreads the eight rows that `ldmatrix` reads at once over all the banks, in whole vectors.
-const SWIZZLE: Swizzle<Shape![2], Shape![3], Shape![3]> = swizzle!(2, 3, 3);
+type Spread = Swizzle<Shape![2], Shape![3], Shape![3]>;
 
 /// Checks the reads of one factor's `ldmatrix`.
 macro_rules! assert_rows_spread {
     ($factor:ident) => {
         assert_no_bank_conflict!(
-            layout!((32, 32):(32, 1)).swizzled(SWIZZLE),
+            Swizzled::<Spread, Layout![(32, 32):(32, 1)]>::CONSTANT,
             thread_values = MMA_M16N8K16.tiled(WARPS, INSTRUCTIONS).$factor.ldmatrix_rows().layout(),
             element_bytes = size_of::<Half>(),
             vector = 8,
@@ -78,11 +78,11 @@ impl<'a> Factor<'a> {
     #[inline(always)]
     unsafe fn fetch(&mut self, step: usize, stage: usize) {
         let source = self.source.slice((.., step));
+        let mut rows = self.ring.view_mut().vectors::<8>();
+        let mut to = rows.partition_mut(FETCHERS, self.thread);
         for slab in 0..SLABS {
-            let mut rows = self.ring.slice_mut((.., .., slab, stage)).swizzled(SWIZZLE).unwrap().vectors::<8>();
-            let mut to = rows.partition_mut(FETCHERS, self.thread);
             // SAFETY: the ring is in shared memory, the source is global, and the rest is the caller's.
-            unsafe { device::copy_async(&mut to[0], &source[slab]) };
+            unsafe { device::copy_async(&mut to[(0, 0, slab, stage)], &source[slab]) };
         }
     }
 }
@@ -121,11 +121,10 @@ unsafe fn await_stages<const PENDING: usize>() {
 macro_rules! load {
     ($factor:expr, $fragment:expr, $stage:expr, $half:expr) => {{
         let mut fragments = Fragments::new(Default::default());
+        let row = $factor.ring.view().share($fragment.ldmatrix_rows(), $factor.thread).vectors::<8>();
         for slab in 0..SLABS {
-            let rows = $factor.ring.view().slice((.., .., slab, $stage)).swizzled(SWIZZLE).unwrap();
-            let row = rows.share($fragment.ldmatrix_rows(), $factor.thread).vectors::<8>();
             // SAFETY: the ring is in shared memory, and no branch of the kernel depends on the thread.
-            fragments[slab] = unsafe { device::ldmatrix(&row[(0, 0, $half)]) };
+            fragments[slab] = unsafe { device::ldmatrix(&row[(0, 0, $half, slab, $stage)]) };
         }
         fragments
     }};

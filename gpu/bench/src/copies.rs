@@ -43,14 +43,20 @@ fn changes(seed: u64) -> Vec<Change> {
         let (rank, bytes) = (2 + case % 5, [4, 2, 1, 8][case % 4]);
         let len = 8e7 * 3_f64.powf(draw()) / bytes as f64;
         let weights: Vec<_> = (0..rank).map(|_| 0.2 + draw()).collect();
-        let extents = weights.iter().map(|weight| len.powf(weight / weights.iter().sum::<f64>()).ceil() as usize).collect();
+        let extents =
+            weights.iter().map(|weight| len.powf(weight / weights.iter().sum::<f64>()).ceil() as usize).collect();
         let mut order: Vec<_> = (0..rank).collect();
         while order.is_sorted() {
             order.sort_by_cached_key(|_| draw().to_bits());
         }
         Change { name: "random".into(), bytes, extents, order }
     });
-    let named = named.map(|(name, bytes, extents, order)| Change { name: name.into(), bytes, extents: extents.into(), order: order.into() });
+    let named = named.map(|(name, bytes, extents, order)| Change {
+        name: name.into(),
+        bytes,
+        extents: extents.into(),
+        order: order.into(),
+    });
     let mut all: Vec<_> = named.into_iter().chain(drawn).collect();
     for Change { name, bytes, extents, order } in &mut all {
         *name = format!("{name}, {bytes} B, {extents:?} to {order:?}");
@@ -60,8 +66,15 @@ fn changes(seed: u64) -> Vec<Change> {
 
 /// Checks a copy against the CPU's, with its gaps and a guard on each side. If it is `timed`, it
 /// gives its seconds and those of a device copy.
-fn copy<const BYTES: usize>(bench: &Bench, dst: &DynLayout, src: &DynLayout, skip: usize, timed: bool) -> Outcome<Vec<f64>> {
-    let element = |index: usize| std::array::from_fn(|k| (random(index as u64).rotate_left(k as u32 * 11) >> 8) as u8 | 1);
+fn copy<const BYTES: usize>(
+    bench: &Bench,
+    dst: &DynLayout,
+    src: &DynLayout,
+    skip: usize,
+    timed: bool,
+) -> Outcome<Vec<f64>> {
+    let element =
+        |index: usize| std::array::from_fn(|k| (random(index as u64).rotate_left(k as u32 * 11) >> 8) as u8 | 1);
     let (input, guard): (Vec<[u8; BYTES]>, _) = ((0..skip + src.cosize()).map(element).collect(), 256 + skip);
     let mut expected = vec![[0; BYTES]; dst.cosize() + 2 * guard];
     let stream = &bench.stream;
@@ -74,7 +87,9 @@ fn copy<const BYTES: usize>(bench: &Bench, dst: &DynLayout, src: &DynLayout, ski
     let mut times = Vec::new();
     if timed {
         let mut plain = stream.alloc_zeros(from.len())?;
-        times = bench.time(&mut [&mut || Ok(target.copy_from(&ours, stream)?), &mut || Ok(stream.memcpy_dtod(&from, &mut plain)?)])?;
+        times = bench.time(&mut [&mut || Ok(target.copy_from(&ours, stream)?), &mut || {
+            Ok(stream.memcpy_dtod(&from, &mut plain)?)
+        }])?;
     }
     require(stream.clone_dtoh(&to)? == expected, format_args!("{src} to {dst}, {BYTES} B")).map(|()| times)
 }
@@ -107,20 +122,31 @@ pub fn check_awkward(bench: &Bench) -> Outcome {
 
 /// The speeds of PyTorch and of CuPy for each change, as shares of their device copy's.
 fn peers(changes: &[Change]) -> Outcome<Vec<Vec<f64>>> {
-    let mut python = Command::new("python3").args(["-c", include_str!("../peers.py")]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let lines: Vec<_> = changes.iter().map(|change| format!("[{}, {:?}, {:?}]", change.bytes, change.extents, change.order)).collect();
+    let mut python = Command::new("python3")
+        .args(["-c", include_str!("../peers.py")])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let lines: Vec<_> =
+        changes.iter().map(|change| format!("[{}, {:?}, {:?}]", change.bytes, change.extents, change.order)).collect();
     python.stdin.take().ok_or("python3 has no input")?.write_all(lines.join("\n").as_bytes())?;
     let output = python.wait_with_output()?;
     if !output.status.success() {
         return Err("--peers needs python3 with PyTorch and CuPy".into());
     }
-    String::from_utf8(output.stdout)?.lines().map(|line| line.split(' ').map(|share| Ok(share.parse()?)).collect()).collect()
+    String::from_utf8(output.stdout)?
+        .lines()
+        .map(|line| line.split(' ').map(|share| Ok(share.parse()?)).collect())
+        .collect()
 }
 
 pub fn report(bench: &Bench, seed: u64, with_peers: bool) -> Outcome {
-    let changes: Vec<_> = changes(seed).into_iter().filter(|change| bench.wants(&format!("copy {}", change.name))).collect();
+    let changes: Vec<_> =
+        changes(seed).into_iter().filter(|change| bench.wants(&format!("copy {}", change.name))).collect();
     let mut shares = if with_peers { peers(&changes)? } else { vec![Vec::new(); changes.len()] };
-    let cells = |shares: &mut dyn Iterator<Item = f64>| shares.map(|share| format!(" {:.0}% |", 100.0 * share)).collect::<String>();
+    let cells = |shares: &mut dyn Iterator<Item = f64>| {
+        shares.map(|share| format!(" {:.0}% |", 100.0 * share)).collect::<String>()
+    };
     if !changes.is_empty() {
         let peers = if with_peers { [" PyTorch | CuPy |", "--:|--:|"] } else { [""; 2] };
         println!("\n| Layout change | Device copy, GB/s | strida |{}\n|---|--:|--:|{}", peers[0], peers[1]);

@@ -60,5 +60,11 @@ fn main() -> ExitCode {
         Ok(bench) => (run(&bench, &options), 1),
         Err(error) => (Err(error), 2),
     };
-    outcome.map_or_else(|error| { eprintln!("error: {error}"); status.into() }, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            status.into()
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }

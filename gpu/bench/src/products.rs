@@ -40,8 +40,9 @@ pub struct Factors<T> {
 impl<T: Element> Factors<T> {
     pub fn new(bench: &Bench, sizes @ [m, n, k]: [usize; 3]) -> Outcome<Self> {
         let pitch = k.next_multiple_of(8).max(8);
-        let [a, b] = [(m, 0), (n, 1 << 40)]
-            .map(|(rows, seed)| (seed..).take(rows.max(1) * pitch).map(|index| T::nearest(2.0 * fraction(index) - 1.0)).collect::<Vec<_>>());
+        let [a, b] = [(m, 0), (n, 1 << 40)].map(|(rows, seed)| {
+            (seed..).take(rows.max(1) * pitch).map(|index| T::nearest(2.0 * fraction(index) - 1.0)).collect::<Vec<_>>()
+        });
         let on_device = [bench.stream.clone_htod(&a)?, bench.stream.clone_htod(&b)?];
         Ok(Self { sizes, pitch, on_host: [a, b].map(|factor| factor.into_iter().map(Into::into).collect()), on_device })
     }
@@ -73,17 +74,22 @@ impl<T: Element> Factors<T> {
         self.multiply(bench, &mut c.slice_mut(skip..), layout)?;
         let c = bench.stream.clone_dtoh(&c)?;
         let is_all_that_is_written = c.iter().filter(|sum| !sum.is_nan()).count() == layout.size();
-        require(is_all_that_is_written && self.is_product(View::new(&c[skip..], layout.clone())?)?, format_args!("product {:?} into {layout}", self.sizes))
+        require(
+            is_all_that_is_written && self.is_product(View::new(&c[skip..], layout.clone())?)?,
+            format_args!("product {:?} into {layout}", self.sizes),
+        )
     }
 
     /// cuBLAS is column-major, so it computes the transpose of the row-major `c`.
     pub fn by_cublas(&self, bench: &Bench, blas: &CudaBlas, c: &mut CudaSlice<f32>) -> Outcome {
-        let ([m, n, k], pitch, [one, zero]) = (self.sizes.map(|size| size as i32), self.pitch as i32, [&1_f32, &0_f32].map(std::ptr::from_ref));
+        let ([m, n, k], pitch, [one, zero]) =
+            (self.sizes.map(|size| size as i32), self.pitch as i32, [&1_f32, &0_f32].map(std::ptr::from_ref));
         let [a, b] = self.on_device.each_ref().map(|factor| factor.device_ptr(&bench.stream).0 as *const _);
         let c = c.device_ptr_mut(&bench.stream).0 as *mut _;
         let (turned, plain) = (sys::cublasOperation_t::CUBLAS_OP_T, sys::cublasOperation_t::CUBLAS_OP_N);
         let (factors, sums) = (T::IN_CUBLAS, sys::cudaDataType::CUDA_R_32F);
-        let (compute, algorithm) = (sys::cublasComputeType_t::CUBLAS_COMPUTE_32F, sys::cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT);
+        let (compute, algorithm) =
+            (sys::cublasComputeType_t::CUBLAS_COMPUTE_32F, sys::cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT);
         // SAFETY: the three buffers have these sizes and types, and only one stream is in use.
         #[rustfmt::skip]
         let status = unsafe {
@@ -97,7 +103,20 @@ impl<T: Element> Factors<T> {
 }
 
 pub fn check_awkward(bench: &Bench) -> Outcome {
-    let all = [[1, 1, 1], [0, 5, 8], [6, 5, 0], [128, 256, 64], [300, 520, 333], [129, 191, 1000], [2600, 2300, 72], [4096, 3072, 8]];
+    let all = [
+        [1, 1, 1],
+        [0, 5, 8],
+        [6, 5, 0],
+        [128, 256, 64],
+        [300, 520, 333],
+        [129, 191, 1000],
+        [1400, 1400, 72],
+        [1536, 1600, 72],
+        [1800, 1500, 72],
+        [2400, 2100, 72],
+        [3000, 2400, 72],
+        [4096, 3072, 8],
+    ];
     for sizes @ [m, n, _] in all.into_iter().filter(|_| bench.wants("product")) {
         let (halves, brains) = (Factors::<f16>::new(bench, sizes)?, Factors::<bf16>::new(bench, sizes)?);
         let padded = DynLayout::new((m, n), (n.next_multiple_of(4) as isize + 4, 1));
@@ -113,7 +132,9 @@ fn row<T: Element>(bench: &Bench, blas: &CudaBlas, name: &str, sizes @ [m, n, k]
     let (factors, layout) = (Factors::<T>::new(bench, sizes)?, DynLayout::row_major((m, n)));
     factors.check(bench, &layout, 0)?;
     let (mut ours, mut theirs) = (bench.stream.alloc_zeros(m * n)?, bench.stream.alloc_zeros(m * n)?);
-    let times = bench.time(&mut [&mut || factors.multiply(bench, &mut ours, &layout), &mut || factors.by_cublas(bench, blas, &mut theirs)])?;
+    let times = bench.time(&mut [&mut || factors.multiply(bench, &mut ours, &layout), &mut || {
+        factors.by_cublas(bench, blas, &mut theirs)
+    }])?;
     require(factors.is_product(View::new(&bench.stream.clone_dtoh(&theirs)?, layout)?)?, "cuBLAS")?;
     let [ours, theirs] = [0, 1].map(|job| 2e-12 * (m * n * k) as f64 / times[job]);
     println!("| {name} | {theirs:.0} | {ours:.0} | {:.1}% |", 100.0 * ours / theirs);
@@ -122,11 +143,26 @@ fn row<T: Element>(bench: &Bench, blas: &CudaBlas, name: &str, sizes @ [m, n, k]
 
 pub fn cublas(bench: &Bench) -> Outcome<CudaBlas> {
     // SAFETY: it loads only NVIDIA's library.
-    if unsafe { sys::is_culib_present() } { Ok(CudaBlas::new(bench.stream.clone())?) } else { Err("cuBLAS is not installed".into()) }
+    if unsafe { sys::is_culib_present() } {
+        Ok(CudaBlas::new(bench.stream.clone())?)
+    } else {
+        Err("cuBLAS is not installed".into())
+    }
 }
 
 pub fn report(bench: &Bench) -> Outcome {
-    let all = [[4096; 3], [8192; 3], [4000; 3], [4100, 4100, 4104], [3999, 4001, 4008], [3900, 4200, 3960], [2048; 3], [16384, 1024, 1024]];
+    let all = [
+        [4096; 3],
+        [8192; 3],
+        [4000; 3],
+        [4104; 3],
+        [3720; 3],
+        [3900, 4200, 3960],
+        [3999, 4001, 4008],
+        [2048; 3],
+        [1024, 1024, 4096],
+        [16384, 1024, 1024],
+    ];
     let mut blas = None;
     for (number, sizes @ [m, n, k]) in all.into_iter().enumerate() {
         for element in ["f16", "bf16"].into_iter().take(if number < 2 { 2 } else { 1 }) {
@@ -137,7 +173,9 @@ pub fn report(bench: &Bench) -> Outcome {
             let blas = match &mut blas {
                 Some(blas) => blas,
                 none => {
-                    println!("\n| Product into `f32` | cuBLAS, TFLOP/s | strida | strida ÷ cuBLAS |\n|---|--:|--:|--:|");
+                    println!(
+                        "\n| Product into `f32` | cuBLAS, TFLOP/s | strida | strida ÷ cuBLAS |\n|---|--:|--:|--:|"
+                    );
                     none.insert(cublas(bench)?)
                 }
             };

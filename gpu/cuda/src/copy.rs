@@ -22,7 +22,11 @@ impl<T: DeviceRepr, L: ViewLayout> DeviceViewMut<'_, T, L> {
     /// As on a CPU, the two need equal sizes mode by mode: that is a compile error where they are
     /// static, and otherwise an error before anything is written. Gaps are never written. The card
     /// must have compute capability 8.0 or later.
-    pub fn copy_from<M: ViewLayout>(&mut self, src: &DeviceView<'_, T, M>, stream: &Arc<CudaStream>) -> Result<(), Error>
+    pub fn copy_from<M: ViewLayout>(
+        &mut self,
+        src: &DeviceView<'_, T, M>,
+        stream: &Arc<CudaStream>,
+    ) -> Result<(), Error>
     where
         L: CopyFrom<M>,
     {
@@ -40,7 +44,11 @@ impl<T: DeviceRepr, L: ViewLayout> DeviceViewMut<'_, T, L> {
 ///
 /// The copy's source may be read and its destination written, from the stream's context.
 pub unsafe fn launch(copy: Copying, stream: &Arc<CudaStream>) -> Result<(), Error> {
-    let config = |blocks, threads, shared_mem_bytes| LaunchConfig { grid_dim: (blocks, 1, 1), block_dim: (threads, 1, 1), shared_mem_bytes };
+    let config = |blocks, threads, shared_mem_bytes| LaunchConfig {
+        grid_dim: (blocks, 1, 1),
+        block_dim: (threads, 1, 1),
+        shared_mem_bytes,
+    };
     match copy {
         Copying::Nothing => {}
         Copying::Tiled { plan, runs: [to, from], word, shared_bytes } => {
@@ -52,7 +60,8 @@ pub unsafe fn launch(copy: Copying, stream: &Arc<CudaStream>) -> Result<(), Erro
         }
         Copying::ByIndex { origins: [to, from], leaves, word, words } => {
             let kernel = COPIES.kernel(stream.context(), "copy_by_index")?;
-            let (table, [ours, theirs], word) = (stream.clone_htod(&leaves.concat())?, leaves.map(|side| side.len()), word as u32);
+            let (table, [ours, theirs], word) =
+                (stream.clone_htod(&leaves.concat())?, leaves.map(|side| side.len()), word as u32);
             let blocks = words.div_ceil(by_index::THREADS.into()).min(1 << 16) as u32;
             let mut launch = stream.launch_builder(&kernel);
             launch.arg(&to).arg(&from).arg(&table).arg(&ours).arg(&theirs).arg(&word).arg(&words);

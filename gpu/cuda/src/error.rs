@@ -36,7 +36,10 @@ impl fmt::Display for Error {
             Self::NoDriver => f.write_str("cannot use a GPU: NVIDIA's driver (libcuda) is not installed"),
             Self::NoGpu(ordinal) => write!(f, "cannot use GPU {ordinal}: the driver finds none of that number"),
             Self::Card { found: (major, minor), needed } => {
-                write!(f, "cannot use this GPU: it has compute capability {major}.{minor}, and the kernel needs {needed}")
+                write!(
+                    f,
+                    "cannot use this GPU: it has compute capability {major}.{minor}, and the kernel needs {needed}"
+                )
             }
             Self::OtherContext => f.write_str("cannot use this stream: a buffer belongs to another context or GPU"),
             Self::Driver(error) => write!(f, "the CUDA driver failed: {error}"),

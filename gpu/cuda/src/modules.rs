@@ -64,7 +64,10 @@ impl Module {
 #[test]
 fn other_cards_are_refused_by_name() {
     let refusal = COPIES.admits((7, 5)).unwrap_err().to_string();
-    assert_eq!(refusal, "cannot use this GPU: it has compute capability 7.5, and the kernel needs 8.0 (Ampere) or later");
+    assert_eq!(
+        refusal,
+        "cannot use this GPU: it has compute capability 7.5, and the kernel needs 8.0 (Ampere) or later"
+    );
     assert!(COPIES.admits((12, 0)).is_ok() && PRODUCTS.admits((9, 0)).is_ok());
     assert!(PRODUCTS.admits((8, 9)).is_err() && PRODUCTS.admits((10, 0)).is_err());
 }

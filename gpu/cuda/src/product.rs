@@ -60,7 +60,8 @@ impl<L> DeviceViewMut<'_, f32, L> {
     ) -> Result<(), Error> {
         let layout = self.layout.clone();
         let matrices = Matrices::new([&a.layout, &b.layout, &layout])?;
-        let ((c, _writing), (a, _reading_a), (b, _reading_b)) = (self.origin(stream)?, a.origin(stream)?, b.origin(stream)?);
+        let ((c, _writing), (a, _reading_a), (b, _reading_b)) =
+            (self.origin(stream)?, a.origin(stream)?, b.origin(stream)?);
         if layout.size() == 0 {
             return Ok(());
         }
@@ -72,22 +73,38 @@ impl<L> DeviceViewMut<'_, f32, L> {
             return unsafe { copy::launch(plan::copy(operands, size_of::<f32>()), stream) };
         }
 
-        let multiprocessors = stream.context().attribute(sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+        let multiprocessors =
+            stream.context().attribute(sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
         let launch = matrices.plan([a, b, c], (multiprocessors as u32 / CLUSTER as u32).max(1))?;
         let kernel = PRODUCTS.kernel(stream.context(), &format!("product_{}_{}", T::NAME, launch.width))?;
-        kernel.set_attribute(sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, size_of::<Shared>() as i32)?;
+        kernel.set_attribute(
+            sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+            size_of::<Shared>() as i32,
+        )?;
         let config = LaunchConfig {
             grid_dim: (launch.clusters * CLUSTER as u32, 1, 1),
             block_dim: (THREADS as u32, 1, 1),
             shared_mem_bytes: size_of::<Shared>() as u32,
         };
-        let (of_a, of_b) = (encode(&launch.a, a, DataType::CU_TENSOR_MAP_DATA_TYPE_UINT16)?, encode(&launch.b, b, DataType::CU_TENSOR_MAP_DATA_TYPE_UINT16)?);
+        let (of_a, of_b) = (
+            encode(&launch.a, a, DataType::CU_TENSOR_MAP_DATA_TYPE_UINT16)?,
+            encode(&launch.b, b, DataType::CU_TENSOR_MAP_DATA_TYPE_UINT16)?,
+        );
         // Without a map of its own, the kernel never uses the third.
         let of_c = launch.c.map_or(Ok(of_a), |map| encode(&map, c, DataType::CU_TENSOR_MAP_DATA_TYPE_FLOAT32))?;
         let (maps, problem) = ([of_a, of_b, of_c].map(Parameter), Parameter(launch.problem));
         // SAFETY: these are the kernel's parameters, for views that were checked against their
         // buffers. The exclusive borrow keeps `C` apart, and the guards order other uses of all three.
-        unsafe { stream.launch_builder(&kernel).arg(&maps[0]).arg(&maps[1]).arg(&maps[2]).arg(&c).arg(&problem).launch(config) }?;
+        unsafe {
+            stream
+                .launch_builder(&kernel)
+                .arg(&maps[0])
+                .arg(&maps[1])
+                .arg(&maps[2])
+                .arg(&c)
+                .arg(&problem)
+                .launch(config)
+        }?;
         Ok(())
     }
 }
@@ -116,7 +133,12 @@ impl Matrices {
     fn new(layouts: [&DynLayout; 3]) -> Result<Self, Error> {
         let [a, b, c] = [0, 1, 2].map(|k| {
             let flat = layouts[k].try_coalesce_by((1, 1)).and_then(General::<2>::try_from);
-            flat.map_err(|_| Error::Product(format!("{} is {}, which is no matrix with one stride for each mode", NAMES[k], layouts[k])))
+            flat.map_err(|_| {
+                Error::Product(format!(
+                    "{} is {}, which is no matrix with one stride for each mode",
+                    NAMES[k], layouts[k]
+                ))
+            })
         });
         let layouts = [a?, b?, c?];
         let [(m, k), (n, depth), result] = layouts.map(|layout| layout.shape());
@@ -135,26 +157,40 @@ impl Matrices {
         let ([a, b, c], (down, across)) = (self.layouts, self.layouts[2].stride());
         let mut problem = Problem { sizes: self.sizes, has_map: 0, strides: [down as i64, across as i64] };
         let jobs = |width| u64::from(problem.jobs(width).0) * u64::from(problem.jobs(width).1);
-        // All clusters wait for the last round of jobs. A narrower tile loads as much of `A` for fewer sums.
-        let time = |&width: &usize| jobs(width).div_ceil(clusters.into()) * (width as u64 + 32);
-        let width = std::env::var("WIDTH").map_or(WIDTHS.into_iter().min_by_key(time).unwrap_or(WIDTHS[0]), |n| n.parse().unwrap());
+        // All clusters wait for the last round of jobs. A narrower tile loads as much of `A` for fewer sums,
+        // which on an H100 costs about as much as 96 more columns.
+        let time = |&width: &usize| jobs(width).div_ceil(clusters.into()) * (width as u64 + 96);
+        let width = WIDTHS.into_iter().min_by_key(time).unwrap_or(WIDTHS[0]);
         let clusters = jobs(width).min(clusters.into()) as u32;
 
         let addressed = |k: usize, map: Result<TensorMap, strida::Error>| {
             let refusal = |reason| Error::Product(format!("TMA cannot address the rows of {}: {reason}", NAMES[k]));
             let map = map.map_err(|error| refusal(error.to_string().replace("cannot make a tensor map: ", "")))?;
-            if origins[k].is_multiple_of(16) { Ok(map) } else { Err(refusal("the first is not aligned to 16 bytes".into())) }
+            if origins[k].is_multiple_of(16) {
+                Ok(map)
+            } else {
+                Err(refusal("the first is not aligned to 16 bytes".into()))
+            }
         };
-        let of_b = match width / CLUSTER {
-            128 => TensorMap::new::<u16, _, _>(b, product::Factor::<Shape![128]>::CONSTANT),
-            96 => TensorMap::new::<u16, _, _>(b, product::Factor::<Shape![96]>::CONSTANT),
-            _ => TensorMap::new::<u16, _, _>(b, product::Factor::<Shape![64]>::CONSTANT),
+        // A block fetches all its rows of `A`, and its share of the cluster's rows of `B`.
+        let of_factor = |layout, rows| {
+            macro_rules! by_rows {
+                ($($rows:literal)*) => {
+                    match rows {
+                        $($rows => TensorMap::new::<u16, _, _>(layout, product::Factor::<Shape![$rows]>::CONSTANT),)*
+                        _ => unreachable!("no kernel fetches {rows} rows"),
+                    }
+                };
+            }
+            by_rows!(128 112 96 80 64 32)
         };
-        let a = addressed(0, TensorMap::new::<u16, _, _>(a, product::Factor::<Shape![{ ROWS }]>::CONSTANT))?;
+        let (a, b) = (addressed(0, of_factor(a, ROWS))?, addressed(1, of_factor(b, width / CLUSTER))?);
         // TMA stores whole vectors, so one that a row of `C` ends inside would reach into the gap after it.
-        let c = addressed(2, TensorMap::new::<f32, _, _>(c, Slab::CONSTANT)).ok().filter(|_| self.sizes[1].is_multiple_of(4));
+        let c = addressed(2, TensorMap::new::<f32, _, _>(c, Slab::CONSTANT))
+            .ok()
+            .filter(|_| self.sizes[1].is_multiple_of(4));
         problem.has_map = c.is_some().into();
-        Ok(Launch { problem, width, clusters, a, b: addressed(1, of_b)?, c })
+        Ok(Launch { problem, width, clusters, a, b, c })
     }
 }
 
@@ -197,24 +233,35 @@ mod tests {
 
     #[test]
     fn each_tile_has_one_block() {
-        for (m, n) in [(1, 1), (256, 256), (257, 300), (4100, 4100), (4096, 4096), (2305, 700)] {
+        let mut widths = Vec::new();
+        for (m, n) in [(1, 1), (257, 300), (1400, 1400), (1536, 1600), (1800, 1500), (4100, 4100), (4096, 4096)] {
             let layouts = [(m, 8), (n, 8), (m, n)].map(|shape| DynLayout::row_major(shape).to_string());
             let Launch { problem, width, .. } = plan(layouts.each_ref().map(String::as_str), [0; 3]).unwrap();
             let (down, across) = problem.jobs(width);
             let jobs = identity((CLUSTER, (down * across) as usize)).iter();
-            let mut corners: Vec<_> = jobs.map(|(rank, job)| problem.corner(width, job as u32, rank)).filter(|at| at.0 < m).collect();
+            let mut corners: Vec<_> =
+                jobs.map(|(rank, job)| problem.corner(width, job as u32, rank)).filter(|at| at.0 < m).collect();
             corners.sort_unstable();
             let all = (0..m).step_by(ROWS).flat_map(|row| (0..n).step_by(width).map(move |column| (row, column)));
             assert_eq!(corners, all.collect::<Vec<_>>());
+            widths.push(width);
         }
+        assert!(WIDTHS.iter().all(|width| widths.contains(width)), "only {widths:?} were chosen");
     }
 
     #[test]
     fn what_tma_cannot_address_is_refused_by_name() {
         let (a, b, c) = ("(5,16):(16,1)", "(4,16):(16,1)", "(5,4):(4,1)");
-        let refusal = |layouts, origins| plan(layouts, origins).err().unwrap().to_string().replace("cannot multiply: ", "");
-        assert_eq!(refusal(["(5,16):(17,1)", b, c], [0; 3]), "TMA cannot address the rows of A: a stride of 34 bytes is not a multiple of 16");
-        assert_eq!(refusal([a, b, c], [0, 2, 0]), "TMA cannot address the rows of B: the first is not aligned to 16 bytes");
+        let refusal =
+            |layouts, origins| plan(layouts, origins).err().unwrap().to_string().replace("cannot multiply: ", "");
+        assert_eq!(
+            refusal(["(5,16):(17,1)", b, c], [0; 3]),
+            "TMA cannot address the rows of A: a stride of 34 bytes is not a multiple of 16"
+        );
+        assert_eq!(
+            refusal([a, b, c], [0, 2, 0]),
+            "TMA cannot address the rows of B: the first is not aligned to 16 bytes"
+        );
         assert!(refusal([a, "(4,16):(1,8)", c], [0; 3]).contains("B: mode 1 is the tile's fastest, but has stride 8"));
         assert!(refusal([a, a, c], [0; 3]).starts_with("A is 5 by 16, B is 5 by 16, and C is 5 by 4"));
         assert!(refusal([a, b, "(5,4,1)"], [0; 3]).starts_with("C is (5,4,1):(1,5,0), which is no matrix"));

@@ -13,24 +13,12 @@ use strida::Vector;
 #[inline(always)]
 pub unsafe fn copy_async<T: Copy, const N: usize>(to: &mut Vector<T, N>, from: &Vector<T, N>) {
     // SAFETY: both are 16 aligned bytes, and the rest is the caller's condition.
-    unsafe { copy_async_part((&raw mut *to).cast(), (&raw const *from).cast(), 16) }
-}
-
-/// Starts the copy of the first `bytes` of a vector, and fills the rest of its 16 with zeros.
-///
-/// # Safety
-///
-/// As for [`copy_async`]. Both are aligned to 16 bytes, and `bytes` is at most 16.
-#[inline(always)]
-pub unsafe fn copy_async_part(to: *mut u8, from: *const u8, bytes: u32) {
-    // SAFETY: the caller's conditions.
     unsafe {
         asm!(
             "{{ .reg .u64 from; cvta.to.global.u64 from, {from};",
-            "cp.async.cg.shared.global [{to}], [from], 16, {bytes}; }}",
-            to = in(reg32) shared_address(to),
+            "cp.async.cg.shared.global [{to}], [from], 16; }}",
+            to = in(reg32) shared_address(&raw mut *to),
             from = in(reg64) from,
-            bytes = in(reg32) bytes,
             options(nostack),
         );
     }

@@ -189,6 +189,9 @@ pub unsafe fn write_shared<W: Copy>(offset: u32, value: W) {
 }
 
 const fn checked_size<W>() -> usize {
-    assert!(matches!(size_of::<W>(), 1 | 2 | 4 | 8 | 16), "cannot access shared memory: a word has 1, 2, 4, 8 or 16 bytes");
+    assert!(
+        matches!(size_of::<W>(), 1 | 2 | 4 | 8 | 16),
+        "cannot access shared memory: a word has 1, 2, 4, 8 or 16 bytes"
+    );
     size_of::<W>()
 }

@@ -20,9 +20,12 @@ impl Shared for Dynamic {
     }
 
     #[inline(always)]
-    unsafe fn fetch(&self, offset: u32, from: *const u8, bytes: u32) {
+    unsafe fn fetch(&self, offset: u32, from: *const u8) {
         // SAFETY: the caller promises two aligned vectors, and the kernel waits for the copy before its barrier.
-        unsafe { device::copy_async_part(device::dynamic_shared::<u8>().add(offset as usize), from, bytes) }
+        unsafe {
+            let to = device::dynamic_shared::<u8>().add(offset as usize);
+            device::copy_async::<u8, 16>(&mut *to.cast(), &*from.cast());
+        }
     }
 }
 

@@ -30,7 +30,10 @@ impl<const SUMS: usize> Block<SUMS> {
     /// Where `(row, k)` of the `turn`-th step is in the ring of `A`, and of `B`, before the swizzle.
     #[inline(always)]
     fn in_rings(&self, rows: (usize, usize), k: usize, turn: usize) -> (*mut u16, *mut u16) {
-        let (a, b) = (RingA::CONSTANT.plain().coalesce_by(shape!(1, 1, 1)), RingB::CONSTANT.plain().coalesce_by(shape!(1, 1, 1)));
+        let (a, b) = (
+            RingA::CONSTANT.plain().coalesce_by(shape!(1, 1, 1)),
+            RingB::CONSTANT.plain().coalesce_by(shape!(1, 1, 1)),
+        );
         // SAFETY: each offset is inside its ring.
         unsafe {
             (
@@ -62,20 +65,23 @@ impl<const SUMS: usize> Block<SUMS> {
     #[inline(always)]
     unsafe fn fetch(&self, a: Map<2>, b: Map<2>) {
         let (mut turn, own_rows) = (0_u32, self.rank * Self::WIDTH / CLUSTER);
-        self.each_tile(#[inline(always)] |(row, column)| {
-            for k in (0..self.steps()).map(|step| step as usize * DEPTH) {
-                let (filled, emptied) = self.barriers(turn as usize);
-                emptied.wait(turn as usize / STAGES + 1);
-                filled.arrive_expecting((ROWS + Self::WIDTH) * DEPTH * size_of::<u16>());
-                let (to_a, to_b) = self.in_rings((0, own_rows), 0, turn as usize);
-                // SAFETY: both blocks are done with the stage, and next read it once it is filled.
-                unsafe {
-                    a.load(to_a, [k, row], filled);
-                    b.multicast(to_b, [k, column + own_rows], filled, (1 << CLUSTER) - 1);
+        self.each_tile(
+            #[inline(always)]
+            |(row, column)| {
+                for k in (0..self.steps()).map(|step| step as usize * DEPTH) {
+                    let (filled, emptied) = self.barriers(turn as usize);
+                    emptied.wait(turn as usize / STAGES + 1);
+                    filled.arrive_expecting((ROWS + Self::WIDTH) * DEPTH * size_of::<u16>());
+                    let (to_a, to_b) = self.in_rings((0, own_rows), 0, turn as usize);
+                    // SAFETY: both blocks are done with the stage, and next read it once it is filled.
+                    unsafe {
+                        a.load(to_a, [k, row], filled);
+                        b.multicast(to_b, [k, column + own_rows], filled, (1 << CLUSTER) - 1);
+                    }
+                    turn = turn.wrapping_add(1);
                 }
-                turn = turn.wrapping_add(1);
-            }
-        });
+            },
+        );
     }
 
     /// Multiplies the stages of one tile, from the block's `turn`-th on.
@@ -122,15 +128,27 @@ impl<const SUMS: usize> Block<SUMS> {
     ///
     /// Every thread of the warpgroup `group` makes this call. `c` is the result, and `map` its map if it has one.
     #[inline(always)]
-    unsafe fn store(&self, sums: &[f32; SUMS], (c, map): (*mut f32, Map<2>), corner: (usize, usize), group: usize, thread: usize) {
+    unsafe fn store(
+        &self,
+        sums: &[f32; SUMS],
+        (c, map): (*mut f32, Map<2>),
+        corner: (usize, usize),
+        group: usize,
+        thread: usize,
+    ) {
         for (number, sums) in sums.as_chunks::<{ SLAB / 2 }>().0.iter().enumerate() {
             let corner = (corner.0, corner.1 + number * SLAB);
-            // SAFETY: a tile has an even number of slabs, so the two buffers take turns. Whoever last
+            // SAFETY: the two buffers take turns within a tile. Whoever last
             // read this one is done by the first barrier, and it is read only after the second.
             unsafe {
                 let buffer = (&raw mut (*self.shared).slabs[group][number % 2]).cast::<f32>();
                 let mut slab = ViewMut::from_raw_parts(buffer, Slab::CONSTANT);
-                hopper::wait_for_stores::<1>();
+                // The tile before may have ended with either buffer.
+                if number == 0 {
+                    hopper::wait_for_stores::<0>()
+                } else {
+                    hopper::wait_for_stores::<1>()
+                }
                 device::sync_threads(1 + group, GROUP);
                 let mut pairs = slab.share_mut(SLAB_SUMS.c, thread).upcast::<2>();
                 for (index, &pair) in sums.as_chunks().0.iter().enumerate() {
@@ -185,10 +203,13 @@ unsafe fn run<T: Half, const SUMS: usize>([a, b, c_map]: [Map<2>; 3], c: *mut f3
         let group = device::uniform(thread / GROUP).min(GROUPS);
         if group < GROUPS {
             let (mut sums, mut turn) = ([0.0; SUMS], 0);
-            block.each_tile(#[inline(always)] |(row, column)| {
-                block.multiply::<T>(&mut sums, &mut turn, group, thread % 32);
-                block.store(&sums, (c, c_map), (row + 64 * group, column), group, thread % GROUP);
-            });
+            block.each_tile(
+                #[inline(always)]
+                |(row, column)| {
+                    block.multiply::<T>(&mut sums, &mut turn, group, thread % 32);
+                    block.store(&sums, (c, c_map), (row + 64 * group, column), group, thread % GROUP);
+                },
+            );
             hopper::wait_for_stores::<0>();
         } else if thread == GROUPS * GROUP {
             block.fetch(a, b);
@@ -217,9 +238,15 @@ macro_rules! kernels {
 
 kernels! {
     product_f16_256: F16 256,
+    product_f16_224: F16 224,
     product_f16_192: F16 192,
+    product_f16_160: F16 160,
     product_f16_128: F16 128,
+    product_f16_64: F16 64,
     product_bf16_256: Bf16 256,
+    product_bf16_224: Bf16 224,
     product_bf16_192: Bf16 192,
+    product_bf16_160: Bf16 160,
     product_bf16_128: Bf16 128,
+    product_bf16_64: Bf16 64,
 }

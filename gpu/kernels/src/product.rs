@@ -17,7 +17,7 @@ pub const THREADS: usize = GROUPS * GROUP + 32;
 /// The rows of a block's tile.
 pub const ROWS: usize = 64 * GROUPS;
 /// The kernels have tiles of these numbers of columns.
-pub const WIDTHS: [usize; 3] = [256, 192, 128];
+pub const WIDTHS: [usize; 6] = [256, 224, 192, 160, 128, 64];
 /// How much of `K` a stage holds: one line of the swizzle.
 pub const DEPTH: usize = 64;
 /// How many stages the fetches run ahead in.

@@ -72,7 +72,7 @@ pub struct Axis {
     pub table: u32,
 }
 
-/// Everything that the kernel needs but the two addresses.
+/// Everything that the kernel needs but where the first runs start.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Plan {
@@ -88,6 +88,8 @@ pub struct Plan {
     pub patches: u32,
     /// How far into its run the source's first word is, if strides are negative.
     pub first_word: u32,
+    /// The address just past the source. A vector that reaches beyond it may leave the allocation.
+    pub source_end: u64,
 }
 
 /// The side of a lane's square, for words of this many bytes.
@@ -107,12 +109,12 @@ pub trait Shared {
     /// There is room for the `W`, aligned to its size, and no other thread touches it in this step.
     unsafe fn write<W: Copy>(&self, offset: u32, value: W);
 
-    /// Fills a vector from `bytes` of global memory, by the end of this step.
+    /// Fills a vector from global memory, by the end of this step.
     ///
     /// # Safety
     ///
-    /// As for `write`. Those bytes may be read, and are aligned to [`VECTOR`].
-    unsafe fn fetch(&self, offset: u32, from: *const u8, bytes: u32);
+    /// As for `write`. The vector at `from` is aligned, and may be read.
+    unsafe fn fetch(&self, offset: u32, from: *const u8);
 }
 
 /// One thread's part in copying a tile. A barrier comes between each of its three steps and the next.
@@ -174,8 +176,16 @@ impl<'a, S: Shared> Thread<'a, S> {
     /// The first step: fetches the source's runs, and fills the tables.
     #[inline(always)]
     pub fn load<const SQUARE: usize>(&self) {
-        // SAFETY: the vector is aligned and this thread's alone, and is read only as far as the run goes.
-        self.each_vector(1, |global, shared, _, end| unsafe { self.shared.fetch(shared, global, end) });
+        self.each_vector(1, |global, shared, first, end| {
+            // SAFETY: the vector is aligned and this thread's alone, and is read only as far as the source goes.
+            unsafe {
+                if global.addr() as u64 + u64::from(VECTOR) <= self.plan.source_end {
+                    self.shared.fetch(shared, global);
+                } else {
+                    (first..end).for_each(|k| self.shared.write(shared + k, global.add(k as usize).read_volatile()));
+                }
+            }
+        });
         self.fill_table::<SQUARE>(&self.plan.axes[0], self.start(1) + self.plan.first_word + (self.start(0) << 16), 0);
         // The last threads take the other table, so that both are filled at once.
         self.fill_table::<SQUARE>(&self.plan.axes[1], 0, THREADS / 2);
@@ -212,10 +222,14 @@ impl<'a, S: Shared> Thread<'a, S> {
         let (lane, mut patch) = (self.number % LANES, self.number / LANES);
         while patch < self.plan.patches {
             let (down, across) = self.plan.patches_across.split(patch);
-            let groups =
-                [(across << x.lane_bits) + (lane & ((1 << x.lane_bits) - 1)), (down << y.lane_bits) + (lane >> x.lane_bits)];
+            let groups = [
+                (across << x.lane_bits) + (lane & ((1 << x.lane_bits) - 1)),
+                (down << y.lane_bits) + (lane >> x.lane_bits),
+            ];
             // SAFETY: each table has its group, aligned to its size, and the first step has filled it.
-            let entries = |axis: &Axis, group: u32| unsafe { self.shared.read::<[u32; SQUARE]>(axis.table + group * 4 * SQUARE as u32) };
+            let entries = |axis: &Axis, group: u32| unsafe {
+                self.shared.read::<[u32; SQUARE]>(axis.table + group * 4 * SQUARE as u32)
+            };
             let (xs, ys) = (entries(x, groups[0]), entries(y, groups[1]));
             let inside = |axis: &Axis, group: u32, k: usize| {
                 Self::first_index::<SQUARE>(axis, group) + ((k as u32) << axis.lane_bits) < axis.size

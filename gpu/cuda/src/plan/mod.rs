@@ -25,9 +25,9 @@ pub enum Copying {
     ByIndex { origins: [u64; 2], leaves: [Vec<Leaf>; 2], word: usize, words: u64 },
 }
 
-/// A tile starts at this many bytes, and shrinks until it fits in shared memory. Then six blocks
+/// A tile starts at this many bytes, and shrinks until it fits in shared memory. Then five or six blocks
 /// share a multiprocessor, and their loads hide each other's latency.
-const TILE_BYTES: usize = 16 << 10;
+const TILE_BYTES: usize = 20 << 10;
 
 /// The plan for two layouts of one size, with elements of `bytes`. The first repeats no offset.
 pub fn copy(operands: [Operand; 2], bytes: usize) -> Copying {
@@ -56,12 +56,12 @@ fn tiled(operands: [Operand; 2], bytes: usize) -> Option<Copying> {
         loops.insert(0, Loop { extent: neighbours / word, strides: [word as isize; 2] });
     }
 
-    let budget = std::env::var("TILE").map_or(TILE_BYTES, |n| n.parse().unwrap());
-    let budgets = std::iter::successors(Some(budget / word), |&words| (words > 1).then_some(words * 3 / 4));
+    let budgets = std::iter::successors(Some(TILE_BYTES / word), |&words| (words > 1).then_some(words * 3 / 4));
     let (extents, staging) = budgets.map(|words| tile::extents(&loops, words, word)).find_map(|extents| {
         let tile: Vec<_> = loops.iter().zip(&extents).map(|(each, &extent)| Loop { extent, ..*each }).collect();
         let all_aligned = |side: usize| {
-            let is_whole_vectors = |each: &Loop<2>, steps: usize| (each.strides[side] * steps as isize) % VECTOR as isize == 0;
+            let is_whole_vectors =
+                |each: &Loop<2>, steps: usize| (each.strides[side] * steps as isize) % VECTOR as isize == 0;
             let mut cut = loops.iter().zip(&extents).filter(|&(each, &extent)| extent < each.extent);
             cut.all(|(each, &extent)| is_whole_vectors(each, extent) && is_whole_vectors(each, each.extent - extent))
         };
@@ -73,8 +73,10 @@ fn tiled(operands: [Operand; 2], bytes: usize) -> Option<Copying> {
         (each.extent.div_ceil(extent), GridStep { next: steps(extent), last: steps(each.extent - extent) })
     });
     let runs = [origins[0], origins[1] - u64::from(staging.first_word)];
+    let Operand { origin, layout } = operands[1];
+    let source_end = origin + ((layout.cosize() - layout.index(0)) * bytes) as u64;
     let shared_bytes = staging.bytes;
-    Some(Copying::Tiled { plan: Box::new(staging.plan(Loops::new(grid)?)), runs, word, shared_bytes })
+    Some(Copying::Tiled { plan: Box::new(staging.plan(Loops::new(grid)?, source_end)), runs, word, shared_bytes })
 }
 
 fn by_index(operands: [Operand; 2], bytes: usize) -> Copying {
@@ -83,7 +85,8 @@ fn by_index(operands: [Operand; 2], bytes: usize) -> Copying {
     let leaves = operands.map(|Operand { layout, .. }| {
         let layout = layout.coalesce();
         let (shape, stride) = (layout.shape(), layout.stride());
-        let leaves = shape.leaves().zip(stride.leaves()).map(|(&extent, &stride)| [extent as i64, stride as i64 * bytes as i64]);
+        let leaves =
+            shape.leaves().zip(stride.leaves()).map(|(&extent, &stride)| [extent as i64, stride as i64 * bytes as i64]);
         std::iter::once([(bytes / word) as i64, word as i64]).chain(leaves).collect()
     });
     Copying::ByIndex { origins, leaves, word, words: (operands[0].layout.size() * (bytes / word)) as u64 }

@@ -13,7 +13,7 @@ const BANKS: usize = 32;
 const BANK_BYTES: usize = 4;
 const VECTOR_BYTES: usize = VECTOR as usize;
 
-/// All of a plan but its grid.
+/// All of a plan but where its tiles are.
 pub struct Staging {
     sides: [Side; 2],
     axes: [Axis; 2],
@@ -23,9 +23,9 @@ pub struct Staging {
 }
 
 impl Staging {
-    pub fn plan(self, grid: Loops<GridStep, 12>) -> Plan {
+    pub fn plan(self, grid: Loops<GridStep, 12>, source_end: u64) -> Plan {
         let Self { sides, axes, patches: [across, down], first_word, .. } = self;
-        Plan { grid, sides, axes, patches_across: Divisor::new(across), patches: across * down, first_word }
+        Plan { grid, sides, axes, patches_across: Divisor::new(across), patches: across * down, first_word, source_end }
     }
 }
 
@@ -53,7 +53,8 @@ impl Runs {
                 rows.push(k);
             }
         }
-        let starts = rows.iter().map(|&k| tile[k].strides[side] as usize).chain([(origin as usize).wrapping_sub(first_word)]);
+        let starts =
+            rows.iter().map(|&k| tile[k].strides[side] as usize).chain([(origin as usize).wrapping_sub(first_word)]);
         let is_aligned = all_aligned(side) && { starts }.all(|start| start.is_multiple_of(VECTOR_BYTES));
         Self { side, bytes, first_word, rows, is_aligned }
     }
@@ -179,7 +180,8 @@ pub fn stage(tile: &[Loop<2>], origins: [u64; 2], word: usize, all_aligned: impl
         Some(Side { rows, run: runs.bytes as u32, vectors, all_vectors: vectors.value * rows.size(), start })
     });
     let [x, y] = [(0, lane_bits), (1, LANES.ilog2() - lane_bits)].map(|(k, bits)| {
-        let places = |part: &Part| ((laid_out[1].0[part.of] + (laid_out[0].0[part.of] << 16)) * part.scale as isize) as u32;
+        let places =
+            |part: &Part| ((laid_out[1].0[part.of] + (laid_out[0].0[part.of] << 16)) * part.scale as isize) as u32;
         let loops = Loops::new(axes[k].iter().map(|part| (part.extent, places(part))))?;
         let entries = (patches(lane_bits)[k] * square(word)) << bits;
         Some(Axis { loops, size: loops.size(), lane_bits: bits, entries: entries as u32, table: allot(4 * entries)? })

@@ -34,21 +34,20 @@ impl Shared for Checked {
         }
     }
 
-    unsafe fn fetch(&self, offset: u32, from: *const u8, bytes: u32) {
-        assert!(from.addr().is_multiple_of(16) && self.source.start <= from && from.wrapping_add(bytes as usize) <= self.source.end);
-        let mut vector = [0_u8; 16];
+    unsafe fn fetch(&self, offset: u32, from: *const u8) {
+        assert!(
+            from.addr().is_multiple_of(16) && self.source.start <= from && from.wrapping_add(16) <= self.source.end
+        );
         // SAFETY: the assertion has checked the source, and `write` checks the rest.
-        unsafe {
-            vector[..bytes as usize].copy_from_slice(std::slice::from_raw_parts(from, bytes as usize));
-            self.write(offset, vector);
-        }
+        unsafe { self.write(offset, from.cast::<[u8; 16]>().read()) }
     }
 }
 
 fn run_blocks<W: Copy, const SQUARE: usize>(plan: &Plan, [dst, src]: [*mut u8; 2], shared: &Checked) {
     for block in 0..plan.grid.size() {
         // SAFETY: the plan is for these runs, and `shared` checks each access.
-        let threads: Vec<_> = (0..THREADS).map(|number| unsafe { Thread::new(plan, dst, src, shared, block, number) }).collect();
+        let threads: Vec<_> =
+            (0..THREADS).map(|number| unsafe { Thread::new(plan, dst, src, shared, block, number) }).collect();
         for step in [Thread::load::<SQUARE>, Thread::permute::<W, SQUARE>, Thread::store::<W>] {
             threads.iter().for_each(step);
             shared.bytes.borrow_mut().iter_mut().for_each(|byte| byte.1 = false);
@@ -68,24 +67,34 @@ fn check(dst: &DynLayout, src: &DynLayout, bytes: usize, shifts: [usize; 2]) -> 
     let mut expected = out.to_vec();
     let starts = [GUARD + shifts[0] + dst.index(0) * bytes, shifts[1] + src.index(0) * bytes];
     for offsets in dst.offsets().zip(src.offsets()) {
-        let [to, from] = [(0, offsets.0), (1, offsets.1)].map(|(k, offset)| starts[k].wrapping_add_signed(offset * bytes as isize));
+        let [to, from] =
+            [(0, offsets.0), (1, offsets.1)].map(|(k, offset)| starts[k].wrapping_add_signed(offset * bytes as isize));
         expected[to..][..bytes].copy_from_slice(&input[from..][..bytes]);
     }
 
     let origins = [out.as_mut_ptr().wrapping_add(starts[0]), input.as_mut_ptr().wrapping_add(starts[1])];
     let pointers = |addresses: [u64; 2]| [0, 1].map(|k| origins[k].with_addr(addresses[k] as usize));
-    let planned = copy([(0, dst), (1, src)].map(|(k, layout)| Operand { origin: origins[k].addr() as u64, layout }), bytes);
+    let planned =
+        copy([(0, dst), (1, src)].map(|(k, layout)| Operand { origin: origins[k].addr() as u64, layout }), bytes);
     match &planned {
         Copying::Nothing => {}
         Copying::Tiled { plan, runs, word, shared_bytes } => {
-            let shared = Checked { bytes: vec![(0, false); *shared_bytes as usize].into(), source: input.as_ptr_range() };
-            let run = [run_blocks::<u8, 4>, run_blocks::<u16, 4>, run_blocks::<u32, 2>, run_blocks::<u64, 2>, run_blocks::<u128, 2>];
+            let shared =
+                Checked { bytes: vec![(0, false); *shared_bytes as usize].into(), source: input.as_ptr_range() };
+            let run = [
+                run_blocks::<u8, 4>,
+                run_blocks::<u16, 4>,
+                run_blocks::<u32, 2>,
+                run_blocks::<u64, 2>,
+                run_blocks::<u128, 2>,
+            ];
             run[word.ilog2() as usize](plan, pointers(*runs), &shared);
         }
         Copying::ByIndex { origins, leaves, word, words } => {
             let [to, from] = pointers(*origins);
             // SAFETY: the plan is for these buffers.
-            (0..*words).for_each(|index| unsafe { copy_word((to, &leaves[0]), (from, &leaves[1]), *word as u32, index) });
+            (0..*words)
+                .for_each(|index| unsafe { copy_word((to, &leaves[0]), (from, &leaves[1]), *word as u32, index) });
         }
     }
     assert!(*out == *expected, "{src} to {dst}, {bytes} bytes, shifted by {shifts:?}");
@@ -102,7 +111,8 @@ impl Random {
 
     /// Modes in any order, some padded or reversed, and in a source some repeated or overlapping.
     fn layout(&mut self, extents: &[usize], is_source: bool) -> DynLayout {
-        let (mut order, mut strides, mut span): (Vec<_>, _, _) = ((0..extents.len()).collect(), vec![0; extents.len()], 1);
+        let (mut order, mut strides, mut span): (Vec<_>, _, _) =
+            ((0..extents.len()).collect(), vec![0; extents.len()], 1);
         order.sort_by_cached_key(|_| self.below(1000));
         for k in order {
             let stride = match self.below(12) {
@@ -112,7 +122,8 @@ impl Random {
                 3 if is_source => span / 2,
                 _ => span,
             };
-            (strides[k], span) = (stride as isize * if self.below(8) == 0 { -1 } else { 1 }, span.max(stride * extents[k]));
+            (strides[k], span) =
+                (stride as isize * if self.below(8) == 0 { -1 } else { 1 }, span.max(stride * extents[k]));
         }
         DynLayout::from_slices(extents, &strides)
     }
@@ -126,7 +137,8 @@ fn random_copies_equal_the_cpus() {
         let (rank, bytes) = (1 + random.below(6), [1, 1, 2, 3, 4, 8, 12, 16][random.below(8)]);
         let most = (120_000.0 / bytes as f64).powf(1.0 / rank as f64) as usize * 3 / 2;
         let round = 1 + 7 * random.below(2);
-        let extents: Vec<_> = (0..rank).map(|_| (1 + random.below(most)).next_multiple_of(if most > 20 { round } else { 1 })).collect();
+        let extents: Vec<_> =
+            (0..rank).map(|_| (1 + random.below(most)).next_multiple_of(if most > 20 { round } else { 1 })).collect();
         let shifts = [(); 2].map(|()| [0, 0, bytes, random.below(16)][random.below(4)]);
         let planned = check(&random.layout(&extents, false), &random.layout(&extents, true), bytes, shifts);
         assert!(matches!(planned, Copying::Tiled { .. }));
@@ -153,7 +165,9 @@ fn empty_single_and_many_leaves() {
 fn more_than_four_billion_elements_are_tiled() {
     let shape = (70_001, 90_003);
     let (dst, src) = (DynLayout::col_major(shape), DynLayout::row_major(shape));
-    let Copying::Tiled { plan, .. } = copy([&dst, &src].map(|layout| Operand { origin: 0, layout }), 1) else { panic!() };
+    let Copying::Tiled { plan, .. } = copy([&dst, &src].map(|layout| Operand { origin: 0, layout }), 1) else {
+        panic!()
+    };
     // The last block's tile ends with the last element.
     let mut last = [0; 2];
     plan.grid.digits(plan.grid.size() - 1, |_, _, step| last = [last[0] + step.last[0], last[1] + step.last[1]]);

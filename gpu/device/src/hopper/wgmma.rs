@@ -12,7 +12,12 @@ use core::arch::asm;
 /// Every thread of the warpgroup makes this call, after [`begin_products`]. Until
 /// [`wait_for_products`] has covered it, nothing writes the factors, and only this function touches `sums`.
 #[inline(always)]
-pub unsafe fn wgmma<T: Half, const TRANSPOSED: u32, const LEN: usize>(sums: &mut [f32; LEN], a: u64, b: u64, adds: bool) {
+pub unsafe fn wgmma<T: Half, const TRANSPOSED: u32, const LEN: usize>(
+    sums: &mut [f32; LEN],
+    a: u64,
+    b: u64,
+    adds: bool,
+) {
     const { assert!(LEN % 4 == 0 && LEN >= 4 && LEN <= 128, "cannot use wgmma: N is a multiple of 8, up to 256") };
     let sums = &mut sums[..];
     macro_rules! issue {
@@ -90,6 +95,6 @@ pub unsafe fn wait_for_products<const PENDING: usize>(sums: &mut [f32]) {
     unsafe { asm!("wgmma.wait_group.sync.aligned {};", const PENDING, options(nostack)) };
     for sum in sums.iter_mut().filter(|_| PENDING == 0) {
         // SAFETY: it is a comment, which keeps the compiler from reading the sum before the wait.
-        unsafe { asm!("// {}", inout(reg32) *sum, options(nostack)) };
+        unsafe { asm!("// {}", inout(reg32) * sum, options(nostack)) };
     }
 }
