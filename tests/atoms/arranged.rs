@@ -85,7 +85,8 @@ fn shares_of_a_run_time_matrix_have_each_element_once() {
 #[test]
 fn copies_are_constants() {
     type Threads = Layout![(16, 8):(8, 1)];
-    const FETCH: TiledCopy<Threads, Layout![(1, 8):(0, 1)]> = tiled_copy(Threads::CONSTANT, layout!((1, 8):(0, 1)));
+    type Values = Layout![(1, 8):(0, 1)];
+    const FETCH: TiledCopy<Threads, Values> = tiled_copy(Threads::CONSTANT, Values::CONSTANT);
     type Rows = ThreadValue<Shape![16, 16], Layout![((4, 8), (2, 2, 2)):((32, 1), (16, 8, 128))]>;
     const LOAD: TiledCopyAtom<Matrices<4>, Rows, Shape![16]> = ldmatrix::<4>().tiled(MMA_M16N8K16.a, shape!(16));
     assert_eq!(MATRIX.share(FETCH, 9), (layout!((8, 8, 1):(1, 1024, 0)), 72));

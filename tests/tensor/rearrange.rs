@@ -172,7 +172,8 @@ fn sizes_that_do_not_fit_are_refused_alike() {
 #[test]
 fn a_flaw_in_a_pattern_is_named() {
     let long = (0..33).map(|k| format!("a{k} ")).collect::<String>() + "->";
-    let flaws: &[(&str, &[(&str, usize)], &str)] = &[
+    type Sizes = &'static [(&'static str, usize)];
+    let flaws: &[(&str, Sizes, &str)] = &[
         ("a b -> a", &[], "`b` is missing on the right"),
         ("a b -> a c", &[], "`c` is unknown: it is not on the left"),
         ("a a -> a", &[], "`a` is repeated"),

@@ -196,7 +196,7 @@ impl<'a, S: Shared> Thread<'a, S> {
     fn fill_table<const SQUARE: usize>(&self, axis: &Axis, origin: u32, first_thread: u32) {
         let (square, mut entry) = (SQUARE as u32, (self.number + first_thread) % THREADS);
         while entry < axis.entries {
-            let index = Self::first_index::<SQUARE>(axis, entry / square) + (entry % square << axis.lane_bits);
+            let index = Self::first_index::<SQUARE>(axis, entry / square) + ((entry % square) << axis.lane_bits);
             let mut places = origin;
             // An entry past the end repeats the first, so that it is safe to load from.
             axis.loops.digits(if index < axis.size { index } else { 0 }, |digit, _, step| {
@@ -236,6 +236,7 @@ impl<'a, S: Shared> Thread<'a, S> {
             };
             let is_whole = |axis: &Axis, patch: u32| (((patch + 1) * SQUARE as u32) << axis.lane_bits) <= axis.size;
             let is_whole = is_whole(x, across) && is_whole(y, down);
+            #[expect(clippy::needless_range_loop, reason = "an iterator moves the array to local memory")]
             for j in 0..SQUARE {
                 if is_whole {
                     self.move_words::<W, SQUARE>(xs, ys[j], |_| true);

@@ -18,7 +18,7 @@ pub unsafe fn wgmma<T: Half, const TRANSPOSED: u32, const LEN: usize>(
     b: u64,
     adds: bool,
 ) {
-    const { assert!(LEN % 4 == 0 && LEN >= 4 && LEN <= 128, "cannot use wgmma: N is a multiple of 8, up to 256") };
+    const { assert!(LEN.is_multiple_of(4) && matches!(LEN, 4..=128), "cannot use wgmma: N is a multiple of 8, up to 256") };
     let sums = &mut sums[..];
     macro_rules! issue {
         ($types:literal, 0 $($k:literal)*) => {
