@@ -77,7 +77,7 @@ total! {
 #[track_caller]
 pub fn coalesce<X: CanCoalesce<Layout = L, Holder = H>, L: IsLayout, H: Holder>(x: X) -> H::With<Simplest<H, L>> {
     derive(x.parts(INTERNAL), Verb::Coalesce, |layout| match H::IsShape::BOOL {
-        true => Layout::from_leaves(&[flat::Mode::known(layout.shape().size(), 0)]),
+        true => Layout::from_leaves(&[flat::FlatLeaf::known(layout.shape().size(), 0)]),
         false => Layout::from_leaves(layout.coalesce().node().leaves().slice()),
     })
 }
@@ -88,11 +88,11 @@ pub struct Coalescing;
 
 impl Rule for Coalescing {
     type KeepsRest = True;
-    type Out<A: Node, B: Node, Over: Bool> = Merged<A>;
-    type Status<A: Node, B: Node, Over: Bool> = Fine;
+    type Out<A: Node, B: Node, Overhangs: Bool> = Merged<A>;
+    type Status<A: Node, B: Node, Overhangs: Bool> = Fine;
 
     #[inline]
-    fn apply<A: Node, B: Node, Over: Bool>(a: A, _: B) -> Result<Merged<A>, Fault> {
+    fn apply<A: Node, B: Node, Overhangs: Bool>(a: A, _: B) -> Result<Merged<A>, Fault> {
         Ok(Node::from_leaves(flat::coalesce(a.leaves().slice_mut(), Merge::All, false)))
     }
 }

@@ -1,7 +1,7 @@
 //! Column-major and row-major layouts.
 
 use crate::error::{Error, or_panic};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::Layout;
 use crate::meta::*;
 use crate::shape::measurable;
@@ -29,7 +29,7 @@ pub type RowsFirst<A> = Refill<A, OutOf<FoldRight<A, Packing<False, U1, HNil>>>>
 
 /// `a`'s extents as `Out`, with compact strides in the order of `key`.
 #[inline]
-pub fn packed<Out: Node, K: Ord>(a: impl Node, key: impl Fn(usize, Mode) -> Option<K>) -> Out {
+pub fn packed<Out: Node, K: Ord>(a: impl Node, key: impl Fn(usize, FlatLeaf) -> Option<K>) -> Out {
     let mut out = a.leaves();
     flat::compact(a.leaves().slice(), out.slice_mut(), key);
     Out::from_leaves(out.slice())

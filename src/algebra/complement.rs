@@ -3,7 +3,7 @@
 use super::operation::{Operation, operation};
 use super::search::ByStride;
 use crate::error::Fault;
-use crate::flat::{self, Holes, Mode};
+use crate::flat::{self, FlatLeaf, Holes};
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 use crate::shape::RoundUp;
@@ -135,7 +135,7 @@ type ComplementOf<A, Target> = Call<Reaching<Target>, Survey<A>>;
 fn complement_of<A: Node, Target: Node>(a: A, target: Target) -> Result<ComplementOf<A, Target>, Fault> {
     let leaves = target.leaves();
     flat::validate(leaves.slice())?;
-    let whole = [Mode::known(target.size(), 0)];
+    let whole = [FlatLeaf::known(target.size(), 0)];
     let rounded = if const { is_static::<Pair<A, Target>>() } { leaves.slice() } else { &whole };
     fill(a, |holes| Ok(flat::periods_in(rounded, holes.period)))
 }
@@ -164,7 +164,7 @@ impl Operation<()> for WithinSpan {
 
     #[inline]
     fn run<A: Node>(a: A, (): ()) -> Result<Self::Out<A>, Fault> {
-        complement_of(a, Span::<A>::from_leaves(&[Mode::known(flat::cosize(a.leaves().slice()), 0)]))
+        complement_of(a, Span::<A>::from_leaves(&[FlatLeaf::known(flat::cosize(a.leaves().slice()), 0)]))
     }
 }
 

@@ -10,7 +10,7 @@ use super::operation::operation;
 use super::search::Forwards;
 use super::tiler::{ByMode, Rule, Tiler};
 use crate::error::Fault;
-use crate::flat::{self, Composition, Mode};
+use crate::flat::{self, Composition, FlatLeaf};
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 
@@ -186,12 +186,13 @@ pub fn trace<A: Node, B: Node>(a: A, b: B, overhang: bool) -> Result<Traced<A, B
 #[inline]
 pub fn trace_with<A: Node, Room: Nat, B: Node>(
     b: B,
-    fill: impl FnOnce(&mut Composition<'_>, &[Mode]) -> Result<(), Fault>,
+    fill: impl FnOnce(&mut Composition<'_>, &[FlatLeaf]) -> Result<(), Fault>,
 ) -> Result<Traced<A, B>, Fault> {
     let mut slots = Traced::<A, B>::blank().leaves();
     let mut widths = ArrayOf::<usize, B::Count>::filled(0);
     B::widths::<Tracing<A, B>>(widths.slice_mut());
-    let (mut pieces, mut digits) = (ArrayOf::<Mode, Room>::filled(Mode::UNIT), ArrayOf::<usize, Room>::filled(0));
+    let (mut pieces, mut digits) =
+        (ArrayOf::<FlatLeaf, Room>::filled(FlatLeaf::UNIT), ArrayOf::<usize, Room>::filled(0));
     let mut composition = Composition {
         slots: slots.slice_mut(),
         widths: widths.slice(),
@@ -206,21 +207,21 @@ pub struct Composing;
 
 impl Rule for Composing {
     type KeepsRest = False;
-    type Out<A: Node, B: Node, Over: Bool> = Traced<Simplified<A, Over>, B>;
-    type Status<A: Node, B: Node, Over: Bool> = IfStatus<
+    type Out<A: Node, B: Node, Overhangs: Bool> = Traced<Simplified<A, Overhangs>, B>;
+    type Status<A: Node, B: Node, Overhangs: Bool> = IfStatus<
         IsZero<B::Size>,
         Fine,
         all![
             MapStatus<B, Forwards>,
-            RefuseIf<And<And<Not<Over>, B::IsStatic>, NotBelow<B::Reach, A::Size>>, cause::PastEnd, B::Reach, A::Size>,
-            TraceStatus<Simplified<A, Over>, B>,
+            RefuseIf<And<And<Not<Overhangs>, B::IsStatic>, NotBelow<B::Reach, A::Size>>, cause::PastEnd, B::Reach, A::Size>,
+            TraceStatus<Simplified<A, Overhangs>, B>,
         ],
     >;
 
     #[inline]
-    fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault> {
-        flat::check_positions(b.leaves().slice(), a.size(), Over::BOOL)?;
-        trace(simplified::<A, Over>(a), b, Over::BOOL)
+    fn apply<A: Node, B: Node, Overhangs: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Overhangs>, Fault> {
+        flat::check_positions(b.leaves().slice(), a.size(), Overhangs::BOOL)?;
+        trace(simplified::<A, Overhangs>(a), b, Overhangs::BOOL)
     }
 }
 

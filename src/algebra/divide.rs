@@ -19,50 +19,54 @@ type Starts<A, B> = Call<Filling<CeilOver<Size<A>, Period<Tiling<A, B>>>, A>, Ti
 type NotRagged<N, Period> = RefuseIf<NotMultiple<N, Period>, cause::Ragged, N, Period>;
 
 /// Divides any mode by any layout `B`.
-pub struct ByLayout<B, Over>(B, Over);
+pub struct ByLayout<B, Overhangs>(B, Overhangs);
 
-impl<B: Node, Over: Bool> Function for ByLayout<B, Over> {
-    type Out<A: Node> = Traced<Simplified<A, Over>, Pair<B, Starts<A, B>>>;
+impl<B: Node, Overhangs: Bool> Function for ByLayout<B, Overhangs> {
+    type Out<A: Node> = Traced<Simplified<A, Overhangs>, Pair<B, Starts<A, B>>>;
     type Status<A: Node> = all![
         MapStatus<B, Forwards>,
         SurveyStatus<B, A::Size>,
-        IfStatus<Over, Fine, NotRagged<A::Size, Period<Tiling<A, B>>>>,
-        TraceStatus<Simplified<A, Over>, Pair<B, Starts<A, B>>>,
+        IfStatus<Overhangs, Fine, NotRagged<A::Size, Period<Tiling<A, B>>>>,
+        TraceStatus<Simplified<A, Overhangs>, Pair<B, Starts<A, B>>>,
     ];
 }
 
 /// What [`ByLayout`] gives for one leaf `S:D` and the tiler `N:1`, which is `(N, S/N):(D, N·D)`.
 /// Most divides are of this kind, and it costs the compiler a fraction of the time and the depth.
-pub struct ByExtent<N, Over>(N, Over);
+pub struct ByExtent<N, Overhangs>(N, Overhangs);
 
-impl<N: Extent, Over: Bool> Function for ByExtent<N, Over> {
+impl<N: Extent, Overhangs: Bool> Function for ByExtent<N, Overhangs> {
     // Simplifying drops a leaf of extent 1, and its stride with it.
-    type Out<A: Node> = InSteps<N, CeilOver<A::Size, N>, IfInt<And<IsOne<A::Size>, Not<Over>>, U0, A::Step>>;
-    type Status<A: Node> = Then<RefuseIf<N::IsZero, cause::ZeroExtent>, IfStatus<Over, Fine, NotRagged<A::Size, N>>>;
+    type Out<A: Node> = InSteps<N, CeilOver<A::Size, N>, IfInt<And<IsOne<A::Size>, Not<Overhangs>>, U0, A::Step>>;
+    type Status<A: Node> =
+        Then<RefuseIf<N::IsZero, cause::ZeroExtent>, IfStatus<Overhangs, Fine, NotRagged<A::Size, N>>>;
 }
 
 type InSteps<N, Count, D> = Pair<Leaf<N, D>, IfNode<IsOne<Count>, Unit, Leaf<Count, Scale<D, N>>>>;
 
-type Divider<A, B, Over> =
-    IfFunction<And<IsLeaf<A>, And<IsLeaf<B>, StrideIs<Step<B>, U1>>>, ByExtent<Size<B>, Over>, ByLayout<B, Over>>;
+type Divider<A, B, Overhangs> = IfFunction<
+    And<IsLeaf<A>, And<IsLeaf<B>, StrideIs<Step<B>, U1>>>,
+    ByExtent<Size<B>, Overhangs>,
+    ByLayout<B, Overhangs>,
+>;
 
 pub struct Dividing;
 
 impl Rule for Dividing {
     type KeepsRest = True;
-    type Out<A: Node, B: Node, Over: Bool> = <Divider<A, B, Over> as Function>::Out<A>;
-    type Status<A: Node, B: Node, Over: Bool> = <Divider<A, B, Over> as Function>::Status<A>;
+    type Out<A: Node, B: Node, Overhangs: Bool> = <Divider<A, B, Overhangs> as Function>::Out<A>;
+    type Status<A: Node, B: Node, Overhangs: Bool> = <Divider<A, B, Overhangs> as Function>::Status<A>;
 
     #[inline]
-    fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault> {
+    fn apply<A: Node, B: Node, Overhangs: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Overhangs>, Fault> {
         flat::check_positions(b.leaves().slice(), 0, true)?;
         let starts: Starts<A, B> = fill(b, |holes| {
-            holes.check_cover(a.size(), Over::BOOL)?;
+            holes.check_cover(a.size(), Overhangs::BOOL)?;
             Ok(a.size().div_ceil(holes.period))
         })?;
         let positions = pair(b, starts);
         flat::validate(positions.leaves().slice())?;
-        Ok(trace(simplified::<A, Over>(a), positions, Over::BOOL)?.regroup())
+        Ok(trace(simplified::<A, Overhangs>(a), positions, Overhangs::BOOL)?.regroup())
     }
 }
 
@@ -133,14 +137,14 @@ mod tests {
     use core::any::type_name;
     use typenum::{N3, U4, U6, U8};
 
-    fn check<S: Extent, D: Int, N: Extent, Over: Bool>() {
-        type Long<N, Over> = ByLayout<Leaf<N, U1>, Over>;
-        let case = type_name::<(S, D, N, Over)>();
-        let status = type_name::<CallStatus<ByExtent<N, Over>, Leaf<S, D>>>();
-        assert_eq!(status, type_name::<CallStatus<Long<N, Over>, Leaf<S, D>>>(), "{case}");
+    fn check<S: Extent, D: Int, N: Extent, Overhangs: Bool>() {
+        type Long<N, Overhangs> = ByLayout<Leaf<N, U1>, Overhangs>;
+        let case = type_name::<(S, D, N, Overhangs)>();
+        let status = type_name::<CallStatus<ByExtent<N, Overhangs>, Leaf<S, D>>>();
+        assert_eq!(status, type_name::<CallStatus<Long<N, Overhangs>, Leaf<S, D>>>(), "{case}");
         if status == type_name::<Fine>() {
-            let result = type_name::<Call<ByExtent<N, Over>, Leaf<S, D>>>();
-            assert_eq!(result, type_name::<Call<Long<N, Over>, Leaf<S, D>>>(), "{case}");
+            let result = type_name::<Call<ByExtent<N, Overhangs>, Leaf<S, D>>>();
+            assert_eq!(result, type_name::<Call<Long<N, Overhangs>, Leaf<S, D>>>(), "{case}");
         }
     }
 

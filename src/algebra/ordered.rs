@@ -3,7 +3,7 @@
 use super::compact::{Packed, WithStrides, packed, with_strides};
 use super::operation::total;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, IsLayout, Layout, NodeOf};
 use crate::meta::*;
 use crate::shape::measurable;
@@ -96,7 +96,7 @@ pub type TensorLike<L> = WithStrides<<L as IsLayout>::Shape, Ranked<Mapped<NodeO
 
 #[inline]
 pub fn dense<L: IsLayout>(layout: L) -> TensorLike<L> {
-    let key = |_, mode: Mode| Some(if mode.static_stride() && mode.stride != 0 { mode.step() } else { usize::MAX });
+    let key = |_, mode: FlatLeaf| Some(if mode.static_stride() && mode.stride != 0 { mode.step() } else { usize::MAX });
     with_strides::<L::Shape, Ranked<Mapped<L::Node, StorageKeys>, False>>(packed(layout.node(), key))
 }
 
@@ -188,7 +188,7 @@ pub fn try_ordered<S: Ordered<O>, O: Shape>(
     flat::compact(keyed.slice(), wanted.slice_mut(), |_, mode| Some(mode.stride as usize));
     // Static strides ignore the values that they are given, so they are compared afterwards.
     let layout = OrderedOf::<S, O>::from_leaves(wanted.slice());
-    let obeys = |(slot, mode): (&Mode, &Mode)| flat::holds(*slot, mode.extent, mode.stride);
+    let obeys = |(slot, mode): (&FlatLeaf, &FlatLeaf)| flat::holds(*slot, mode.extent, mode.stride);
     let obeyed = is_static::<Bare<O>>() || layout.node().leaves().slice().iter().zip(wanted.slice()).all(obeys);
     require(obeyed, Cause::RunTimeOrder.fault()).map_err(|fault| fault.during(Verb::Order))?;
     Ok(layout)

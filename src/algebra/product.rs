@@ -78,7 +78,7 @@ fn pick_forwards<A: Node, B: Node>(a: A, b: B) -> Result<Traced<Copies<A>, B>, F
     if const { is_static::<A>() } {
         return trace(Copies::<A>::blank(), b, true);
     }
-    copies[holes.count] = flat::Mode::known(1, holes.periods(2)?.stride);
+    copies[holes.count] = flat::FlatLeaf::known(1, holes.periods(2)?.stride);
     trace_with::<Copies<A>, Next<A::Count>, B>(b, |composition, b| {
         composition.by_value(&mut copies[..=holes.count], b, true)
     })
@@ -88,11 +88,11 @@ pub struct Multiplying;
 
 impl Rule for Multiplying {
     type KeepsRest = True;
-    type Out<A: Node, B: Node, Over: Bool> = Pair<A, Picked<A, B>>;
-    type Status<A: Node, B: Node, Over: Bool> = PickStatus<A, B>;
+    type Out<A: Node, B: Node, Overhangs: Bool> = Pair<A, Picked<A, B>>;
+    type Status<A: Node, B: Node, Overhangs: Bool> = PickStatus<A, B>;
 
     #[inline]
-    fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault> {
+    fn apply<A: Node, B: Node, Overhangs: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Overhangs>, Fault> {
         Ok(pair(a, pick(a, b)?))
     }
 }

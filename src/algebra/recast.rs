@@ -12,7 +12,10 @@ type FactorStatus<N> = Then<RefuseIf<IsZero<N>, cause::ZeroExtent>, Require<Fits
 
 /// Rewrites the leaves of `a` by `values`, if the type `Out` can hold them.
 #[inline]
-fn recast<Out: Node>(a: impl Node, values: impl FnOnce(&mut [flat::Mode]) -> Result<(), Fault>) -> Result<Out, Fault> {
+fn recast<Out: Node>(
+    a: impl Node,
+    values: impl FnOnce(&mut [flat::FlatLeaf]) -> Result<(), Fault>,
+) -> Result<Out, Fault> {
     let (mut leaves, mut slots) = (a.leaves(), Out::blank().leaves());
     values(leaves.slice_mut())?;
     flat::place(slots.slice_mut(), leaves.slice(), 0)?;

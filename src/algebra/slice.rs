@@ -1,7 +1,7 @@
 //! `slice`: fixing some modes, and keeping those under a wildcard.
 
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf, NodeOf, Spelled, layout_of, spelled};
 use crate::meta::*;
 use crate::shape::InRange;
@@ -86,7 +86,7 @@ macro_rules! range_slicer {
                 let range = range_within(self, a.size())?;
                 // An empty range may start at the end, where there is no offset.
                 let offset = if range.is_empty() { 0 } else { a.at(range.start) };
-                Ok((Node::from_leaves(&[Mode::known(range.len(), a.at(1))]), offset))
+                Ok((Node::from_leaves(&[FlatLeaf::known(range.len(), a.at(1))]), offset))
             }
         }
     )*};

@@ -7,14 +7,14 @@ use crate::meta::*;
 use core::ops::RangeFull;
 
 /// What an operation does with one mode `A` and the one layout `B` that a tiler has for it.
-/// The flag `Over` says that the tiler is inside an [`overhang`].
+/// The flag `Overhangs` says that the tiler is inside an [`overhang`].
 pub trait Rule {
     /// What becomes of the modes after the tiler's last: they are kept, or dropped.
     type KeepsRest: Bool;
-    type Out<A: Node, B: Node, Over: Bool>: Node;
-    type Status<A: Node, B: Node, Over: Bool>: Status;
+    type Out<A: Node, B: Node, Overhangs: Bool>: Node;
+    type Status<A: Node, B: Node, Overhangs: Bool>: Status;
 
-    fn apply<A: Node, B: Node, Over: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Over>, Fault>;
+    fn apply<A: Node, B: Node, Overhangs: Bool>(a: A, b: B) -> Result<Self::Out<A, B, Overhangs>, Fault>;
 }
 
 /// The second argument of a composition, a divide or a product.
@@ -31,9 +31,9 @@ pub trait Tiler: Copy + Sealed {
     #[doc(hidden)]
     type Width: Nat;
     #[doc(hidden)]
-    type Apply<R: Rule, A: Node, Over: Bool>: Node;
+    type Apply<R: Rule, A: Node, Overhangs: Bool>: Node;
     #[doc(hidden)]
-    type Status<R: Rule, A: Node, Over: Bool>: Status;
+    type Status<R: Rule, A: Node, Overhangs: Bool>: Status;
     /// The first halves of the (tile, rest) pairs in a logical result `A`.
     #[doc(hidden)]
     type Tiles<A: Node>: Node;
@@ -44,7 +44,7 @@ pub trait Tiler: Copy + Sealed {
     type UnzipStatus<A: Node>: Status;
 
     #[doc(hidden)]
-    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault>;
+    fn apply<R: Rule, A: Node, Overhangs: Bool>(self, a: A) -> Result<Self::Apply<R, A, Overhangs>, Fault>;
     #[doc(hidden)]
     fn unzip<A: Node>(a: A) -> (Self::Tiles<A>, Self::Rests<A>);
 }
@@ -79,27 +79,27 @@ macro_rules! one_mode {
 
 #[diagnostic::do_not_recommend]
 impl<S: Shape, D: Stride> Tiler for Layout<S, D> {
-    type Apply<R: Rule, A: Node, Over: Bool> = R::Out<A, S::Zip<D>, Over>;
-    type Status<R: Rule, A: Node, Over: Bool> = R::Status<A, S::Zip<D>, Over>;
+    type Apply<R: Rule, A: Node, Overhangs: Bool> = R::Out<A, S::Zip<D>, Overhangs>;
+    type Status<R: Rule, A: Node, Overhangs: Bool> = R::Status<A, S::Zip<D>, Overhangs>;
     type UnzipStatus<A: Node> = Fine;
     one_mode!();
 
     #[inline]
-    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+    fn apply<R: Rule, A: Node, Overhangs: Bool>(self, a: A) -> Result<Self::Apply<R, A, Overhangs>, Fault> {
         R::apply(a, self.node())
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<E: Extent> Tiler for E {
-    type Apply<R: Rule, A: Node, Over: Bool> = R::Out<A, Leaf<E, U1>, Over>;
-    type Status<R: Rule, A: Node, Over: Bool> =
-        Then<Require<FitsIsize<E>, cause::TooLarge>, R::Status<A, Leaf<E, U1>, Over>>;
+    type Apply<R: Rule, A: Node, Overhangs: Bool> = R::Out<A, Leaf<E, U1>, Overhangs>;
+    type Status<R: Rule, A: Node, Overhangs: Bool> =
+        Then<Require<FitsIsize<E>, cause::TooLarge>, R::Status<A, Leaf<E, U1>, Overhangs>>;
     type UnzipStatus<A: Node> = Fine;
     one_mode!();
 
     #[inline]
-    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+    fn apply<R: Rule, A: Node, Overhangs: Bool>(self, a: A) -> Result<Self::Apply<R, A, Overhangs>, Fault> {
         R::apply(a, Layout::trusted(self, U1::NEW).validated()?.node())
     }
 }
@@ -110,13 +110,13 @@ impl Sealed for RangeFull {}
 /// already be a (tile, rest) pair.
 #[diagnostic::do_not_recommend]
 impl Tiler for RangeFull {
-    type Apply<R: Rule, A: Node, Over: Bool> = A;
-    type Status<R: Rule, A: Node, Over: Bool> = Fine;
+    type Apply<R: Rule, A: Node, Overhangs: Bool> = A;
+    type Status<R: Rule, A: Node, Overhangs: Bool> = Fine;
     type UnzipStatus<A: Node> = Require<Or<A::IsLeaf, Equal<A::Rank, U2>>, cause::WildcardRank, A::Rank>;
     one_mode!();
 
     #[inline]
-    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<A, Fault> {
+    fn apply<R: Rule, A: Node, Overhangs: Bool>(self, a: A) -> Result<A, Fault> {
         Ok(a)
     }
 }
@@ -124,14 +124,14 @@ impl Tiler for RangeFull {
 #[diagnostic::do_not_recommend]
 impl Tiler for () {
     type Width = U0;
-    type Apply<R: Rule, A: Node, Over: Bool> = IfNode<R::KeepsRest, A::Modes, HNil>;
-    type Status<R: Rule, A: Node, Over: Bool> = Fine;
+    type Apply<R: Rule, A: Node, Overhangs: Bool> = IfNode<R::KeepsRest, A::Modes, HNil>;
+    type Status<R: Rule, A: Node, Overhangs: Bool> = Fine;
     type Tiles<A: Node> = HNil;
     type Rests<A: Node> = A;
     type UnzipStatus<A: Node> = Fine;
 
     #[inline]
-    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+    fn apply<R: Rule, A: Node, Overhangs: Bool>(self, a: A) -> Result<Self::Apply<R, A, Overhangs>, Fault> {
         Ok(a.regroup())
     }
 
@@ -144,13 +144,13 @@ impl Tiler for () {
 /// The list of what each tiler `$T` makes of its mode of `$A`, and then the modes left over. It is
 /// spelled out, since a recursion over the tuple would add to the solver's depth for each mode.
 macro_rules! applied {
-    ($A:ty;) => { <() as Tiler>::Apply<R, $A, Over> };
-    ($A:ty; $T:ident $($Rest:ident)*) => { HCons<$T::Apply<R, Head<$A>, Over>, applied!(Tail<$A>; $($Rest)*)> };
+    ($A:ty;) => { <() as Tiler>::Apply<R, $A, Overhangs> };
+    ($A:ty; $T:ident $($Rest:ident)*) => { HCons<$T::Apply<R, Head<$A>, Overhangs>, applied!(Tail<$A>; $($Rest)*)> };
 }
 
 /// The first refusal among those modes.
 macro_rules! statuses {
-    ($A:ty; $T:ident) => { $T::Status<R, Head<$A>, Over> };
+    ($A:ty; $T:ident) => { $T::Status<R, Head<$A>, Overhangs> };
     ($A:ty; $T:ident $($Rest:ident)+) => { Then<statuses!($A; $T), statuses!(Tail<$A>; $($Rest)+)> };
 }
 
@@ -162,8 +162,8 @@ macro_rules! tuple_tiler {
         #[diagnostic::do_not_recommend]
         impl<$First: Tiler, $($Rest: Tiler),*> Tiler for ($First, $($Rest,)*) {
             type Width = Next<<$Tail as Tiler>::Width>;
-            type Apply<R: Rule, A: Node, Over: Bool> = applied!(A; $First $($Rest)*);
-            type Status<R: Rule, A: Node, Over: Bool> = Then<
+            type Apply<R: Rule, A: Node, Overhangs: Bool> = applied!(A; $First $($Rest)*);
+            type Status<R: Rule, A: Node, Overhangs: Bool> = Then<
                 RefuseIf<Less<A::Rank, Self::Width>, cause::TooManyModes, Self::Width, A::Rank>,
                 statuses!(A; $First $($Rest)*),
             >;
@@ -172,10 +172,10 @@ macro_rules! tuple_tiler {
             type UnzipStatus<A: Node> = Then<$First::UnzipStatus<A::Head>, <$Tail as Tiler>::UnzipStatus<A::Tail>>;
 
             #[inline]
-            fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+            fn apply<R: Rule, A: Node, Overhangs: Bool>(self, a: A) -> Result<Self::Apply<R, A, Overhangs>, Fault> {
                 let ($first, $($rest,)*) = self;
-                let head = $first.apply::<R, _, Over>(a.head())?;
-                Ok(HCons { head, tail: ($($rest,)*).apply::<R, _, Over>(a.tail())? })
+                let head = $first.apply::<R, _, Overhangs>(a.head())?;
+                Ok(HCons { head, tail: ($($rest,)*).apply::<R, _, Overhangs>(a.tail())? })
             }
 
             #[inline(always)]
@@ -213,14 +213,14 @@ impl<T> Sealed for Overhang<T> {}
 #[diagnostic::do_not_recommend]
 impl<T: Tiler> Tiler for Overhang<T> {
     type Width = T::Width;
-    type Apply<R: Rule, A: Node, Over: Bool> = T::Apply<R, A, True>;
-    type Status<R: Rule, A: Node, Over: Bool> = T::Status<R, A, True>;
+    type Apply<R: Rule, A: Node, Overhangs: Bool> = T::Apply<R, A, True>;
+    type Status<R: Rule, A: Node, Overhangs: Bool> = T::Status<R, A, True>;
     type Tiles<A: Node> = T::Tiles<A>;
     type Rests<A: Node> = T::Rests<A>;
     type UnzipStatus<A: Node> = T::UnzipStatus<A>;
 
     #[inline]
-    fn apply<R: Rule, A: Node, Over: Bool>(self, a: A) -> Result<Self::Apply<R, A, Over>, Fault> {
+    fn apply<R: Rule, A: Node, Overhangs: Bool>(self, a: A) -> Result<Self::Apply<R, A, Overhangs>, Fault> {
         self.0.apply::<R, A, True>(a)
     }
 

@@ -38,13 +38,13 @@ pub struct Instead;
 
 impl Rule for Instead {
     type KeepsRest = True;
-    type Out<A: Node, B: Node, Over: Bool> = B;
-    type Status<A: Node, B: Node, Over: Bool> = all![
+    type Out<A: Node, B: Node, Overhangs: Bool> = B;
+    type Status<A: Node, B: Node, Overhangs: Bool> = all![
         Require<IsFine<CallStatus<Contiguity, B>>, cause::NoPermutation>,
         Require<And<Multiple<B::Size, A::Size>, Not<IsZero<B::Size>>>, cause::NotMultiple, B::Size, A::Size>,
     ];
 
-    fn apply<A: Node, B: Node, Over: Bool>(_: A, b: B) -> Result<B, Fault> {
+    fn apply<A: Node, B: Node, Overhangs: Bool>(_: A, b: B) -> Result<B, Fault> {
         Ok(b)
     }
 }

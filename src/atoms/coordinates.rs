@@ -2,7 +2,7 @@
 
 use crate::algebra::{Compose, FlatDivide, LogicalDivide, Slice, TiledDivide, ZippedDivide};
 use crate::error::{Error, Verb, or_panic};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, layout_of};
 use crate::meta::*;
 use crate::shape::{CoordOf, InRange, ShapeOps, measurable};
@@ -198,17 +198,17 @@ cuts! {
 
 /// A list of axes, each of which has the coordinate `C`.
 pub trait ReadEach<C>: Copy {
-    fn read(self, coord: C, out: &mut [Mode]);
+    fn read(self, coord: C, out: &mut [FlatLeaf]);
 }
 
 impl<C> ReadEach<C> for HNil {
     #[inline(always)]
-    fn read(self, _: C, _: &mut [Mode]) {}
+    fn read(self, _: C, _: &mut [FlatLeaf]) {}
 }
 
 impl<C: CoordOf<L::Shape>, L: IsLayout, Later: ReadEach<C>> ReadEach<C> for HCons<(L, isize), Later> {
     #[inline(always)]
-    fn read(self, coord: C, out: &mut [Mode]) {
+    fn read(self, coord: C, out: &mut [FlatLeaf]) {
         out[0].extent = self.head.1.wrapping_add(self.head.0.offset(coord)) as usize;
         self.tail.read(coord, &mut out[1..]);
     }

@@ -3,7 +3,7 @@
 use super::shared::SharedTile;
 use crate::check::Described;
 use crate::check::Word::Count;
-use crate::meta::Tree;
+use crate::meta::Outline;
 
 /// The fields of a `wgmma` matrix descriptor that follow from the layout of one instruction's factor.
 ///
@@ -65,7 +65,7 @@ const MOST_BYTES: usize = UNIT << 14;
 #[track_caller]
 const fn describe(tile: SharedTile) -> Descriptor {
     let (width, bytes) = (UNIT << tile.swizzle_bits(), tile.element_bytes);
-    let Tree::List(rows, Tree::List(depth, Tree::End)) = tile.layout.tree else {
+    let Outline::List(rows, Outline::List(depth, Outline::End)) = tile.layout.tree else {
         tile.require(false, "it must have two modes, (M, K) or (N, K)", &[]);
         unreachable!()
     };
@@ -95,7 +95,7 @@ const fn describe(tile: SharedTile) -> Descriptor {
 
 /// The bytes from one group to the next in a mode that must be `(group, groups):(step, that)`, or 0 for one group.
 #[track_caller]
-const fn between_groups(tile: SharedTile, mode: &Tree, group: usize, step: usize, rule: &str) -> usize {
+const fn between_groups(tile: SharedTile, mode: &Outline, group: usize, step: usize, rule: &str) -> usize {
     let bytes = tile.element_bytes as isize;
     let between = if mode.size() > group { mode.at(group) * bytes } else { 0 };
     let fits = between >= 0 && between < MOST_BYTES as isize && between % UNIT as isize == 0;

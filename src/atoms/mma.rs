@@ -11,36 +11,38 @@ type Quotient<A, B> = NatOf<Over<A, B>>;
 /// The leaf `S:D` before the list `Rest`, unless its extent is 1.
 pub type Moving<S, D, Rest = HNil> = IfNode<IsOne<S>, Rest, HCons<Leaf<S, D>, Rest>>;
 
-/// Four lanes share a row, in runs of `Run` elements. A warp has eight such groups, and the warps
+/// Four lanes share a row, in runs of `Together` elements. A warp has eight such groups, and the warps
 /// of a warpgroup have 16 rows each.
-type Lanes<Rows, Run> = HCons<Leaf<U4, Product<Run, Rows>>, HCons<Leaf<U8, U1>, Moving<CeilOver<Rows, U16>, U16>>>;
+type Lanes<Rows, Together> =
+    HCons<Leaf<U4, Product<Together, Rows>>, HCons<Leaf<U8, U1>, Moving<CeilOver<Rows, U16>, U16>>>;
 /// A lane's registers hold a run, then the run eight rows down, and then the same four runs further on.
-type Registers<Rows, Columns, Run> =
-    Moving<Run, Rows, Moving<Over<Min<Rows, U16>, U8>, U8, Further<Rows, Columns, Run>>>;
-type Further<Rows, Columns, Run> = Moving<Over<Columns, Product<U4, Run>>, Product<Product<U4, Run>, Rows>>;
+type Registers<Rows, Columns, Together> =
+    Moving<Together, Rows, Moving<Over<Min<Rows, U16>, U8>, U8, Further<Rows, Columns, Together>>>;
+type Further<Rows, Columns, Together> =
+    Moving<Over<Columns, Product<U4, Together>>, Product<Product<U4, Together>, Rows>>;
 
-type InRegisters<Rows, Columns, Run> =
-    ThreadValue<(Rows, Columns), LayoutOf<Pair<Lanes<Rows, Run>, Unwrap<Registers<Rows, Columns, Run>>>>>;
+type InRegisters<Rows, Columns, Together> =
+    ThreadValue<(Rows, Columns), LayoutOf<Pair<Lanes<Rows, Together>, Unwrap<Registers<Rows, Columns, Together>>>>>;
 /// Every thread of a warpgroup names all of an operand in shared memory.
 type InShared<Rows, Columns> =
     ThreadValue<(Rows, Columns), LayoutOf<Pair<Leaf<U128, U0>, Pair<Leaf<Rows, U1>, Leaf<Columns, Rows>>>>>;
 
 /// A run of a factor is what fills a 32-bit register. One of an accumulator is always two elements.
-type Run<Bits> = NatOf<CeilOver<U32, Bits>>;
+type PerRegister<Bits> = NatOf<CeilOver<U32, Bits>>;
 type Number<const N: usize> = NatOfArgument<N>;
 /// `wgmma` takes 256 bits of each row.
 type Depth<const BITS: usize> = Quotient<U256, Number<BITS>>;
 
 /// The result of [`mma_sync`].
 pub type MmaSync<const M: usize, const N: usize, const K: usize, const BITS: usize> = Mma<
-    InRegisters<Number<M>, Number<K>, Run<Number<BITS>>>,
-    InRegisters<Number<N>, Number<K>, Run<Number<BITS>>>,
+    InRegisters<Number<M>, Number<K>, PerRegister<Number<BITS>>>,
+    InRegisters<Number<N>, Number<K>, PerRegister<Number<BITS>>>,
     InRegisters<Number<M>, Number<N>, U2>,
 >;
 
 /// The result of [`wgmma_rs`].
 pub type WgmmaRs<const N: usize, const BITS: usize> = Mma<
-    InRegisters<U64, Depth<BITS>, Run<Number<BITS>>>,
+    InRegisters<U64, Depth<BITS>, PerRegister<Number<BITS>>>,
     InShared<Number<N>, Depth<BITS>>,
     InRegisters<U64, Number<N>, U2>,
 >;

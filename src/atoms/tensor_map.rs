@@ -80,11 +80,11 @@ impl TensorMap {
 }
 
 /// Mode `k` of a tree, or one of extent 1 past its last.
-const fn mode(tree: &'static Tree, k: usize) -> &'static Tree {
+const fn mode(tree: &'static Outline, k: usize) -> &'static Outline {
     match (tree.split(), k) {
         (Some((first, _)), 0) => first,
         (Some((_, rest)), _) => mode(rest, k - 1),
-        (None, _) => &Tree::End,
+        (None, _) => &Outline::End,
     }
 }
 

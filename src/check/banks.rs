@@ -94,18 +94,18 @@ const fn partition(tile: Description, by: Description) -> Result<Assignment, &'s
     if thread_modes.split().is_some() {
         return Err("the thread layout has more modes than the tile");
     }
-    // In the order of their strides, the axes of the thread layout spell a thread's number.
+    // In the order of their strides, the leaves of the thread layout spell a thread's number.
     let (mut indices, mut k) = (OffsetFunction::new(None, 0), 0);
     while indices.size < numbers.size {
-        let axis = numbers.axes[k % numbers.count];
-        if axis.stride as usize == indices.size {
-            indices.push(axis.extent, places.offset(axis.position));
+        let leaf = numbers.moving[k % numbers.count];
+        if leaf.stride as usize == indices.size {
+            indices.push(leaf.extent, places.offset(leaf.position));
         }
         k += 1;
     }
     k = 0;
     while k < values.count {
-        indices.push(values.axes[k].extent, values.axes[k].stride);
+        indices.push(values.moving[k].extent, values.moving[k].stride);
         k += 1;
     }
     if step == 0 {

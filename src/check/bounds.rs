@@ -27,7 +27,7 @@ pub trait StaticLayout: IsLayout {
     /// The count of top-level modes.
     const RANK: usize = <Rank<NodeOf<Self>> as Nat>::VALUE;
     /// The `(extent, stride)` of each leaf, in order.
-    const LEAVES: &'static [(usize, isize)] = LeafTable::of(<NodeOf<Self> as Node>::TREE).as_slice();
+    const LEAVES: &'static [(usize, isize)] = LeafTable::of(<NodeOf<Self> as Node>::OUTLINE).as_slice();
     /// The layout itself.
     const CONSTANT: Self;
 }
@@ -57,7 +57,7 @@ where
 pub trait Contiguous: StaticLayout + Distinct {}
 
 /// How far the offsets of `A` count up from 0.
-type Run<A> = Size<Links<Simplified<A>>>;
+type CountsUpTo<A> = Size<Links<Simplified<A>>>;
 
 impl<S: Shape, D: Stride> Contiguous for Layout<S, D>
 where
@@ -72,7 +72,7 @@ impl Function for Contiguity {
     type Out<A: Node> = A;
     type Status<A: Node> = all![
         Require<A::IsStatic, cause::NotStatic>,
-        Require<Or<IsZero<A::Size>, Same<Run<A>, A::Size>>, cause::NotContiguous, A::Size, Run<A>>,
+        Require<Or<IsZero<A::Size>, Same<CountsUpTo<A>, A::Size>>, cause::NotContiguous, A::Size, CountsUpTo<A>>,
     ];
 }
 

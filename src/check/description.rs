@@ -10,7 +10,7 @@ use typenum::Bit;
 /// What the type of a layout, swizzled or not, says.
 #[derive(Clone, Copy)]
 pub struct Description {
-    pub(crate) tree: &'static Tree,
+    pub(crate) tree: &'static Outline,
     pub(crate) swizzle: Option<(u32, u32, i32)>,
     /// Whether it is a slice of a swizzled layout, and so starts at a run-time offset.
     pub(super) sliced: bool,
@@ -43,7 +43,7 @@ pub const fn describe<L: Described>(_: fn() -> L) -> Description {
 impl Description {
     #[inline]
     pub(crate) const fn of<L: IsLayout>() -> Self {
-        Self { tree: <NodeOf<L> as Node>::TREE, swizzle: None, sliced: false }
+        Self { tree: <NodeOf<L> as Node>::OUTLINE, swizzle: None, sliced: false }
     }
 
     #[inline]
@@ -69,7 +69,7 @@ impl Description {
     }
 }
 
-impl Tree {
+impl Outline {
     #[inline]
     pub(crate) const fn size(&self) -> usize {
         match self {

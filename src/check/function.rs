@@ -7,18 +7,18 @@ use crate::swizzle;
 
 /// A leaf with a second element.
 #[derive(Clone, Copy)]
-pub struct Axis {
+pub struct MovingLeaf {
     pub extent: usize,
     pub stride: isize,
     /// The index of that second element.
     pub position: usize,
 }
 
-/// Each axis at least doubles the size, which fits `isize`.
-pub const MOST_AXES: usize = isize::BITS as usize;
+/// Each leaf at least doubles the size, which fits `isize`.
+pub const MOST_MOVING: usize = isize::BITS as usize;
 
 pub struct OffsetFunction {
-    pub(super) axes: [Axis; MOST_AXES],
+    pub(super) moving: [MovingLeaf; MOST_MOVING],
     pub(super) count: usize,
     pub(super) size: usize,
     swizzle: Option<(u32, u32, i32)>,
@@ -30,13 +30,19 @@ impl OffsetFunction {
     /// The function of a layout with no leaves yet.
     #[inline]
     pub(crate) const fn new(swizzle: Option<(u32, u32, i32)>, base: isize) -> Self {
-        Self { axes: [Axis { extent: 1, stride: 0, position: 1 }; MOST_AXES], count: 0, size: 1, swizzle, base }
+        Self {
+            moving: [MovingLeaf { extent: 1, stride: 0, position: 1 }; MOST_MOVING],
+            count: 0,
+            size: 1,
+            swizzle,
+            base,
+        }
     }
 
     #[inline]
     pub(crate) const fn push(&mut self, extent: usize, stride: isize) {
         if extent > 1 {
-            self.axes[self.count] = Axis { extent, stride, position: self.size };
+            self.moving[self.count] = MovingLeaf { extent, stride, position: self.size };
             self.count += 1;
         }
         self.size *= extent;
@@ -59,24 +65,24 @@ impl OffsetFunction {
     const fn plain_offset(&self, index: usize) -> isize {
         let (mut offset, mut k) = (self.base, 0);
         while k < self.count {
-            let axis = &self.axes[k];
-            offset += (index / axis.position % axis.extent) as isize * axis.stride;
+            let leaf = &self.moving[k];
+            offset += (index / leaf.position % leaf.extent) as isize * leaf.stride;
             k += 1;
         }
         offset
     }
 
-    /// The next index at which a plain layout can break its pattern: the start of an axis.
+    /// The next index at which a plain layout can break its pattern: the start of a leaf.
     #[inline]
     const fn next_turn(&self, index: usize) -> usize {
         if self.swizzle.is_some() {
             return index + 1;
         }
         let mut k = 0;
-        while k < self.count && self.axes[k].position <= index {
+        while k < self.count && self.moving[k].position <= index {
             k += 1;
         }
-        if k < self.count { self.axes[k].position } else { self.size }
+        if k < self.count { self.moving[k].position } else { self.size }
     }
 
     /// The first index at which two functions of the same size differ.
@@ -116,9 +122,9 @@ impl OffsetFunction {
     const fn extremes(&self) -> (usize, usize) {
         let (mut lowest, mut k) = (0, 0);
         while k < self.count {
-            let axis = &self.axes[k];
-            if axis.stride < 0 {
-                lowest += (axis.extent - 1) * axis.position;
+            let leaf = &self.moving[k];
+            if leaf.stride < 0 {
+                lowest += (leaf.extent - 1) * leaf.position;
             }
             k += 1;
         }

@@ -1,6 +1,6 @@
 //! The leaves of a static layout, as a `const` slice.
 
-use crate::meta::Tree;
+use crate::meta::Outline;
 
 /// An array's length cannot depend on a generic parameter, so the leaves sit in one with room to
 /// spare. The trait solver reaches its recursion limit on fewer.
@@ -13,24 +13,24 @@ pub struct LeafTable {
 
 impl LeafTable {
     #[inline]
-    pub const fn of(tree: &Tree) -> Self {
+    pub const fn of(tree: &Outline) -> Self {
         let mut table = Self { leaves: [(0, 0); MOST_LEAVES], count: 0 };
         table.extend(tree);
         table
     }
 
     #[inline]
-    const fn extend(&mut self, tree: &Tree) {
+    const fn extend(&mut self, tree: &Outline) {
         match tree {
-            Tree::Leaf(mode) => {
+            Outline::Leaf(mode) => {
                 self.leaves[self.count] = (mode.extent, mode.stride);
                 self.count += 1;
             }
-            Tree::List(head, tail) => {
+            Outline::List(head, tail) => {
                 self.extend(head);
                 self.extend(tail);
             }
-            Tree::End => {}
+            Outline::End => {}
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Description;
 use crate::flat::Kind;
-use crate::meta::{Part, Tree};
+use crate::meta::{Outline, Part};
 
 /// A longer message is cut off.
 const CAPACITY: usize = 1024;
@@ -102,31 +102,31 @@ impl Message {
 
     /// The shape or the stride, or for a `tail`, the rest of an open tuple.
     #[inline]
-    const fn half(&mut self, tree: &Tree, part: Part, tail: bool) {
+    const fn half(&mut self, tree: &Outline, part: Part, tail: bool) {
         match (tree, part) {
-            (Tree::Leaf(mode), Part::Shape) if mode.static_extent => self.count(mode.extent),
-            (Tree::Leaf(mode), Part::Stride) if mode.static_stride() => self.signed(mode.stride),
-            (Tree::Leaf(mode), Part::Stride) if matches!(mode.kind, Kind::Signed) => self.text("isize"),
-            (Tree::Leaf(_), _) => self.text("usize"),
-            (Tree::List(head, rest), _) => {
+            (Outline::Leaf(mode), Part::Shape) if mode.static_extent => self.count(mode.extent),
+            (Outline::Leaf(mode), Part::Stride) if mode.static_stride() => self.signed(mode.stride),
+            (Outline::Leaf(mode), Part::Stride) if matches!(mode.kind, Kind::Signed) => self.text("isize"),
+            (Outline::Leaf(_), _) => self.text("usize"),
+            (Outline::List(head, rest), _) => {
                 self.byte(if tail { b',' } else { b'(' });
                 self.half(head, part, false);
                 self.half(rest, part, true);
             }
-            (Tree::End, _) => self.text(if tail { ")" } else { "()" }),
+            (Outline::End, _) => self.text(if tail { ")" } else { "()" }),
         }
     }
 
     #[inline]
-    const fn coord(&mut self, tree: &Tree, index: usize, tail: bool) {
+    const fn coord(&mut self, tree: &Outline, index: usize, tail: bool) {
         match tree {
-            Tree::Leaf(_) => self.count(index),
-            Tree::List(head, rest) => {
+            Outline::Leaf(_) => self.count(index),
+            Outline::List(head, rest) => {
                 self.byte(if tail { b',' } else { b'(' });
                 self.coord(head, index % head.size(), false);
                 self.coord(rest, index / head.size(), true);
             }
-            Tree::End => self.text(if tail { ")" } else { "()" }),
+            Outline::End => self.text(if tail { ")" } else { "()" }),
         }
     }
 

@@ -3,10 +3,10 @@
 
 use super::DynLayout;
 use super::algebra::{merged, packed, trace, tuple_of};
-use super::tree::{Part, PerLeaf, Tree};
+use super::tree::{Draft, Part, PerLeaf};
 use crate::algebra::range_within;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::pattern::text::{DOTS, Flaw, Item, MOST, Pattern};
 use crate::pattern::typed::infer;
 use core::cmp::Reverse;
@@ -72,7 +72,7 @@ impl DynLayout {
 
     /// [`reshape`](Self::reshape), with an error in place of a panic.
     pub fn try_reshape(&self, extents: &[usize]) -> Result<Self, Error> {
-        let shape: PerLeaf<_> = extents.iter().map(|&extent| Mode::known(extent, 0)).collect();
+        let shape: PerLeaf<_> = extents.iter().map(|&extent| FlatLeaf::known(extent, 0)).collect();
         let modes: PerLeaf<_> = self.leaves_by_mode().collect();
         let fastest_first: PerLeaf<_> = modes.iter().rev().flat_map(|leaves| leaves.iter().copied()).collect();
         let reshaped = flat::validate(&shape).and_then(|()| {
@@ -109,7 +109,7 @@ impl DynLayout {
             let extent = (end - start).div_ceil(step.unsigned_abs());
             let mut tree = self.root().to_tree();
             tree.leaves[self.leaves_by_mode().take(mode).map(<[_]>::len).sum::<usize>()] =
-                Mode::known(extent, flat::scale(old.stride, step.unsigned_abs(), extent)? * step.signum());
+                FlatLeaf::known(extent, flat::scale(old.stride, step.unsigned_abs(), extent)? * step.signum());
             let first = if extent == 0 {
                 0
             } else if step < 0 {
@@ -134,24 +134,24 @@ impl DynLayout {
     /// The layout whose modes have these sizes by NumPy's rule: the last modes are paired, and one
     /// of size 1 stretches.
     pub(crate) fn broadcast_to(&self, sizes: &[usize]) -> Result<Self, Error> {
-        let stretched = |out: &mut Tree| {
+        let stretched = |out: &mut Draft| {
             let added =
                 sizes.len().checked_sub(self.rank()).ok_or(Cause::BroadcastRank.of(self.rank(), sizes.len()))?;
             for (mode, &size) in core::iter::repeat_n(Part::UNIT, added).chain(self.root().modes()).zip(sizes) {
                 match mode.size() {
-                    1 => out.push_leaf(Mode::known(size, 0)),
+                    1 => out.push_leaf(FlatLeaf::known(size, 0)),
                     own => require(own == size, Cause::BroadcastSize.of(own, size)).map(|()| out.push(mode))?,
                 }
             }
             Ok(())
         };
-        let mut tree = Tree::new();
+        let mut tree = Draft::new();
         Self::checked(tree.push_tuple(stretched).map(|()| tree), Verb::Broadcast)
     }
 
     /// The compact layout of these extents, whose product is valid, with the first or the last one fastest.
     pub(crate) fn compact(extents: impl Iterator<Item = usize>, last_fastest: bool) -> Self {
-        let shape = Tree::of_tuple(extents.map(|extent| Mode::known(extent, 0)));
+        let shape = Draft::of_tuple(extents.map(|extent| FlatLeaf::known(extent, 0)));
         Self::trusted(packed(shape, |k, _| Some(if last_fastest { !k } else { k })))
     }
 
@@ -165,11 +165,11 @@ fn names(item: Item) -> Range<usize> {
 }
 
 /// The tuple of the axes that the left side makes of `a`. For `...` that is a tuple of modes.
-fn axes(a: Part<'_>, pattern: &Pattern<'_>, sizes: &[Option<usize>]) -> Result<Tree, Fault> {
+fn axes(a: Part<'_>, pattern: &Pattern<'_>, sizes: &[Option<usize>]) -> Result<Draft, Fault> {
     let dots = pattern.left.find(DOTS);
     let named = pattern.left.items().len() - usize::from(dots.is_some());
     require(named == a.rank() || (dots.is_some() && named < a.rank()), Cause::PatternRank.of(named, a.rank()))?;
-    let (mut modes, mut axes) = (a.modes(), Tree::new());
+    let (mut modes, mut axes) = (a.modes(), Draft::new());
     axes.push_tuple(|axes| {
         for &item in pattern.left.items() {
             if dots.is_some_and(|dots| names(item).contains(&dots)) {
@@ -177,7 +177,7 @@ fn axes(a: Part<'_>, pattern: &Pattern<'_>, sizes: &[Option<usize>]) -> Result<T
                 continue;
             }
             let mode = modes.next().expect("the ranks agree");
-            let as_leaf = |size: &Option<usize>| size.map_or(Mode::known(1, 1), |size| Mode::known(size, 0));
+            let as_leaf = |size: &Option<usize>| size.map_or(FlatLeaf::known(1, 1), |size| FlatLeaf::known(size, 0));
             let mut group: PerLeaf<_> = sizes[names(item)].iter().map(as_leaf).collect();
             infer(&mut group, mode.size())?;
             match group.len() {
@@ -192,19 +192,19 @@ fn axes(a: Part<'_>, pattern: &Pattern<'_>, sizes: &[Option<usize>]) -> Result<T
 
 /// The tuple that steps through `leaves` with the extents of `shape`, of which the last runs fastest.
 /// The sizes are equal.
-fn split(leaves: &[Mode], shape: &[Mode]) -> Result<Tree, Fault> {
-    let positions = packed(Tree::of_tuple(shape.iter().copied()), |k, _| Some(Reverse(k)));
+fn split(leaves: &[FlatLeaf], shape: &[FlatLeaf]) -> Result<Draft, Fault> {
+    let positions = packed(Draft::of_tuple(shape.iter().copied()), |k, _| Some(Reverse(k)));
     if flat::size(shape) == 0 {
         return Ok(positions);
     }
-    let mut modes = Tree::new();
+    let mut modes = Draft::new();
     trace(&merged(leaves, false), positions.root(), &mut modes).map_err(|_| Cause::UnevenGroup.fault())?;
     Ok(modes)
 }
 
 /// The tuple of the modes that the right side makes of the axes.
-fn arranged(axes: Part<'_>, pattern: &Pattern<'_>) -> Tree {
-    Tree::written(|out| {
+fn arranged(axes: Part<'_>, pattern: &Pattern<'_>) -> Draft {
+    Draft::written(|out| {
         out.push_tuple(|out| {
             for &item in pattern.right.items() {
                 let mut modes = PerLeaf::new();

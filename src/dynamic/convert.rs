@@ -1,23 +1,23 @@
 //! From typed layouts, and back.
 
 use super::DynLayout;
-use super::tree::Tree;
+use super::tree::Draft;
 use crate::error::{Cause, Error, Verb};
-use crate::flat::{Kind, Mode};
+use crate::flat::{FlatLeaf, Kind};
 use crate::layout::{HasNode, Layout};
 use crate::meta::{Array, Nat, Node, Shape, Stride};
 use crate::shape::StrideFor;
 use typenum::Bit;
 
-fn push_node<A: Node>(node: A, out: &mut Tree) {
+fn push_node<A: Node>(node: A, out: &mut Draft) {
     if A::IsLeaf::BOOL {
-        out.push_leaf(Mode::known(node.size(), node.at(1)));
+        out.push_leaf(FlatLeaf::known(node.size(), node.at(1)));
     } else {
         out.push_tuple(|out| push_modes(node, out));
     }
 }
 
-fn push_modes<A: Node>(list: A, out: &mut Tree) {
+fn push_modes<A: Node>(list: A, out: &mut Draft) {
     if <A::Rank as Nat>::VALUE != 0 {
         push_node(list.head(), out);
         push_modes(list.tail(), out);
@@ -26,7 +26,7 @@ fn push_modes<A: Node>(list: A, out: &mut Tree) {
 
 impl<S: Shape, D: Stride> From<Layout<S, D>> for DynLayout {
     fn from(layout: Layout<S, D>) -> Self {
-        Self::trusted(Tree::written(|out| push_node(layout.node(), out)))
+        Self::trusted(Draft::written(|out| push_node(layout.node(), out)))
     }
 }
 
@@ -54,7 +54,7 @@ impl<S: Shape, D: Stride + StrideFor<S>> TryFrom<&DynLayout> for Layout<S, D> {
         let typed = Self::from_leaves(layout.leaves());
         let wrapped = typed.node().leaves().slice().iter().any(|leaf| leaf.kind == Kind::Unsigned && leaf.stride < 0);
         // Static leaves have ignored the values, so only the way back shows whether they agree.
-        let back = DynLayout::checked(Ok(Tree::written(|out| push_node(typed.node(), out))), Verb::Build);
+        let back = DynLayout::checked(Ok(Draft::written(|out| push_node(typed.node(), out))), Verb::Build);
         if !wrapped && back.as_ref() == Ok(layout) {
             Ok(typed)
         } else {

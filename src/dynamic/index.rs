@@ -3,7 +3,7 @@
 use super::tree::{Part, PerLeaf};
 use super::{DynLayout, DynTuple};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Counter, Mode};
+use crate::flat::{self, Counter, FlatLeaf};
 use core::iter::FusedIterator;
 use smallvec::smallvec;
 
@@ -102,7 +102,7 @@ pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fau
 /// Counts through the coordinates without dividing.
 #[derive(Clone)]
 pub struct Odometer {
-    leaves: PerLeaf<Mode>,
+    leaves: PerLeaf<FlatLeaf>,
     digits: PerLeaf<usize>,
     counter: Counter,
 }

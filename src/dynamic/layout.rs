@@ -1,9 +1,9 @@
 //! The heap layout: construction, measures and printing.
 
 use super::DynTuple;
-use super::tree::{Part, Tree};
+use super::tree::{Draft, Part};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
@@ -28,7 +28,7 @@ use core::hash::{Hash, Hasher};
 #[derive(Clone, PartialEq, Eq)]
 pub struct DynLayout {
     // Invariant: it has one root, and its leaves pass `flat::validate`. Views rely on it.
-    tree: Tree,
+    tree: Draft,
     // These follow from the tree, and are kept since each index into a view needs them.
     origin: usize,
     is_flat: bool,
@@ -53,7 +53,7 @@ impl DynLayout {
 
     /// [`new`](Self::new), with an error in place of a panic.
     pub fn try_new(shape: impl Into<DynTuple<usize>>, stride: impl Into<DynTuple<isize>>) -> Result<Self, Error> {
-        let mut tree = Tree::new();
+        let mut tree = Draft::new();
         Self::checked(zip(&shape.into(), &stride.into(), &mut tree).map(|()| tree), Verb::Build)
     }
 
@@ -75,9 +75,9 @@ impl DynLayout {
     /// [`from_slices`](Self::from_slices), with an error in place of a panic.
     pub fn try_from_slices(extents: &[usize], strides: &[isize]) -> Result<Self, Error> {
         let (shape, stride) = (extents.len(), strides.len());
-        let leaves = extents.iter().zip(strides).map(|(&extent, &stride)| Mode::known(extent, stride));
+        let leaves = extents.iter().zip(strides).map(|(&extent, &stride)| FlatLeaf::known(extent, stride));
         let congruent = require(shape == stride, Cause::RankNotCongruent.of(shape, stride));
-        Self::checked(congruent.map(|()| Tree::of_tuple(leaves)), Verb::Build)
+        Self::checked(congruent.map(|()| Draft::of_tuple(leaves)), Verb::Build)
     }
 
     /// The extents.
@@ -133,7 +133,7 @@ impl DynLayout {
 
     /// The leaves, from left to right.
     #[inline]
-    pub(crate) fn leaves(&self) -> &[Mode] {
+    pub(crate) fn leaves(&self) -> &[FlatLeaf] {
         &self.tree.leaves
     }
 
@@ -150,7 +150,7 @@ impl DynLayout {
     }
 
     /// The leaves of each top-level mode.
-    pub(crate) fn leaves_by_mode(&self) -> impl Iterator<Item = &[Mode]> {
+    pub(crate) fn leaves_by_mode(&self) -> impl Iterator<Item = &[FlatLeaf]> {
         self.root().modes().map(|mode| mode.leaves)
     }
 
@@ -159,13 +159,13 @@ impl DynLayout {
     }
 
     /// The result of an operation that can refuse, or grow.
-    pub(super) fn checked(result: Result<Tree, Fault>, verb: Verb) -> Result<Self, Error> {
+    pub(super) fn checked(result: Result<Draft, Fault>, verb: Verb) -> Result<Self, Error> {
         let valid = result.and_then(|tree| flat::validate(&tree.leaves).map(|()| Self::trusted(tree)));
         valid.map_err(|fault| fault.during(verb))
     }
 
     /// The result of an operation that is no larger than a valid layout, in size and in span.
-    pub(super) fn trusted(tree: Tree) -> Self {
+    pub(super) fn trusted(tree: Draft) -> Self {
         debug_assert!(flat::validate(&tree.leaves).is_ok());
         let origin = if flat::size(&tree.leaves) == 0 { 0 } else { flat::lowest(&tree.leaves).unsigned_abs() };
         // Only the root may be a tuple.
@@ -173,10 +173,10 @@ impl DynLayout {
     }
 }
 
-fn zip(shape: &DynTuple<usize>, stride: &DynTuple<isize>, out: &mut Tree) -> Result<(), Fault> {
+fn zip(shape: &DynTuple<usize>, stride: &DynTuple<isize>, out: &mut Draft) -> Result<(), Fault> {
     match (shape, stride) {
         (&DynTuple::Leaf(extent), &DynTuple::Leaf(stride)) => {
-            out.push_leaf(Mode::known(extent, stride));
+            out.push_leaf(FlatLeaf::known(extent, stride));
             Ok(())
         }
         (DynTuple::Tuple(shapes), DynTuple::Tuple(strides)) => {
@@ -188,7 +188,7 @@ fn zip(shape: &DynTuple<usize>, stride: &DynTuple<isize>, out: &mut Tree) -> Res
 }
 
 /// One half of each leaf, nested as `part` is.
-pub(super) fn unzip<T>(part: Part<'_>, half: fn(Mode) -> T) -> DynTuple<T> {
+pub(super) fn unzip<T>(part: Part<'_>, half: fn(FlatLeaf) -> T) -> DynTuple<T> {
     match part.as_leaf() {
         Some(leaf) => DynTuple::Leaf(half(leaf)),
         None => DynTuple::Tuple(part.modes().map(|mode| unzip(mode, half)).collect()),

@@ -2,9 +2,9 @@
 
 use super::DynTuple;
 use super::index::locate;
-use super::tree::Tree;
+use super::tree::Draft;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::meta::{Deal, False, True};
 use crate::shape::{Digits, RoundUp};
 use alloc::vec::Vec;
@@ -79,18 +79,18 @@ impl DynTuple<usize> {
 }
 
 /// The shape with strides of 0, if its size fits `isize`.
-pub(super) fn bare(shape: &Shape) -> Result<Tree, Fault> {
-    fn push(shape: &Shape, out: &mut Tree) {
+pub(super) fn bare(shape: &Shape) -> Result<Draft, Fault> {
+    fn push(shape: &Shape, out: &mut Draft) {
         match shape {
-            DynTuple::Leaf(extent) => out.push_leaf(Mode::known(*extent, 0)),
+            DynTuple::Leaf(extent) => out.push_leaf(FlatLeaf::known(*extent, 0)),
             DynTuple::Tuple(modes) => out.push_tuple(|out| modes.iter().for_each(|mode| push(mode, out))),
         }
     }
-    let tree = Tree::written(|out| push(shape, out));
+    let tree = Draft::written(|out| push(shape, out));
     flat::validate(&tree.leaves).map(|()| tree)
 }
 
-pub(super) fn measurable(shape: &Shape) -> Result<Tree, Error> {
+pub(super) fn measurable(shape: &Shape) -> Result<Draft, Error> {
     bare(shape).map_err(|fault| fault.during(Verb::Build))
 }
 

@@ -3,7 +3,7 @@
 //! The leaves lie side by side, so any mode is a slice that `flat` can take as it is, and a
 //! result costs two allocations at most, however it nests.
 
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use smallvec::SmallVec;
 
 /// A layout with no more leaves than this is not on the heap, and nor are the lists that are made from it.
@@ -27,20 +27,20 @@ impl Node {
 
 /// A layout that is being written from left to right, or is complete. Nothing here validates it.
 #[derive(PartialEq, Eq)]
-pub struct Tree {
+pub struct Draft {
     pub nodes: SmallVec<[Node; 2 * INLINE_LEAVES]>,
-    /// Each is [`Mode::known`].
-    pub leaves: PerLeaf<Mode>,
+    /// Each is [`FlatLeaf::known`].
+    pub leaves: PerLeaf<FlatLeaf>,
 }
 
-impl Clone for Tree {
+impl Clone for Draft {
     // `SmallVec` clones its items one by one.
     fn clone(&self) -> Self {
         self.root().to_tree()
     }
 }
 
-impl Tree {
+impl Draft {
     pub fn new() -> Self {
         Self { nodes: SmallVec::new(), leaves: SmallVec::new() }
     }
@@ -57,7 +57,7 @@ impl Tree {
         Part { nodes: &self.nodes, leaves: &self.leaves }
     }
 
-    pub fn push_leaf(&mut self, leaf: Mode) {
+    pub fn push_leaf(&mut self, leaf: FlatLeaf) {
         self.nodes.push(Node::LEAF);
         self.leaves.push(leaf);
     }
@@ -91,25 +91,25 @@ impl Tree {
     }
 
     /// Adds a tuple of leaves, however few.
-    pub fn push_flat(&mut self, leaves: &[Mode]) {
+    pub fn push_flat(&mut self, leaves: &[FlatLeaf]) {
         self.push_tuple(|out| leaves.iter().for_each(|&leaf| out.push_leaf(leaf)));
     }
 
     /// Adds leaves as CuTe spells a computed list: none is `1:0`, and one is no tuple.
-    pub fn push_list(&mut self, leaves: &[Mode]) {
+    pub fn push_list(&mut self, leaves: &[FlatLeaf]) {
         match leaves {
-            [] => self.push_leaf(Mode::UNIT),
+            [] => self.push_leaf(FlatLeaf::UNIT),
             [only] => self.push_leaf(*only),
             _ => self.push_flat(leaves),
         }
     }
 
     /// A tuple of leaves, however few.
-    pub fn of_tuple(leaves: impl IntoIterator<Item = Mode>) -> Self {
+    pub fn of_tuple(leaves: impl IntoIterator<Item = FlatLeaf>) -> Self {
         Self::written(|out| out.push_tuple(|out| leaves.into_iter().for_each(|leaf| out.push_leaf(leaf))))
     }
 
-    pub fn of_list(leaves: &[Mode]) -> Self {
+    pub fn of_list(leaves: &[FlatLeaf]) -> Self {
         Self::written(|out| out.push_list(leaves))
     }
 }
@@ -118,18 +118,18 @@ impl Tree {
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
     nodes: &'a [Node],
-    pub leaves: &'a [Mode],
+    pub leaves: &'a [FlatLeaf],
 }
 
 impl<'a> Part<'a> {
     /// `1:0`, which stands in wherever a mode is missing.
-    pub const UNIT: Self = Self::leaf(&Mode::UNIT);
+    pub const UNIT: Self = Self::leaf(&FlatLeaf::UNIT);
 
-    pub const fn leaf(leaf: &'a Mode) -> Self {
+    pub const fn leaf(leaf: &'a FlatLeaf) -> Self {
         Self { nodes: &[Node::LEAF], leaves: core::slice::from_ref(leaf) }
     }
 
-    pub fn as_leaf(self) -> Option<Mode> {
+    pub fn as_leaf(self) -> Option<FlatLeaf> {
         (self.nodes[0] == Node::LEAF).then(|| self.leaves[0])
     }
 
@@ -159,8 +159,8 @@ impl<'a> Part<'a> {
         self.modes().chain(core::iter::repeat(Self::UNIT)).take(rank)
     }
 
-    pub fn to_tree(self) -> Tree {
-        Tree { nodes: SmallVec::from_slice(self.nodes), leaves: SmallVec::from_slice(self.leaves) }
+    pub fn to_tree(self) -> Draft {
+        Draft { nodes: SmallVec::from_slice(self.nodes), leaves: SmallVec::from_slice(self.leaves) }
     }
 }
 
@@ -168,7 +168,7 @@ impl<'a> Part<'a> {
 #[derive(Clone)]
 pub struct Modes<'a> {
     nodes: &'a [Node],
-    leaves: &'a [Mode],
+    leaves: &'a [FlatLeaf],
 }
 
 impl<'a> Iterator for Modes<'a> {

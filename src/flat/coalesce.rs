@@ -1,6 +1,6 @@
 //! Merging neighbours that continue each other.
 
-use super::Mode;
+use super::FlatLeaf;
 
 /// Which merges a coalesce makes. Both look only at what is static.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,60 +15,60 @@ pub enum Merge {
 ///
 /// With `keep_last`, a last leaf of extent 1 stays, since its stride tells how to go past the end.
 #[inline]
-pub fn coalesce(modes: &mut [Mode], merge: Merge, keep_last: bool) -> &mut [Mode] {
-    let end = modes.len();
+pub fn coalesce(leaves: &mut [FlatLeaf], merge: Merge, keep_last: bool) -> &mut [FlatLeaf] {
+    let end = leaves.len();
     let mut start = end;
     for k in (0..end).rev() {
-        let mode = modes[k];
-        if mode.is_unit() && !(keep_last && start == end) {
+        let leaf = leaves[k];
+        if leaf.is_unit() && !(keep_last && start == end) {
             continue;
         }
-        match modes.get_mut(start) {
-            Some(next) if continues(mode, *next) && (merge == Merge::All || next.static_extent) => {
-                let static_extent = (mode.static_extent && next.static_extent) || empty(mode) || empty(*next);
-                *next = Mode { extent: mode.extent * next.extent, static_extent, ..mode };
+        match leaves.get_mut(start) {
+            Some(next) if continues(leaf, *next) && (merge == Merge::All || next.static_extent) => {
+                let static_extent = (leaf.static_extent && next.static_extent) || empty(leaf) || empty(*next);
+                *next = FlatLeaf { extent: leaf.extent * next.extent, static_extent, ..leaf };
             }
             _ => {
                 start -= 1;
-                modes[start] = mode;
+                leaves[start] = leaf;
             }
         }
     }
-    &mut modes[start..]
+    &mut leaves[start..]
 }
 
 #[inline(always)]
-fn empty(mode: Mode) -> bool {
-    mode.static_extent && mode.extent == 0
+fn empty(leaf: FlatLeaf) -> bool {
+    leaf.static_extent && leaf.extent == 0
 }
 
-/// Whether it is certain that `next` starts where `mode` ends.
+/// Whether it is certain that `next` starts where `leaf` ends.
 #[inline(always)]
-fn continues(mode: Mode, next: Mode) -> bool {
-    let end_is_static = (mode.static_extent && mode.static_stride()) || mode.broadcasts() || empty(mode);
-    end_is_static && next.static_stride() && mode.stride.checked_mul(mode.extent as isize) == Some(next.stride)
+fn continues(leaf: FlatLeaf, next: FlatLeaf) -> bool {
+    let end_is_static = (leaf.static_extent && leaf.static_stride()) || leaf.broadcasts() || empty(leaf);
+    end_is_static && next.static_stride() && leaf.stride.checked_mul(leaf.extent as isize) == Some(next.stride)
 }
 
 /// Gives each leaf with a static stride of 0 the extent 1.
 #[inline]
-pub fn filter_zeros(modes: &mut [Mode]) -> &mut [Mode] {
-    for mode in modes.iter_mut().filter(|mode| mode.broadcasts()) {
-        *mode = Mode::UNIT;
+pub fn filter_zeros(leaves: &mut [FlatLeaf]) -> &mut [FlatLeaf] {
+    for leaf in leaves.iter_mut().filter(|leaf| leaf.broadcasts()) {
+        *leaf = FlatLeaf::UNIT;
     }
-    modes
+    leaves
 }
 
 /// Keeps the leaves with a static stride of 0, each with the stride of its position.
 #[inline]
-pub fn nullspace(modes: &mut [Mode]) -> &mut [Mode] {
+pub fn nullspace(leaves: &mut [FlatLeaf]) -> &mut [FlatLeaf] {
     let (mut position, mut kept) = (1, 0);
-    for k in 0..modes.len() {
-        let mode = modes[k];
-        if mode.broadcasts() {
-            modes[kept] = Mode { stride: position as isize, ..mode };
+    for k in 0..leaves.len() {
+        let leaf = leaves[k];
+        if leaf.broadcasts() {
+            leaves[kept] = FlatLeaf { stride: position as isize, ..leaf };
             kept += 1;
         }
-        position *= mode.extent;
+        position *= leaf.extent;
     }
-    &mut modes[..kept]
+    &mut leaves[..kept]
 }

@@ -1,6 +1,6 @@
 //! Where the copies of a layout start.
 
-use super::{Mode, retain, size, sort_by_step};
+use super::{FlatLeaf, retain, size, sort_by_step};
 use crate::error::{Cause, Fault, require};
 
 /// The holes between the leaves of a layout.
@@ -17,22 +17,22 @@ pub struct Holes {
 /// Replaces the leaves of a layout by its holes, in rising order. Signs are ignored: a negative
 /// stride covers the same pattern of offsets.
 #[inline]
-pub fn holes(modes: &mut [Mode]) -> Result<Holes, Fault> {
-    require(size(modes) != 0, Cause::ZeroExtent.fault())?;
-    let modes = retain(modes, |mode| !mode.is_unit() && !mode.broadcasts());
-    sort_by_step(modes);
+pub fn holes(leaves: &mut [FlatLeaf]) -> Result<Holes, Fault> {
+    require(size(leaves) != 0, Cause::ZeroExtent.fault())?;
+    let leaves = retain(leaves, |leaf| !leaf.is_unit() && !leaf.broadcasts());
+    sort_by_step(leaves);
     let (mut end, mut gap) = (1, None);
-    for mode in modes.iter_mut() {
-        let (extent, step) = (mode.extent, mode.step());
+    for leaf in leaves.iter_mut() {
+        let (extent, step) = (leaf.extent, leaf.step());
         require(step >= end, Cause::Overlap.of(step, end))?;
         if gap.is_none() && step % end != 0 {
             gap = Some((step / end * end, Cause::Gaps.of(step, end)));
         }
-        *mode = Mode::known(step / end, end as isize);
+        *leaf = FlatLeaf::known(step / end, end as isize);
         // At most twice the span, so it fits `usize`.
         end = extent * step;
     }
-    Ok(Holes { count: modes.len(), period: end, gap })
+    Ok(Holes { count: leaves.len(), period: end, gap })
 }
 
 impl Holes {
@@ -43,8 +43,8 @@ impl Holes {
 
     /// The mode of `extent` periods that follows the holes.
     #[inline]
-    pub fn periods(self, extent: usize) -> Result<Mode, Fault> {
-        Ok(Mode::known(extent, super::scale(1, self.period, extent)?))
+    pub fn periods(self, extent: usize) -> Result<FlatLeaf, Fault> {
+        Ok(FlatLeaf::known(extent, super::scale(1, self.period, extent)?))
     }
 
     /// Checks that copies of a tiler cover `0..size`, and without `overhang`, no more.
@@ -61,11 +61,11 @@ impl Holes {
 ///
 /// As in CuTe, the shape is rounded up leaf by leaf, but never to fewer periods than cover it.
 #[inline]
-pub fn periods_in(target: &[Mode], period: usize) -> usize {
+pub fn periods_in(target: &[FlatLeaf], period: usize) -> usize {
     let (mut count, mut left) = (1, period);
-    for mode in target {
-        count *= mode.extent.div_ceil(left);
-        left = left.div_ceil(mode.extent.max(1));
+    for leaf in target {
+        count *= leaf.extent.div_ceil(left);
+        left = left.div_ceil(leaf.extent.max(1));
     }
     count.max(size(target).div_ceil(period))
 }

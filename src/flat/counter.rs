@@ -1,6 +1,6 @@
 //! Counting through the offsets of a list of leaves without dividing.
 
-use super::{Mode, offset_of, size};
+use super::{FlatLeaf, offset_of, size};
 
 /// A place in the index order of some leaves. Its user keeps those, and a digit for each.
 ///
@@ -21,7 +21,7 @@ pub struct Counter {
 impl Counter {
     /// At index 0, where each digit is 0.
     #[inline(always)]
-    pub fn new(leaves: &[Mode]) -> Self {
+    pub fn new(leaves: &[FlatLeaf]) -> Self {
         let (stride, mut before, mut is_one_run) = (first(leaves).stride, 1_usize, true);
         for leaf in leaves {
             is_one_run &= leaf.extent == 1 || leaf.stride == stride.wrapping_mul(before as isize);
@@ -39,7 +39,7 @@ impl Counter {
 
     /// Asks for the leaves only between runs, since listing them takes time.
     #[inline(always)]
-    pub fn next(&mut self, digits: &mut [usize], leaf_at: impl Fn(usize) -> Mode) -> Option<isize> {
+    pub fn next(&mut self, digits: &mut [usize], leaf_at: impl Fn(usize) -> FlatLeaf) -> Option<isize> {
         if self.left_in_run == 0 {
             if self.is_one_run || self.after_run == 0 {
                 return None;
@@ -64,8 +64,8 @@ impl Counter {
 
     /// Passes over `count` offsets, in a time that does not depend on it.
     #[inline]
-    pub fn skip(&mut self, count: usize, digits: &mut [usize], leaves: &[Mode]) {
-        let Mode { extent, stride, .. } = first(leaves);
+    pub fn skip(&mut self, count: usize, digits: &mut [usize], leaves: &[FlatLeaf]) {
+        let FlatLeaf { extent, stride, .. } = first(leaves);
         if count <= self.left_in_run {
             self.offset = self.offset.wrapping_add(stride.wrapping_mul(count as isize));
             self.left_in_run -= count;
@@ -86,6 +86,6 @@ impl Counter {
 }
 
 #[inline(always)]
-fn first(leaves: &[Mode]) -> Mode {
-    leaves.first().copied().unwrap_or(Mode::UNIT)
+fn first(leaves: &[FlatLeaf]) -> FlatLeaf {
+    leaves.first().copied().unwrap_or(FlatLeaf::UNIT)
 }

@@ -1,13 +1,13 @@
 //! Putting an answer into the leaves of a type that was chosen before the values were known.
 
-use super::{Kind, Merge, Mode, coalesce};
+use super::{FlatLeaf, Kind, Merge, coalesce};
 use crate::error::{Cause, Fault, require};
 
 const UNREPRESENTABLE: Fault = Cause::Unrepresentable.fault();
 
 /// Whether the type of `slot` can hold `extent:stride`.
 #[inline]
-pub fn holds(slot: Mode, extent: usize, stride: isize) -> bool {
+pub fn holds(slot: FlatLeaf, extent: usize, stride: isize) -> bool {
     let stride_fits = match slot.kind {
         Kind::Static => slot.stride == stride,
         Kind::Unsigned => stride >= 0,
@@ -18,7 +18,7 @@ pub fn holds(slot: Mode, extent: usize, stride: isize) -> bool {
 
 /// Stores `extent:stride`, which `slot` [`holds`].
 #[inline]
-fn store(slot: &mut Mode, extent: usize, stride: isize) {
+fn store(slot: &mut FlatLeaf, extent: usize, stride: isize) {
     slot.extent = extent;
     match slot.kind {
         Kind::Static => {}
@@ -29,7 +29,7 @@ fn store(slot: &mut Mode, extent: usize, stride: isize) {
 
 /// Fills `slots` one for one from `pieces[first..]`. The other pieces must have extent 1.
 #[inline]
-pub fn place(slots: &mut [Mode], pieces: &[Mode], first: usize) -> Result<(), Fault> {
+pub fn place(slots: &mut [FlatLeaf], pieces: &[FlatLeaf], first: usize) -> Result<(), Fault> {
     require(first + slots.len() <= pieces.len(), UNREPRESENTABLE)?;
     for (k, piece) in pieces.iter().enumerate() {
         match k.checked_sub(first).and_then(|k| slots.get_mut(k)) {
@@ -43,14 +43,14 @@ pub fn place(slots: &mut [Mode], pieces: &[Mode], first: usize) -> Result<(), Fa
 
 /// Fills `slots` with any spelling of the function `pieces`, whose leaves are all known.
 #[inline]
-pub fn refit(slots: &mut [Mode], pieces: &mut [Mode]) -> Result<(), Fault> {
+pub fn refit(slots: &mut [FlatLeaf], pieces: &mut [FlatLeaf]) -> Result<(), Fault> {
     let pieces = coalesce(pieces, Merge::All, false);
-    require(spread(slots, Mode::UNIT, pieces), UNREPRESENTABLE)
+    require(spread(slots, FlatLeaf::UNIT, pieces), UNREPRESENTABLE)
 }
 
 /// Spreads what is left of the `current` piece, and the `later` ones, over `slots`.
 #[inline]
-fn spread(slots: &mut [Mode], current: Mode, later: &[Mode]) -> bool {
+fn spread(slots: &mut [FlatLeaf], current: FlatLeaf, later: &[FlatLeaf]) -> bool {
     let (current, later) = match later {
         [next, later @ ..] if current.extent == 1 => (*next, later),
         _ => (current, later),
@@ -72,6 +72,6 @@ fn spread(slots: &mut [Mode], current: Mode, later: &[Mode]) -> bool {
         store(slot, taken, current.stride);
         // The product can wrap only where nothing is left to use it.
         let stride = if left == 1 { 0 } else { current.stride.wrapping_mul(taken as isize) };
-        spread(slots, Mode::known(left, stride), later)
+        spread(slots, FlatLeaf::known(left, stride), later)
     })
 }

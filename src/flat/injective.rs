@@ -1,43 +1,43 @@
 //! Whether two coordinates share an offset.
 
-use super::{Mode, cosize, retain, size, sort_by_step};
+use super::{FlatLeaf, cosize, retain, size, sort_by_step};
 use crate::error::{Cause, Fault, require};
 
 /// How many steps the exact search may take. It is a subset-sum problem, so it needs a bound.
 const SEARCH_LIMIT: u32 = 1 << 20;
 
-/// Checks that each coordinate has an offset of its own. It reorders `modes`.
+/// Checks that each coordinate has an offset of its own. It reorders `leaves`.
 #[inline]
-pub fn check_injective(modes: &mut [Mode]) -> Result<(), Fault> {
-    if size(modes) == 0 || nested(modes) { Ok(()) } else { check_interleaved(modes) }
+pub fn check_injective(leaves: &mut [FlatLeaf]) -> Result<(), Fault> {
+    if size(leaves) == 0 || nested(leaves) { Ok(()) } else { check_interleaved(leaves) }
 }
 
 /// Whether each leaf steps over all those with shorter strides, which proves most layouts.
 #[inline]
-fn nested(modes: &[Mode]) -> bool {
-    modes.iter().enumerate().all(|(k, mode)| {
-        let inner = modes.iter().enumerate().filter(|&(j, other)| (other.step(), j) < (mode.step(), k));
-        mode.extent == 1 || inner.map(|(_, other)| (other.extent - 1) * other.step()).sum::<usize>() < mode.step()
+fn nested(leaves: &[FlatLeaf]) -> bool {
+    leaves.iter().enumerate().all(|(k, leaf)| {
+        let inner = leaves.iter().enumerate().filter(|&(j, other)| (other.step(), j) < (leaf.step(), k));
+        leaf.extent == 1 || inner.map(|(_, other)| (other.extent - 1) * other.step()).sum::<usize>() < leaf.step()
     })
 }
 
 #[cold]
 #[inline]
-fn check_interleaved(modes: &mut [Mode]) -> Result<(), Fault> {
-    let modes = retain(modes, |mode| mode.extent > 1);
-    sort_by_step(modes);
-    let broadcast = modes.iter().any(|mode| mode.stride == 0);
-    require(!broadcast && size(modes) <= cosize(modes), Cause::Aliases.fault())?;
+fn check_interleaved(leaves: &mut [FlatLeaf]) -> Result<(), Fault> {
+    let leaves = retain(leaves, |leaf| leaf.extent > 1);
+    sort_by_step(leaves);
+    let broadcast = leaves.iter().any(|leaf| leaf.stride == 0);
+    require(!broadcast && size(leaves) <= cosize(leaves), Cause::Aliases.fault())?;
     let mut budget = SEARCH_LIMIT;
-    require(!reaches(modes, 0, true, &mut budget)?, Cause::Aliases.fault())
+    require(!reaches(leaves, 0, true, &mut budget)?, Cause::Aliases.fault())
 }
 
 /// Whether some difference of two coordinates has the offset `target`. While `level`, the
 /// differences chosen so far are all 0, and one of the rest must be positive.
 #[inline]
-fn reaches(modes: &[Mode], target: i128, level: bool, budget: &mut u32) -> Result<bool, Fault> {
-    let [inner @ .., mode] = modes else { return Ok(target == 0 && !level) };
-    let (last, step) = (mode.extent as i128 - 1, mode.step() as i128);
+fn reaches(leaves: &[FlatLeaf], target: i128, level: bool, budget: &mut u32) -> Result<bool, Fault> {
+    let [inner @ .., leaf] = leaves else { return Ok(target == 0 && !level) };
+    let (last, step) = (leaf.extent as i128 - 1, leaf.step() as i128);
     let slack = cosize(inner) as i128 - 1;
     let low = (-(slack - target).div_euclid(step)).max(if level { 0 } else { -last });
     let high = (target + slack).div_euclid(step).min(last);

@@ -1,26 +1,26 @@
 //! Inverses, and what two layouts have in common. The inputs are coalesced.
 
-use super::{Mode, size};
+use super::{FlatLeaf, size};
 use crate::error::{Cause, Fault, require};
 
 /// The first leaf of `a` with the static `stride`, with the stride of its position instead.
 #[inline]
-fn position_of(a: &[Mode], stride: usize) -> Option<Mode> {
+fn position_of(a: &[FlatLeaf], stride: usize) -> Option<FlatLeaf> {
     let mut position = 1;
-    for mode in a {
-        if mode.static_stride() && mode.stride == stride as isize {
-            return Some(Mode { stride: position as isize, ..*mode });
+    for leaf in a {
+        if leaf.static_stride() && leaf.stride == stride as isize {
+            return Some(FlatLeaf { stride: position as isize, ..*leaf });
         }
-        position *= mode.extent.max(1);
+        position *= leaf.extent.max(1);
     }
     None
 }
 
 /// Writes the chain of leaves that counts 0, 1, 2, … and returns its length.
 #[inline]
-pub fn right_inverse(a: &[Mode], out: &mut [Mode]) -> usize {
-    if a.iter().any(|mode| mode.static_extent && mode.extent == 0) {
-        out[0] = Mode::known(0, 0);
+pub fn right_inverse(a: &[FlatLeaf], out: &mut [FlatLeaf]) -> usize {
+    if a.iter().any(|leaf| leaf.static_extent && leaf.extent == 0) {
+        out[0] = FlatLeaf::known(0, 0);
         return 1;
     }
     let mut reached = 1;
@@ -38,10 +38,10 @@ pub fn right_inverse(a: &[Mode], out: &mut [Mode]) -> usize {
 /// Writes the left inverse, and returns its length: one more than the leaves that do not
 /// broadcast. `out` is that long or longer.
 #[inline]
-pub fn left_inverse(a: &[Mode], out: &mut [Mode]) -> Result<usize, Fault> {
+pub fn left_inverse(a: &[FlatLeaf], out: &mut [FlatLeaf]) -> Result<usize, Fault> {
     require(size(a) != 0, Cause::ZeroExtent.fault())?;
     // The leaf before the first: every offset is a multiple of its stride.
-    let (mut previous, mut position, mut end) = (Mode::known(size(a), 1), 0, 1);
+    let (mut previous, mut position, mut end) = (FlatLeaf::known(size(a), 1), 0, 1);
     let mut done = None;
     let mut count = 0;
     loop {
@@ -50,12 +50,12 @@ pub fn left_inverse(a: &[Mode], out: &mut [Mode]) -> Result<usize, Fault> {
         require(a[k].stride >= 0, Cause::NegativeStride.of(step, 0))?;
         require(step >= end, Cause::Overlap.of(step, end))?;
         require(step % previous.step() == 0, Cause::StrideNotMultiple.of(step, previous.step()))?;
-        out[count] = Mode::known(step / previous.step(), position);
+        out[count] = FlatLeaf::known(step / previous.step(), position);
         (previous, position, end) = (a[k], size(&a[..k]) as isize, a[k].extent * step);
         done = Some((step, k));
         count += 1;
     }
-    out[count] = Mode::known(previous.extent, position);
+    out[count] = FlatLeaf::known(previous.extent, position);
     Ok(count + 1)
 }
 
@@ -63,7 +63,7 @@ pub fn left_inverse(a: &[Mode], out: &mut [Mode]) -> Result<usize, Fault> {
 /// returns its length. Every leaf is known.
 #[cfg(feature = "alloc")]
 #[inline]
-pub fn common_chain(a: &[Mode], chain: &mut [Mode]) -> usize {
+pub fn common_chain(a: &[FlatLeaf], chain: &mut [FlatLeaf]) -> usize {
     let mut reached = 1;
     for (k, link) in chain.iter_mut().enumerate() {
         let at_link = (0..a.len()).find(|&j| size(&a[..j]) as isize == link.stride && a[j].stride == reached);

@@ -1,6 +1,6 @@
 //! Size, span and offsets.
 
-use super::Mode;
+use super::FlatLeaf;
 use crate::error::{Cause, Fault, require};
 
 /// Checks the invariant of every layout, on which the rest of the arithmetic relies:
@@ -9,36 +9,36 @@ use crate::error::{Cause, Fault, require};
 /// 2. So is the highest offset less the lowest, plus 1, with empty modes left out.
 /// 3. No stride is `isize::MIN`.
 #[inline]
-pub fn validate(modes: &[Mode]) -> Result<(), Fault> {
+pub fn validate(leaves: &[FlatLeaf]) -> Result<(), Fault> {
     let (mut size, mut span) = (1_usize, 1_usize);
     let mut negatable = true;
-    for mode in modes {
-        let extent = mode.extent.max(1);
+    for leaf in leaves {
+        let extent = leaf.extent.max(1);
         size = size.saturating_mul(extent);
-        span = span.saturating_add((extent - 1).saturating_mul(mode.step()));
-        negatable &= mode.stride != isize::MIN;
+        span = span.saturating_add((extent - 1).saturating_mul(leaf.step()));
+        negatable &= leaf.stride != isize::MIN;
     }
     require(negatable && size.max(span) <= isize::MAX as usize, Cause::TooLarge.fault())
 }
 
 #[inline]
-pub fn size(modes: &[Mode]) -> usize {
-    modes.iter().fold(1, |size, mode| size * mode.extent)
+pub fn size(leaves: &[FlatLeaf]) -> usize {
+    leaves.iter().fold(1, |size, leaf| size * leaf.extent)
 }
 
 /// The highest offset less the lowest, plus 1; or 0 for an empty layout.
 #[inline]
-pub fn cosize(modes: &[Mode]) -> usize {
-    if size(modes) == 0 {
+pub fn cosize(leaves: &[FlatLeaf]) -> usize {
+    if size(leaves) == 0 {
         return 0;
     }
-    modes.iter().fold(1, |span, mode| span + (mode.extent - 1) * mode.step())
+    leaves.iter().fold(1, |span, leaf| span + (leaf.extent - 1) * leaf.step())
 }
 
 /// The lowest offset, which is 0 or negative.
 #[inline]
-pub fn lowest(modes: &[Mode]) -> isize {
-    modes.iter().fold(0, |low, mode| low + mode.extent.saturating_sub(1) as isize * mode.stride.min(0))
+pub fn lowest(leaves: &[FlatLeaf]) -> isize {
+    leaves.iter().fold(0, |low, leaf| low + leaf.extent.saturating_sub(1) as isize * leaf.stride.min(0))
 }
 
 /// `stride`, taken `times` times, as the stride of a mode of `extent`.
@@ -62,8 +62,8 @@ pub fn inner_product(mut terms: impl Iterator<Item = (usize, isize)>) -> Option<
 
 /// The offset of an index. Past the end, the last leaf continues, and the arithmetic wraps.
 #[inline]
-pub fn offset_of(modes: &[Mode], mut index: usize) -> isize {
-    let [inner @ .., last] = modes else { return 0 };
+pub fn offset_of(leaves: &[FlatLeaf], mut index: usize) -> isize {
+    let [inner @ .., last] = leaves else { return 0 };
     let mut offset = 0;
     for leaf in inner {
         // An empty layout has no offset to get wrong, and must not divide by 0.

@@ -40,14 +40,14 @@ pub enum Kind {
 
 /// One leaf, with what its type knows about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mode {
+pub struct FlatLeaf {
     pub extent: usize,
     pub stride: isize,
     pub static_extent: bool,
     pub kind: Kind,
 }
 
-impl Mode {
+impl FlatLeaf {
     pub const UNIT: Self = Self::known(1, 0);
 
     /// A leaf that the algebra treats as static, whatever its type.
@@ -80,49 +80,49 @@ impl Mode {
     }
 }
 
-/// Makes the algebra look at the values of `modes`, and not at their types.
+/// Makes the algebra look at the values of `leaves`, and not at their types.
 #[inline]
-pub fn know_all(modes: &mut [Mode]) -> &mut [Mode] {
-    for mode in modes.iter_mut() {
-        *mode = Mode::known(mode.extent, mode.stride);
+pub fn know_all(leaves: &mut [FlatLeaf]) -> &mut [FlatLeaf] {
+    for leaf in leaves.iter_mut() {
+        *leaf = FlatLeaf::known(leaf.extent, leaf.stride);
     }
-    modes
+    leaves
 }
 
-/// Keeps the leaves that pass `keep`, at the start of `modes`.
+/// Keeps the leaves that pass `keep`, at the start of `leaves`.
 #[inline]
-pub fn retain(modes: &mut [Mode], keep: impl Fn(Mode) -> bool) -> &mut [Mode] {
+pub fn retain(leaves: &mut [FlatLeaf], keep: impl Fn(FlatLeaf) -> bool) -> &mut [FlatLeaf] {
     let mut kept = 0;
-    for k in 0..modes.len() {
-        if keep(modes[k]) {
-            modes[kept] = modes[k];
+    for k in 0..leaves.len() {
+        if keep(leaves[k]) {
+            leaves[kept] = leaves[k];
             kept += 1;
         }
     }
-    &mut modes[..kept]
+    &mut leaves[..kept]
 }
 
 /// A stable sort by the magnitude of the stride. Lists are short, and `core` has no stable sort.
 #[inline]
-pub fn sort_by_step(modes: &mut [Mode]) {
-    for end in 1..modes.len() {
+pub fn sort_by_step(leaves: &mut [FlatLeaf]) {
+    for end in 1..leaves.len() {
         for k in (0..end).rev() {
-            if modes[k].step() > modes[k + 1].step() {
-                modes.swap(k, k + 1);
+            if leaves[k].step() > leaves[k + 1].step() {
+                leaves.swap(k, k + 1);
             }
         }
     }
 }
 
-/// Hands out leaves in order, and [`Mode::UNIT`] once it has none left.
+/// Hands out leaves in order, and [`FlatLeaf::UNIT`] once it has none left.
 pub trait Source {
-    fn next_mode(&mut self) -> Mode;
+    fn next_leaf(&mut self) -> FlatLeaf;
 }
 
-impl Source for &[Mode] {
+impl Source for &[FlatLeaf] {
     #[inline(always)]
-    fn next_mode(&mut self) -> Mode {
-        let [first, rest @ ..] = *self else { return Mode::UNIT };
+    fn next_leaf(&mut self) -> FlatLeaf {
+        let [first, rest @ ..] = *self else { return FlatLeaf::UNIT };
         *self = rest;
         *first
     }
@@ -130,7 +130,7 @@ impl Source for &[Mode] {
 
 impl Source for () {
     #[inline(always)]
-    fn next_mode(&mut self) -> Mode {
-        Mode::UNIT
+    fn next_leaf(&mut self) -> FlatLeaf {
+        FlatLeaf::UNIT
     }
 }

@@ -1,6 +1,6 @@
 //! Whether one layout reaches only the offsets of another.
 
-use super::{Mode, lowest, retain, size, sort_by_step};
+use super::{FlatLeaf, lowest, retain, size, sort_by_step};
 
 /// Whether it is certain that `start` plus each offset of `part` is an offset of `whole`. Both are
 /// valid. It reorders and rewrites `whole`.
@@ -8,7 +8,7 @@ use super::{Mode, lowest, retain, size, sort_by_step};
 /// Counted from the lowest offsets, the start and each stride of `part` must be a sum of strides of
 /// `whole`, and together they may not step along any leaf more often than it has room for.
 #[inline]
-pub fn is_within(part: &[Mode], start: isize, whole: &mut [Mode]) -> bool {
+pub fn is_within(part: &[FlatLeaf], start: isize, whole: &mut [FlatLeaf]) -> bool {
     if size(part) == 0 || size(whole) == 0 {
         return size(part) == 0;
     }
@@ -28,7 +28,7 @@ pub fn is_within(part: &[Mode], start: isize, whole: &mut [Mode]) -> bool {
 /// The same set of offsets, from the lowest on, in fewer leaves, with the shortest stride first. A
 /// leaf joins the one before if it steps along it and leaves no gap, as `3:4` does `4:1` or `6:1`.
 #[inline]
-fn runs(leaves: &mut [Mode]) -> &mut [Mode] {
+fn runs(leaves: &mut [FlatLeaf]) -> &mut [FlatLeaf] {
     let leaves = retain(leaves, |leaf| leaf.extent > 1 && leaf.stride != 0);
     sort_by_step(leaves);
     let mut kept = 0;

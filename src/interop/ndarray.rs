@@ -1,7 +1,7 @@
 //! Views to and from ndarray's without copying, and into its owned arrays. Each leaf is an axis.
 
 use crate::dynamic::DynLayout;
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{IsLayout, Layout};
 use crate::meta::{Extent, Int};
 use crate::tensor::api::{RowMajor, View, ViewMut};
@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use ndarray::{Array, ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape};
 
 /// The extents and the magnitudes of the strides. `D` has an axis for each leaf.
-fn unsigned_shape<D: Dimension>(modes: &[Mode]) -> StrideShape<D> {
+fn unsigned_shape<D: Dimension>(modes: &[FlatLeaf]) -> StrideShape<D> {
     let (mut extents, mut steps) = (D::zeros(modes.len()), D::zeros(modes.len()));
     for (k, mode) in modes.iter().enumerate() {
         (extents[k], steps[k]) = (mode.extent, mode.step());
@@ -19,7 +19,7 @@ fn unsigned_shape<D: Dimension>(modes: &[Mode]) -> StrideShape<D> {
     if flat::size(modes) == 0 { extents.into() } else { extents.strides(steps) }
 }
 
-fn backward_axes(modes: &[Mode]) -> impl Iterator<Item = Axis> {
+fn backward_axes(modes: &[FlatLeaf]) -> impl Iterator<Item = Axis> {
     (0..modes.len()).filter(|&k| modes[k].stride < 0).map(Axis)
 }
 
@@ -51,7 +51,7 @@ fn mutable_array<T, L: ViewLayout, D: Dimension>(view: ViewMut<'_, T, L>) -> Arr
 }
 
 /// Whether a leaf of an injective layout steps into the span of those with shorter strides.
-fn interleave(modes: &[Mode]) -> bool {
+fn interleave(modes: &[FlatLeaf]) -> bool {
     let reach_below =
         |step| modes.iter().filter(move |mode| mode.step() < step).map(|mode| (mode.extent - 1) * mode.step());
     flat::size(modes) != 0 && modes.iter().any(|mode| mode.extent > 1 && mode.step() <= reach_below(mode.step()).sum())

@@ -3,7 +3,7 @@
 use super::closure::cursor::{Cursor, Folding};
 use super::machine::Machine;
 use super::operand::{Memory, Operand};
-use super::simd::axis::Pointers;
+use super::simd::dim::Pointers;
 use super::strategy::apply::batch::Batch;
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, Reducer};
 use super::strategy::{apply, copy, reduce};

@@ -1,13 +1,13 @@
 //! A tensor as the kernels see it, with its element type erased.
 
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 
 /// One tensor of a job. Unless it is empty, each coordinate of its leaves gives an element, all in
 /// one allocation. The elements need not be aligned.
 #[derive(Clone, Copy)]
 pub struct Operand<'a> {
     pub memory: Memory,
-    pub leaves: &'a [Mode],
+    pub leaves: &'a [FlatLeaf],
 }
 
 /// How an offset turns into an address.

@@ -117,7 +117,7 @@ impl<S: Shape, D: Stride> Layout<S, D> {
 
     /// Takes the run-time values from `leaves`, on the same terms as [`trusted`](Self::trusted).
     #[inline(always)]
-    pub(crate) fn from_leaves(leaves: &[flat::Mode]) -> Self {
+    pub(crate) fn from_leaves(leaves: &[flat::FlatLeaf]) -> Self {
         Self { shape: S::read_extents(&mut { leaves }), stride: D::read_strides(&mut { leaves }) }
     }
 

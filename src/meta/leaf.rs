@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::error::Fault;
-use crate::flat::{Mode, Source};
+use crate::flat::{FlatLeaf, Source};
 use core::fmt;
 use typenum::Bit;
 
 impl<S: Extent, D: Int> Node for Leaf<S, D> {
-    const TREE: &'static Tree = &Tree::Leaf(Mode {
+    const OUTLINE: &'static Outline = &Outline::Leaf(FlatLeaf {
         extent: <S::Nat as Nat>::VALUE,
         stride: D::STATIC_VALUE,
         static_extent: S::Known::BOOL,
@@ -87,7 +87,7 @@ impl<S: Extent, D: Int> Node for Leaf<S, D> {
     }
 
     #[inline(always)]
-    fn deal<R: Deal, Other: Node>(self, other: Other, out: &mut [Mode]) -> Result<(), Fault> {
+    fn deal<R: Deal, Other: Node>(self, other: Other, out: &mut [FlatLeaf]) -> Result<(), Fault> {
         out[0].extent = R::leaf(self.0.get(), other.size())?;
         Ok(())
     }
@@ -112,13 +112,14 @@ impl<S: Extent, D: Int> Node for Leaf<S, D> {
     }
 
     #[inline(always)]
-    fn write(self, out: &mut [Mode]) {
-        out[0] = Mode { extent: self.0.get(), stride: self.1.value(), static_extent: S::Known::BOOL, kind: D::KIND };
+    fn write(self, out: &mut [FlatLeaf]) {
+        out[0] =
+            FlatLeaf { extent: self.0.get(), stride: self.1.value(), static_extent: S::Known::BOOL, kind: D::KIND };
     }
 
     #[inline(always)]
     fn read(source: &mut impl Source) -> Self {
-        let mode = source.next_mode();
+        let mode = source.next_leaf();
         Self(S::from_value(mode.extent), D::from_signed(mode.stride))
     }
 

@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::error::Fault;
-use crate::flat::{Mode, Source};
+use crate::flat::{FlatLeaf, Source};
 use core::fmt;
 use typenum::Bit;
 
 impl Node for HNil {
-    const TREE: &'static Tree = &Tree::End;
+    const OUTLINE: &'static Outline = &Outline::End;
 
     type IsLeaf = False;
     type IsStatic = True;
@@ -82,7 +82,7 @@ impl Node for HNil {
     }
 
     #[inline(always)]
-    fn deal<R: Deal, Other: Node>(self, _: Other, _: &mut [Mode]) -> Result<(), Fault> {
+    fn deal<R: Deal, Other: Node>(self, _: Other, _: &mut [FlatLeaf]) -> Result<(), Fault> {
         Ok(())
     }
 
@@ -102,7 +102,7 @@ impl Node for HNil {
     }
 
     #[inline(always)]
-    fn write(self, _: &mut [Mode]) {}
+    fn write(self, _: &mut [FlatLeaf]) {}
 
     #[inline(always)]
     fn read(_: &mut impl Source) -> Self {
@@ -124,7 +124,7 @@ type Share<R, Other, H, T> =
 type Rest<R, Other, H> = IfNode<IsLeaf<Other>, Leaf<<R as Deal>::Rest<Size<Other>, Size<H>>, U0>, Tail<Other>>;
 
 impl<H: Node, T: Node> Node for HCons<H, T> {
-    const TREE: &'static Tree = &Tree::List(H::TREE, T::TREE);
+    const OUTLINE: &'static Outline = &Outline::List(H::OUTLINE, T::OUTLINE);
 
     type IsLeaf = False;
     type IsStatic = And<H::IsStatic, T::IsStatic>;
@@ -206,7 +206,7 @@ impl<H: Node, T: Node> Node for HCons<H, T> {
     }
 
     #[inline(always)]
-    fn deal<R: Deal, Other: Node>(self, other: Other, out: &mut [Mode]) -> Result<(), Fault> {
+    fn deal<R: Deal, Other: Node>(self, other: Other, out: &mut [FlatLeaf]) -> Result<(), Fault> {
         let (front, back) = out.split_at_mut(count::<H>());
         if const { !Other::IsLeaf::BOOL || count::<T>() == 0 } {
             self.head.deal::<R, _>(other.head(), front)?;
@@ -233,7 +233,7 @@ impl<H: Node, T: Node> Node for HCons<H, T> {
     }
 
     #[inline(always)]
-    fn write(self, out: &mut [Mode]) {
+    fn write(self, out: &mut [FlatLeaf]) {
         self.head.write(out);
         self.tail.write(&mut out[count::<H>()..]);
     }

@@ -6,7 +6,7 @@
 
 use super::*;
 use crate::error::Fault;
-use crate::flat::{Mode, Source};
+use crate::flat::{FlatLeaf, Source};
 use core::fmt;
 use typenum::Bit;
 
@@ -26,11 +26,11 @@ pub enum Part {
 /// What the type of a node says, as a value. A `const fn` cannot call a trait's methods, but it
 /// can walk this.
 #[derive(Clone, Copy)]
-pub enum Tree {
+pub enum Outline {
     /// The number in a run-time half means nothing.
-    Leaf(Mode),
+    Leaf(FlatLeaf),
     /// A mode, and the list of those after it.
-    List(&'static Tree, &'static Tree),
+    List(&'static Outline, &'static Outline),
     End,
 }
 
@@ -82,7 +82,7 @@ pub trait Deal {
 }
 
 pub trait Node: Copy + Send + Sync + 'static {
-    const TREE: &'static Tree;
+    const OUTLINE: &'static Outline;
 
     type IsLeaf: Bool;
     type IsStatic: Bool;
@@ -146,13 +146,13 @@ pub trait Node: Copy + Send + Sync + 'static {
     fn locate<A: Node>(self, layout: A) -> isize;
     fn matches<M: Match, Other: Node>(self, other: Other) -> Result<(), Fault>;
     /// Writes the extents of `Self::Deal` to the start of `out`.
-    fn deal<R: Deal, Other: Node>(self, other: Other, out: &mut [Mode]) -> Result<(), Fault>;
+    fn deal<R: Deal, Other: Node>(self, other: Other, out: &mut [FlatLeaf]) -> Result<(), Fault>;
     fn zip<Other: Node>(self, other: Other) -> Self::Zip<Other>;
     fn reversed<Rest: Node>(self, rest: Rest) -> Self::Reversed<Rest>;
     /// Folds over the offsets in index order, by nested loops.
     fn fold_offsets<A>(self, base: isize, start: A, f: &mut impl FnMut(A, isize) -> A) -> A;
     /// Writes the leaves to the start of `out`.
-    fn write(self, out: &mut [Mode]);
+    fn write(self, out: &mut [FlatLeaf]);
     /// Takes the run-time values from the next leaves of `source`.
     fn read(source: &mut impl Source) -> Self;
     /// Prints the shape or the stride, or for a `tail`, the rest of an open tuple.
@@ -163,13 +163,13 @@ pub trait Node: Copy + Send + Sync + 'static {
     /// The leaves as values.
     #[inline(always)]
     fn leaves(self) -> Leaves<Self> {
-        let mut out = Leaves::<Self>::filled(Mode::UNIT);
+        let mut out = Leaves::<Self>::filled(FlatLeaf::UNIT);
         self.write(out.slice_mut());
         out
     }
 
     #[inline(always)]
-    fn from_leaves(mut leaves: &[Mode]) -> Self {
+    fn from_leaves(mut leaves: &[FlatLeaf]) -> Self {
         Self::read(&mut leaves)
     }
 
@@ -209,7 +209,7 @@ pub const fn pair<A, B>(first: A, second: B) -> Pair<A, B> {
 
 pub type One<A> = HCons<A, HNil>;
 pub type Pair<A, B> = HCons<A, HCons<B, HNil>>;
-pub type Leaves<A> = ArrayOf<Mode, Count<A>>;
+pub type Leaves<A> = ArrayOf<FlatLeaf, Count<A>>;
 
 pub type IsLeaf<A> = <A as Node>::IsLeaf;
 pub type IsStatic<A> = <A as Node>::IsStatic;

@@ -75,7 +75,7 @@ impl<E: Extent> Shape for E {
 
     #[inline(always)]
     fn read_extents(source: &mut impl Source) -> Self {
-        E::from_value(source.next_mode().extent)
+        E::from_value(source.next_leaf().extent)
     }
 }
 
@@ -99,7 +99,7 @@ impl<I: Int> Stride for I {
 
     #[inline(always)]
     fn read_strides(source: &mut impl Source) -> Self {
-        I::from_signed(source.next_mode().stride)
+        I::from_signed(source.next_leaf().stride)
     }
 }
 

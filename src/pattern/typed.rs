@@ -5,7 +5,7 @@
 
 use crate::algebra::{Composing, RowsFirst, Rule, packed};
 use crate::error::{Cause, Fault, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{Layout, LayoutOf};
 use crate::meta::*;
 use core::cmp::Reverse;
@@ -58,14 +58,14 @@ type SizeStatus<M, Group> = IfStatus<
 
 /// Gives the leaf of `group` with a stride, which marks the inferred name, its size in a mode of `size`.
 #[inline(always)]
-pub fn infer(group: &mut [Mode], size: usize) -> Result<(), Fault> {
+pub fn infer(group: &mut [FlatLeaf], size: usize) -> Result<(), Fault> {
     flat::validate(group)?;
     let given = flat::size(group);
     match group.iter_mut().find(|name| name.stride != 0) {
         Some(name) => {
             require(given != 0, Cause::ZeroExtent.fault())?;
             require(size.is_multiple_of(given), Cause::NotMultiple.of(size, given))?;
-            *name = Mode { extent: size / given, static_extent: false, ..Mode::UNIT };
+            *name = FlatLeaf { extent: size / given, static_extent: false, ..FlatLeaf::UNIT };
             Ok(())
         }
         None => require(size == given, Cause::PatternSize.of(size, given)),

@@ -31,12 +31,12 @@ pub struct InRange;
 
 impl Match for InRange {
     // `Known` comes first, so that a run-time index passes in generic code too.
-    type Leaf<C: Extent, D: Int, Mode: Node> =
-        RefuseIf<And<C::Known, NotBelow<C, Mode::Size>>, cause::CoordinateRange, C, Mode::Size>;
-    type List<R: Nat, Mode: Node> = Require<Equal<R, Mode::Rank>, cause::CoordinateRank, R, Mode::Rank>;
+    type Leaf<C: Extent, D: Int, Part: Node> =
+        RefuseIf<And<C::Known, NotBelow<C, Part::Size>>, cause::CoordinateRange, C, Part::Size>;
+    type List<R: Nat, Part: Node> = Require<Equal<R, Part::Rank>, cause::CoordinateRank, R, Part::Rank>;
 
     #[inline(always)]
-    fn leaf<Mode: Node>(index: usize, mode: Mode) -> Result<(), Fault> {
+    fn leaf<Part: Node>(index: usize, mode: Part) -> Result<(), Fault> {
         require(index < mode.size(), Cause::CoordinateRange.of(index, mode.size()))
     }
 }

@@ -5,7 +5,7 @@
 
 use crate::algebra::Compose;
 use crate::error::Error;
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 use crate::layout::{IsLayout, NodeOf};
 use crate::meta::*;
 
@@ -36,7 +36,7 @@ fn by_steps<A: Node, R: Node>(tile: A, positions: impl Node) -> Option<R> {
         let last = leaf.extent.checked_sub(1).filter(|_| leaf.static_extent)?;
         let mut rest = if last == 0 { 0 } else { usize::try_from(positions.at(index)).ok()? };
         leaf.stride = 0;
-        for (&Mode { extent, stride, .. }, reached) in modes.slice().iter().zip(reached.slice_mut()) {
+        for (&FlatLeaf { extent, stride, .. }, reached) in modes.slice().iter().zip(reached.slice_mut()) {
             let digit = rest.checked_rem(extent)?;
             *reached = digit.checked_mul(last)?.checked_add(*reached).filter(|&reached| reached < extent)?;
             leaf.stride += digit as isize * stride;

@@ -3,7 +3,7 @@
 use super::fragments::keep_whole;
 use crate::dynamic::DynLayout;
 use crate::error::{Cause, Verb};
-use crate::flat::{self, Merge, Mode};
+use crate::flat::{self, FlatLeaf, Merge};
 use alloc::vec;
 use alloc::vec::Vec;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -59,7 +59,7 @@ struct Sum {
 }
 
 impl Sum {
-    fn add_mode(&mut self, index: &Ident, leaves: &[Mode]) {
+    fn add_mode(&mut self, index: &Ident, leaves: &[FlatLeaf]) {
         let mut position = 1;
         for (k, leaf) in leaves.iter().enumerate() {
             // The last leaf has no end, and an empty one no digit.

@@ -3,13 +3,16 @@
 use super::loops::Loop;
 use super::nest::take_merged;
 use super::panel::Panel;
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use core::ops::Range;
 
 /// Panels of one row that together visit the `indices` of up to `N` layouts, in order. A row ends
 /// wherever one of the layouts reaches the end of its first leaf.
 #[inline]
-pub fn runs_by_index<const N: usize>(layouts: &[&[Mode]], mut indices: Range<usize>) -> impl Iterator<Item = Panel<N>> {
+pub fn runs_by_index<const N: usize>(
+    layouts: &[&[FlatLeaf]],
+    mut indices: Range<usize>,
+) -> impl Iterator<Item = Panel<N>> {
     core::iter::from_fn(move || {
         if indices.is_empty() {
             return None;

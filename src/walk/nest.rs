@@ -3,7 +3,7 @@
 use super::loops::Loop;
 use super::panel::Panel;
 use super::share::Share;
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 use arrayvec::ArrayVec;
 
 /// Each loop has two steps or more, and a size fits `isize`, so no nest has more loops than this.
@@ -41,7 +41,7 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
     ///
     /// Returns false if they share none, as `(2,3)` and `(3,2)` may not, or if there is no room.
     #[inline]
-    pub fn refine(&mut self, layouts: &mut [&[Mode]], scale: [usize; N]) -> bool {
+    pub fn refine(&mut self, layouts: &mut [&[FlatLeaf]], scale: [usize; N]) -> bool {
         // What is left of each operand's current leaf.
         let (mut left, mut strides) = ([1; N], [0; N]);
         loop {
@@ -151,8 +151,8 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
 
 /// Takes the next leaf, together with those after it that continue it. Its extent is 1 only at the end.
 #[inline]
-pub(super) fn take_merged(leaves: &mut &[Mode]) -> Mode {
-    let mut merged = Mode::UNIT;
+pub(super) fn take_merged(leaves: &mut &[FlatLeaf]) -> FlatLeaf {
+    let mut merged = FlatLeaf::UNIT;
     while let [leaf, rest @ ..] = *leaves {
         if merged.extent == 1 {
             merged = *leaf;

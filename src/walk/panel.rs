@@ -1,7 +1,7 @@
 //! Two loops: the unit of work that is handed to the code compiled for a closure.
 
 use super::loops::Loop;
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 
 /// Some rows of equal length, in each of `N` operands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +19,7 @@ impl<const N: usize> Panel<N> {
     ///
     /// Most small jobs are of this kind, and this takes far less time than a [`Nest`](super::Nest).
     #[inline(always)]
-    pub fn of(layouts: [&[Mode]; N]) -> Option<Self> {
+    pub fn of(layouts: [&[FlatLeaf]; N]) -> Option<Self> {
         let (mut earlier, mut last) = (Loop::ONCE, Loop::ONCE);
         for place in 0..layouts[0].len() {
             let next = loop_at(layouts, place)?;
@@ -42,7 +42,7 @@ impl<const N: usize> Panel<N> {
     /// The loops of matrices with the same extents, and whether the second should be the inner one.
     /// Nothing is merged or swapped, so an extent or a stride that is static stays a constant.
     #[inline(always)]
-    pub fn of_matrices(layouts: [&[Mode]; N]) -> Option<(Self, bool)> {
+    pub fn of_matrices(layouts: [&[FlatLeaf]; N]) -> Option<(Self, bool)> {
         let &[down, across] = layouts[0] else { return None };
         let by_rows = down.step() != 1 && across.step() <= down.step().max(1);
         let panel = Self { start: [0; N], row: loop_at(layouts, 0)?, rows: loop_at(layouts, 1)? };
@@ -85,7 +85,7 @@ impl<const N: usize> Panel<N> {
 
 /// The loop over the leaf at `place` of each layout, if those have one extent, and the layouts as many leaves.
 #[inline(always)]
-fn loop_at<const N: usize>(layouts: [&[Mode]; N], place: usize) -> Option<Loop<N>> {
+fn loop_at<const N: usize>(layouts: [&[FlatLeaf]; N], place: usize) -> Option<Loop<N>> {
     let mut each = Loop { extent: layouts[0][place].extent, strides: [0; N] };
     let mut k = 0;
     // Iterators would not fold away in a build for size.

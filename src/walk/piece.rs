@@ -4,11 +4,11 @@
 //! `(16,5)`, and `80..90` is `(10,1)`. A piece takes some leaves whole, a part of the next one, and
 //! one step of the rest.
 
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use core::ops::Range;
 
 /// How many of `indices`, which is not empty, make the longest piece that starts with the first.
-fn longest(leaves: &[Mode], indices: Range<usize>) -> usize {
+fn longest(leaves: &[FlatLeaf], indices: Range<usize>) -> usize {
     let (mut start, mut most, mut unit) = (indices.start, indices.len(), 1);
     for leaf in &leaves[..leaves.len().saturating_sub(1)] {
         let digit = start % leaf.extent;
@@ -21,7 +21,7 @@ fn longest(leaves: &[Mode], indices: Range<usize>) -> usize {
 }
 
 /// The same for a piece of two modes at once.
-fn longest_in_both(ours: &[Mode], theirs: &[Mode], Range { start, mut end }: Range<usize>) -> usize {
+fn longest_in_both(ours: &[FlatLeaf], theirs: &[FlatLeaf], Range { start, mut end }: Range<usize>) -> usize {
     loop {
         let len = longest(ours, start..end);
         end = start + longest(theirs, start..start + len);
@@ -32,22 +32,22 @@ fn longest_in_both(ours: &[Mode], theirs: &[Mode], Range { start, mut end }: Ran
 }
 
 /// Gives `piece` the extents of `len` indices of `leaves`, as [`longest`] found them.
-fn shorten(piece: &mut [Mode], leaves: &[Mode], mut len: usize) {
+fn shorten(piece: &mut [FlatLeaf], leaves: &[FlatLeaf], mut len: usize) {
     for (shortened, leaf) in piece.iter_mut().zip(leaves) {
         (shortened.extent, len) = if len <= leaf.extent { (len, 1) } else { (leaf.extent, len / leaf.extent) };
     }
 }
 
 /// Where a piece starts, and its leaves.
-pub type Piece<'a> = (isize, &'a [Mode]);
+pub type Piece<'a> = (isize, &'a [FlatLeaf]);
 
 /// A layout that is not empty, to be cut by [`pad`].
 pub struct Uncut<'a> {
-    pub leaves: &'a [Mode],
+    pub leaves: &'a [FlatLeaf],
     /// A copy of the leaves, to be shortened to each piece in turn.
-    pub piece: &'a mut [Mode],
+    pub piece: &'a mut [FlatLeaf],
     /// The top-level modes, as extents.
-    pub sizes: &'a [Mode],
+    pub sizes: &'a [FlatLeaf],
 }
 
 /// Cuts the first layout into pieces: those that the second, which has no larger mode, covers, each
@@ -90,7 +90,7 @@ fn pad_from(
 
 /// The fewest leading leaves that make up `size`. Those of extent 1 that follow them are left to
 /// the next mode, where they change nothing.
-fn leading(leaves: &[Mode], size: usize) -> &[Mode] {
+fn leading(leaves: &[FlatLeaf], size: usize) -> &[FlatLeaf] {
     let (mut count, mut taken) = (0, 1);
     while taken < size {
         taken *= leaves[count].extent;

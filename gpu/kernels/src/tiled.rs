@@ -56,15 +56,15 @@ pub struct Side {
 }
 
 /// Some of a tile's loops. A word's *places* are its offset in the source's part of shared memory, plus
-/// 2¹⁶ times that in the destination's. They are the sum of an entry from the table of each of two axes.
+/// 2¹⁶ times that in the destination's. They are the sum of an entry from the table of each of two directions.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Axis {
+pub struct Direction {
     /// The steps are differences of places.
     pub loops: Loops<u32, TILE_LOOPS>,
     /// The product of their extents.
     pub size: u32,
-    /// A warp has 2 to this power of lanes along the axis.
+    /// A warp has 2 to this power of lanes along the direction.
     pub lane_bits: u32,
     /// How many entries the table has: `size`, rounded up to whole patches.
     pub entries: u32,
@@ -81,8 +81,8 @@ pub struct Plan {
     /// The destination and the source.
     pub sides: [Side; 2],
     /// The one that starts with the source's fastest loop, and the other.
-    pub axes: [Axis; 2],
-    /// How many patches there are along the first axis. In a patch, each lane moves a square of words.
+    pub directions: [Direction; 2],
+    /// How many patches there are along the first direction. In a patch, each lane moves a square of words.
     pub patches_across: Divisor,
     /// How many there are in all.
     pub patches: u32,
@@ -186,39 +186,44 @@ impl<'a, S: Shared> Thread<'a, S> {
                 }
             }
         });
-        self.fill_table::<SQUARE>(&self.plan.axes[0], self.start(1) + self.plan.first_word + (self.start(0) << 16), 0);
+        self.fill_table::<SQUARE>(
+            &self.plan.directions[0],
+            self.start(1) + self.plan.first_word + (self.start(0) << 16),
+            0,
+        );
         // The last threads take the other table, so that both are filled at once.
-        self.fill_table::<SQUARE>(&self.plan.axes[1], 0, THREADS / 2);
+        self.fill_table::<SQUARE>(&self.plan.directions[1], 0, THREADS / 2);
     }
 
     /// A lane's entries for one patch lie side by side, though its words are a row of lanes apart.
     #[inline(always)]
-    fn fill_table<const SQUARE: usize>(&self, axis: &Axis, origin: u32, first_thread: u32) {
+    fn fill_table<const SQUARE: usize>(&self, direction: &Direction, origin: u32, first_thread: u32) {
         let (square, mut entry) = (SQUARE as u32, (self.number + first_thread) % THREADS);
-        while entry < axis.entries {
-            let index = Self::first_index::<SQUARE>(axis, entry / square) + ((entry % square) << axis.lane_bits);
+        while entry < direction.entries {
+            let index =
+                Self::first_index::<SQUARE>(direction, entry / square) + ((entry % square) << direction.lane_bits);
             let mut places = origin;
             // An entry past the end repeats the first, so that it is safe to load from.
-            axis.loops.digits(if index < axis.size { index } else { 0 }, |digit, _, step| {
+            direction.loops.digits(if index < direction.size { index } else { 0 }, |digit, _, step| {
                 places = places.wrapping_add(step.wrapping_mul(digit));
             });
             // SAFETY: the table has this entry, which no other thread writes.
-            unsafe { self.shared.write(axis.table + 4 * entry, places) };
+            unsafe { self.shared.write(direction.table + 4 * entry, places) };
             entry += THREADS;
         }
     }
 
     /// The index of the first word of a group of entries. The groups count lanes, and then patches.
     #[inline(always)]
-    fn first_index<const SQUARE: usize>(axis: &Axis, group: u32) -> u32 {
-        let lane = group & ((1 << axis.lane_bits) - 1);
+    fn first_index<const SQUARE: usize>(direction: &Direction, group: u32) -> u32 {
+        let lane = group & ((1 << direction.lane_bits) - 1);
         (group - lane) * SQUARE as u32 + lane
     }
 
     /// The second step: moves words of the type `W` from the source's part of shared memory to the destination's.
     #[inline(always)]
     pub fn permute<W: Copy, const SQUARE: usize>(&self) {
-        let [x, y] = &self.plan.axes;
+        let [x, y] = &self.plan.directions;
         let (lane, mut patch) = (self.number % LANES, self.number / LANES);
         while patch < self.plan.patches {
             let (down, across) = self.plan.patches_across.split(patch);
@@ -227,14 +232,16 @@ impl<'a, S: Shared> Thread<'a, S> {
                 (down << y.lane_bits) + (lane >> x.lane_bits),
             ];
             // SAFETY: each table has its group, aligned to its size, and the first step has filled it.
-            let entries = |axis: &Axis, group: u32| unsafe {
-                self.shared.read::<[u32; SQUARE]>(axis.table + group * 4 * SQUARE as u32)
+            let entries = |direction: &Direction, group: u32| unsafe {
+                self.shared.read::<[u32; SQUARE]>(direction.table + group * 4 * SQUARE as u32)
             };
             let (xs, ys) = (entries(x, groups[0]), entries(y, groups[1]));
-            let inside = |axis: &Axis, group: u32, k: usize| {
-                Self::first_index::<SQUARE>(axis, group) + ((k as u32) << axis.lane_bits) < axis.size
+            let inside = |direction: &Direction, group: u32, k: usize| {
+                Self::first_index::<SQUARE>(direction, group) + ((k as u32) << direction.lane_bits) < direction.size
             };
-            let is_whole = |axis: &Axis, patch: u32| (((patch + 1) * SQUARE as u32) << axis.lane_bits) <= axis.size;
+            let is_whole = |direction: &Direction, patch: u32| {
+                (((patch + 1) * SQUARE as u32) << direction.lane_bits) <= direction.size
+            };
             let is_whole = is_whole(x, across) && is_whole(y, down);
             #[expect(clippy::needless_range_loop, reason = "an iterator moves the array to local memory")]
             for j in 0..SQUARE {

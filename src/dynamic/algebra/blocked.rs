@@ -4,7 +4,7 @@ use super::operation::operation;
 use super::ordered::ordered;
 use super::product::pick;
 use crate::dynamic::shape::bare;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::dynamic::{DynLayout, DynTuple};
 use crate::error::{Cause, Fault, require};
 use alloc::vec::Vec;
@@ -16,10 +16,10 @@ enum Inner {
     Grid,
 }
 
-fn interleave(block: Part<'_>, grid: Part<'_>, inner: Inner) -> Result<Tree, Fault> {
+fn interleave(block: Part<'_>, grid: Part<'_>, inner: Inner) -> Result<Draft, Fault> {
     let rank = block.rank().max(grid.rank());
-    let grid = Tree::written(|out| out.push_tuple(|out| out.push_each(grid.padded_modes(rank))));
-    let (mut starts, mut out) = (Tree::new(), Tree::new());
+    let grid = Draft::written(|out| out.push_tuple(|out| out.push_each(grid.padded_modes(rank))));
+    let (mut starts, mut out) = (Draft::new(), Draft::new());
     pick(block, grid.root(), &mut starts)?;
     out.push_tuple(|out| {
         for (block, starts) in block.padded_modes(rank).zip(starts.root().modes()) {
@@ -33,7 +33,7 @@ fn interleave(block: Part<'_>, grid: Part<'_>, inner: Inner) -> Result<Tree, Fau
     Ok(out)
 }
 
-fn cover(block: Part<'_>, target: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Tree, Fault> {
+fn cover(block: Part<'_>, target: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Draft, Fault> {
     let target = bare(target)?;
     let rank = target.root().rank();
     require(block.rank() <= rank, Cause::TargetRank.of(block.rank(), rank))?;

@@ -2,12 +2,12 @@
 
 use super::operation::operation;
 use super::tiler::Rule;
-use crate::dynamic::tree::{PerLeaf, Tree};
+use crate::dynamic::tree::{Draft, PerLeaf};
 use crate::dynamic::{DynLayout, DynTiler};
-use crate::flat::{self, Merge, Mode};
+use crate::flat::{self, FlatLeaf, Merge};
 
 /// The modes that other operations walk, which may be none. See [`flat::coalesce`] for `keep_last`.
-pub fn merged(leaves: &[Mode], keep_last: bool) -> PerLeaf<Mode> {
+pub fn merged(leaves: &[FlatLeaf], keep_last: bool) -> PerLeaf<FlatLeaf> {
     let mut modes = PerLeaf::from_slice(leaves);
     let kept = flat::coalesce(&mut modes, Merge::All, keep_last).len();
     modes.drain(..modes.len() - kept);
@@ -24,7 +24,7 @@ impl DynLayout {
     /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).coalesce().to_string(), "24:1");
     /// ```
     pub fn coalesce(&self) -> Self {
-        Self::trusted(Tree::of_list(&merged(self.leaves(), false)))
+        Self::trusted(Draft::of_list(&merged(self.leaves(), false)))
     }
 }
 

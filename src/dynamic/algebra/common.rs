@@ -3,13 +3,13 @@
 use super::coalesce::merged;
 use super::right_inverse::links;
 use crate::dynamic::DynLayout;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::flat;
 
-fn common(a: Part<'_>, b: Part<'_>) -> Tree {
+fn common(a: Part<'_>, b: Part<'_>) -> Draft {
     let mut chain = links(b);
     let count = flat::common_chain(&merged(a.leaves, false), &mut chain);
-    Tree::of_list(&chain[..count])
+    Draft::of_list(&chain[..count])
 }
 
 impl DynLayout {

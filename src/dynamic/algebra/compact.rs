@@ -1,14 +1,14 @@
 //! Column-major and row-major layouts.
 
 use crate::dynamic::shape::bare;
-use crate::dynamic::tree::Tree;
+use crate::dynamic::tree::Draft;
 use crate::dynamic::{DynLayout, DynTuple};
 use crate::error::{Error, Verb, or_panic};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use core::cmp::Reverse;
 
 /// Gives `tree` compact strides in the order of `key`, as [`flat::compact`] does.
-pub fn packed<K: Ord>(mut tree: Tree, key: impl Fn(usize, Mode) -> Option<K>) -> Tree {
+pub fn packed<K: Ord>(mut tree: Draft, key: impl Fn(usize, FlatLeaf) -> Option<K>) -> Draft {
     flat::compact(&tree.leaves.clone(), &mut tree.leaves, key);
     tree
 }

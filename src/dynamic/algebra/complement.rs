@@ -3,20 +3,20 @@
 use super::operation::operation;
 use crate::dynamic::DynTuple;
 use crate::dynamic::shape::bare;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::error::Fault;
-use crate::flat::{self, Holes, Mode};
+use crate::flat::{self, FlatLeaf, Holes};
 use alloc::vec::Vec;
 
 /// The holes of a layout, and its period.
 pub struct Survey {
     pub holes: Holes,
     /// The holes that have room for a second copy.
-    pub modes: Vec<Mode>,
+    pub modes: Vec<FlatLeaf>,
 }
 
 impl Survey {
-    pub fn of(leaves: &[Mode]) -> Result<Self, Fault> {
+    pub fn of(leaves: &[FlatLeaf]) -> Result<Self, Fault> {
         let mut modes = Vec::with_capacity(leaves.len() + 1);
         modes.extend_from_slice(leaves);
         let holes = flat::holes(&mut modes)?;
@@ -26,7 +26,7 @@ impl Survey {
     }
 
     /// The complement that has `periods` periods.
-    pub fn filled(mut self, periods: usize) -> Result<Vec<Mode>, Fault> {
+    pub fn filled(mut self, periods: usize) -> Result<Vec<FlatLeaf>, Fault> {
         if periods != 1 {
             self.modes.push(self.holes.periods(periods)?);
         }
@@ -34,10 +34,10 @@ impl Survey {
     }
 }
 
-fn complement(a: Part<'_>, target: &DynTuple<usize>) -> Result<Tree, Fault> {
+fn complement(a: Part<'_>, target: &DynTuple<usize>) -> Result<Draft, Fault> {
     let (target, survey) = (bare(target)?, Survey::of(a.leaves)?);
     let periods = flat::periods_in(&target.leaves, survey.holes.period);
-    Ok(Tree::of_list(&survey.filled(periods)?))
+    Ok(Draft::of_list(&survey.filled(periods)?))
 }
 
 operation! {

@@ -4,13 +4,13 @@ use super::coalesce::merged;
 use super::operation::operation;
 use super::tiler::Rule;
 use crate::dynamic::DynTiler;
-use crate::dynamic::tree::{Part, PerLeaf, Tree};
+use crate::dynamic::tree::{Draft, Part, PerLeaf};
 use crate::error::{Cause, Fault, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use alloc::vec::Vec;
 
 /// Refuses a leaf that steps below offset 0, even in an empty layout.
-pub fn check_forwards(leaves: &[Mode]) -> Result<(), Fault> {
+pub fn check_forwards(leaves: &[FlatLeaf]) -> Result<(), Fault> {
     leaves
         .iter()
         .try_for_each(|leaf| require(leaf.stride >= 0 || leaf.extent <= 1, Cause::NegativeStride.of(leaf.step(), 0)))
@@ -18,7 +18,7 @@ pub fn check_forwards(leaves: &[Mode]) -> Result<(), Fault> {
 
 /// Writes `b`, with each leaf replaced by the pieces of it that fall in the modes `a`. The
 /// positions of `b` have been checked.
-pub fn trace(a: &[Mode], b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
+pub fn trace(a: &[FlatLeaf], b: Part<'_>, out: &mut Draft) -> Result<(), Fault> {
     let a = match a {
         [] => return scale(0, b, out),
         [only] => return scale(only.stride, b, out),
@@ -42,7 +42,7 @@ pub fn trace(a: &[Mode], b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
 }
 
 /// [`trace`] through a single mode, which has no end and so splits nothing.
-fn scale(stride: isize, b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
+fn scale(stride: isize, b: Part<'_>, out: &mut Draft) -> Result<(), Fault> {
     let first = out.leaves.len();
     out.push(b);
     for leaf in &mut out.leaves[first..] {
@@ -53,8 +53,8 @@ fn scale(stride: isize, b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
 
 fn replace_leaves(
     part: Part<'_>,
-    out: &mut Tree,
-    write: &mut dyn FnMut(Mode, &mut Tree) -> Result<(), Fault>,
+    out: &mut Draft,
+    write: &mut dyn FnMut(FlatLeaf, &mut Draft) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
     match part.as_leaf() {
         Some(leaf) => write(leaf, out),
@@ -64,7 +64,7 @@ fn replace_leaves(
 
 /// The pieces of a leaf of an empty `B`. There is no offset to get wrong, so what would split
 /// unevenly stays whole.
-fn split_empty(a: &[Mode], leaf: Mode) -> Result<Vec<Mode>, Fault> {
+fn split_empty(a: &[FlatLeaf], leaf: FlatLeaf) -> Result<Vec<FlatLeaf>, Fault> {
     let (mut extent, mut step) = (leaf.extent, leaf.step());
     let mut pieces = Vec::new();
     for (k, mode) in a.iter().enumerate() {
@@ -72,7 +72,7 @@ fn split_empty(a: &[Mode], leaf: Mode) -> Result<Vec<Mode>, Fault> {
         if is_last || (extent != 1 && step < mode.extent) {
             let room = if is_last { extent } else { mode.extent.div_ceil(step) };
             let taken = if room < extent && extent.is_multiple_of(room) { room } else { extent };
-            pieces.push(Mode::known(taken, flat::scale(mode.stride, step, taken)?));
+            pieces.push(FlatLeaf::known(taken, flat::scale(mode.stride, step, taken)?));
             if taken == extent {
                 break;
             }

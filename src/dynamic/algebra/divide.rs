@@ -6,13 +6,13 @@ use super::compose::{check_forwards, trace};
 use super::operation::operation;
 use super::tiler::Rule;
 use crate::dynamic::DynTiler;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::error::Fault;
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 
 const DIVIDING: Rule = Rule { keeps_rest: true, apply: divide };
 
-fn divide(a: Part<'_>, b: Part<'_>, overhang: bool, out: &mut Tree) -> Result<(), Fault> {
+fn divide(a: Part<'_>, b: Part<'_>, overhang: bool, out: &mut Draft) -> Result<(), Fault> {
     let size = a.size();
     check_forwards(b.leaves)?;
     let survey = Survey::of(b.leaves).map_err(|fault| earlier_gap(b.leaves, size).unwrap_or(fault))?;
@@ -20,7 +20,7 @@ fn divide(a: Part<'_>, b: Part<'_>, overhang: bool, out: &mut Tree) -> Result<()
     let periods = size.div_ceil(survey.holes.period);
     let starts = survey.filled(periods)?;
 
-    let mut positions = Tree::new();
+    let mut positions = Draft::new();
     positions.push_tuple(|positions| {
         positions.push(b);
         positions.push_list(&starts);
@@ -32,7 +32,7 @@ fn divide(a: Part<'_>, b: Part<'_>, overhang: bool, out: &mut Tree) -> Result<()
 /// A gap among the strides shorter than those that overlap. The trait solver takes the leaves by
 /// rising stride, so that is what it would report.
 #[cold]
-fn earlier_gap(b: &[Mode], size: usize) -> Option<Fault> {
+fn earlier_gap(b: &[FlatLeaf], size: usize) -> Option<Fault> {
     if flat::size(b) == 0 {
         return None;
     }

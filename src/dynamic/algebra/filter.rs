@@ -1,7 +1,7 @@
 //! The modes of stride 0: removing them, and listing them.
 
 use crate::dynamic::DynLayout;
-use crate::dynamic::tree::Tree;
+use crate::dynamic::tree::Draft;
 use crate::flat;
 
 impl DynLayout {
@@ -40,6 +40,6 @@ impl DynLayout {
     /// assert_eq!(DynLayout::new((4, 3), (1, 0)).nullspace().to_string(), "3:4");
     /// ```
     pub fn nullspace(&self) -> Self {
-        Self::trusted(Tree::of_list(flat::nullspace(&mut self.leaves().to_vec())))
+        Self::trusted(Draft::of_list(flat::nullspace(&mut self.leaves().to_vec())))
     }
 }

@@ -1,7 +1,7 @@
 //! `flatten`: the same leaves, with no nesting.
 
 use crate::dynamic::DynLayout;
-use crate::dynamic::tree::Tree;
+use crate::dynamic::tree::Draft;
 
 impl DynLayout {
     /// The same leaves in a single tuple, however many they are.
@@ -15,7 +15,7 @@ impl DynLayout {
     pub fn flatten(&self) -> Self {
         match self.root().as_leaf() {
             Some(_) => self.clone(),
-            None => Self::trusted(Tree::written(|out| out.push_flat(self.leaves()))),
+            None => Self::trusted(Draft::written(|out| out.push_flat(self.leaves()))),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::operation::operation;
 use crate::dynamic::DynLayout;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::error::{Error, Verb, or_panic};
 
-pub fn tuple_of<'a>(modes: impl IntoIterator<Item = Part<'a>>) -> Tree {
-    Tree::written(|out| out.push_tuple(|out| out.push_each(modes)))
+pub fn tuple_of<'a>(modes: impl IntoIterator<Item = Part<'a>>) -> Draft {
+    Draft::written(|out| out.push_tuple(|out| out.push_each(modes)))
 }
 
 operation! {
@@ -63,7 +63,7 @@ impl DynLayout {
 
     /// [`join`](Self::join), with an error if the size or the span does not fit `isize`.
     pub fn try_join(modes: impl IntoIterator<Item: Into<Self>>) -> Result<Self, Error> {
-        let mut out = Tree::new();
+        let mut out = Draft::new();
         out.push_tuple(|out| modes.into_iter().for_each(|mode| out.push(mode.into().root())));
         Self::checked(Ok(out), Verb::Append)
     }

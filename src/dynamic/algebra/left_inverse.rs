@@ -3,20 +3,20 @@
 use super::coalesce::merged;
 use super::compose::check_forwards;
 use super::operation::operation;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::error::{Cause, Fault, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use alloc::vec;
 
-fn left_inverse(a: Part<'_>) -> Result<Tree, Fault> {
+fn left_inverse(a: Part<'_>) -> Result<Draft, Fault> {
     require(a.size() != 0, Cause::ZeroExtent.fault())?;
     let a = merged(a.leaves, false);
     check_forwards(&a)?;
-    let mut pieces = vec![Mode::UNIT; a.len() + 1];
+    let mut pieces = vec![FlatLeaf::UNIT; a.len() + 1];
     let count = flat::left_inverse(&a, &mut pieces)?;
     // Merging multiplies extents, which must not overflow.
     flat::validate(&pieces[..count])?;
-    Ok(Tree::of_list(&merged(&pieces[..count], false)))
+    Ok(Draft::of_list(&merged(&pieces[..count], false)))
 }
 
 operation! {

@@ -2,7 +2,7 @@
 
 use super::join::tuple_of;
 use super::operation::operation;
-use crate::dynamic::tree::{Part, PerLeaf, Tree};
+use crate::dynamic::tree::{Draft, Part, PerLeaf};
 use crate::error::{Cause, Fault, require};
 use core::ops::Range;
 
@@ -10,16 +10,16 @@ fn mode(a: Part<'_>, k: usize) -> Result<Part<'_>, Fault> {
     a.modes().nth(k).ok_or(Cause::ModeRange.of(k, a.rank()))
 }
 
-fn select(a: Part<'_>, numbers: &[usize]) -> Result<Tree, Fault> {
+fn select(a: Part<'_>, numbers: &[usize]) -> Result<Draft, Fault> {
     numbers.iter().map(|&k| mode(a, k)).collect::<Result<PerLeaf<_>, _>>().map(tuple_of)
 }
 
-fn take(a: Part<'_>, Range { start, end }: Range<usize>) -> Result<Tree, Fault> {
+fn take(a: Part<'_>, Range { start, end }: Range<usize>) -> Result<Draft, Fault> {
     require(start <= end && end <= a.rank(), Cause::BadModeSpan.of(start, end))?;
     Ok(tuple_of(a.modes().take(end).skip(start)))
 }
 
-fn group(a: Part<'_>, range: Range<usize>) -> Result<Tree, Fault> {
+fn group(a: Part<'_>, range: Range<usize>) -> Result<Draft, Fault> {
     let grouped = take(a, range.clone())?;
     // As in CuTe, an empty range adds no mode.
     let grouped = (!range.is_empty()).then(|| grouped.root());

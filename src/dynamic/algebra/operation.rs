@@ -2,7 +2,7 @@
 
 /// A method of `DynLayout` with its `try_` twin, both linked to the typed method of that name.
 ///
-/// `$body` computes a `Result<Tree, Fault>` from the layout's root. It should only call a
+/// `$body` computes a `Result<Draft, Fault>` from the layout's root. It should only call a
 /// function that is not generic, so that the work is compiled once.
 macro_rules! operation {
     (

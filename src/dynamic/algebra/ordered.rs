@@ -2,7 +2,7 @@
 
 use super::compact::packed;
 use crate::dynamic::shape::bare;
-use crate::dynamic::tree::Tree;
+use crate::dynamic::tree::Draft;
 use crate::dynamic::{DynLayout, DynTuple};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use alloc::vec::Vec;
@@ -22,7 +22,7 @@ fn push_keys(shape: &DynTuple<usize>, order: &DynTuple<usize>, keys: &mut Vec<us
     }
 }
 
-pub fn ordered(shape: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Tree, Fault> {
+pub fn ordered(shape: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Draft, Fault> {
     let mut keys = Vec::new();
     push_keys(shape, order, &mut keys)?;
     Ok(packed(bare(shape)?, |k, _| Some(keys[k])))

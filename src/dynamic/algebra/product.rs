@@ -5,17 +5,17 @@ use super::compose::trace;
 use super::operation::operation;
 use super::tiler::Rule;
 use crate::dynamic::DynTiler;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::error::Fault;
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 
 /// Writes the starts of the copies of `a` that `b` picks.
-pub fn pick(a: Part<'_>, b: Part<'_>, out: &mut Tree) -> Result<(), Fault> {
+pub fn pick(a: Part<'_>, b: Part<'_>, out: &mut Draft) -> Result<(), Fault> {
     let Survey { holes, modes: mut copies } = Survey::of(a.leaves)?;
     flat::check_copy_numbers(b.leaves, &copies)?;
     // A period beyond `isize` matters only if `b` steps into a second one, and then the longest
     // stride makes the span too large as well.
-    copies.push(Mode::known(1, isize::try_from(holes.period).unwrap_or(isize::MAX)));
+    copies.push(FlatLeaf::known(1, isize::try_from(holes.period).unwrap_or(isize::MAX)));
     let mut first = out.leaves.len();
     trace(&copies, b, out)?;
     // The pieces of each leaf that counts backwards are turned round. Their extents multiply to its own.

@@ -2,21 +2,21 @@
 
 use super::join::tuple_of;
 use super::operation::operation;
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::error::{Cause, Fault, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 
-fn recast(a: Part<'_>, n: usize, rewrite: fn(&mut [Mode], usize) -> Result<(), Fault>) -> Result<Tree, Fault> {
+fn recast(a: Part<'_>, n: usize, rewrite: fn(&mut [FlatLeaf], usize) -> Result<(), Fault>) -> Result<Draft, Fault> {
     require(isize::try_from(n).is_ok(), Cause::TooLarge.fault())?;
     let mut tree = a.to_tree();
     rewrite(&mut tree.leaves, n).map(|()| tree)
 }
 
-fn downcast(a: Part<'_>, n: usize) -> Result<Tree, Fault> {
+fn downcast(a: Part<'_>, n: usize) -> Result<Draft, Fault> {
     if a.leaves.iter().any(|leaf| leaf.stride == 1) {
         return recast(a, n, flat::downcast);
     }
-    let first = tuple_of([Part::leaf(&Mode::known(1, 1))].into_iter().chain(a.padded_modes(1)));
+    let first = tuple_of([Part::leaf(&FlatLeaf::known(1, 1))].into_iter().chain(a.padded_modes(1)));
     recast(tuple_of([first.root()].into_iter().chain(a.modes().skip(1))).root(), n, flat::downcast)
 }
 

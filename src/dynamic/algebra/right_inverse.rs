@@ -2,11 +2,11 @@
 
 use super::coalesce::merged;
 use crate::dynamic::DynLayout;
-use crate::dynamic::tree::{Part, PerLeaf, Tree};
-use crate::flat::{self, Mode};
+use crate::dynamic::tree::{Draft, Part, PerLeaf};
+use crate::flat::{self, FlatLeaf};
 
 /// The leaves of the right inverse, which may be none.
-pub fn links(a: Part<'_>) -> PerLeaf<Mode> {
+pub fn links(a: Part<'_>) -> PerLeaf<FlatLeaf> {
     let modes = merged(a.leaves, false);
     let mut links = modes.clone();
     let count = flat::right_inverse(&modes, &mut links);
@@ -24,6 +24,6 @@ impl DynLayout {
     /// assert_eq!(DynLayout::new((2, 3), (3, 1)).right_inverse().to_string(), "(3,2):(2,1)");
     /// ```
     pub fn right_inverse(&self) -> Self {
-        Self::trusted(Tree::of_list(&links(self.root())))
+        Self::trusted(Draft::of_list(&links(self.root())))
     }
 }

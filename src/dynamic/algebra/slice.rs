@@ -1,12 +1,12 @@
 //! `slice`: fixing some modes, and keeping those under a wildcard.
 
 use crate::dynamic::index::{check_rank, offset_in_range};
-use crate::dynamic::tree::{Part, Tree};
+use crate::dynamic::tree::{Draft, Part};
 use crate::dynamic::{DynLayout, DynTuple};
 use crate::error::{Error, Fault, Verb, or_panic};
 
 /// Writes the modes under the wildcards, and returns the offset of the others.
-fn cut(a: Part<'_>, coord: &DynTuple<Option<usize>>, kept: &mut Tree) -> Result<isize, Fault> {
+fn cut(a: Part<'_>, coord: &DynTuple<Option<usize>>, kept: &mut Draft) -> Result<isize, Fault> {
     match coord {
         DynTuple::Leaf(Some(index)) => offset_in_range(a, *index),
         DynTuple::Leaf(None) => {
@@ -47,7 +47,7 @@ impl DynLayout {
             // A lone wildcard keeps the layout as it is, and not as the only mode of a tuple.
             return Ok((self.clone(), 0));
         }
-        let mut kept = Tree::new();
+        let mut kept = Draft::new();
         let offset =
             kept.push_tuple(|kept| cut(self.root(), &coord, kept)).map_err(|fault| fault.during(Verb::Slice))?;
         Ok((Self::trusted(kept), offset))

@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
-use super::axis::{Axis, Side};
 use super::cache::LINE;
+use super::dim::{Dim, Side};
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
 use super::vector::{Vector, with_registers};
@@ -76,7 +76,7 @@ unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
 ///
 /// As for [`cover`], at each step.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile, batch: Axis) {
+unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile, batch: Dim) {
     let (src, dst) = (tile.listed_src(), tile.listed_dst());
     for i in Starts::new(dst.count(), DST) {
         for j in Starts::new(src.count(), SRC) {

@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 use core::ptr;
 
-use super::axis::Pointers;
+use super::dim::Pointers;
 
 /// Few enough rows for their addresses to stay in registers.
 pub const MAX_BAND: usize = 4;

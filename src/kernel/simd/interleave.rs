@@ -9,8 +9,8 @@
 //! A group that is shorter than a lane is still loaded or stored whole. The excess falls on the
 //! following records, which are written afterwards; the last few records are copied one by one.
 
-use super::axis::Pointers;
 use super::blocks::{Block, Starts, stretches};
+use super::dim::Pointers;
 use super::records::{Direction, Format, RecordKernel, Records};
 use super::spacing::{Band, Even, Held};
 use super::transpose::Lanes;

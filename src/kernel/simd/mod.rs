@@ -13,10 +13,10 @@
     allow(dead_code, unused_imports, unused_macros, reason = "a back end takes only the algorithms that suit it")
 )]
 
-pub mod axis;
 pub mod backend;
 pub mod blocks;
 pub mod cache;
+pub mod dim;
 pub mod element;
 pub mod interleave;
 pub mod pixels;

@@ -1,6 +1,6 @@
 //! Rows and records, the unit of work of a copy with a narrow mode.
 
-use super::axis::{Axis, Pointers, Side};
+use super::dim::{Dim, Pointers, Side};
 use super::element::{Class, for_size};
 
 /// Shorter rows would be spent mostly in a kernel's set-up and scalar tail.
@@ -41,8 +41,8 @@ pub struct Records<'a> {
     pub rows: &'a [isize],
     /// The number of records: enough for each row to have `MIN_ROW_BYTES`.
     pub count: usize,
-    /// The whole copy is repeated along this axis, so that a kernel is set up only once.
-    pub batch: Axis,
+    /// The whole copy is repeated along this loop, so that a kernel is set up only once.
+    pub batch: Dim,
 }
 
 impl Records<'_> {

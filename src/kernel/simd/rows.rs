@@ -1,7 +1,7 @@
 //! Writing out the rows of a staging buffer.
 
-use super::axis::Pointers;
 use super::cache::LINE;
+use super::dim::Pointers;
 use super::element::{Class, Exactly, UpToTwice};
 use super::tile::Tile;
 use super::vector::{Vector, with_registers};

@@ -1,6 +1,6 @@
 //! The kernel that reorders the bytes of each lane in a line.
 
-use super::axis::{Axis, Pointers};
+use super::dim::{Dim, Pointers};
 use super::vector::{LANE, TwoLanes, Vector, with_registers};
 
 /// How to make a lane of the destination from one or two lanes of the source.
@@ -18,13 +18,13 @@ pub struct Ingredient {
     pub order: [u8; LANE],
 }
 
-/// Follows the recipe at each step of the axis, in order.
+/// Follows the recipe at each step of the loop, in order.
 ///
 /// # Safety
 ///
 /// At each step, a lane of the destination may be written. The recipe's lanes lie between elements
 /// of the source, and its orders take only elements' bytes.
-pub type ShuffleKernel = unsafe fn(Pointers, Axis, &Recipe);
+pub type ShuffleKernel = unsafe fn(Pointers, Dim, &Recipe);
 
 pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
     // SAFETY: a kernel's conditions are those of `shuffle`.
@@ -40,15 +40,15 @@ pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
 ///
 /// As for a [`ShuffleKernel`], and the processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn shuffle<V: TwoLanes, const N: usize>(mut at: Pointers, steps: Axis, recipe: [Ingredient; N]) {
-    // SAFETY: a register takes two steps of the axis, or the last one twice.
+unsafe fn shuffle<V: TwoLanes, const N: usize>(mut at: Pointers, steps: Dim, recipe: [Ingredient; N]) {
+    // SAFETY: a register takes two steps of the loop, or the last one twice.
     unsafe {
         for _ in 0..steps.extent / 2 {
             shuffle_two::<V, N>(at, steps, &recipe);
             at = at.along(&steps, 2);
         }
         if steps.extent % 2 == 1 {
-            shuffle_two::<V, N>(at, Axis::ONCE, &recipe);
+            shuffle_two::<V, N>(at, Dim::ONCE, &recipe);
         }
     }
 }
@@ -57,7 +57,7 @@ unsafe fn shuffle<V: TwoLanes, const N: usize>(mut at: Pointers, steps: Axis, re
 ///
 /// As for [`shuffle`], at `at` and one `step` further.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn shuffle_two<V: TwoLanes, const N: usize>(at: Pointers, step: Axis, recipe: &[Ingredient; N]) {
+unsafe fn shuffle_two<V: TwoLanes, const N: usize>(at: Pointers, step: Dim, recipe: &[Ingredient; N]) {
     // SAFETY: the same conditions. The lanes are stored in order, since they may overlap.
     unsafe {
         let mut result = V::UNINIT;

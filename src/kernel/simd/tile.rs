@@ -1,13 +1,13 @@
 //! A tile, the unit of work of a transposing copy, and the scalar kernel that copies one.
 
-use super::axis::{Axis, Pointers, Side};
+use super::dim::{Dim, Pointers, Side};
 use super::element::{Class, MAX_BAND, for_size};
 use super::spacing::{Even, Listed};
 
 /// A small matrix to transpose: element `i` of source row `j` becomes element `j` of destination
 /// row `i`.
 ///
-/// Rows are found through tables, so that a tile can span several short axes of any sign.
+/// Rows are found through tables, so that a tile can span several short loops of any sign.
 #[derive(Clone, Copy)]
 pub struct Tile<'a> {
     pub at: Pointers,
@@ -62,8 +62,8 @@ pub struct Kernel {
     /// The tile is a valid copy, has the element size and the steps that the kernel was chosen
     /// for, and has at least `src_rows` and `dst_rows` rows.
     pub copy: unsafe fn(&Tile),
-    /// The same for a tile at each step of an axis, if that is faster than a call for each.
-    pub copy_batch: Option<unsafe fn(&Tile, Axis)>,
+    /// The same for a tile at each step of a loop, if that is faster than a call for each.
+    pub copy_batch: Option<unsafe fn(&Tile, Dim)>,
     pub src_rows: usize,
     pub dst_rows: usize,
 }

@@ -1,7 +1,7 @@
 //! The tile kernel for rows without gaps whose elements no register transposes: odd or wide ones.
 
-use super::axis::Pointers;
 use super::blocks::stretches;
+use super::dim::Pointers;
 use super::element::{Class, UpToTwice, for_size};
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};

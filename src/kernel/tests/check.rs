@@ -6,8 +6,8 @@
 use super::guarded::Guarded;
 use super::machines::on_each_machine;
 use super::random::Random;
-use crate::flat::Mode;
-use crate::kernel::simd::axis::Axis;
+use crate::flat::FlatLeaf;
+use crate::kernel::simd::dim::Dim;
 use crate::kernel::{Memory, Operand, copy};
 use crate::walk::Share;
 use std::{iter, vec, vec::Vec};
@@ -20,38 +20,38 @@ const GUARD: usize = 80;
 /// # Safety
 ///
 /// It is valid.
-pub unsafe fn copy_axes(dst: *mut u8, src: *const u8, size: usize, axes: &[Axis]) {
-    let leaves = |stride: fn(&Axis) -> isize| axes.iter().map(|axis| Mode::known(axis.extent, stride(axis))).collect();
-    let (to, from): (Vec<_>, Vec<_>) = (leaves(|axis| axis.dst), leaves(|axis| axis.src));
+pub unsafe fn copy_axes(dst: *mut u8, src: *const u8, size: usize, dims: &[Dim]) {
+    let leaves = |stride: fn(&Dim) -> isize| dims.iter().map(|dim| FlatLeaf::known(dim.extent, stride(dim))).collect();
+    let (to, from): (Vec<_>, Vec<_>) = (leaves(|dim| dim.dst), leaves(|dim| dim.src));
     let operand = |origin, leaves| Operand { memory: Memory::plain(origin, size), leaves };
     // SAFETY: the caller's condition.
     unsafe { copy(&[operand(dst, &to), operand(src.cast_mut(), &from)], Share::WHOLE) }
 }
 
-pub fn axis(extent: usize, src: isize, dst: isize) -> Axis {
-    Axis { extent, src, dst }
+pub fn dim(extent: usize, src: isize, dst: isize) -> Dim {
+    Dim { extent, src, dst }
 }
 
 /// A transpose of `rows` source rows, with a gap of that many elements after each side's rows.
-pub fn transpose(rows: usize, columns: usize, src_gap: usize, dst_gap: usize) -> [Axis; 2] {
-    [axis(rows, (columns + src_gap) as isize, 1), axis(columns, 1, (rows + dst_gap) as isize)]
+pub fn transpose(rows: usize, columns: usize, src_gap: usize, dst_gap: usize) -> [Dim; 2] {
+    [dim(rows, (columns + src_gap) as isize, 1), dim(columns, 1, (rows + dst_gap) as isize)]
 }
 
 /// One side's offset for every coordinate, counted from the lowest.
-fn offsets(axes: &[Axis], stride: fn(&Axis) -> isize) -> Vec<usize> {
-    let lowest = |axis| (stride(axis) * (axis.extent as isize - 1)).min(0);
-    let mut offsets = vec![-axes.iter().map(lowest).sum::<isize>() as usize];
-    for axis in axes {
-        for index in 0..offsets.len() * (axis.extent - 1) {
-            offsets.push(offsets[index].wrapping_add_signed(stride(axis)));
+fn offsets(dims: &[Dim], stride: fn(&Dim) -> isize) -> Vec<usize> {
+    let lowest = |dim| (stride(dim) * (dim.extent as isize - 1)).min(0);
+    let mut offsets = vec![-dims.iter().map(lowest).sum::<isize>() as usize];
+    for dim in dims {
+        for index in 0..offsets.len() * (dim.extent - 1) {
+            offsets.push(offsets[index].wrapping_add_signed(stride(dim)));
         }
     }
     offsets
 }
 
 /// Checks a copy of at least one element on every machine, with buffers at odd addresses.
-pub fn check(size: usize, axes: &[Axis]) {
-    let (from, to) = (offsets(axes, |axis| axis.src), offsets(axes, |axis| axis.dst));
+pub fn check(size: usize, dims: &[Dim]) {
+    let (from, to) = (offsets(dims, |dim| dim.src), offsets(dims, |dim| dim.dst));
     let span = |offsets: &[usize]| (offsets.iter().max().unwrap() + 1) * size;
     let mut random = Random((from.len() * size) as u64);
     let (src_lead, dst_lead) = (random.below(4), GUARD + random.below(64));
@@ -75,8 +75,8 @@ pub fn check(size: usize, axes: &[Axis]) {
             src.start().wrapping_add(src_lead + from[0] * size),
         );
         // SAFETY: the buffers span every offset, and the tests' `dst` strides never overlap.
-        unsafe { copy_axes(at.0, at.1, size, axes) };
-        assert!(dst == expected, "size {size}, {axes:?}, {machine:?}");
+        unsafe { copy_axes(at.0, at.1, size, dims) };
+        assert!(dst == expected, "size {size}, {dims:?}, {machine:?}");
     });
 }
 

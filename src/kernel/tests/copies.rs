@@ -1,11 +1,11 @@
 //! Every path of a copy against a plain loop.
 
-use super::check::{axis, check, check_values, copy_axes, transpose};
+use super::check::{check, check_values, copy_axes, dim, transpose};
 use super::random::for_each_case;
 use crate::kernel::arch;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::axis::{Axis, Pointers};
 use crate::kernel::simd::cache::Caches;
+use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::strategy::copy::job::Job;
 use crate::kernel::strategy::copy::tiled::{route::Route, runs::Matrices};
 use std::{vec, vec::Vec};
@@ -71,9 +71,9 @@ fn narrow_modes_with_every_tail() {
 fn narrow_modes_leave_the_gaps_between_rows_of_records() {
     for (size, fields) in [(1, 3), (1, 9), (2, 6), (4, 3), (4, 6)] {
         let (record, line) = (fields as isize, 130 * fields as isize + 1);
-        let to_records = [axis(fields, 400, 1), axis(130, 1, record), axis(3, 130, line)];
+        let to_records = [dim(fields, 400, 1), dim(130, 1, record), dim(3, 130, line)];
         check(size, &to_records);
-        check(size, &to_records.map(|a| axis(a.extent, a.dst, a.src)));
+        check(size, &to_records.map(|a| dim(a.extent, a.dst, a.src)));
     }
 }
 
@@ -81,7 +81,7 @@ fn narrow_modes_leave_the_gaps_between_rows_of_records() {
 fn every_element_size() {
     for size in (1..=70).chain([127, 128, 129, 255, 256, 257, 700, 2047, 2048]) {
         check(size, &[]);
-        check(size, &[axis(5, 2, 3)]);
+        check(size, &[dim(5, 2, 3)]);
         check(size, &transpose(13, 11, 1, 1));
         check(size, &transpose(13, 11, 0, 0));
         check(size, &transpose(87, 3, 0, 0));
@@ -91,14 +91,14 @@ fn every_element_size() {
 #[test]
 fn broadcasts_and_reversals() {
     for size in FAST_SIZES {
-        check(size, &[axis(131, 0, 1)]);
-        check(size, &[axis(131, -1, 1)]);
-        check(size, &[axis(131, 1, -1), axis(3, 0, 140)]);
-        check(size, &[axis(3, 0, 1), axis(131, 1, 3)]);
-        check(size, &[axis(3, -1, 1), axis(131, 3, 3)]);
-        check(size, &[axis(3, 0, 1), axis(50, 0, 4), axis(2, 0, 201)]);
-        check(size, &[axis(40, 1, 1), axis(40, 1, 40)]);
-        check(size, &[axis(40, 1, 1), axis(40, 1, 41), axis(3, -1, 1700)]);
+        check(size, &[dim(131, 0, 1)]);
+        check(size, &[dim(131, -1, 1)]);
+        check(size, &[dim(131, 1, -1), dim(3, 0, 140)]);
+        check(size, &[dim(3, 0, 1), dim(131, 1, 3)]);
+        check(size, &[dim(3, -1, 1), dim(131, 3, 3)]);
+        check(size, &[dim(3, 0, 1), dim(50, 0, 4), dim(2, 0, 201)]);
+        check(size, &[dim(40, 1, 1), dim(40, 1, 40)]);
+        check(size, &[dim(40, 1, 1), dim(40, 1, 41), dim(3, -1, 1700)]);
     }
 }
 
@@ -108,18 +108,18 @@ fn shuffled_records_with_every_tail() {
         for (size, fields) in [(1, 2), (1, 3), (1, 4), (1, 7), (2, 3), (4, 3), (4, 4), (3, 5), (8, 2)] {
             let record = fields as isize;
             for direction in [1, -1] {
-                check(size, &[axis(fields, -1, 1), axis(count, direction * record, record)]);
-                check(size, &[axis(fields, 0, 1), axis(count, direction, record), axis(2, 999, 1100)]);
+                check(size, &[dim(fields, -1, 1), dim(count, direction * record, record)]);
+                check(size, &[dim(fields, 0, 1), dim(count, direction, record), dim(2, 999, 1100)]);
             }
-            check(size * fields, &[axis(count, -1, 1)]);
+            check(size * fields, &[dim(count, -1, 1)]);
         }
         for (size, rows, columns) in [(4, 2, 2), (1, 4, 4), (1, 3, 5), (2, 2, 3)] {
             let ([a, b], record) = (transpose(rows, columns, 0, 0), (rows * columns) as isize);
-            check(size, &[a, b, axis(count, record, record)]);
+            check(size, &[a, b, dim(count, record, record)]);
         }
         // The source's records have a gap, or share elements.
-        check(1, &[axis(2, -2, 1), axis(count, 3, 2)]);
-        check(1, &[axis(3, -1, 1), axis(count, 2, 3)]);
+        check(1, &[dim(2, -2, 1), dim(count, 3, 2)]);
+        check(1, &[dim(3, -1, 1), dim(count, 2, 3)]);
     }
 }
 
@@ -129,8 +129,8 @@ fn batches_of_small_matrices() {
         for (rows, columns) in [(3, 3), (4, 4), (5, 9), (9, 5), (8, 8), (17, 18), (33, 17), (3, 40), (40, 3)] {
             for count in [2, 5, 67] {
                 let ([a, b], matrix) = (transpose(rows, columns, 0, 0), (rows * columns) as isize);
-                check(size, &[a, b, axis(count, matrix, matrix)]);
-                check(size, &[a, b, axis(count, -matrix - 1, matrix + 2), axis(2, 1, 70 * matrix + 200)]);
+                check(size, &[a, b, dim(count, matrix, matrix)]);
+                check(size, &[a, b, dim(count, -matrix - 1, matrix + 2), dim(2, 1, 70 * matrix + 200)]);
             }
         }
     }
@@ -144,8 +144,8 @@ fn bytes_whose_rows_collide() {
             check(1, &transpose(rows, columns, 0, 1024 - rows));
         }
     }
-    // Rows that span two axes, on each side.
-    check(1, &[axis(20, 1024, 1), axis(3, 30720, 20), axis(25, 1, 2048), axis(2, 25, 65536)]);
+    // Rows that span two loops, on each side.
+    check(1, &[dim(20, 1024, 1), dim(3, 30720, 20), dim(25, 1, 2048), dim(2, 25, 65536)]);
 }
 
 #[test]
@@ -162,39 +162,39 @@ fn random_nests() {
             })
             .collect();
         let (src, dst) = (random.strides(&extents), random.strides(&extents));
-        let axes: Vec<Axis> = (0..extents.len())
+        let dims: Vec<Dim> = (0..extents.len())
             .map(|i| match random.below(12) {
-                0 => axis(extents[i], random.below(3) as isize, dst[i]),
-                _ => axis(extents[i], src[i], dst[i]),
+                0 => dim(extents[i], random.below(3) as isize, dst[i]),
+                _ => dim(extents[i], src[i], dst[i]),
             })
             .collect();
-        check(size, &axes);
+        check(size, &dims);
     });
 }
 
 #[test]
 fn bit_reversal_has_many_axes() {
-    let axes: Vec<Axis> = (0..14).map(|bit| axis(2, 1 << bit, 1 << (13 - bit))).collect();
-    check(1, &axes);
-    check(4, &axes);
+    let dims: Vec<Dim> = (0..14).map(|bit| dim(2, 1 << bit, 1 << (13 - bit))).collect();
+    check(1, &dims);
+    check(4, &dims);
 }
 
 #[test]
 fn nothing_to_copy_touches_no_pointer() {
-    let huge = axis(usize::MAX, isize::MAX, isize::MIN);
+    let huge = dim(usize::MAX, isize::MAX, isize::MIN);
     // SAFETY: the first copy has no elements, and the second's have no bytes.
     unsafe {
-        copy_axes(core::ptr::null_mut(), core::ptr::null(), 4, &[huge, axis(0, 1, 1)]);
-        copy_axes(core::ptr::null_mut(), core::ptr::null(), 0, &[axis(1 << 30, 1, 1)]);
+        copy_axes(core::ptr::null_mut(), core::ptr::null(), 4, &[huge, dim(0, 1, 1)]);
+        copy_axes(core::ptr::null_mut(), core::ptr::null(), 0, &[dim(1 << 30, 1, 1)]);
     }
 }
 
 #[test]
 fn the_strides_of_a_one_step_axis_are_ignored() {
     let mut dst = [0_u64; 2];
-    let axes = [axis(1, isize::MAX, isize::MIN), axis(2, 1, 1)];
+    let dims = [dim(1, isize::MAX, isize::MIN), dim(2, 1, 1)];
     // SAFETY: both arrays have the two elements.
-    unsafe { copy_axes(dst.as_mut_ptr().cast(), [7_u64, 8].as_ptr().cast(), 8, &axes) };
+    unsafe { copy_axes(dst.as_mut_ptr().cast(), [7_u64, 8].as_ptr().cast(), 8, &dims) };
     assert_eq!(dst, [7, 8]);
 }
 
@@ -215,15 +215,15 @@ fn elements_with_pointers() {
 #[test]
 fn tiles_that_span_several_short_axes() {
     for size in [1, 4, 12] {
-        // Reversing the order of the axes gives each side a run of three of them.
+        // Reversing the order of the loops gives each side a run of three of them.
         let extents = [3, 5, 7, 11, 2, 9];
         let product = |extents: &[usize]| extents.iter().product::<usize>() as isize;
-        let reversed = (0..6).map(|i| axis(extents[i], product(&extents[i + 1..]), product(&extents[..i])));
+        let reversed = (0..6).map(|i| dim(extents[i], product(&extents[i + 1..]), product(&extents[..i])));
         check(size, &reversed.collect::<Vec<_>>());
         // One run of 3·4·33·5 elements, longer than any tile, across rows of 15.
-        let long_run = [axis(3, 60, 1), axis(4, 15, 3), axis(33, 3000, 12), axis(5, 600, 396), axis(15, 1, 1980)];
+        let long_run = [dim(3, 60, 1), dim(4, 15, 3), dim(33, 3000, 12), dim(5, 600, 396), dim(15, 1, 1980)];
         check(size, &long_run);
-        check(size, &long_run.map(|a| axis(a.extent, a.dst, a.src)));
+        check(size, &long_run.map(|a| dim(a.extent, a.dst, a.src)));
     }
 }
 
@@ -233,9 +233,9 @@ fn tiles_that_span_several_short_axes() {
 fn routes_follow_size_and_stride() {
     let route_of = |caches, size: usize, side| {
         let at = Pointers { dst: core::ptr::null_mut(), src: core::ptr::null() };
-        let axes =
-            &mut transpose(side, side, 0, 0).map(|a| axis(a.extent, a.src * size as isize, a.dst * size as isize));
-        Route::choose(&Matrices::split(&mut Job { at, size, axes }, 0), Machine::new(arch::backends()[0], caches))
+        let dims =
+            &mut transpose(side, side, 0, 0).map(|a| dim(a.extent, a.src * size as isize, a.dst * size as isize));
+        Route::choose(&Matrices::split(&mut Job { at, size, dims }, 0), Machine::new(arch::backends()[0], caches))
     };
     let route = |side| route_of(Caches::TYPICAL, 4, side);
     assert_eq!(route_of(Caches::TYPICAL, 2, 1024), Route::Staged);

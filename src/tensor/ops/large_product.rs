@@ -1,15 +1,15 @@
 //! Hands large products of `f32` and `f64` to the `matrixmultiply` crate.
 
 use crate::dynamic::PerLeaf;
-use crate::flat::{self, Merge, Mode};
+use crate::flat::{self, FlatLeaf, Merge};
 use alloc::vec::Vec;
 use core::any::TypeId;
 
 /// One matrix of a product, whose elements may be read, and if it is the product, written.
 pub struct Matrix<'a, T> {
     pub origin: *mut T,
-    pub rows: &'a [Mode],
-    pub columns: &'a [Mode],
+    pub rows: &'a [FlatLeaf],
+    pub columns: &'a [FlatLeaf],
 }
 
 /// The address and the two strides of a matrix, as BLAS takes them.
@@ -101,7 +101,7 @@ impl<'a, T> Matrix<'a, T> {
     unsafe fn transfer(&self, compact: *mut T, back: bool) {
         use crate::kernel::{self, Memory, Operand};
         let leaves: PerLeaf<_> = self.rows.iter().chain(self.columns).copied().collect();
-        let run = [Mode::known(flat::size(&leaves), 1)];
+        let run = [FlatLeaf::known(flat::size(&leaves), 1)];
         let operand = |origin: *mut T, leaves| Operand { memory: Memory::plain(origin.cast(), size_of::<T>()), leaves };
         let (here, there) = (operand(self.origin, &leaves), operand(compact, &run));
         // SAFETY: the two have one size, and are apart.

@@ -147,7 +147,7 @@ unsafe fn copy_by_pieces<T: Copy>(
     by_leaves: bool,
     padding: &T,
 ) {
-    use crate::flat::{self, Mode};
+    use crate::flat::{self, FlatLeaf};
     use crate::kernel::{self, Memory, Operand};
     use crate::tensor::storage::mapping::Listed;
     use crate::walk::{Share, piece};
@@ -161,7 +161,7 @@ unsafe fn copy_by_pieces<T: Copy>(
     ];
     piece::pad(&mut layouts, &mut |(start, leaves), inside| {
         let to = dst.operand(leaves).moved(start);
-        let everywhere = [Mode::known(flat::size(leaves), 0)];
+        let everywhere = [FlatLeaf::known(flat::size(leaves), 0)];
         let from = match inside {
             Some((start, leaves)) => src.operand(leaves).moved(start),
             None => Operand {

@@ -2,7 +2,7 @@
 
 use super::together::UNROLLED;
 use crate::error::{Cause, Error, Verb, or_panic};
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::lent::Lent;
@@ -124,7 +124,12 @@ pub fn check_reduction(dst: &impl ViewLayout, src: &impl ViewLayout) -> Result<(
 /// in `src`. That is not empty, and the sizes fit.
 #[cfg(has_kernels)]
 #[inline]
-pub fn spread(leaves: &[Mode], dst: &impl ViewLayout, src: &impl ViewLayout, out: &mut ArrayVec<Mode, MOST_LOOPS>) {
+pub fn spread(
+    leaves: &[FlatLeaf],
+    dst: &impl ViewLayout,
+    src: &impl ViewLayout,
+    out: &mut ArrayVec<FlatLeaf, MOST_LOOPS>,
+) {
     let mut leaves = leaves.iter().filter(|leaf| leaf.extent != 1);
     for (ours, theirs) in dst.mode_sizes().modes().iter().zip(src.mode_sizes().modes()) {
         let mut left = ours.extent;
@@ -135,7 +140,7 @@ pub fn spread(leaves: &[Mode], dst: &impl ViewLayout, src: &impl ViewLayout, out
             left /= leaf.extent;
         }
         if ours.extent != theirs.extent {
-            out.push(Mode::known(theirs.extent, 0));
+            out.push(FlatLeaf::known(theirs.extent, 0));
         }
     }
 }
@@ -194,7 +199,7 @@ where
     #[inline(always)]
     pub unsafe fn by_index(&mut self, dst: Lent<'_, T, impl ViewLayout>) {
         let (mut ours, mut theirs) = (dst.layout.mode_sizes(), self.src.layout.mode_sizes());
-        let (ours, theirs): (&[Mode], &[Mode]) = (ours.modes(), theirs.modes());
+        let (ours, theirs): (&[FlatLeaf], &[FlatLeaf]) = (ours.modes(), theirs.modes());
         for total in 0..dst.layout.count() {
             // The two numbers supply the digits of the kept and of the reduced modes.
             let index_of = |addend: usize| {

@@ -7,7 +7,7 @@
 //! | the kernels' | otherwise |
 #![cfg_attr(not(has_kernels), allow(unused, reason = "there is no choice to make"))]
 
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 use crate::tensor::storage::lent::Lent;
 use crate::tensor::storage::mapping::{Listed, ViewLayout};
 use crate::walk::{Access, Nest, Panel};
@@ -50,7 +50,7 @@ pub trait Together<const N: usize>: Copy {
 
     fn size(self) -> usize;
 
-    fn with_leaves<R>(self, f: impl FnOnce([&[Mode]; N]) -> R) -> R;
+    fn with_leaves<R>(self, f: impl FnOnce([&[FlatLeaf]; N]) -> R) -> R;
 
     #[cfg(has_kernels)]
     fn with_operands<R>(self, f: impl FnOnce(&[kernel::Operand; N]) -> R) -> R;
@@ -167,7 +167,7 @@ macro_rules! together {
             }
 
             #[cfg_attr(optimised, inline(always))]
-            fn with_leaves<R>(self, f: impl FnOnce([&[Mode]; $N]) -> R) -> R {
+            fn with_leaves<R>(self, f: impl FnOnce([&[FlatLeaf]; $N]) -> R) -> R {
                 f([$(self.$k.layout.listed_leaves().list()),+])
             }
 

@@ -7,13 +7,13 @@ use super::mapping::{Listed, Movable, Scratch, TypedLayout, ViewLayout, Writable
 use super::sizes::{CopyFrom, ReduceFrom, ZipWith};
 use crate::dynamic::{DynLayout, Odometer, PerLeaf};
 use crate::error::{Cause, Fault, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::meta::{Internal, Sealed};
 
-pub struct Modes(PerLeaf<Mode>);
+pub struct Modes(PerLeaf<FlatLeaf>);
 
 impl Scratch for Modes {
-    fn modes(&mut self) -> &mut [Mode] {
+    fn modes(&mut self) -> &mut [FlatLeaf] {
         &mut self.0
     }
 }
@@ -51,7 +51,7 @@ impl ViewLayout for DynLayout {
     }
 
     fn mode_sizes(&self) -> impl Scratch {
-        Modes(self.leaves_by_mode().map(|leaves| Mode::known(flat::size(leaves), 0)).collect())
+        Modes(self.leaves_by_mode().map(|leaves| FlatLeaf::known(flat::size(leaves), 0)).collect())
     }
 
     fn count(&self) -> usize {

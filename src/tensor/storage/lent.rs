@@ -34,7 +34,7 @@ impl<T, L: ViewLayout> Lent<'_, T, L> {
     /// The same elements, with their type erased, under `leaves`.
     #[cfg(has_kernels)]
     #[inline(always)]
-    pub fn operand(self, leaves: &[crate::flat::Mode]) -> crate::kernel::Operand<'_> {
+    pub fn operand(self, leaves: &[crate::flat::FlatLeaf]) -> crate::kernel::Operand<'_> {
         use crate::kernel::{Memory, Operand, Swizzle};
         let swizzle = self.layout.swizzle_and_base().map(|(numbers, base)| Swizzle::new(numbers, base));
         Operand { memory: Memory { origin: self.origin.cast(), size: size_of::<T>(), swizzle }, leaves }

@@ -3,7 +3,7 @@
 use crate::algebra::{RowsFirst, packed, with_strides};
 use crate::check::Distinct;
 use crate::error::{Cause, Fault, require};
-use crate::flat::{self, Kind, Mode};
+use crate::flat::{self, FlatLeaf, Kind};
 use crate::layout::{IsLayout, Layout, NodeOf, Offsets};
 use crate::meta::*;
 use crate::swizzle::{IsSwizzle, Swizzled};
@@ -11,31 +11,31 @@ use core::fmt::Display;
 
 /// A list of leaves that its user may rewrite.
 pub trait Scratch {
-    fn modes(&mut self) -> &mut [Mode];
+    fn modes(&mut self) -> &mut [FlatLeaf];
 }
 
-impl<A: Array<Mode>> Scratch for A {
+impl<A: Array<FlatLeaf>> Scratch for A {
     #[inline(always)]
-    fn modes(&mut self) -> &mut [Mode] {
+    fn modes(&mut self) -> &mut [FlatLeaf] {
         self.slice_mut()
     }
 }
 
 /// A list of leaves to be read, which may be borrowed.
 pub trait Listed {
-    fn list(&self) -> &[Mode];
+    fn list(&self) -> &[FlatLeaf];
 }
 
-impl<A: Array<Mode>> Listed for A {
+impl<A: Array<FlatLeaf>> Listed for A {
     #[inline(always)]
-    fn list(&self) -> &[Mode] {
+    fn list(&self) -> &[FlatLeaf] {
         self.slice()
     }
 }
 
-impl Listed for &[Mode] {
+impl Listed for &[FlatLeaf] {
     #[inline(always)]
-    fn list(&self) -> &[Mode] {
+    fn list(&self) -> &[FlatLeaf] {
         self
     }
 }
@@ -160,7 +160,7 @@ pub type Strided<S> = Layout<S, <<S as Shape>::Zip<usize> as Node>::Stride>;
 
 /// The shape of `layout`, compact, with its leaves in the order of `key`.
 #[inline]
-pub fn compacted<L: IsLayout, K: Ord>(layout: &L, key: impl Fn(usize, Mode) -> K) -> Strided<L::Shape> {
+pub fn compacted<L: IsLayout, K: Ord>(layout: &L, key: impl Fn(usize, FlatLeaf) -> K) -> Strided<L::Shape> {
     let node: <L::Shape as Shape>::Zip<usize> = packed(layout.node(), |k, mode| Some(key(k, mode)));
     with_strides(node)
 }
@@ -175,7 +175,7 @@ macro_rules! from_plain {
         type Scratch = Leaves<NodeOf<$Plain>>;
         type Walk = Offsets<$Plain>;
         type Len = Size<NodeOf<$Plain>>;
-        const RUNS_FORWARDS: bool = <NodeOf<$Plain> as Node>::TREE.runs_forwards();
+        const RUNS_FORWARDS: bool = <NodeOf<$Plain> as Node>::OUTLINE.runs_forwards();
 
         #[inline(always)]
         fn scratch(&self) -> Self::Scratch {

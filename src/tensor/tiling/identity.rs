@@ -3,7 +3,7 @@
 use super::partition::PartitionBy;
 use crate::algebra::Slice;
 use crate::error::{Verb, or_panic};
-use crate::flat::Mode;
+use crate::flat::FlatLeaf;
 use crate::layout::{IsLayout, Layout};
 use crate::meta::*;
 use crate::shape::{CoordOf, InRange, ShapeOps, measurable};
@@ -123,7 +123,7 @@ impl<S: Shape, L: IsLayout> Identity<S, L> {
     pub fn get<C: CoordOf<L::Shape>>(self, coord: C) -> Coordinate<S> {
         let in_range = bare(coord).matches::<InRange, _>(self.modes.slice()[0].0.node());
         or_panic(in_range.map_err(|fault| fault.during(Verb::Index)));
-        let mut digits = ArrayOf::<Mode, Rank<Bare<S>>>::filled(Mode::UNIT);
+        let mut digits = ArrayOf::<FlatLeaf, Rank<Bare<S>>>::filled(FlatLeaf::UNIT);
         for (digit, &(layout, offset)) in digits.slice_mut().iter_mut().zip(self.modes.slice()) {
             digit.extent = offset.wrapping_add(layout.offset(coord)) as usize;
         }

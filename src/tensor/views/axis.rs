@@ -2,7 +2,7 @@
 
 use crate::algebra::range_within;
 use crate::error::{Cause, Error, Verb, or_panic, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf};
 use crate::meta::*;
 use crate::tensor::TensorBase;
@@ -65,7 +65,7 @@ type Half<R, L, const I: usize> = TensorBase<Borrowed<R>, Narrowed<L, I>>;
 #[inline(always)]
 fn edited<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize, S: Extent, D: Int>(
     raw: Raw<T, L>,
-    edit: impl FnOnce(Mode) -> (Mode, usize),
+    edit: impl FnOnce(FlatLeaf) -> (FlatLeaf, usize),
 ) -> Raw<T, WithAxis<L, I, S, D>> {
     let mut leaves = raw.layout.unswizzled().node().leaves();
     let leaf = &mut leaves.slice_mut()[count::<First<PlainNode<L>, Number<L, I>>>()];
@@ -88,7 +88,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     where
         L::Plain: HasAxis<I>,
     {
-        let flip = |mode: Mode| (Mode { stride: -mode.stride, ..mode }, mode.extent.saturating_sub(1));
+        let flip = |mode: FlatLeaf| (FlatLeaf { stride: -mode.stride, ..mode }, mode.extent.saturating_sub(1));
         // SAFETY: it has the same elements.
         unsafe { edited::<_, L, I, Size<Axis<L, I>>, Opposite<Step<Axis<L, I>>>>(self.into_raw(), flip).view() }
     }
@@ -121,8 +121,9 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     {
         require(step != 0, Cause::ZeroExtent.fault()).map_err(|fault| fault.during(Verb::Narrow))?;
         // The stride can overflow only if the mode is left with a single step, which needs none.
-        let thin =
-            |mode: Mode| (Mode::known(mode.extent.div_ceil(step), flat::scale(mode.stride, step, 1).unwrap_or(0)), 0);
+        let thin = |mode: FlatLeaf| {
+            (FlatLeaf::known(mode.extent.div_ceil(step), flat::scale(mode.stride, step, 1).unwrap_or(0)), 0)
+        };
         // SAFETY: it has some of the same elements, each once.
         Ok(unsafe { edited::<_, L, I, usize, Scale<Step<Axis<L, I>>, usize>>(self.into_raw(), thin).view() })
     }
@@ -204,7 +205,7 @@ fn narrowed<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize>(
 ) -> Result<Raw<T, Narrowed<L, I>>, Error> {
     let extent = raw.layout.mode_sizes().modes()[I].extent;
     let range = range_within(range, extent).map_err(|fault| fault.during(Verb::Narrow))?;
-    Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (Mode { extent: range.len(), ..mode }, range.start)))
+    Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (FlatLeaf { extent: range.len(), ..mode }, range.start)))
 }
 
 impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {

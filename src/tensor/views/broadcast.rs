@@ -3,7 +3,7 @@
 #[cfg(feature = "alloc")]
 use crate::dynamic::DynLayout;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout, LayoutOf};
 use crate::meta::*;
 use crate::tensor::TensorBase;
@@ -96,13 +96,13 @@ type BroadcastStatus<A, T> =
 
 /// Stretches each of the modes `A`, whose leaves are given, to the next of `sizes`.
 #[inline(always)]
-fn stretch<A: Node>(leaves: &mut [Mode], sizes: &[Mode]) -> Result<(), Fault> {
+fn stretch<A: Node>(leaves: &mut [FlatLeaf], sizes: &[FlatLeaf]) -> Result<(), Fault> {
     if const { <A::Rank as Nat>::VALUE == 0 } {
         return Ok(());
     }
     let (mode, later) = leaves.split_at_mut(count::<A::Head>());
     match (flat::size(mode), sizes[0].extent, mode) {
-        (1, target, [first, ..]) => *first = Mode::known(target, 0),
+        (1, target, [first, ..]) => *first = FlatLeaf::known(target, 0),
         (own, target, _) => require(own == target, Cause::BroadcastSize.of(own, target))?,
     }
     stretch::<A::Tail>(later, &sizes[1..])

@@ -2,7 +2,7 @@
 
 use crate::algebra::Merged;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Merge, Mode, Source};
+use crate::flat::{self, FlatLeaf, Merge, Source};
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf};
 use crate::meta::*;
 use crate::tensor::TensorBase;
@@ -35,26 +35,26 @@ impl Order for ColMajor {
 /// Gives each of `target` the one stride that steps through `source`, whose size it has. Both
 /// are listed fastest first.
 #[inline]
-fn find_strides(source: &mut [Mode], target: &mut [Mode]) -> Result<(), Fault> {
+fn find_strides(source: &mut [FlatLeaf], target: &mut [FlatLeaf]) -> Result<(), Fault> {
     if flat::size(source) == 0 {
         target.iter_mut().for_each(|mode| mode.stride = 0);
         return Ok(());
     }
-    let mut source: &[Mode] = flat::coalesce(flat::know_all(source), Merge::All, false);
-    let mut current = source.next_mode();
+    let mut source: &[FlatLeaf] = flat::coalesce(flat::know_all(source), Merge::All, false);
+    let mut current = source.next_leaf();
     for mode in target {
         require(current.extent.is_multiple_of(mode.extent), Cause::NoStrides.of(mode.extent, 0))?;
         mode.stride = current.stride;
         current = match current.extent / mode.extent {
-            1 => source.next_mode(),
-            left => Mode::known(left, current.stride * mode.extent as isize),
+            1 => source.next_leaf(),
+            left => FlatLeaf::known(left, current.stride * mode.extent as isize),
         };
     }
     Ok(())
 }
 
 #[inline]
-fn restride<O: Order>(source: &mut [Mode], target: &mut [Mode]) -> Result<(), Fault> {
+fn restride<O: Order>(source: &mut [FlatLeaf], target: &mut [FlatLeaf]) -> Result<(), Fault> {
     if O::LastFastest::BOOL {
         source.reverse();
         target.reverse();
@@ -98,18 +98,22 @@ impl<Done: Node> Fold for Reversing<Done> {
 }
 
 /// A group's leaves, fastest first, and merged as far as is certain.
-type Run<O, A> = Merged<IfNode<<O as Order>::LastFastest, OutOf<FoldLeft<A, Reversing<HNil>>>, A>>;
+type FastestFirst<O, A> = Merged<IfNode<<O as Order>::LastFastest, OutOf<FoldLeft<A, Reversing<HNil>>>, A>>;
 /// The fastest leaf gives the stride, unless its extent is run-time: that may be 1.
-type OneStride<Run> = IfInt<Or<IsLeaf<Run>, Known<Size<Head<Run>>>>, Step<Head<Run>>, isize>;
-type HasOneStride<Run> =
-    RefuseIf<And<IsStatic<Run>, Not<Or<IsLeaf<Run>, IsZero<Size<Run>>>>>, cause::NoStrides, Size<Run>>;
+type OneStride<FastestFirst> =
+    IfInt<Or<IsLeaf<FastestFirst>, Known<Size<Head<FastestFirst>>>>, Step<Head<FastestFirst>>, isize>;
+type HasOneStride<FastestFirst> = RefuseIf<
+    And<IsStatic<FastestFirst>, Not<Or<IsLeaf<FastestFirst>, IsZero<Size<FastestFirst>>>>>,
+    cause::NoStrides,
+    Size<FastestFirst>,
+>;
 
 impl<O: Order, Left: Node, Done: Node, St: Status> Fold for Collapsing<O, Left, Done, St> {
     type Take<S: Extent, D: Int> = Collapsing<
         O,
         Left::Tail,
-        Push<Done, Leaf<S, OneStride<Run<O, Left::Head>>>>,
-        Then<St, HasOneStride<Run<O, Left::Head>>>,
+        Push<Done, Leaf<S, OneStride<FastestFirst<O, Left::Head>>>>,
+        Then<St, HasOneStride<FastestFirst<O, Left::Head>>>,
     >;
     type Out = Done;
     type Status = St;

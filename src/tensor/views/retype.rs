@@ -1,7 +1,7 @@
 //! The same view under another type of layout.
 
 use crate::error::{Cause, Error, Verb};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout};
 use crate::meta::*;
 use crate::shape::StrideFor;
@@ -20,10 +20,11 @@ fn retyped<S: Shape, D: Stride + StrideFor<S>, L: ViewLayout>(layout: &L) -> Opt
     let mut scratch = layout.scratch();
     let old = scratch.modes();
     // A leaf that never takes a step can have any stride, and in an empty view none takes one.
-    let steps = |leaf: &Mode| leaf.extent > 1 && layout.count() != 0;
+    let steps = |leaf: &FlatLeaf| leaf.extent > 1 && layout.count() != 0;
     old.iter_mut().filter(|leaf| !steps(leaf)).for_each(|leaf| leaf.stride = leaf.stride.abs());
-    let agree =
-        |(old, new): (&Mode, &Mode)| flat::holds(*new, old.extent, if steps(old) { old.stride } else { new.stride });
+    let agree = |(old, new): (&FlatLeaf, &FlatLeaf)| {
+        flat::holds(*new, old.extent, if steps(old) { old.stride } else { new.stride })
+    };
     // Static leaves ignore the values that they are given, so they are compared afterwards.
     let typed = Layout::<S, D>::from_leaves(old).validated().ok()?;
     let new = typed.node().leaves();

@@ -3,7 +3,7 @@
 use crate::algebra::{Dividing, Rule};
 use crate::check::Aliasing;
 use crate::error::{Cause, Fault, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout};
 use crate::meta::*;
 use crate::tensor::storage::Reference;
@@ -34,14 +34,14 @@ pub trait ViewTiler: Copy + Sealed + Send + Sync {
     fn cut<A: Node>(self, a: A) -> Result<TileAndGrid<Self, A>, Fault>;
     /// Shortens the leaves of the `tile` at a place in the `grid`, given as a digit for each of
     /// its leaves, to the part that is inside `a`.
-    fn clip<A: Node>(self, a: A, grid: &[Mode], digits: &[usize], tile: &mut [Mode]) -> Result<(), Fault>;
+    fn clip<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize], tile: &mut [FlatLeaf]) -> Result<(), Fault>;
     /// The index in `a` of the first element of the tile at that place.
-    fn start<A: Node>(self, a: A, grid: &[Mode], digits: &[usize]) -> usize;
+    fn start<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize]) -> usize;
 }
 
 /// The index that the first digits spell in the grid `G`, whose leaves come first in `grid`.
 #[inline(always)]
-fn index_in<G: Node>(grid: &[Mode], digits: &[usize]) -> usize {
+fn index_in<G: Node>(grid: &[FlatLeaf], digits: &[usize]) -> usize {
     (0..count::<G>()).rev().fold(0, |index, k| index * grid[k].extent + digits[k])
 }
 
@@ -83,7 +83,7 @@ pub trait TilerFor<R>: ViewTiler {}
 
 impl<R: Reference, X: ViewTiler> TilerFor<R> for X where IfStatus<R::Exclusive, X::Aliasing, Fine>: holds::TilerFor {}
 
-type Divided<A, B, Over> = <Dividing as Rule>::Out<A, B, Over>;
+type Divided<A, B, Overhangs> = <Dividing as Rule>::Out<A, B, Overhangs>;
 
 #[diagnostic::do_not_recommend]
 impl<E: Extent> ViewTiler for E {
@@ -110,8 +110,8 @@ impl<E: Extent> ViewTiler for E {
     fn cut<A: Node>(self, a: A) -> Result<(Self::Tile<A>, Self::Grid<A>), Fault> {
         require(self.get() != 0, Cause::ZeroExtent.fault())?;
         if const { <A::IsLeaf as typenum::Bit>::BOOL } {
-            let tile = Mode::known(self.get(), a.at(1));
-            let grid = Mode::known(a.size().div_ceil(self.get()), a.at(self.get()));
+            let tile = FlatLeaf::known(self.get(), a.at(1));
+            let grid = FlatLeaf::known(a.size().div_ceil(self.get()), a.at(self.get()));
             return Ok((Node::from_leaves(&[tile]), Node::from_leaves(&[grid])));
         }
         let divided = Dividing::apply::<_, _, True>(a, Layout::trusted(self, U1::NEW).validated()?.node())?;
@@ -119,7 +119,7 @@ impl<E: Extent> ViewTiler for E {
     }
 
     #[inline(always)]
-    fn clip<A: Node>(self, a: A, grid: &[Mode], digits: &[usize], tile: &mut [Mode]) -> Result<(), Fault> {
+    fn clip<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize], tile: &mut [FlatLeaf]) -> Result<(), Fault> {
         let inside = self.get().min(a.size() - self.start(a, grid, digits));
         if const { count::<Self::Tile<A>>() == 1 } {
             tile[0].extent = inside;
@@ -134,7 +134,7 @@ impl<E: Extent> ViewTiler for E {
     }
 
     #[inline(always)]
-    fn start<A: Node>(self, _: A, grid: &[Mode], digits: &[usize]) -> usize {
+    fn start<A: Node>(self, _: A, grid: &[FlatLeaf], digits: &[usize]) -> usize {
         index_in::<Self::Grid<A>>(grid, digits) * self.get()
     }
 }
@@ -160,12 +160,12 @@ impl<S: Shape, D: Stride> ViewTiler for Layout<S, D> {
     }
 
     #[inline(always)]
-    fn clip<A: Node>(self, _: A, _: &[Mode], _: &[usize], _: &mut [Mode]) -> Result<(), Fault> {
+    fn clip<A: Node>(self, _: A, _: &[FlatLeaf], _: &[usize], _: &mut [FlatLeaf]) -> Result<(), Fault> {
         Ok(())
     }
 
     #[inline]
-    fn start<A: Node>(self, a: A, grid: &[Mode], digits: &[usize]) -> usize {
+    fn start<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize]) -> usize {
         // Under `size:1`, an offset is an index. Whatever divides `a` divides that too.
         let indices = self.cut(Leaf(A::Size::from_value(a.size()), U1::NEW));
         indices.map_or(0, |(_, starts)| starts.at(index_in::<Self::Grid<A>>(grid, digits)) as usize)
@@ -185,12 +185,12 @@ macro_rules! uncut {
         }
 
         #[inline(always)]
-        fn clip<A: Node>(self, _: A, _: &[Mode], _: &[usize], _: &mut [Mode]) -> Result<(), Fault> {
+        fn clip<A: Node>(self, _: A, _: &[FlatLeaf], _: &[usize], _: &mut [FlatLeaf]) -> Result<(), Fault> {
             Ok(())
         }
 
         #[inline(always)]
-        fn start<A: Node>(self, _: A, grid: &[Mode], digits: &[usize]) -> usize {
+        fn start<A: Node>(self, _: A, grid: &[FlatLeaf], digits: &[usize]) -> usize {
             index_in::<Self::Grid<A>>(grid, digits)
         }
     };
@@ -253,13 +253,13 @@ macro_rules! tuple_tiler {
             }
 
             #[inline(always)]
-            fn clip<A: Node>(self, a: A, grid: &[Mode], digits: &[usize], tile: &mut [Mode]) -> Result<(), Fault> {
+            fn clip<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize], tile: &mut [FlatLeaf]) -> Result<(), Fault> {
                 let ($first, $($rest,)*) = self;
                 clip_both($first, ($($rest,)*), a, grid, digits, tile)
             }
 
             #[inline(always)]
-            fn start<A: Node>(self, a: A, grid: &[Mode], digits: &[usize]) -> usize {
+            fn start<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize]) -> usize {
                 let (($first, $($rest,)*), used) = (self, count::<$First::Grid<A::Head>>());
                 let later = ($($rest,)*).start(a.tail(), &grid[used..], &digits[used..]);
                 $first.start(a.head(), grid, digits) + a.head().size() * later
@@ -285,9 +285,9 @@ fn clip_both<H: ViewTiler, T: ViewTiler, A: Node>(
     head: H,
     tail: T,
     a: A,
-    grid: &[Mode],
+    grid: &[FlatLeaf],
     digits: &[usize],
-    tile: &mut [Mode],
+    tile: &mut [FlatLeaf],
 ) -> Result<(), Fault> {
     head.clip(a.head(), grid, digits, tile)?;
     let (in_grid, in_tile) = (count::<H::Grid<A::Head>>(), count::<H::Tile<A::Head>>());

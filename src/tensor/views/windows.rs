@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, HasAxis, Number, Replaced};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout, LayoutOf};
 use crate::meta::*;
 use crate::tensor::TensorBase;
@@ -63,12 +63,12 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
             require(size != 0 && step != 0 && dilation != 0, Cause::ZeroExtent.fault())?;
             let mut leaves = pair(self.layout.unswizzled().node(), Unit::blank()).leaves();
             let (leaves, place) = (leaves.slice_mut(), count::<First<PlainNode<L>, Number<L, I>>>());
-            let Mode { extent, stride, .. } = leaves[place];
+            let FlatLeaf { extent, stride, .. } = leaves[place];
             let windows = extent.saturating_sub((size - 1).saturating_mul(dilation)).div_ceil(step);
             // With no window, no step is taken in one either.
             let dilation = if windows == 0 { 0 } else { dilation };
-            leaves[place] = Mode::known(windows, flat::scale(stride, step, windows)?);
-            leaves[leaves.len() - 1] = Mode::known(size, flat::scale(stride, dilation, size)?);
+            leaves[place] = FlatLeaf::known(windows, flat::scale(stride, step, windows)?);
+            leaves[leaves.len() - 1] = FlatLeaf::known(size, flat::scale(stride, dilation, size)?);
             let plain = Layout::from_leaves(leaves).validated()?;
             // SAFETY: the last coordinate of the last window is below `extent`, and the view is shared.
             unsafe { self.view().relaid(plain) }

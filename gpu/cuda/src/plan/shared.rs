@@ -3,7 +3,7 @@
 use super::tile::order;
 use strida::__gpu::Loop;
 use strida_kernels::loops::{Divisor, Loops};
-use strida_kernels::tiled::{Axis, GridStep, LANES, Plan, RowStep, Side, VECTOR, square};
+use strida_kernels::tiled::{Direction, GridStep, LANES, Plan, RowStep, Side, VECTOR, square};
 
 /// What a launch may have without asking for more.
 const MOST_BYTES: usize = 48 << 10;
@@ -16,7 +16,7 @@ const VECTOR_BYTES: usize = VECTOR as usize;
 /// All of a plan but where its tiles are.
 pub struct Staging {
     sides: [Side; 2],
-    axes: [Axis; 2],
+    directions: [Direction; 2],
     patches: [u32; 2],
     pub first_word: u32,
     pub bytes: u32,
@@ -24,8 +24,16 @@ pub struct Staging {
 
 impl Staging {
     pub fn plan(self, grid: Loops<GridStep, 12>, source_end: u64) -> Plan {
-        let Self { sides, axes, patches: [across, down], first_word, .. } = self;
-        Plan { grid, sides, axes, patches_across: Divisor::new(across), patches: across * down, first_word, source_end }
+        let Self { sides, directions, patches: [across, down], first_word, .. } = self;
+        Plan {
+            grid,
+            sides,
+            directions,
+            patches_across: Divisor::new(across),
+            patches: across * down,
+            first_word,
+            source_end,
+        }
     }
 }
 
@@ -85,9 +93,9 @@ struct Part {
     scale: usize,
 }
 
-/// Deals the loops out to two axes of about one size. The first has those that are fastest in the
+/// Deals the loops out to two directions of about one size. The first has those that are fastest in the
 /// source, and the other has the rest in the destination's order.
-fn axes(tile: &[Loop<2>]) -> [Vec<Part>; 2] {
+fn directions(tile: &[Loop<2>]) -> [Vec<Part>; 2] {
     let size: usize = tile.iter().map(|each| each.extent).product();
     let (mut taken, mut so_far) = (vec![1; tile.len()], 1);
     let by_source = order(tile, 1);
@@ -105,15 +113,15 @@ fn axes(tile: &[Loop<2>]) -> [Vec<Part>; 2] {
     [first.filter(|part| part.extent > 1).collect(), rest.filter(|part| part.extent > 1).collect()]
 }
 
-fn size(axis: &[Part]) -> usize {
-    axis.iter().map(|part| part.extent).product()
+fn size(direction: &[Part]) -> usize {
+    direction.iter().map(|part| part.extent).product()
 }
 
-/// How many turns a warp takes at the banks for one word each, with 2 to the `lane_bits` lanes along the first axis.
-fn turns(axes: &[Vec<Part>; 2], lane_bits: u32, strides: &[isize], word: usize) -> usize {
-    let offsets = |axis: &[Part], count: usize| {
+/// How many turns a warp takes at the banks for one word each, with 2 to the `lane_bits` lanes along the first direction.
+fn turns(directions: &[Vec<Part>; 2], lane_bits: u32, strides: &[isize], word: usize) -> usize {
+    let offsets = |direction: &[Part], count: usize| {
         let (mut offsets, mut len) = ([0; LANES as usize], 1);
-        for part in axis {
+        for part in direction {
             let longer = count.min(len * part.extent);
             for index in len..longer {
                 offsets[index] = offsets[index - len] + strides[part.of] * part.scale as isize;
@@ -122,7 +130,7 @@ fn turns(axes: &[Vec<Part>; 2], lane_bits: u32, strides: &[isize], word: usize) 
         }
         offsets
     };
-    let (xs, ys) = (offsets(&axes[0], 1 << lane_bits), offsets(&axes[1], LANES as usize >> lane_bits));
+    let (xs, ys) = (offsets(&directions[0], 1 << lane_bits), offsets(&directions[1], LANES as usize >> lane_bits));
     let unit = word.max(BANK_BYTES);
     let mut units: [isize; LANES as usize] =
         std::array::from_fn(|lane| (xs[lane & ((1 << lane_bits) - 1)] + ys[lane >> lane_bits]) >> unit.ilog2());
@@ -139,10 +147,11 @@ fn turns(axes: &[Vec<Part>; 2], lane_bits: u32, strides: &[isize], word: usize) 
 
 /// The staging of a tile, if it fits. `all_aligned` says whether a side's tiles start at whole vectors from its origin.
 pub fn stage(tile: &[Loop<2>], origins: [u64; 2], word: usize, all_aligned: impl Fn(usize) -> bool) -> Option<Staging> {
-    let (runs, axes) = ([0, 1].map(|side| Runs::of(tile, side, origins[side], word, &all_aligned)), axes(tile));
+    let (runs, directions) =
+        ([0, 1].map(|side| Runs::of(tile, side, origins[side], word, &all_aligned)), directions(tile));
     let patches = |lane_bits: u32| {
         let lanes = [1 << lane_bits, LANES as usize >> lane_bits];
-        [0, 1].map(|k| size(&axes[k]).div_ceil(lanes[k] * square(word)))
+        [0, 1].map(|k| size(&directions[k]).div_ceil(lanes[k] * square(word)))
     };
     let fewest_turns = word.div_ceil(BANK_BYTES);
     let best_padding = |runs: &Runs, lane_bits| {
@@ -151,7 +160,7 @@ pub fn stage(tile: &[Loop<2>], origins: [u64; 2], word: usize, all_aligned: impl
         let most = if runs.rows.is_empty() { 0 } else { (runs.bytes / 4 / VECTOR_BYTES).clamp(1, 7) };
         for padding in 0..=most {
             if best.0 > fewest_turns {
-                best = best.min((turns(&axes, lane_bits, &runs.lay_out(tile, padding).0, word), padding));
+                best = best.min((turns(&directions, lane_bits, &runs.lay_out(tile, padding).0, word), padding));
             }
         }
         best
@@ -182,10 +191,16 @@ pub fn stage(tile: &[Loop<2>], origins: [u64; 2], word: usize, all_aligned: impl
     let [x, y] = [(0, lane_bits), (1, LANES.ilog2() - lane_bits)].map(|(k, bits)| {
         let places =
             |part: &Part| ((laid_out[1].0[part.of] + (laid_out[0].0[part.of] << 16)) * part.scale as isize) as u32;
-        let loops = Loops::new(axes[k].iter().map(|part| (part.extent, places(part))))?;
+        let loops = Loops::new(directions[k].iter().map(|part| (part.extent, places(part))))?;
         let entries = (patches(lane_bits)[k] * square(word)) << bits;
-        Some(Axis { loops, size: loops.size(), lane_bits: bits, entries: entries as u32, table: allot(4 * entries)? })
+        Some(Direction {
+            loops,
+            size: loops.size(),
+            lane_bits: bits,
+            entries: entries as u32,
+            table: allot(4 * entries)?,
+        })
     });
     let (patches, first_word) = (patches(lane_bits).map(|count| count as u32), runs[1].first_word as u32);
-    Some(Staging { sides: [dst?, src?], axes: [x?, y?], patches, first_word, bytes: bytes as u32 })
+    Some(Staging { sides: [dst?, src?], directions: [x?, y?], patches, first_word, bytes: bytes as u32 })
 }

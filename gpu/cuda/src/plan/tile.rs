@@ -24,7 +24,7 @@ pub fn extents(loops: &[Loop<2>], budget: usize, word: usize) -> Vec<usize> {
         let room = budget / (extents.iter().product::<usize>() / extents[k]);
         let is_nearly_whole = loops[k].extent <= room.min(3 * extents[k]);
         let longer = if is_nearly_whole { loops[k].extent } else { room.min(2 * extents[k]) };
-        // An axis of the tile may split one of its loops in two.
+        // A direction of the tile may split one of its loops in two.
         let has_room = extents[k] > 1 || extents.iter().filter(|&&extent| extent > 1).count() + 1 < TILE_LOOPS;
         growing[side] = longer > extents[k] && has_room;
         extents[k] = if growing[side] { longer } else { extents[k] };

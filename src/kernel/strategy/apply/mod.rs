@@ -12,7 +12,7 @@ mod rows;
 mod small;
 mod stream;
 
-use crate::flat::{self, Mode};
+use crate::flat::{self, FlatLeaf};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::rows::Lookahead;
@@ -79,7 +79,7 @@ pub unsafe fn apply<const N: usize>(
 ///
 /// As for [`apply`].
 unsafe fn plan(
-    leaves: &[&[Mode]],
+    leaves: &[&[FlatLeaf]],
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
     share: Share,

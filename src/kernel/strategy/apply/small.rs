@@ -4,8 +4,8 @@ use super::batch::{Body, OPERANDS};
 use super::rows::LARGEST_STAGED;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::axis::Pointers;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::strategy::copy::copy_matrix;
 use crate::walk::{Access, Loop, Panel};
 

@@ -3,9 +3,9 @@
 
 use super::batch::{Body, OPERANDS};
 use crate::kernel::buffer::buffer;
-use crate::kernel::simd::axis::Pointers;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::rows::{Lookahead, Rows};
 use crate::walk::{Loop, Panel};
 

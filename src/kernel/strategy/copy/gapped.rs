@@ -3,10 +3,10 @@
 //! No vector may be stored across a gap. So the records are first put together in a buffer that has
 //! none, and then moved out one by one.
 
-use super::job::{Axes, Job};
+use super::job::{Dims, Job};
 use super::lines::copy_two_axes;
 use crate::kernel::buffer::buffer;
-use crate::kernel::simd::axis::{Axis, Pointers, walk};
+use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::vector::LANE;
 
 const BUFFER_BYTES: usize = 8 << 10;
@@ -21,11 +21,11 @@ const MIN_LINE_BYTES: usize = 1 << 10;
 /// The copy is valid, and `pack` does any valid copy.
 pub unsafe fn try_copy(job: &Job, pack: &dyn Fn(Job)) -> bool {
     let (record, inside) = job.record(|_| true);
-    let (fields @ [_, ..], [line, outer @ ..]) = job.axes.split_at(inside) else { return false };
+    let (fields @ [_, ..], [line, outer @ ..]) = job.dims.split_at(inside) else { return false };
     if record > LANE || line.extent * record < MIN_LINE_BYTES {
         return false;
     }
-    // SAFETY: the same conditions, and these are all of the job's axes.
+    // SAFETY: the same conditions, and these are all of the job's loops.
     unsafe { copy(job, fields, record, line, outer, pack) };
     true
 }
@@ -34,19 +34,19 @@ pub unsafe fn try_copy(job: &Job, pack: &dyn Fn(Job)) -> bool {
 ///
 /// As for [`try_copy`], and `fields` make up a record with no gap inside.
 #[inline(never)] // Keeps the buffer out of the frames of other copies.
-unsafe fn copy(job: &Job, fields: &[Axis], record: usize, line: &Axis, outer: &[Axis], pack: &dyn Fn(Job)) {
+unsafe fn copy(job: &Job, fields: &[Dim], record: usize, line: &Dim, outer: &[Dim], pack: &dyn Fn(Job)) {
     buffer!(buffer: BUFFER_BYTES);
     let most = line.extent.div_ceil(line.extent.div_ceil(BUFFER_BYTES / record));
     walk(job.at, outer, &mut |at| {
         for done in (0..line.extent).step_by(most) {
             // The last piece overlaps its neighbour, and so is as long.
             let Pointers { dst, src } = at.along(line, done.min(line.extent - most));
-            let packed = Axis { extent: most, src: line.src, dst: record as isize };
-            let mut axes: Axes = fields.iter().copied().chain([packed]).collect();
-            pack(Job { at: Pointers { dst: buffer, src }, size: job.size, axes: &mut axes });
-            let records = Axis { extent: most, src: record as isize, dst: line.dst };
+            let packed = Dim { extent: most, src: line.src, dst: record as isize };
+            let mut dims: Dims = fields.iter().copied().chain([packed]).collect();
+            pack(Job { at: Pointers { dst: buffer, src }, size: job.size, dims: &mut dims });
+            let records = Dim { extent: most, src: record as isize, dst: line.dst };
             // SAFETY: these records are in the line, and the buffer now holds them.
-            unsafe { copy_two_axes(Pointers { dst, src: buffer }, record, records, Axis::ONCE) };
+            unsafe { copy_two_axes(Pointers { dst, src: buffer }, record, records, Dim::ONCE) };
         }
     });
 }

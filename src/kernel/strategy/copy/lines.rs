@@ -1,33 +1,33 @@
 //! The plain strategy: nested loops in the destination's order, with no blocking.
 
 use super::job::Job;
-use crate::kernel::simd::axis::{Axis, Pointers, walk};
+use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, for_size};
 
 /// # Safety
 ///
 /// The copy is valid.
 pub unsafe fn copy(job: Job) {
-    let line = job.axes.first().unwrap_or(&Axis::ONCE);
-    let lines = job.axes.get(1).unwrap_or(&Axis::ONCE);
-    let outer = job.axes.get(2..).unwrap_or_default();
+    let line = job.dims.first().unwrap_or(&Dim::ONCE);
+    let lines = job.dims.get(1).unwrap_or(&Dim::ONCE);
+    let outer = job.dims.get(2..).unwrap_or_default();
     // SAFETY: each call covers a part of the job.
     walk(job.at, outer, &mut |at| unsafe { copy_two_axes(at, job.size, *line, *lines) });
 }
 
 /// # Safety
 ///
-/// `size` is not 0, and the copy over the two axes is valid.
+/// `size` is not 0, and the copy over the two loops is valid.
 #[inline]
-pub unsafe fn copy_two_axes(at: Pointers, size: usize, line: Axis, lines: Axis) {
+pub unsafe fn copy_two_axes(at: Pointers, size: usize, line: Dim, lines: Dim) {
     // SAFETY: the same conditions, with the kernel for this size.
     unsafe { for_size!(copy_lines, size)(at, size, line, lines) }
 }
 
 /// # Safety
 ///
-/// `size` is in class `C`, and the copy over the two axes is valid.
-unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: Axis, lines: Axis) {
+/// `size` is in class `C`, and the copy over the two loops is valid.
+unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: Dim, lines: Dim) {
     for i in 0..lines.extent {
         let at = at.along(&lines, i);
         // SAFETY: every arm copies this one line. Those that spell the strides as constants let

@@ -7,7 +7,7 @@
 //! | [`shuffled`] | only the bytes within short records change places |
 //! | [`gapped`] | short records have gaps between them in the destination |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
-//! | [`lines`] | both sides are best walked along the same axis |
+//! | [`lines`] | both sides are best walked along the same loop |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`tiled`] | every other change of order |
 
@@ -23,11 +23,11 @@ pub mod tiled;
 
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::axis::Pointers;
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest, Panel};
-use job::{Axes, Job, axis_of};
+use job::{Dims, Job, dim_of};
 use narrow::Narrow;
 use shuffled::Shuffled;
 use tiled::runs::{Matrices, fastest_in_src};
@@ -58,7 +58,7 @@ pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine:
     }
     let at = Pointers { dst: dst.address(nest.start[0]), src: src.address(nest.start[1]) };
     // SAFETY: the job is the same copy.
-    unsafe { copy_job(Job::new(at, dst.size, &nest.loops, &mut Axes::new()), machine) }
+    unsafe { copy_job(Job::new(at, dst.size, &nest.loops, &mut Dims::new()), machine) }
 }
 
 /// Copies two loops, whose strides count bytes.
@@ -69,7 +69,7 @@ pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine:
 pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>, machine: Machine) {
     // SAFETY: each is the same copy.
     unsafe {
-        if !small::try_axes(at, size, axis_of(&row), axis_of(&rows)) {
+        if !small::try_axes(at, size, dim_of(&row), dim_of(&rows)) {
             let mut nest = Nest::new();
             [row, rows].into_iter().for_each(|each| nest.push(each));
             copy_nest(&Memory::plain(at.dst, size), &Memory::plain(at.src.cast_mut(), size), &mut nest, machine);
@@ -89,7 +89,7 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
             return swizzled::copy([dst, src], panel);
         }
         let at = Pointers { dst: dst.address(panel.start[0]), src: src.address(panel.start[1]) };
-        lines::copy_two_axes(at, dst.size, axis_of(&panel.row), axis_of(&panel.rows));
+        lines::copy_two_axes(at, dst.size, dim_of(&panel.row), dim_of(&panel.rows));
     }
 }
 
@@ -102,7 +102,7 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         return unsafe { lines::copy(job) };
     }
     // To repeat each element is to interleave a row with itself, which takes fewer loads than a shuffle.
-    if job.axes.first().is_some_and(|axis| axis.src == 0)
+    if job.dims.first().is_some_and(|dim| dim.src == 0)
         && let Some(narrow) = Narrow::find(&mut job, machine)
     {
         // SAFETY: as above.
@@ -151,10 +151,10 @@ fn dense_kernel(machine: Machine, size: usize, src_rows: usize, dst_rows: usize)
 
 /// Whether walking the destination in order is already as good as it gets.
 fn suits_lines(job: &Job, machine: Machine) -> bool {
-    let [line, _, ..] = job.axes[..] else {
+    let [line, _, ..] = job.dims[..] else {
         return true;
     };
-    let reads_in_order = line.src == 0 || fastest_in_src(job.axes) == 0;
+    let reads_in_order = line.src == 0 || fastest_in_src(job.dims) == 0;
     let far = job.elements() * job.size >= machine.far_bytes;
     job.size >= if far { HUGE_ELEMENT } else { LARGE_ELEMENT } || (reads_in_order && line.extent >= LONG_LINE)
 }

@@ -5,7 +5,7 @@
 
 use super::job::Job;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::axis::{Axis, Pointers, reverse, walk};
+use crate::kernel::simd::dim::{Dim, Pointers, reverse, walk};
 use crate::kernel::simd::records::{Direction, Format, MIN_ROW_BYTES, RecordKernel, Records};
 
 /// The most fields that any kernel takes.
@@ -15,9 +15,9 @@ const MAX_FIELDS: usize = 32;
 pub struct Narrow<'a> {
     at: Pointers,
     format: Format,
-    fields: Axis,
+    fields: Dim,
     count: usize,
-    outer: &'a [Axis],
+    outer: &'a [Dim],
     kernel: RecordKernel,
 }
 
@@ -26,9 +26,9 @@ impl<'a> Narrow<'a> {
     pub fn find(job: &'a mut Job, machine: Machine) -> Option<Self> {
         let size = job.size;
         let unit = |stride: isize| stride.unsigned_abs() == size;
-        let in_dst = *job.axes.first().filter(|axis| unit(axis.dst))?;
-        let place = 1 + job.axes[1..].iter().position(|axis| unit(axis.src))?;
-        let mut in_src = job.axes[place];
+        let in_dst = *job.dims.first().filter(|dim| unit(dim.dst))?;
+        let place = 1 + job.dims[1..].iter().position(|dim| unit(dim.src))?;
+        let mut in_src = job.dims[place];
         let mut at = job.at;
         if in_src.src < 0 {
             reverse(&mut in_src, &mut at);
@@ -47,10 +47,10 @@ impl<'a> Narrow<'a> {
         let format = Format { direction, size, fields: fields.extent, slots };
         let kernel = machine.backend.record_kernel(format)?;
 
-        job.axes.copy_within(1..place, 2);
+        job.dims.copy_within(1..place, 2);
         // Short steps go first, on either side, so that consecutive copies are neighbours on both.
-        job.axes[2..].sort_unstable_by_key(|axis| axis.src.unsigned_abs().min(axis.dst.unsigned_abs()));
-        Some(Self { at, format, fields, count, outer: &job.axes[2..], kernel })
+        job.dims[2..].sort_unstable_by_key(|dim| dim.src.unsigned_abs().min(dim.dst.unsigned_abs()));
+        Some(Self { at, format, fields, count, outer: &job.dims[2..], kernel })
     }
 
     /// # Safety
@@ -66,7 +66,7 @@ impl<'a> Narrow<'a> {
         for (field, row) in rows.iter_mut().enumerate() {
             *row = field as isize * row_stride;
         }
-        let (&batch, outer) = self.outer.split_first().unwrap_or((&Axis::ONCE, &[]));
+        let (&batch, outer) = self.outer.split_first().unwrap_or((&Dim::ONCE, &[]));
         walk(self.at, outer, &mut |at| {
             let records = Records { at, format: self.format, rows, count: self.count, batch };
             // SAFETY: this is a part of the job, in the form that the kernel was chosen for.

@@ -4,7 +4,7 @@ use core::ptr;
 
 use super::job::Job;
 use super::lines;
-use crate::kernel::simd::axis::{Axis, walk};
+use crate::kernel::simd::dim::{Dim, walk};
 
 /// A shorter row than this is not worth the calls, and a longer record needs no help.
 const FEW_BYTES: usize = 256;
@@ -19,9 +19,9 @@ const PIECE_BYTES: usize = 4 << 10;
 ///
 /// The copy is valid.
 pub unsafe fn try_copy(job: &mut Job) -> bool {
-    let (record, inside) = job.record(|axis| axis.src != 0);
-    let Job { at, size, axes } = job;
-    let (fields, [Axis { extent, dst, src: 0 }, outer @ ..]) = axes.split_at_mut(inside) else { return false };
+    let (record, inside) = job.record(|dim| dim.src != 0);
+    let Job { at, size, dims } = job;
+    let (fields, [Dim { extent, dst, src: 0 }, outer @ ..]) = dims.split_at_mut(inside) else { return false };
     // Plain loops fill a row at full speed with a record that is one machine word.
     let is_word = fields.is_empty() && matches!(record, 1 | 2 | 4 | 8);
     let bytes = record * *extent;
@@ -31,7 +31,7 @@ pub unsafe fn try_copy(job: &mut Job) -> bool {
     // SAFETY: the first record is a part of the copy. Each piece is whole records of this row,
     // and comes from those that are done.
     walk(*at, outer, &mut |at| unsafe {
-        lines::copy(Job { at, size: *size, axes: fields });
+        lines::copy(Job { at, size: *size, dims: fields });
         let (mut done, mut piece) = (record, record);
         while done < bytes {
             ptr::copy_nonoverlapping(at.dst, at.dst.add(done), piece.min(bytes - done));

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 
 use super::job::Job;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::axis::{Axis, Pointers, walk};
+use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly};
 use crate::kernel::simd::shuffle::{Ingredient, Recipe, ShuffleKernel};
 use crate::kernel::simd::vector::{BLANK, LANE};
@@ -25,8 +25,8 @@ const STRETCH_BYTES: usize = 2048;
 /// A job that repeats one line of records.
 pub struct Shuffled<'a> {
     at: Pointers,
-    line: Axis,
-    outer: &'a [Axis],
+    line: Dim,
+    outer: &'a [Dim],
     /// Bytes in a record of the destination, which has no gap inside.
     record: usize,
     /// Records in a group.
@@ -46,18 +46,18 @@ impl<'a> Shuffled<'a> {
     #[inline]
     pub fn find(job: &'a Job, most_passes: usize, machine: Machine) -> Option<Self> {
         let kernel = machine.backend.shuffle_kernel()?;
-        // A record takes the destination's leading axes, for as long as they have no gap and fit.
+        // A record takes the destination's leading loops, for as long as they have no gap and fit.
         let (mut record, mut inside) = (job.size, 0);
-        while let [axis, _, ..] = job.axes[inside..] {
-            if axis.dst != record as isize || record * axis.extent > MOST_LANES * LANE {
+        while let [dim, _, ..] = job.dims[inside..] {
+            if dim.dst != record as isize || record * dim.extent > MOST_LANES * LANE {
                 break;
             }
-            (record, inside) = (record * axis.extent, inside + 1);
+            (record, inside) = (record * dim.extent, inside + 1);
         }
-        let (fields, [line, outer @ ..]) = job.axes.split_at(inside) else { return None };
+        let (fields, [line, outer @ ..]) = job.dims.split_at(inside) else { return None };
         let step = line.src.unsigned_abs();
-        let between = outer.iter().filter(|axis| (1..step).contains(&axis.src.unsigned_abs()));
-        let passes: usize = between.map(|axis| axis.extent).product();
+        let between = outer.iter().filter(|dim| (1..step).contains(&dim.src.unsigned_abs()));
+        let passes: usize = between.map(|dim| dim.extent).product();
         let suits = job.size < LANE && (1..=2 * MOST_LANES * LANE).contains(&step) && line.dst == record as isize;
         if !suits || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
             return None;
@@ -69,10 +69,10 @@ impl<'a> Shuffled<'a> {
     }
 
     /// Fails unless few enough shuffles do it to beat moving single elements of `size` bytes.
-    fn write_recipes(&mut self, size: usize, fields: &[Axis]) -> Option<()> {
+    fn write_recipes(&mut self, size: usize, fields: &[Dim]) -> Option<()> {
         let (step, forwards) = (self.line.src.unsigned_abs(), self.line.src > 0);
         let ends = |pick: fn(isize, isize) -> isize| -> isize {
-            fields.iter().map(|axis| (axis.extent as isize - 1) * pick(axis.src, 0)).sum()
+            fields.iter().map(|dim| (dim.extent as isize - 1) * pick(dim.src, 0)).sum()
         };
         let (first_byte, last_byte) = (ends(isize::min), ends(isize::max) + size as isize - 1);
         let span = last_byte.abs_diff(first_byte) + 1;
@@ -81,9 +81,9 @@ impl<'a> Shuffled<'a> {
         self.group = if 3 * in_one >= 2 * in_two { in_one.max(1) } else { in_two };
 
         self.sources.extend(0..size as isize);
-        for axis in fields.iter().chain([&Axis { extent: self.group, ..self.line }]) {
-            for earlier in 0..self.sources.len() * (axis.extent - 1) {
-                self.sources.push(self.sources[earlier] + axis.src);
+        for dim in fields.iter().chain([&Dim { extent: self.group, ..self.line }]) {
+            for earlier in 0..self.sources.len() * (dim.extent - 1) {
+                self.sources.push(self.sources[earlier] + dim.src);
             }
         }
         let (bytes, mut shuffles, mut overhang) = (self.sources.len(), 0, 0);
@@ -114,10 +114,10 @@ impl<'a> Shuffled<'a> {
     unsafe fn copy_line(&self, at: Pointers) {
         let (line, count) = (self.line, self.line.extent);
         let extent = count.checked_sub(self.reach).map_or(0, |spare| spare / self.group + 1);
-        let groups = Axis { extent, src: line.src * self.group as isize, dst: line.dst * self.group as isize };
+        let groups = Dim { extent, src: line.src * self.group as isize, dst: line.dst * self.group as isize };
         let stretch = if self.lanes.len() == 1 { usize::MAX } else { STRETCH_BYTES / self.record };
         for done in (0..extent).step_by(stretch) {
-            let (at, groups) = (at.along(&groups, done), Axis { extent: stretch.min(extent - done), ..groups });
+            let (at, groups) = (at.along(&groups, done), Dim { extent: stretch.min(extent - done), ..groups });
             for (start, recipe) in &self.lanes {
                 // SAFETY: `reach` keeps each lane within the line on both sides. What a lane
                 // spoils past its own records is written afterwards.

@@ -2,10 +2,10 @@
 
 use core::mem::MaybeUninit;
 
-use super::job::axis_of;
+use super::job::dim_of;
 use super::lines::copy_two_axes;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::axis::{Axis, Pointers, Side};
+use crate::kernel::simd::dim::{Dim, Pointers, Side};
 use crate::kernel::simd::tile::Tile;
 use crate::walk::Panel;
 
@@ -23,7 +23,7 @@ const FEWEST_IN_TILE: usize = 48;
 #[inline(always)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
     // SAFETY: the same conditions.
-    unsafe { try_axes(at, size, axis_of(&panel.row.scaled([size; 2])), axis_of(&panel.rows.scaled([size; 2]))) }
+    unsafe { try_axes(at, size, dim_of(&panel.row.scaled([size; 2])), dim_of(&panel.rows.scaled([size; 2]))) }
 }
 
 /// [`try_copy`], with strides that count bytes.
@@ -32,14 +32,14 @@ pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
 ///
 /// As for [`try_copy`].
 #[inline(always)]
-pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Axis, rows: Axis) -> bool {
+pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
     let (unit, elements) = (size as isize, row.extent * rows.extent);
     if row.dst == unit
         && row.src == unit
         && (rows.extent == 1 || rows.extent <= MOST_ROWS && elements * size <= 1 << 14)
     {
         // SAFETY: each row is contiguous on both sides.
-        unsafe { copy_two_axes(at, row.extent * size, rows, Axis::ONCE) };
+        unsafe { copy_two_axes(at, row.extent * size, rows, Dim::ONCE) };
         return true;
     }
     if elements >= FEWEST_IN_TILE {
@@ -62,7 +62,7 @@ pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Axis, rows: Axis) 
 ///
 /// `row` runs along the destination's rows and `rows` along the source's, and `kernel` takes that tile.
 #[inline(always)]
-unsafe fn transpose(at: Pointers, size: usize, row: Axis, rows: Axis, kernel: unsafe fn(&Tile)) {
+unsafe fn transpose(at: Pointers, size: usize, row: Dim, rows: Dim, kernel: unsafe fn(&Tile)) {
     let mut tables = [[MaybeUninit::uninit(); MOST_ROWS]; 2];
     let [src_table, dst_table] = &mut tables;
     let tile = Tile {

@@ -4,7 +4,7 @@
 //! elements stay whole, and each moves as one wider element.
 
 use crate::kernel::operand::{Memory, Swizzle};
-use crate::kernel::simd::axis::Pointers;
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::element::{Class, Exactly, for_size};
 use crate::walk::{Loop, Panel};
 

@@ -39,7 +39,7 @@ pub fn suit_short_sweeps(matrices: &Matrices) -> bool {
 
 /// The first row of a long sweep that finds `ways` lines in its set already.
 fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
-    if run.len <= usize::from(ways) || (run.axes[0].extent >= run.len.min(SWEEP) && is_spread(run.row_stride(), ways)) {
+    if run.len <= usize::from(ways) || (run.dims[0].extent >= run.len.min(SWEEP) && is_spread(run.row_stride(), ways)) {
         return None;
     }
     let mut lines_in_set = [0; SETS];

@@ -5,8 +5,8 @@ use core::ops::Range;
 
 use super::runs::{Matrices, Run};
 use super::window::Window;
-use crate::kernel::simd::axis::{Pointers, Side, walk};
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::{Pointers, Side, walk};
 use crate::kernel::simd::tile::{Kernel, Tile};
 
 /// The numbers of rows in a whole tile.

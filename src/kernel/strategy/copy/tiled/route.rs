@@ -8,8 +8,8 @@ use super::runs::Matrices;
 use super::staged;
 use super::window::MAX_ROWS;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::axis::{Axis, Side, walk};
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::{Dim, Side, walk};
 use crate::kernel::simd::tile::Kernel;
 
 /// How large to make a tile.
@@ -136,7 +136,7 @@ unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
             // SAFETY: the tile is one of the matrices, and so are the further ones of a batch.
             unsafe {
                 match copy_batch {
-                    Some(copy) => copy(&tile, Axis { extent: together.min(batch.extent - step), ..batch }),
+                    Some(copy) => copy(&tile, Dim { extent: together.min(batch.extent - step), ..batch }),
                     None => (kernel.copy)(&tile),
                 }
             }

@@ -1,31 +1,31 @@
 //! Viewing a job of any rank as a batch of matrices to transpose.
 //!
-//! A *run* is a group of axes that one side of the copy steps through evenly, as if it were a
-//! single axis. The source's run forms the source's rows. Each position in it also starts one row
+//! A *run* is a group of loops that one side of the copy steps through evenly, as if it were a
+//! single loop. The source's run forms the source's rows. Each position in it also starts one row
 //! of the destination, at an offset that a window tabulates; and likewise the other way round.
 
-use crate::kernel::simd::axis::{Axis, Pointers, Side, reverse, volume};
+use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse, volume};
 use crate::kernel::strategy::copy::job::Job;
 
 /// A run of this many bytes is read or written about as fast as a longer one.
 const LONG_RUN: usize = 512;
 
-/// A job, split into each side's run and the remaining axes.
+/// A job, split into each side's run and the remaining loops.
 pub struct Matrices<'a> {
     pub at: Pointers,
     pub size: usize,
     pub src: Run<'a>,
     pub dst: Run<'a>,
-    /// An axis whose steps are so short, on one side, that neighbouring matrices share cache
+    /// A loop whose steps are so short, on one side, that neighbouring matrices share cache
     /// lines or prefetch streams. Each tile is repeated along it while those are still warm.
-    pub repeat: Axis,
-    pub outer: &'a [Axis],
+    pub repeat: Dim,
+    pub outer: &'a [Dim],
 }
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     /// Fastest first, and never empty.
-    pub axes: &'a [Axis],
+    pub dims: &'a [Dim],
     /// Elements in the run.
     pub len: usize,
     /// Bytes from one element to the next, on the run's own side.
@@ -34,30 +34,30 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Bytes between the other side's rows, along the first axis.
+    /// Bytes between the other side's rows, along the first loop.
     pub fn row_stride(&self) -> isize {
-        self.side.other().stride(&self.axes[0])
+        self.side.other().stride(&self.dims[0])
     }
 
-    /// The other side's offset at `position`, and how far along the first axis that is.
+    /// The other side's offset at `position`, and how far along the first loop that is.
     pub fn locate(&self, mut position: usize) -> (isize, usize) {
-        let first = &self.axes[0];
+        let first = &self.dims[0];
         if position < first.extent {
             return (position as isize * self.row_stride(), position);
         }
         let along_first = position % first.extent;
         let mut offset = 0;
-        for axis in self.axes {
-            offset += (position % axis.extent) as isize * self.side.other().stride(axis);
-            position /= axis.extent;
+        for dim in self.dims {
+            offset += (position % dim.extent) as isize * self.side.other().stride(dim);
+            position /= dim.extent;
         }
         (offset, along_first)
     }
 }
 
 impl<'a> Matrices<'a> {
-    /// Splits a job of at least two axes, whose first is the destination's fastest. The
-    /// destination's run has first pick of the axes until it is `head_start` elements long.
+    /// Splits a job of at least two loops, whose first is the destination's fastest. The
+    /// destination's run has first pick of the loops until it is `head_start` elements long.
     pub fn split(job: &'a mut Job, head_start: usize) -> Self {
         let mut dealer = Dealer { job, dealt: 0 };
         let mut dst = dealer.start_run(0, Side::Dst);
@@ -69,7 +69,7 @@ impl<'a> Matrices<'a> {
         }
         let mut src = dealer.start_run(fastest_in_src(dealer.rest()), Side::Src);
         loop {
-            // The shorter run grows first, and so wins an axis that would continue both.
+            // The shorter run grows first, and so wins a loop that would continue both.
             match (dealer.continuation(&dst), dealer.continuation(&src)) {
                 (Some(next), None) => dealer.extend(&mut dst, next),
                 (Some(next), _) if dst.len <= src.len => dealer.extend(&mut dst, next),
@@ -80,14 +80,14 @@ impl<'a> Matrices<'a> {
         let repeat = dealer.take_repeat();
 
         let Dealer { job, dealt } = dealer;
-        let (dst_axes, others) = job.axes.split_at(dst.axes);
+        let (dst_axes, others) = job.dims.split_at(dst.dims);
         Self {
             at: job.at,
             size: job.size,
-            src: src.finish(&others[..src.axes]),
+            src: src.finish(&others[..src.dims]),
             dst: dst.finish(dst_axes),
             repeat,
-            outer: &job.axes[dealt..],
+            outer: &job.dims[dealt..],
         }
     }
 
@@ -106,82 +106,82 @@ impl<'a> Matrices<'a> {
     }
 }
 
-/// The axis with the smallest source stride. A broadcast has no order to follow, so it ranks last.
-pub fn fastest_in_src(axes: &[Axis]) -> usize {
-    (0..axes.len()).min_by_key(|&index| axes[index].src.unsigned_abs().wrapping_sub(1)).unwrap_or(0)
+/// The loop with the smallest source stride. A broadcast has no order to follow, so it ranks last.
+pub fn fastest_in_src(dims: &[Dim]) -> usize {
+    (0..dims.len()).min_by_key(|&index| dims[index].src.unsigned_abs().wrapping_sub(1)).unwrap_or(0)
 }
 
 /// A run that is still growing.
 struct Growing {
     side: Side,
-    axes: usize,
+    dims: usize,
     len: usize,
     step: isize,
 }
 
 impl Growing {
-    fn finish<'a>(&self, axes: &'a [Axis]) -> Run<'a> {
-        Run { axes, len: self.len, step: self.step, side: self.side }
+    fn finish<'a>(&self, dims: &'a [Dim]) -> Run<'a> {
+        Run { dims, len: self.len, step: self.step, side: self.side }
     }
 }
 
-/// Deals out a job's axes in place: the destination's run, the source's run, then the rest.
+/// Deals out a job's loops in place: the destination's run, the source's run, then the rest.
 struct Dealer<'a, 'b> {
     job: &'a mut Job<'b>,
     dealt: usize,
 }
 
 impl Dealer<'_, '_> {
-    /// The axes still to deal. The other methods' indices count from here.
-    fn rest(&self) -> &[Axis] {
-        &self.job.axes[self.dealt..]
+    /// The loops still to deal. The other methods' indices count from here.
+    fn rest(&self) -> &[Dim] {
+        &self.job.dims[self.dealt..]
     }
 
     fn start_run(&mut self, index: usize, side: Side) -> Growing {
-        let axis = self.deal(index, self.dealt, side);
-        Growing { side, axes: 1, len: axis.extent, step: side.stride(&axis) }
+        let dim = self.deal(index, self.dealt, side);
+        Growing { side, dims: 1, len: dim.extent, step: side.stride(&dim) }
     }
 
-    /// The axis that continues `run`, unless the run is long already and the other side needs it.
+    /// The loop that continues `run`, unless the run is long already and the other side needs it.
     fn continuation(&self, run: &Growing) -> Option<usize> {
         let span = run.step.unsigned_abs() * run.len;
         let is_long = run.len * self.job.size >= LONG_RUN;
-        self.rest().iter().position(|axis| {
-            run.side.stride(axis).unsigned_abs() == span && !(is_long && is_short_step(run.side.other().stride(axis)))
+        self.rest().iter().position(|dim| {
+            run.side.stride(dim).unsigned_abs() == span && !(is_long && is_short_step(run.side.other().stride(dim)))
         })
     }
 
     fn extend(&mut self, run: &mut Growing, index: usize) {
         let place = match run.side {
-            Side::Dst => run.axes,
+            Side::Dst => run.dims,
             Side::Src => self.dealt,
         };
         run.len *= self.deal(index, place, run.side).extent;
-        run.axes += 1;
+        run.dims += 1;
     }
 
-    fn take_repeat(&mut self) -> Axis {
+    fn take_repeat(&mut self) -> Dim {
         let candidates = self.rest().iter().enumerate();
         let best = candidates
-            .filter(|(_, axis)| is_short_step(axis.src) || is_short_step(axis.dst))
-            .min_by_key(|(_, axis)| axis.src.unsigned_abs());
+            .filter(|(_, dim)| is_short_step(dim.src) || is_short_step(dim.dst))
+            .min_by_key(|(_, dim)| dim.src.unsigned_abs());
         match best {
             Some((index, _)) => self.deal(index, self.dealt, Side::Dst),
-            None => Axis::ONCE,
+            None => Dim::ONCE,
         }
     }
 
-    /// Moves an axis to `place` among the dealt ones, turned to run forwards on `side`.
-    fn deal(&mut self, index: usize, place: usize, side: Side) -> Axis {
-        let Job { at, axes, .. } = self.job;
+    /// Moves a loop to `place` among the dealt ones, turned to run forwards on `side`.
+    fn deal(&mut self, index: usize, place: usize, side: Side) -> Dim {
+        let Job { at, dims, .. } = self.job;
         for before in (place..self.dealt + index).rev() {
-            axes.swap(before, before + 1);
+            dims.swap(before, before + 1);
         }
         self.dealt += 1;
-        if side.stride(&axes[place]) < 0 {
-            reverse(&mut axes[place], at);
+        if side.stride(&dims[place]) < 0 {
+            reverse(&mut dims[place], at);
         }
-        axes[place]
+        dims[place]
     }
 }
 

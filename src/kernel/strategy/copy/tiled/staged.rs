@@ -5,9 +5,9 @@
 
 use super::grid::{Grid, Shape};
 use crate::kernel::buffer::buffer;
-use crate::kernel::simd::axis::Pointers;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::rows::{Lookahead, Rows};
 use crate::kernel::simd::tile::Tile;
 

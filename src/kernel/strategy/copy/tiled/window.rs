@@ -27,9 +27,9 @@ impl Window {
     /// A window serves one run for its whole life.
     pub fn rows(&mut self, run: &Run, range: &Range<usize>) -> (isize, &[isize], Option<isize>) {
         let (mut start, len) = (range.start, range.len());
-        // All ranges that stay on the first axis have the same table but for its base.
+        // All ranges that stay on the first loop have the same table but for its base.
         let (mut base, along_first) = run.locate(start);
-        let pitch = (along_first + len <= run.axes[0].extent).then(|| run.row_stride());
+        let pitch = (along_first + len <= run.dims[0].extent).then(|| run.row_stride());
         if pitch.is_some() {
             start = 0;
         } else {
@@ -45,24 +45,24 @@ impl Window {
     }
 }
 
-/// Leading axes with no more than this many positions in all are too short to loop over.
+/// Leading loops with no more than this many positions in all are too short to loop over.
 const SHORT_PERIOD: usize = 24;
 
 /// Fills all of `rows` with the offsets from position `start` on.
 fn tabulate(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
     let (mut period, mut leading) = (1, 0);
-    while leading + 1 < run.axes.len() && period * run.axes[leading].extent <= SHORT_PERIOD {
-        period *= run.axes[leading].extent;
+    while leading + 1 < run.dims.len() && period * run.dims[leading].extent <= SHORT_PERIOD {
+        period *= run.dims[leading].extent;
         leading += 1;
     }
     if leading == 0 || rows.len() <= period {
         return tabulate_by_first_axis(run, start, rows);
     }
 
-    // Each entry is the one a period earlier plus a step, which is the same until the next axis
+    // Each entry is the one a period earlier plus a step, which is the same until the next loop
     // wraps round, and differs only for the period after that.
     tabulate_by_first_axis(run, start, &mut rows[..period]);
-    let lap = period * run.axes[leading].extent;
+    let lap = period * run.dims[leading].extent;
     let mut done = period;
     while done < rows.len() {
         let position = start + done;
@@ -80,7 +80,7 @@ fn tabulate(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
 }
 
 fn tabulate_by_first_axis(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
-    let first = &run.axes[0];
+    let first = &run.dims[0];
     let stride = run.row_stride();
     let mut done = 0;
     while done < rows.len() {

@@ -2,13 +2,13 @@
 
 /// One loop of a copy. The strides count bytes.
 #[derive(Clone, Copy, Debug)]
-pub struct Axis {
+pub struct Dim {
     pub extent: usize,
     pub src: isize,
     pub dst: isize,
 }
 
-impl Axis {
+impl Dim {
     /// The loop that runs once.
     pub const ONCE: Self = Self { extent: 1, src: 0, dst: 0 };
 }
@@ -24,9 +24,9 @@ impl Side {
         self.first((Self::Src, Self::Dst)).1
     }
 
-    /// The axis's stride on this side.
-    pub fn stride(self, axis: &Axis) -> isize {
-        self.first((axis.src, axis.dst)).0
+    /// The loop's stride on this side.
+    pub fn stride(self, dim: &Dim) -> isize {
+        self.first((dim.src, dim.dst)).0
     }
 
     /// Reorders a `(src, dst)` pair to put this side first, or restores that order.
@@ -52,30 +52,30 @@ impl Pointers {
         Self { dst: self.dst.wrapping_offset(dst), src: self.src.wrapping_offset(src) }
     }
 
-    /// The place `steps` further along `axis`.
+    /// The place `steps` further along `dim`.
     #[cfg_attr(optimised, inline(always))]
-    pub fn along(self, axis: &Axis, steps: usize) -> Self {
-        self.offset(axis.dst * steps as isize, axis.src * steps as isize)
+    pub fn along(self, dim: &Dim, steps: usize) -> Self {
+        self.offset(dim.dst * steps as isize, dim.src * steps as isize)
     }
 }
 
-/// Makes `axis` visit the same pairs of elements from its other end.
-pub fn reverse(axis: &mut Axis, at: &mut Pointers) {
-    *at = at.along(axis, axis.extent - 1);
-    axis.src = -axis.src;
-    axis.dst = -axis.dst;
+/// Makes `dim` visit the same pairs of elements from its other end.
+pub fn reverse(dim: &mut Dim, at: &mut Pointers) {
+    *at = at.along(dim, dim.extent - 1);
+    dim.src = -dim.src;
+    dim.dst = -dim.dst;
 }
 
 /// The number of coordinates.
-pub fn volume(axes: &[Axis]) -> usize {
-    axes.iter().map(|axis| axis.extent).product()
+pub fn volume(dims: &[Dim]) -> usize {
+    dims.iter().map(|dim| dim.extent).product()
 }
 
-/// Calls `visit` at every coordinate, with the first axis fastest.
-pub fn walk(at: Pointers, axes: &[Axis], visit: &mut dyn FnMut(Pointers)) {
-    match axes {
+/// Calls `visit` at every coordinate, with the first loop fastest.
+pub fn walk(at: Pointers, dims: &[Dim], visit: &mut dyn FnMut(Pointers)) {
+    match dims {
         [] => visit(at),
-        [axis] => (0..axis.extent).for_each(|i| visit(at.along(axis, i))),
-        [inner @ .., axis] => (0..axis.extent).for_each(|i| walk(at.along(axis, i), inner, visit)),
+        [dim] => (0..dim.extent).for_each(|i| visit(at.along(dim, i))),
+        [inner @ .., dim] => (0..dim.extent).for_each(|i| walk(at.along(dim, i), inner, visit)),
     }
 }
