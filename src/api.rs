@@ -1,38 +1,86 @@
-//! The names that stand both at the root and in the prelude.
+//! The names that stand both at the root and in the prelude, by topic.
 //!
-//! The list is closed: a new name here could clash with another glob import in a user's file.
+//! These lists are closed: a new name here could clash with another glob import in a user's file.
 
-pub use crate::algebra::{
-    Append, Appended, BlockedProduct, BlockedProductOf, Coalesce, CoalesceBy, Coalesced, CoalescedBy, ColMajorOf,
-    CommonLayout, CommonVector, CompactLike, CompactLikeOf, Complement, ComplementIn, Complemented, ComplementedIn,
-    Compose, Composed, Concat, Concatenated, Downcast, Downcasted, Filter, FilterZeros, Filtered, FlatDivide,
-    FlatDivided, FlatProduct, FlatProductOf, Flatten, Flattened, Group, Grouped, Join, Joined, LeftInverse,
-    LeftInverseOf, LogicalDivide, LogicalDivided, LogicalProduct, LogicalProductOf, MaxCommon, Modal, ModeAt, ModeOf,
-    Nullspace, NullspaceOf, Ordered, OrderedOf, Overhang, Prepend, Prepended, RakedProduct, RakedProductOf,
-    RightInverse, RightInverseOf, RowMajorOf, Select, Selected, Slice, Sliced, Take, Taken, TensorLike, TileToShape,
-    TiledDivide, TiledDivided, TiledProduct, TiledProductOf, TiledToShape, Tiler, Upcast, Upcasted, ZerosFiltered,
-    ZippedDivide, ZippedDivided, ZippedProduct, ZippedProductOf, coalesce, col_major, filter_zeros, flatten, join,
-    ordered, overhang, row_major, take, try_col_major, try_join, try_ordered, try_row_major,
-};
-pub use crate::check::{ConstExtent, Contiguous, HasShape, LayoutChecks, StaticLayout};
+/// What the reference shows on its first page.
+pub mod essentials {
+    pub use crate::algebra::{col_major, row_major};
+    #[cfg(feature = "alloc")]
+    pub use crate::dynamic::DynLayout;
+    pub use crate::error::Error;
+    pub use crate::layout::{IsLayout, Layout};
+    pub use crate::swizzle::{Swizzle, Swizzled};
+    #[cfg(feature = "alloc")]
+    pub use crate::tensor::api::HeapTensor;
+    pub use crate::tensor::api::{Tensor, TensorBase, View, ViewMut};
+}
+
+/// For each operation of the algebra, its bound and its result type. Also the other constructors.
+///
+/// The operations themselves are methods of [`Layout`](struct@crate::Layout). Generic code asks for
+/// the trait of the same name, as in `L: ZippedDivide<T>`, and gets a `ZippedDivided<L, T>`.
+pub mod layout_algebra {
+    pub use crate::algebra::{
+        Append, Appended, BlockedProduct, BlockedProductOf, Coalesce, CoalesceBy, Coalesced, CoalescedBy, ColMajorOf,
+        CommonLayout, CommonVector, CompactLike, CompactLikeOf, Complement, ComplementIn, Complemented, ComplementedIn,
+        Compose, Composed, Concat, Concatenated, Downcast, Downcasted, Filter, FilterZeros, Filtered, FlatDivide,
+        FlatDivided, FlatProduct, FlatProductOf, Flatten, Flattened, Group, Grouped, Join, Joined, LeftInverse,
+        LeftInverseOf, LogicalDivide, LogicalDivided, LogicalProduct, LogicalProductOf, MaxCommon, Modal, ModeAt,
+        ModeOf, Nullspace, NullspaceOf, Ordered, OrderedOf, Overhang, Prepend, Prepended, RakedProduct, RakedProductOf,
+        RightInverse, RightInverseOf, RowMajorOf, Select, Selected, Slice, Sliced, Take, Taken, TensorLike,
+        TileToShape, TiledDivide, TiledDivided, TiledProduct, TiledProductOf, TiledToShape, Tiler, Upcast, Upcasted,
+        ZerosFiltered, ZippedDivide, ZippedDivided, ZippedProduct, ZippedProductOf, coalesce, filter_zeros, flatten,
+        join, ordered, overhang, take, try_col_major, try_join, try_ordered, try_row_major,
+    };
+    pub use crate::layout::Offsets;
+    pub use crate::swizzle::{IsSwizzle, ValidSwizzle};
+}
+
+/// Extents, shapes, strides and coordinates, and arithmetic on shapes.
+pub mod shapes {
+    pub use crate::meta::{Extent, Nat as StaticExtent, Shape, Stride};
+    pub use crate::shape::{
+        CeilDiv, CeilQuotient, CoordOf, FineCoord, ModeSizes, ShapeDiv, ShapeOps, StrideFor, ceil_div, shape_div,
+        try_ceil_div, try_shape_div,
+    };
+}
+
+/// The arguments, results and bounds of the methods of views and tensors.
+///
+/// The methods themselves are on [`TensorBase`](crate::TensorBase).
+pub mod views {
+    pub use crate::tensor::api::{
+        AsView, Broadcast, Clipped, ColMajor, Collapse, Collapsed, CoordIn, CopyFrom, Elements, Flipped, Gemm,
+        GridShape, HasAxis, Identity, InlineLayout, Narrowed, PartitionBy, Permutation, Reshaped, RowMajor, Stepped,
+        Strided, TileBy, TileOf, TilerFor, Tiles, TypedLayout, Vectorize, ViewLayout, Writable, ZipWith, identity,
+        matrix, matrix_mut,
+    };
+    #[cfg(feature = "alloc")]
+    pub use crate::tensor::api::{CowTensor, FromVecError};
+}
+
+/// Bounds and questions that check a layout. The `assert_…!` macros are at the root.
+pub mod checks {
+    pub use crate::check::{ConstExtent, Contiguous, HasShape, LayoutChecks, StaticLayout};
+}
+
+/// The companions of [`DynLayout`](crate::DynLayout), for layouts that are known only at run time.
+/// Needs the feature `alloc`.
 #[cfg(feature = "alloc")]
-pub use crate::dynamic::{DynLayout, DynSwizzle, DynSwizzled, DynTiler, DynTuple, ParseError};
-pub use crate::error::Error;
-pub use crate::layout::{IsLayout, Layout, Offsets};
-pub use crate::meta::{Extent, Nat as StaticExtent, Shape, Stride};
-pub use crate::shape::{
-    CeilDiv, CeilQuotient, CoordOf, FineCoord, ModeSizes, ShapeDiv, ShapeOps, StrideFor, ceil_div, shape_div,
-    try_ceil_div, try_shape_div,
-};
-pub use crate::swizzle::{IsSwizzle, Swizzle, Swizzled, ValidSwizzle};
-pub use crate::tensor::api::{
-    AsView, Broadcast, Clipped, ColMajor, Collapse, Collapsed, CoordIn, CopyFrom, Elements, Flipped, Gemm, GridShape,
-    HasAxis, Identity, InlineLayout, Narrowed, PartitionBy, Permutation, Reshaped, RowMajor, Stepped, Strided, Tensor,
-    TensorBase, TileBy, TileOf, TilerFor, Tiles, TypedLayout, Vectorize, View, ViewLayout, ViewMut, Writable, ZipWith,
-    identity, matrix, matrix_mut,
-};
-#[cfg(feature = "alloc")]
-pub use crate::tensor::api::{CowTensor, FromVecError, HeapTensor};
-pub use crate::thread::{MMA_M16N8K16, Mma, RepeatBy, ShareBy, ThreadValue, Vector, tiled_copy};
-#[cfg(feature = "tokens")]
-pub use crate::tokens::{LayoutSyntax, LeafSyntax};
+pub mod dyn_layouts {
+    pub use crate::dynamic::{DynSwizzle, DynSwizzled, DynTiler, DynTuple, ParseError};
+}
+
+/// Layouts that deal a tile out to threads. [`atoms`](crate::atoms) has those of the GPU's instructions.
+pub mod thread_values {
+    pub use crate::thread::{MMA_M16N8K16, Mma, RepeatBy, ShareBy, ThreadValue, Vector, tiled_copy};
+}
+
+/// The names that the reference shows on the pages of their topics.
+pub mod by_topic {
+    #[cfg(feature = "alloc")]
+    pub use super::dyn_layouts::*;
+    pub use super::{checks::*, layout_algebra::*, shapes::*, thread_values::*, views::*};
+    #[cfg(feature = "tokens")]
+    pub use crate::tokens::{LayoutSyntax, LeafSyntax};
+}

@@ -20,9 +20,39 @@
 //!
 //! An operation that can refuse panics at the caller's line, and has a `try_` twin that returns an
 //! [`Error`]. In generic code it needs one bound, the trait named after it.
+//!
+//! # Where things are
+//!
+//! | To | See |
+//! |---|---|
+//! | slice, flip, reshape, tile, copy, convert or reduce data | [`TensorBase`], [`rearrange!`], [`ops`] |
+//! | compose, divide, multiply or invert layouts | [`Layout`](struct@Layout), [`Swizzled`], [`layout_algebra`] |
+//! | do that on layouts from text, or of run-time rank | `DynLayout`, `dyn_layouts` |
+//! | write a function that takes a view | [`layouts`], [`views`], [`shapes`] |
+//! | check a layout at compile time | the `assert_…!` macros, [`checks`], [`verify`] |
+//! | write a GPU kernel | [`thread_values`], [`atoms`] |
+//! | draw a layout, or write a proc macro | `picture`, `tokens` |
+//!
+//! Everything in `layout_algebra`, `shapes`, `views`, `checks`, `dyn_layouts` and `thread_values` is
+//! also at the root, and in the [`prelude`].
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | the algebra, views and inline tensors, `no_std` with no allocator |
+//! | `alloc` | `HeapTensor` and the methods that make one, `DynLayout`, `picture` |
+//! | `std` (default) | `alloc`, and detection of the processor at run time |
+//! | `rayon` | the `par_` methods, and parallel iterators over tiles and sub-views |
+//! | `ndarray-0_17` | conversions to and from ndarray's arrays and views |
+//! | `bytemuck` | `cast` |
+//! | `matrixmultiply` | a fast `gemm` for large run-time matrices of `f32` and `f64` |
+//! | `tokens` | `tokens`, and the `…_tokens` methods of `DynLayout` |
+//! | `cli` | the `strida` command |
 #![no_std]
 // The next trait solver needs it for generic-array's lengths. A user's crate does not.
 #![recursion_limit = "256"]
+#![cfg_attr(not(test), warn(clippy::wildcard_imports))]
 // `__aliases` shows rustdoc the machinery. Every other build still checks for missing docs.
 #![cfg_attr(doc, allow(missing_docs))]
 
@@ -57,19 +87,24 @@ mod walk;
 mod kernel;
 mod tensor;
 
+mod thread;
+
 mod api;
 pub mod atoms;
 mod interop;
 pub mod layouts;
 #[cfg(feature = "alloc")]
 pub mod picture;
-mod thread;
 #[cfg(feature = "tokens")]
 pub mod tokens;
 
 pub use {frunk, generic_array, typenum};
 
-pub use api::*;
+#[cfg_attr(doc, doc(hidden))]
+pub use api::by_topic::*;
+#[cfg(feature = "alloc")]
+pub use api::dyn_layouts;
+pub use api::{checks, essentials::*, layout_algebra, shapes, thread_values, views};
 pub use check::verify;
 pub use tensor::arrays;
 
@@ -84,8 +119,9 @@ pub mod prelude {
     // another crate or version of that name.
     #[doc(no_inline)]
     pub use crate::{
-        Layout, Shape, api::*, assert_contiguous, assert_fits, assert_injective, assert_no_bank_conflict,
-        assert_same_function, assert_same_type, assert_vectorizable, layout, shape, swizzle, tuple, typenum,
+        Layout, Shape, api::by_topic::*, api::essentials::*, assert_contiguous, assert_fits, assert_injective,
+        assert_no_bank_conflict, assert_same_function, assert_same_type, assert_vectorizable, layout, shape, swizzle,
+        tuple, typenum,
     };
 }
 
@@ -132,7 +168,7 @@ pub mod __private {
 #[cfg(doc)]
 #[doc(hidden)]
 pub mod __aliases {
-    pub use crate::{algebra::*, layout::*, meta::*, tensor::aliases::*};
+    pub use crate::{algebra::*, layout::*, meta::*, tensor::aliases::*, thread::aliases::*};
 }
 
 /// Runs the code in the manual as doctests.

@@ -7,7 +7,11 @@ use super::product::{PickStatus, Picked, pick};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat;
 use crate::layout::{IsLayout, Layout, LayoutOf, Spelled, spelled};
-use crate::meta::*;
+use crate::meta::{
+    Array, Bare, Chain, Deal, DealStatus, Dealt, Extent, Fine, Fits, Int, IsStatic, Less, Map, Mapped, Matched, Node,
+    NotMultiple, Over, Rank, RefuseIf, Require, SealedWith, Shape, Sizes, Skip, Stride, Then, True, U1, Unit, Zip, all,
+    bare, cause, given, holds,
+};
 
 /// The modes of `A`, and then `1:0` up to the rank of `Other`. Values come from `regroup`.
 type Padded<A, Other> = Chain<A, Mapped<Sizes<Skip<Other, Rank<A>>>, ToUnit>>;

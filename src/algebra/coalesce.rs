@@ -5,7 +5,11 @@ use super::tiler::{ByMode, Rule, Tiler};
 use crate::error::{Fault, Verb};
 use crate::flat::{self, Merge};
 use crate::layout::{CanCoalesce, HasNode, Holder, IsLayout, Layout, LayoutOf, NodeOf, derive};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, Bool, Extent, False, Fine, Fold, FoldRight, HCons, HNil, Head, INTERNAL, IfNode, Int, IsNil, Known,
+    Leaf, Node, Not, Or, OutOf, SameStride, Scale, SealedWith, Shape, Size, Step, Stride, Times, True, U0, Unwrap,
+    given, holds,
+};
 use crate::shape::ShapeOps;
 use typenum::Bit;
 

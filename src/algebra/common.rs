@@ -4,7 +4,10 @@ use super::coalesce::Simplified;
 use super::right_inverse::{After, Links};
 use super::search::Find;
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    And, BothKnown, Chain, Extent, Fine, Fold, FoldLeft, HNil, IfExtent, IfNode, Int, IsNil, Known, Leaf, Min, Node,
+    Not, One, OutOf, Same, Shape, Size, Stride, U1, Unwrap,
+};
 
 /// Takes the links `S:Position` of the other layout's right inverse, for as long as `A` has the
 /// same ones. It stops, with a run-time `Reached`, at the first that is shorter or not static.

@@ -3,7 +3,10 @@
 use crate::error::{Error, or_panic};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::Layout;
-use crate::meta::*;
+use crate::meta::{
+    Array, Bare, Bool, Extent, False, Fine, Fits, Fold, FoldLeft, FoldRight, HCons, HNil, IfNode, Int, IsOne, Leaf,
+    Node, NotRefused, OutOf, Push, Refill, Shape, Stride, Times, True, U1, is_fine, verb,
+};
 use crate::shape::measurable;
 use core::cmp::Reverse;
 use core::convert::identity;

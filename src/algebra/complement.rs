@@ -5,7 +5,12 @@ use super::search::ByStride;
 use crate::error::Fault;
 use crate::flat::{self, FlatLeaf, Holes};
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, Bare, Below, Bool, Call, CallStatus, CeilOver, Dealt, Extent, Fine, Fits, Fold, FoldLeft, Function,
+    HCons, HNil, Head, IfExtent, IfNode, Int, IsOne, IsZero, Leaf, Moves, Multiple, Node, NotMultiple, OutOf, Over,
+    Pair, Plus, Push, Reach, RefuseIf, SealedWith, Shape, Size, Status, StatusOf, Stride, Tail, Then, Times, True, U0,
+    U1, Unit, Unwrap, all, bare, cause, given, holds, is_static, pair,
+};
 use crate::shape::RoundUp;
 
 /// Takes leaves by rising stride. Those so far, with their holes filled, span `0..End`. So the hole

@@ -12,7 +12,13 @@ use super::tiler::{ByMode, Rule, Tiler};
 use crate::error::Fault;
 use crate::flat::{self, Composition, FlatLeaf};
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{
+    Abs, Added, And, Array, ArrayOf, Below, Bool, BothKnown, CeilOver, Difference, Extent, False, Fine, First, Fold,
+    FoldLeft, Function, HNil, Head, IfExtent, IfFunction, IfNode, IfStatus, Int, IsFine, IsLeaf, IsNil, IsOne,
+    IsStatic, IsZero, Last, Leaf, Map, MapStatus, Mapped, Modulo, Moves, Multiple, Nat, NatOf, Node, Not, NotBelow,
+    NotMultiple, Or, OutOf, Over, Plus, Push, Rank, RefuseIf, Require, Scale, SealedWith, Shape, Size, Status,
+    StatusOf, Step, Stride, Tail, Then, Times, U0, U1, Unwrap, all, cause, count, given, holds,
+};
 
 /// What is left of a leaf, `S:D`, as it arrives at the mode `Current`. That mode is dealt with
 /// only when another follows, because the last mode has no end. `Pieces` are the leaves of the

@@ -10,7 +10,11 @@ use super::tiler::{ByMode, Rule, Tiler};
 use crate::error::Fault;
 use crate::flat;
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, Bool, Call, CeilOver, Extent, Fine, Function, IfFunction, IfInt, IfNode, IfStatus, IsLeaf, IsOne, Leaf,
+    MapStatus, Node, Not, NotMultiple, Pair, RefuseIf, Scale, SealedWith, Shape, Size, Step, Stride, StrideIs, Then,
+    True, U0, U1, Unit, all, cause, given, holds, pair,
+};
 
 /// The holes and the period of the tile `B`, whose copies must leave no gap in `A`.
 type Tiling<A, B> = Survey<B, Size<A>>;
@@ -134,6 +138,7 @@ operation! {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::meta::{CallStatus, False, Int};
     use core::any::type_name;
     use typenum::{N3, U4, U6, U8};
 

@@ -5,7 +5,10 @@ use super::operation::total;
 use crate::error::Verb;
 use crate::flat::{self, Merge};
 use crate::layout::{CanFilterZeros, Holder, IsLayout, Layout, NodeOf, derive};
-use crate::meta::*;
+use crate::meta::{
+    Array, Extent, Fine, Fold, FoldLeft, HNil, INTERNAL, IfNode, Int, IsZero, Leaf, Map, Mapped, Node, OutOf, Push,
+    Shape, Stride, Times, U1, Unit, Unwrap,
+};
 
 /// Makes each leaf of stride 0 into `1:0`.
 pub struct Unbroadcast;

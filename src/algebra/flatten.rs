@@ -3,7 +3,7 @@
 use super::operation::total;
 use crate::error::Verb;
 use crate::layout::{CanFlatten, Holder, IsLayout, Layout, NodeOf, derive};
-use crate::meta::*;
+use crate::meta::{Array, Flat, INTERNAL, IfNode, IsLeaf, Node, Shape, Stride};
 
 total! {
     /// The same leaves in a single tuple. Past 12 leaves, the last mode holds the rest.

@@ -3,7 +3,10 @@
 use super::operation::{Operation, operation};
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::layout::{IsLayout, Layout, Spelled, spelled};
-use crate::meta::*;
+use crate::meta::{
+    Bool, False, Fine, Fits, HCons, IfNode, Modes, Node, One, Sealed, SealedWith, Shape, Stride, True, for_each_tuple,
+    given, holds, pair,
+};
 
 /// Puts another layout before or after the modes of this one, whole or mode by mode.
 pub struct Adding<Before, Whole>(Before, Whole);

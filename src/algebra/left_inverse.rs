@@ -6,7 +6,11 @@ use super::search::{ByStride, Find, Forwards};
 use crate::error::Fault;
 use crate::flat::{self, Merge};
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{
+    Abs, Array, Below, Extent, False, Fine, Fold, FoldLeft, HNil, Head, IfExtent, IfInt, IfStatus, Int, IsNil, IsZero,
+    Leaf, MapStatus, Multiple, Node, NotMultiple, OutOf, Over, Push, RefuseIf, Shape, Size, Status, StatusOf, Step,
+    Stride, Times, True, U0, U1, Unit, Unwrap, all, cause, given, holds, pair,
+};
 
 /// Reads an offset as a number whose place values are the strides of `A`, taken in rising order.
 ///

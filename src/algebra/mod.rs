@@ -9,27 +9,34 @@
 //! `Done` is the list built so far, and `St` the first refusal so far. A comparison is true only
 //! where it is certain, so `NotBelow<A, B>` says more than `Not<Below<A, B>>`. `Over<A, B>` is `A / B`.
 
+// The reference lists methods in the order of these modules.
 mod operation;
 
-mod blocked;
-mod coalesce;
-mod common;
-mod compact;
-mod complement;
-mod compose;
-mod divide;
-mod filter;
+mod modes;
+mod slice;
+
 mod flatten;
 mod join;
-mod left_inverse;
-mod modes;
-mod ordered;
+
+mod coalesce;
+mod filter;
+
+mod compose;
+
+mod complement;
+mod divide;
 mod product;
+
+mod blocked;
+mod left_inverse;
+mod right_inverse;
+
+mod common;
+mod compact;
+mod ordered;
 mod recast;
 mod regroup;
-mod right_inverse;
 mod search;
-mod slice;
 mod tiler;
 
 pub use blocked::*;

@@ -3,7 +3,12 @@
 use super::operation::{Operation, operation};
 use crate::error::{Fault, Verb};
 use crate::layout::{CanTake, Holder, IsLayout, Layout, LayoutOf, NodeOf, Spelled, derive, layout_of, spelled};
-use crate::meta::*;
+use crate::meta::{
+    And, Argument, Array, ArrayOf, AtMost, Bare, Below, Chain, Count, Extent, False, Fine, First, Fold, FoldLeft,
+    HCons, HNil, Head, INTERNAL, IfNode, Int, IsNil, Leaf, Map, MapStatus, Mapped, Modes, Named, Nat, NatOfArgument,
+    Node, Not, Nth, Rank, RefuseIf, Require, Same, Sealed, SealedWith, Shape, Skip, Status, StatusOf, Stride, Then, U0,
+    Unit, cause, given, holds,
+};
 
 /// Replaces a mode number by that mode of `A`.
 pub struct ModeOfNode<A>(A);

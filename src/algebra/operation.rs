@@ -2,7 +2,7 @@
 
 use crate::error::Fault;
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
-use crate::meta::*;
+use crate::meta::{Array, Bool, Call, DeepStatus, Fits, Function, HNil, IfNode, Node, OfKind, Status, Then};
 
 /// An operation that can refuse, with an argument `X`.
 pub trait Operation<X> {

@@ -5,7 +5,12 @@ use super::operation::total;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, IsLayout, Layout, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    Abs, And, Array, Bare, Below, Bool, BothKnown, Equal, Extent, False, Fine, Fits, FitsIsize, Flat, Fold, FoldLeft,
+    HCons, HNil, IfBool, IfExtent, Int, IsZero, Known, Leaf, Map, Mapped, Match, Matched, Nat, Negative, Node, Not, Or,
+    OutOf, Push, Refill, Require, SameStride, Shape, Size, Stride, Then, Times, True, U0, U1, Xor, bare, cause, holds,
+    is_static, screen,
+};
 use crate::shape::measurable;
 
 /// Reads each stride as a key, and gives its leaf the product of the extents that run faster, among

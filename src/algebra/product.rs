@@ -12,7 +12,11 @@ use super::tiler::{ByMode, Rule, Tiler};
 use crate::error::Fault;
 use crate::flat;
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, ArrayOf, Below, Bool, Extent, False, Fine, IfInt, IfStatus, Int, IsStatic, IsZero, Leaf, Map,
+    MapStatus, Mapped, Moves, Next, Node, Not, Pair, Push, SealedWith, Shape, Size, Stride, True, U0, U1, Unit, Xor,
+    all, given, holds, is_static, pair,
+};
 
 /// Where the copies of `A` start: in its holes, and then period after period without end.
 type Copies<A> = Push<HolesOf<Survey<A>>, Leaf<U1, Period<Survey<A>>>>;

@@ -5,7 +5,12 @@ use super::search::{Any, RunTimeStride, Test};
 use crate::error::Fault;
 use crate::flat;
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, Below, Bool, Call, CeilOver, Extent, False, Fine, FitsIsize, Fold, FoldLeft, Function, HCons, HNil,
+    Head, IfExtent, IfNode, Int, IsOne, IsZero, Known, Last, Leaf, Map, MapStatus, Mapped, Min, Moves, Multiple, Nat,
+    Node, Not, NotBelow, NotMultiple, Or, OutOf, Over, Pair, Plus, Push, Refill, RefuseIf, Require, Scale, SealedWith,
+    Shape, StatusOf, Stride, StrideIs, Tail, Then, Times, True, U0, U1, U2, all, cause, given, holds, pair,
+};
 
 /// Refuses a factor of 0, or one beyond `isize`.
 type FactorStatus<N> = Then<RefuseIf<IsZero<N>, cause::ZeroExtent>, Require<FitsIsize<N>, cause::TooLarge>>;

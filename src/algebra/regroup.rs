@@ -3,7 +3,7 @@
 use super::operation::Operation;
 use super::tiler::{ByMode, Rule, Tiler};
 use crate::error::Fault;
-use crate::meta::*;
+use crate::meta::{Call, Chain, False, Fine, Function, IfNode, IsOne, Node, One, Then, True, pair};
 
 /// Gathers the tiles of `R`'s logical result into one mode and the rests into another, and then
 /// spreads either over the top level.

@@ -5,7 +5,10 @@ use super::operation::total;
 use super::search::Find;
 use crate::flat::{self, Merge};
 use crate::layout::{IsLayout, Layout, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    Array, Chain, Extent, Fine, Fold, FoldLeft, HNil, IfExtent, IfNode, Int, IsNil, IsZero, Leaf, Node, One, Or, OutOf,
+    Shape, Size, Stride, Times, U0, U1, Unwrap,
+};
 
 /// Builds a chain of leaves of `A`: the one of stride 1, then the one whose stride is the count
 /// `Reached` so far, and so on. Each link keeps its extent, and has its position in `A` as its stride.

@@ -1,6 +1,9 @@
 //! Picking out, sorting and finding leaves: steps that several operations share.
 
-use crate::meta::*;
+use crate::meta::{
+    Abs, And, Below, Bool, Chain, Extent, Fine, Fold, FoldLeft, FoldRight, HCons, HNil, Head, IfNode, Int, IsNil,
+    IsZero, Known, Leaf, Map, Moves, Node, Not, One, Or, OutOf, RefuseIf, Same, Step, StrideIs, Times, U1, cause,
+};
 
 /// A question about one leaf.
 pub trait Test {

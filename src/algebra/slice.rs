@@ -3,7 +3,10 @@
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::FlatLeaf;
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf, NodeOf, Spelled, layout_of, spelled};
-use crate::meta::*;
+use crate::meta::{
+    Bool, Chain, Equal, Extent, False, Fine, Flat, HCons, HNil, Head, IfNode, Leaf, Match, Nat, Next, Node, One,
+    Require, Sealed, SealedWith, Shape, Status, Step, Stride, Then, True, U0, U1, cause, for_each_tuple, holds, pair,
+};
 use crate::shape::InRange;
 use core::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 

@@ -3,7 +3,10 @@
 use super::operation::Operation;
 use crate::error::Fault;
 use crate::layout::{HasNode, Layout};
-use crate::meta::*;
+use crate::meta::{
+    Bool, Equal, Extent, False, Fine, FitsIsize, HCons, HNil, Head, IfNode, Leaf, Less, Nat, Next, Node, Or, RefuseIf,
+    Require, Sealed, Second, Shape, Status, Stride, Tail, Then, True, U0, U1, U2, cause, for_each_tuple,
+};
 use core::ops::RangeFull;
 
 /// What an operation does with one mode `A` and the one layout `B` that a tiler has for it.

@@ -4,7 +4,11 @@ use crate::algebra::{RightInverseOf, Rule, Simplified, Tiler, TraceStatus, Trace
 use crate::check::{Contiguity, Contiguous};
 use crate::error::Fault;
 use crate::layout::{IsLayout, LayoutOf, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    And, Bool, Call, CallStatus, Extent, False, Fine, Function, HCons, Head, Int, IsFine, IsZero, Leaf, Less, Map,
+    Mapped, Multiple, Nat, Node, Not, Nth, Over, Pair, Rank, Require, Scale, Sealed, Second, Shape, Size, Status,
+    Times, True, U0, U1, U2, all, cause, holds,
+};
 use crate::thread::{Mma, ThreadValue};
 
 /// The bound of [`Mma::arranged`].

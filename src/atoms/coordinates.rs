@@ -4,7 +4,10 @@ use crate::algebra::{Compose, FlatDivide, LogicalDivide, Slice, TiledDivide, Zip
 use crate::error::{Error, Verb, or_panic};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, layout_of};
-use crate::meta::*;
+use crate::meta::{
+    Array, ArrayOf, Bare, Chain, Count, Difference, Extent, First, Flat, HCons, HNil, INTERNAL, Leaf, Mapped, Next,
+    Node, Refill, Shape, U1, bare,
+};
 use crate::shape::{CoordOf, InRange, ShapeOps, measurable};
 use crate::tensor::api::{GridShape, PartitionBy, TileBy};
 use crate::tensor::{Picks, RunTime, TileCoord, ViewTiler};

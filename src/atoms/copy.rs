@@ -3,7 +3,11 @@
 use super::mma::Moving;
 use crate::algebra::{InGroups, Links, Merged, Simplified, TraceStatus, Traced};
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    And, Argument, Call, CallStatus, Fine, Function, HCons, Head, IsPowerOfTwo, Leaf, Mapped, Named, Nat,
+    NatOfArgument, Node, NotMultiple, Nth, Over, Pair, RefuseIf, Require, Same, Sealed, Second, Shape, Size, Stride,
+    Tail, Times, U0, U1, U2, Unwrap, all, cause, holds, zero_sized,
+};
 use crate::thread::{ThreadValue, Threads};
 use typenum::{U4, U8, U16, U32, U128, U256, U1024};
 

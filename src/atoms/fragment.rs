@@ -3,7 +3,7 @@
 use crate::algebra::{ColMajorOf, TiledDivide, col_major};
 use crate::error::{Error, or_panic};
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, layout_of};
-use crate::meta::*;
+use crate::meta::{Array, HCons, Head, INTERNAL, Internal, Modes, Node, Shape, Sizes, Stride, Tail, pair};
 use crate::tensor::api::{Tensor, ViewMut};
 use crate::tensor::layouts::Storable;
 use crate::tensor::{Borrowed, PlainShape, Storage, StorageMut, TensorBase, TypedLayout};

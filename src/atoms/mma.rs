@@ -1,7 +1,10 @@
 //! The fragments of `mma.sync` and `wgmma`. One rule of the PTX manual gives them all.
 
 use crate::layout::LayoutOf;
-use crate::meta::*;
+use crate::meta::{
+    And, Argument, CeilOver, HCons, HNil, IfNode, IsOne, IsZero, Leaf, Min, Multiple, Named, NatOf, NatOfArgument, Not,
+    Or, Over, Pair, Require, Same, Times, U0, U1, U2, Unwrap, cause, holds,
+};
 use crate::thread::{Mma, ThreadValue};
 use typenum::{U4, U8, U16, U32, U64, U128, U256};
 
@@ -105,7 +108,7 @@ where
 }
 
 /// Whether a `wgmma` has `N` columns, and factors of `Bits` bits.
-type WgmmaStatus<N, Bits> = Require<
+pub type WgmmaStatus<N, Bits> = Require<
     And<And<Multiple<N, U8>, Not<IsZero<N>>>, Or<Same<Bits, U8>, Or<Same<Bits, U16>, Same<Bits, U32>>>>,
     cause::NoWgmma,
 >;

@@ -45,3 +45,10 @@ pub use fragment::Retile;
 pub use mma::{MmaSync, WgmmaRs, WgmmaSs, mma_sync, wgmma_rs, wgmma_ss};
 pub use shared::{KMajor, MnMajor, Stacked, k_major, mn_major};
 pub use tensor_map::TensorMap;
+
+/// The aliases that only signatures use, which rustdoc would otherwise spell out.
+#[cfg(doc)]
+#[doc(hidden)]
+pub mod __aliases {
+    pub use super::{mma::WgmmaStatus, shared::AtomStatus};
+}

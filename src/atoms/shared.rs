@@ -3,7 +3,10 @@
 use crate::algebra::TiledToShape;
 use crate::check::{Described, Description, Message, Word};
 use crate::layout::Layout;
-use crate::meta::*;
+use crate::meta::{
+    And, Argument, Difference, IsPowerOfTwo, Less, Log2, Named, Nat, NatOfArgument, Over, Require, Times, U0, U1,
+    cause, holds, zero_sized,
+};
 use crate::swizzle::{Swizzle, Swizzled};
 use crate::tensor::TypedLayout;
 use typenum::{U3, U4, U7, U8};
@@ -31,7 +34,8 @@ pub type MnMajor<const BITS: usize, const BYTES: usize> =
 /// ```
 pub type Stacked<Atom, Target> = <Atom as TypedLayout>::With<TiledToShape<<Atom as TypedLayout>::Plain, Target>>;
 
-type AtomStatus<Bits, Bytes> = Require<
+/// Whether elements of `Bits` bits and lines of `Bytes` bytes make an atom.
+pub type AtomStatus<Bits, Bytes> = Require<
     And<
         And<IsPowerOfTwo<Bits>, Less<Log2<Bits>, U8>>,
         And<IsPowerOfTwo<Bytes>, And<Less<U3, Log2<Bytes>>, Less<Log2<Bytes>, U8>>>,

@@ -5,7 +5,7 @@ use crate::check::Described;
 use crate::check::Word::Count;
 use crate::error::{Cause, Error, Fault, Verb, require};
 use crate::layout::IsLayout;
-use crate::meta::*;
+use crate::meta::{Array, Nat, Node, Outline, count};
 
 const MOST_MODES: usize = 5;
 

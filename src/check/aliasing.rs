@@ -3,7 +3,11 @@
 //! They are sufficient and not necessary: `flat::check_injective` decides the rest at run time.
 
 use crate::layout::{Layout, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    And, Below, Cosize, DeepStatus, Extent, Fine, Fold, FoldLeft, Function, HCons, HNil, IfStatus, Int, IsZero, Leaf,
+    Map, MapStatus, Moves, Multiple, Node, Or, Over, RefuseIf, Shape, Status, StatusOf, Stride, Then, Unit, all, cause,
+    holds,
+};
 
 /// A plain layout whose static parts do not prove that it aliases.
 ///

@@ -5,7 +5,11 @@ use super::leaf_table::LeafTable;
 use crate::algebra::{Links, Simplified};
 use crate::error::{Cause, Fault, require};
 use crate::layout::{IsLayout, Layout, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    And, Bare, CallStatus, Cosize, Differ, Equal, Extent, Fits, Function, Int, IsStatic, IsZero, Known, Match, Matched,
+    Nat, NatOf, Node, Not, Or, Positive, Rank, RefuseIf, Require, Same, Shape, Size, Sizes, Stride, Then, all, cause,
+    holds, is_fine, zero_sized,
+};
 use crate::shape::Congruent;
 
 /// A layout with no run-time leaf.

@@ -6,7 +6,7 @@ use super::fixed::cosize;
 use super::{Description, Message, StaticLayout, Word};
 use crate::algebra::CompactShape;
 use crate::layout::Layout;
-use crate::meta::*;
+use crate::meta::{Nat, Shape, Stride, U0};
 use crate::shape::StrideFor;
 use crate::swizzle::{IsSwizzle, Swizzled};
 

@@ -3,7 +3,7 @@
 use super::function::OffsetFunction;
 use crate::flat::Kind;
 use crate::layout::{IsLayout, NodeOf};
-use crate::meta::*;
+use crate::meta::{Extent, Node, Outline, Sealed};
 use crate::swizzle::{IsSwizzle, Swizzled};
 use typenum::Bit;
 

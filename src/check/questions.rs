@@ -4,7 +4,7 @@ use super::description::Described;
 use super::function::OffsetFunction;
 use super::overlap::{Overlap, overlap};
 use crate::layout::IsLayout;
-use crate::meta::*;
+use crate::meta::{Array, Extent, Node, Sealed, Shape};
 use crate::swizzle::{IsSwizzle, Swizzled};
 
 /// Questions about a layout, swizzled or not, whose leaves may be run-time.

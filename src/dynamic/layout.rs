@@ -7,7 +7,8 @@ use crate::flat::{self, FlatLeaf};
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-/// A [`Layout`](struct@crate::Layout) as a heap value, of any rank and nesting.
+/// A [`Layout`](struct@crate::Layout) as a heap value, of any rank and nesting. Needs the
+/// feature `alloc`.
 ///
 /// It has the typed operations under the same names. It knows every value, so it answers as an
 /// all-static layout does, and refuses in the same words. Two layouts are equal if they are

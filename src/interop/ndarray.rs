@@ -60,13 +60,14 @@ fn interleave(modes: &[FlatLeaf]) -> bool {
 /// Converts views of a strided `$Layout` into arrays of the dimension `$Dim`.
 macro_rules! into_array {
     ([$($generics:tt)*] $Layout:ty => $Dim:ty) => {
+        /// Needs the feature `ndarray-0_17`.
         impl<'a, T, $($generics)*> From<View<'a, T, $Layout>> for ArrayView<'a, T, $Dim> {
             fn from(view: View<'a, T, $Layout>) -> Self {
                 shared_array(view)
             }
         }
 
-        /// A copy in standard layout.
+        /// A copy in standard layout. Needs the feature `ndarray-0_17`.
         impl<T: Copy, $($generics)*> From<View<'_, T, $Layout>> for Array<T, $Dim> {
             fn from(view: View<'_, T, $Layout>) -> Self {
                 let extents = ArrayView::<_, $Dim>::from(view.view()).raw_dim();
@@ -74,6 +75,7 @@ macro_rules! into_array {
             }
         }
 
+        /// Needs the feature `ndarray-0_17`.
         impl<'a, T, $($generics)*> From<ViewMut<'a, T, $Layout>> for ArrayViewMut<'a, T, $Dim> {
             /// # Panics
             ///
@@ -94,6 +96,7 @@ fn usable(stride: isize) -> isize {
 /// Converts arrays of the dimension `$Dim` into views, with the layout that `$layout` builds.
 macro_rules! from_array {
     ($Dim:ty => $Layout:ty, |$extents:ident, $strides:ident| $layout:expr) => {
+        /// Needs the feature `ndarray-0_17`.
         impl<'a, T> From<ArrayView<'a, T, $Dim>> for View<'a, T, $Layout> {
             fn from(array: ArrayView<'a, T, $Dim>) -> Self {
                 let ($extents, $strides) = (array.shape(), array.strides());
@@ -102,6 +105,7 @@ macro_rules! from_array {
             }
         }
 
+        /// Needs the feature `ndarray-0_17`.
         impl<'a, T> From<ArrayViewMut<'a, T, $Dim>> for ViewMut<'a, T, $Layout> {
             fn from(mut array: ArrayViewMut<'a, T, $Dim>) -> Self {
                 let origin = array.as_mut_ptr();

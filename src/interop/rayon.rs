@@ -14,6 +14,7 @@ use core::ops::Add;
 use rayon::prelude::*;
 use std::vec::Vec;
 
+/// Needs the feature `rayon`.
 impl<R: Reference + Send, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
     /// The tiles that are left, as a parallel iterator.
     ///
@@ -35,6 +36,7 @@ impl<R: Reference + Send, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
     }
 }
 
+/// Needs the feature `rayon`.
 impl<R: Reference + Send, Part: Movable, Starts: ViewLayout> SubViews<R, Part, Starts> {
     /// The views that are left, as a parallel iterator.
     ///
@@ -88,6 +90,7 @@ fn bytes_of<T>(layout: &impl ViewLayout) -> usize {
     layout.count().saturating_mul(size_of::<T>())
 }
 
+/// Needs the feature `rayon`.
 impl<P: Parts<Item: Send>> Zip<P> {
     /// [`for_each`](Self::for_each), split over rayon's threads.
     pub fn par_for_each(mut self, f: impl Fn(P::Item) + Sync) {
@@ -97,6 +100,9 @@ impl<P: Parts<Item: Send>> Zip<P> {
     }
 }
 
+/// # On every core
+///
+/// Needs the feature `rayon`.
 impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// [`copy_from`](Self::copy_from), split over rayon's threads.
     ///

@@ -3,7 +3,7 @@
 use super::{AsLayout, CanCoalesce, CanFilterZeros, CanFlatten, CanTake, HasNode, Layout, NodeOf, Offsets};
 use crate::error::{Error, Verb, or_panic};
 use crate::flat;
-use crate::meta::*;
+use crate::meta::{Array, Cosize, Extent, Nat, Node, Rank, Shape, Size, Stride, bare};
 use crate::shape::{CoordOf, InRange};
 use core::fmt::{Debug, Display};
 use core::hash::Hash;

@@ -10,7 +10,7 @@ pub use operand::*;
 
 use crate::error::{Cause, Error, Fault, Verb, or_panic};
 use crate::flat;
-use crate::meta::*;
+use crate::meta::{And, Array, Bool, False, Node, Part, Sealed, SealedWith, Shape, Stride, True, U1, U2, is_static};
 use crate::shape::{ShapeFor, StrideFor};
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -30,6 +30,18 @@ use core::hash::{Hash, Hasher};
 /// assert_eq!(a.offset(9), 10); // an index: the first mode runs fastest
 /// assert_eq!(size_of_val(&a), 0);
 /// ```
+///
+/// | To | Call |
+/// |---|---|
+/// | measure or index | [`size`](Self::size), [`cosize`](Self::cosize), [`offset`](Self::offset), [`offsets`](Self::offsets) |
+/// | pick modes | [`mode`](Self::mode), [`select`](Self::select), [`take`](Self::take), [`slice`](Self::slice) |
+/// | nest or join modes | [`group`](Self::group), [`flatten`](Self::flatten), [`append`](Self::append), [`concat`](Self::concat) |
+/// | simplify | [`coalesce`](Self::coalesce), [`filter`](Self::filter) |
+/// | compose or invert | [`compose`](Self::compose), [`complement`](Self::complement), [`right_inverse`](Self::right_inverse), [`left_inverse`](Self::left_inverse) |
+/// | cut into tiles | [`logical_divide`](Self::logical_divide), [`zipped_divide`](Self::zipped_divide) |
+/// | repeat a tile | [`logical_product`](Self::logical_product), [`blocked_product`](Self::blocked_product), [`tile_to_shape`](Self::tile_to_shape) |
+/// | change the element's size, or swizzle | [`upcast`](Self::upcast), [`downcast`](Self::downcast), [`swizzled`](Self::swizzled) |
+/// | use in a `const` | [`constant`](Self::constant), [`const_offset`](Self::const_offset), [`offset_table`](Self::offset_table) |
 #[derive(Clone, Copy)]
 pub struct Layout<S, D> {
     // Invariant: the two are congruent, and pass `flat::validate`. Views rely on it.

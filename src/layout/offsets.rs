@@ -2,7 +2,7 @@
 
 use super::{IsLayout, NodeOf};
 use crate::flat::Counter;
-use crate::meta::*;
+use crate::meta::{Array, ArrayOf, Count, Node};
 use core::iter::FusedIterator;
 
 /// The offsets of a layout in index order, from [`Layout::offsets`](crate::Layout::offsets).

@@ -6,7 +6,9 @@
 
 use super::{IsLayout, Layout, Spelled, spelled};
 use crate::error::{Fault, Verb, or_panic};
-use crate::meta::*;
+use crate::meta::{
+    Bool, False, INTERNAL, Internal, Nat, Passes, Refused, Shape, Stride, True, U0, cause, for_each_tuple, verb,
+};
 use typenum::{UInt, UTerm};
 
 /// An argument less its layout.

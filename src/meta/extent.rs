@@ -3,7 +3,10 @@
 //! Arithmetic gives a static result from static operands, and `usize` otherwise. A comparison is
 //! true only where it is certain, so both it and its opposite are false for a run-time operand.
 
-use super::*;
+use super::{
+    And, AtMost, Bool, Difference, Division, Equal, False, IfExtent, IfNat, Int, Less, Nat, Not, Sealed, Sum, True, U0,
+    U1,
+};
 
 /// A leaf of a shape: a `usize`, or one of typenum's unsigned integers.
 // Every extent is a shape and a tiler, so a value that is neither ends up with this message.

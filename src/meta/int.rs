@@ -1,7 +1,10 @@
 //! Stride leaves: an [`Extent`] with a sign.
 
 use super::nat::zero_sized;
-use super::*;
+use super::{
+    And, Bool, Difference, Extent, False, IfInt, IfNat, Known, Less, Nat, NatOf, Not, Same, Sealed, Sum, Times, True,
+    U0, U1, Xor,
+};
 use crate::flat::Kind;
 use typenum::{NInt, NonZero};
 

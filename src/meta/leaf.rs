@@ -1,6 +1,9 @@
 //! A leaf as a [`Node`].
 
-use super::*;
+use super::{
+    BothKnown, Deal, Extent, Fine, Fold, Function, HCons, HNil, IfNode, Int, Known, Leaf, Map, Match, Nat, Node, One,
+    Outline, Pair, Part, Shape, Stride, Times, True, U0, U1, count, pair,
+};
 use crate::error::Fault;
 use crate::flat::{FlatLeaf, Source};
 use core::fmt;

@@ -1,6 +1,10 @@
 //! A list of modes as a [`Node`].
 
-use super::*;
+use super::{
+    And, Count, Deal, Difference, Extent, False, Fine, Fold, Function, HCons, HNil, Head, IfNat, IfNode, IsLeaf, Leaf,
+    Less, Map, Match, Nat, Next, Node, Outline, Pair, Part, Plus, Shape, Size, Stride, Sum, Tail, Then, Times, True,
+    U0, U1, Unit, bare, count, pair,
+};
 use crate::error::Fault;
 use crate::flat::{FlatLeaf, Source};
 use core::fmt;

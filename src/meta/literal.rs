@@ -1,7 +1,7 @@
 //! Constants of any size as typenum types. typenum names only some, so the macros pass the
 //! bytes of the others as const parameters.
 
-use super::hex::*;
+use super::hex::{Hex, X0, X1, X2, X3, X4, X5, X6, X7, X8, X9, X10, X11, X12, X13, X14, X15};
 use super::{Int, Nat, U0, nat::zero_sized};
 
 pub struct Byte<const N: u8>;

@@ -5,7 +5,10 @@
 
 use super::array::Sixteens;
 use super::decimal::{Digits, Group, Zeros};
-use super::hex::*;
+use super::hex::{
+    FourBits, HasDigits, Hex, IfHex, With, X0, X1, X2, X3, X4, X5, X6, X7, X8, X9, X10, X11, X12, X13, X14, X15,
+    with_digits,
+};
 use super::{Array, Bool, Division, False, IfNat, Int, Not, Or, Sealed, True, U0, U1, U2};
 use core::mem;
 use typenum::{NInt, U3, U4, UInt, UTerm, Unsigned};

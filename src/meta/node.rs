@@ -4,7 +4,10 @@
 //! congruence, and has no limit on its rank. Algorithms walk it with a [`Fold`], a [`Map`] or a
 //! [`Match`], so that each can live in a file of its own.
 
-use super::*;
+use super::{
+    Array, ArrayOf, Bool, Extent, HCons, HNil, IfExtent, IfNode, Int, IsZero, Known, Nat, Plus, Shape, Status, Stride,
+    U0, U1,
+};
 use crate::error::Fault;
 use crate::flat::{FlatLeaf, Source};
 use core::fmt;

@@ -1,6 +1,6 @@
 //! Native tuples as shapes and strides, and their way to and from a [`Node`].
 
-use super::*;
+use super::{Array, Extent, HCons, HNil, Int, Leaf, Nat, Node, Sealed, U0, U1};
 use crate::flat::Source;
 
 /// An [`Extent`], or a tuple of up to 12 shapes. A coordinate has the same form.

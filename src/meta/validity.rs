@@ -1,6 +1,10 @@
 //! The static half of the rule that `flat::validate` applies: size and span fit `isize`.
 
-use super::*;
+use super::{
+    And, Below, Bool, DeepStatus, Extent, Fine, FitsIsize, Fold, FoldLeft, Function, HNil, IfNat, IfNode, Int,
+    IsizeWidth, Known, Last, Leaf, Less, Nat, NatOf, Node, OutOf, Over, Require, Size, StatusOf, Sum, Times, True, U0,
+    U1, U2, cause,
+};
 
 /// Refuses a layout whose static parts alone are too large.
 pub type Fits<A> = DeepStatus<Fitting, A>;

@@ -7,7 +7,12 @@ use crate::algebra::{Composing, RowsFirst, Rule, packed};
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{Layout, LayoutOf};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, AtMost, Bool, Call, CallStatus, Chain, Differ, Difference, Equal, Extent, False, Fine, First, Function,
+    HCons, HNil, IfBool, IfExtent, IfFunction, IfNat, IfNode, IfStatus, Int, IsLeaf, IsOne, IsZero, Known, Leaf, Less,
+    Map, Mapped, Match, Matched, Moves, Nat, Next, Node, Not, NotMultiple, Nth, One, Or, Over, Plus, Rank, RefuseIf,
+    Require, Reversed, Same, Scale, Size, Skip, Status, Then, True, U0, U1, Unwrap, all, cause, count, is_fine, pair,
+};
 use core::cmp::Reverse;
 use core::marker::PhantomData;
 use typenum::Bit;

@@ -1,4 +1,5 @@
 //! Pictures of layouts: text tables, SVG and LaTeX.
+//! Needs the feature `alloc`.
 //!
 //! ```
 //! use strida::picture::Picture;

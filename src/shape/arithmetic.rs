@@ -2,7 +2,10 @@
 
 use super::measurable;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, Bare, Bool, CeilOver, Deal, DealStatus, Dealt, Extent, False, Fine, IfExtent, Int, Less, Match,
+    Matched, Nat, Node, Not, NotMultiple, RefuseIf, Shape, Then, True, all, cause, holds, screen,
+};
 
 /// Divides each leaf by what is left of the divisor, rounding up. With `Exact`, one of the two
 /// must divide the other.

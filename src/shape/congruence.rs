@@ -2,7 +2,10 @@
 
 use super::stride::IntoStride;
 use crate::error::{Cause, Fault, require};
-use crate::meta::*;
+use crate::meta::{
+    Bare, Equal, Extent, Fine, Fits, Int, Match, Matched, Nat, Node, RefuseIf, Require, Shape, Stride, Then, all,
+    cause, holds,
+};
 
 /// Accepts trees that nest in the same way.
 pub struct Congruent;

@@ -1,7 +1,10 @@
 //! Which coordinates a shape has.
 
 use crate::error::{Cause, Fault, require};
-use crate::meta::*;
+use crate::meta::{
+    And, Bare, BothKnown, Deal, Division, Equal, Extent, Fine, IfExtent, Int, Match, Matched, Nat, Node, NotBelow,
+    OfKind, Over, RefuseIf, Require, Shape, cause, given, holds,
+};
 
 /// A coordinate of the shape `S`: an index, or a tuple with a coordinate for each mode.
 ///

@@ -14,7 +14,7 @@ pub use stride::negate;
 
 use crate::error::{Cause, Error, Verb, or_panic};
 use crate::flat;
-use crate::meta::*;
+use crate::meta::{Array, Bare, Dealt, Matched, Nat, Node, Part, Rank, Shape, Sizes, bare, is_fine, shape_of};
 use core::fmt;
 
 /// The shape `S`, with each top-level mode replaced by its size.

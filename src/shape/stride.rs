@@ -1,7 +1,7 @@
 //! Strides as users write them, converted into those that a layout stores.
 
 use crate::error::{Cause, Verb, refuse};
-use crate::meta::*;
+use crate::meta::{Int, Opposite, Sealed, Stride, for_each_tuple};
 
 /// A stride whose leaves may also be `i32`.
 #[diagnostic::on_unimplemented(

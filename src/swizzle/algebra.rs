@@ -2,10 +2,15 @@
 
 use super::function::IsSwizzle;
 use super::layout::Swizzled;
-use crate::algebra::*;
+use crate::algebra::{
+    Append, BlockedProduct, Coalesce, CoalesceBy, Coalesced, Compose, Concat, Filter, FilterZeros, Filtered,
+    FlatDivide, FlatProduct, Flatten, Flattened, Group, LogicalDivide, LogicalProduct, MaxCommon, Modal, ModeAt,
+    Prepend, RakedProduct, Select, SpelledMode, Take, TileToShape, TileToShapeBy, TiledDivide, TiledProduct,
+    ZerosFiltered, ZippedDivide, ZippedProduct,
+};
 use crate::error::{Error, or_panic};
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{Extent, Shape, Stride};
 
 macro_rules! refusing {
     ($($method:ident / $try_method:ident ($($x:ident: $X:ident),+): $Trait:ident,)*) => {$(

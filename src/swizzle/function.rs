@@ -1,6 +1,9 @@
 //! A swizzle, as a function of one offset.
 
-use crate::meta::*;
+use crate::meta::{
+    Abs, AtMost, IfNat, Int, IsizeWidth, Less, Nat, NatOf, Negative, Next, Require, Sealed, Sum, TwoTo, U0, all, cause,
+    holds,
+};
 use core::fmt;
 use core::marker::PhantomData;
 

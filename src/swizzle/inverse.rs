@@ -7,7 +7,11 @@ use super::function::{IsSwizzle, Swizzle};
 use super::layout::Swizzled;
 use crate::algebra::{ColumnsFirst, RightInverseOf, Simplified, TraceStatus, Traced};
 use crate::layout::{IsLayout, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    Abs, And, Bare, Call, CallStatus, CeilOver, Difference, Function, Head, IfInt, IfNat, Int, IsFine, IsLeaf,
+    IsPowerOfTwo, Less, Log2, Multiple, Nat, NatOf, Node, Nth, Opposite, Or, Pair, Require, Same, Sealed, Second, Size,
+    Step, Sum, TwoTo, U0, U1, cause, holds,
+};
 use typenum::U3;
 
 /// The bound of [`Swizzled::right_inverse`].

@@ -5,7 +5,7 @@ use crate::algebra::Slice;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat;
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{Array, Bare, Extent, Nat, Node, Sealed, Shape, Stride, U0, bare, is_static};
 use crate::shape::{CoordOf, InRange};
 use core::fmt;
 use core::marker::PhantomData;

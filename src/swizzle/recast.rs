@@ -5,7 +5,10 @@ use super::layout::Swizzled;
 use crate::algebra::{Downcast, Upcast};
 use crate::error::{Cause, Error, Verb, or_panic, require};
 use crate::layout::IsLayout;
-use crate::meta::*;
+use crate::meta::{
+    And, Difference, Extent, False, IfNat, Int, IsPowerOfTwo, Less, Log2, Nat, Not, RefuseIf, Require, SealedWith, Sum,
+    Then, Times, True, U0, cause, holds,
+};
 
 /// The bound of a swizzle's `upcast` and `downcast`, by the static factor `N`.
 #[diagnostic::on_unimplemented(

@@ -106,6 +106,26 @@ pub mod aliases {
 ///
 /// A layout operation turns a view into another view of the same kind, and borrows a shared view
 /// from an owner. To write through the result, start from [`view_mut`](Self::view_mut).
+///
+/// | To | Call |
+/// |---|---|
+/// | [make one](#views-of-a-slice) | `new`, `from_vec`, `filled`, `from_array` |
+/// | [reach an element](#shape-and-single-elements) | `[coord]`, `get`, `as_slice`, `as_array` |
+/// | [slice](#slicing) | `slice`, `slice_mut`, `mode` |
+/// | [flip, step, crop or split](#flipping-stepping-cropping-and-splitting) | `flip`, `step_by`, `narrow`, `split_at` |
+/// | [reshape](#reshaping) | `reshape`, `collapse`, [`rearrange!`](crate::rearrange) |
+/// | [broadcast, or slide a window](#broadcasts-windows-and-diagonals) | `broadcast_to`, `windows`, `diagonal` |
+/// | [transpose, permute or divide](#the-layout-algebra-on-a-view) | `select`, `compose`, `zipped_divide`, `group` |
+/// | [work at run-time rank](#run-time-rank) | `relayout`, `try_rearrange` |
+/// | [change types](#changing-the-type-of-the-layout-or-of-the-elements) | `retype`, `upcast`, `downcast`, `cast` |
+/// | [cut into tiles](#tiles) or [rows](#sub-views-along-a-mode) | `tile`, `tiles`, `along`, `lanes`, `partition` |
+/// | [copy or pad](#copying) | `copy_from`, `copy_padded`, `copy_if` |
+/// | [convert, combine or fill](#converting-and-combining) | `map_from`, `map_in_place`, `fill`, `zip_with`, [`ops::zip`](crate::ops::zip) |
+/// | [reduce](#reducing) | `sum`, `reduce_from` |
+/// | [get an owned result](#into-a-new-tensor-or-vec) | `to_c_order`, `map`, `reduce_along`, `to_vec` |
+/// | [iterate](#iterating), [multiply](#matrix-products) | `iter`, `iter_mut`, `gemm` |
+/// | [write a GPU kernel](#shares-vectors-and-fragments-for-gpu-kernels) | `share`, `vectors`, `fragment_like`, `retile` |
+/// | [use every core](#on-every-core) | `par_copy_from`, `par_map_from`, `par_sum` |
 pub struct TensorBase<S, L> {
     storage: S,
     layout: L,

@@ -7,7 +7,7 @@ use crate::algebra::Compose;
 use crate::error::Error;
 use crate::flat::FlatLeaf;
 use crate::layout::{IsLayout, NodeOf};
-use crate::meta::*;
+use crate::meta::{Array, ArrayOf, Node, is_static};
 
 /// `tile.try_compose(positions)`, as a node.
 #[inline(always)]

@@ -4,7 +4,7 @@ use super::repeat::RepeatBy;
 use super::value::{ThreadValue, Threads, Values};
 use crate::algebra::{Coalesced, Compose};
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
-use crate::meta::*;
+use crate::meta::{Nat, NatOf, Over, Pair, Shape, Size, Stride, Times, U0, U1, U2};
 use typenum::{U4, U8, U16, U32, U64, U128};
 
 /// Which thread holds which element in `C += A·Bᵀ`. As in CuTe, both factors have `K` last.
@@ -53,9 +53,9 @@ pub const MMA_M16N8K16: Mma<FragmentA, FragmentB, FragmentC> = Mma { a: FRAGMENT
 
 // The grids of `M` by `N` warps, which each issue `P` by `Q` instructions. A stride of 0 makes the
 // warps of one row read the same `A`, and those of one column the same `B`.
-type GridA<M, N, P> = ThreadValue<(Product<M, P>, U1), Layout<((M, N), P), ((P, U0), U1)>>;
-type GridB<M, N, Q> = ThreadValue<(Product<N, Q>, U1), Layout<((M, N), Q), ((U0, Q), U1)>>;
-type GridC<M, N, P, Q> = ThreadValue<
+pub type GridA<M, N, P> = ThreadValue<(Product<M, P>, U1), Layout<((M, N), P), ((P, U0), U1)>>;
+pub type GridB<M, N, Q> = ThreadValue<(Product<N, Q>, U1), Layout<((M, N), Q), ((U0, Q), U1)>>;
+pub type GridC<M, N, P, Q> = ThreadValue<
     (Product<M, P>, Product<N, Q>),
     Layout<((M, N), (P, Q)), ((P, Product<Product<M, P>, Q>), (U1, Product<M, P>))>,
 >;
@@ -109,10 +109,10 @@ impl<A, B, C> Mma<A, B, C> {
 
 /// From `((row, matrix, warp), element)` of `ldmatrix.x4` to the `(thread, value)` that receives
 /// it, among `T` threads: row `r` of matrix `j` goes in pairs to register `j` of lanes `4r..4r+4`.
-type Delivery<T> = Layout<((U8, U4, Over<T, U32>), (U2, U4)), ((U4, Times<T, U2>, U32), (T, U1))>;
+pub type Delivery<T> = Layout<((U8, U4, Over<T, U32>), (U2, U4)), ((U4, Times<T, U2>, U32), (T, U1))>;
 
 /// With its elements as one leaf, a row can become a [`Vector`](crate::Vector).
-type Rows<L> = LayoutOf<Pair<Threads<L>, NodeOf<Coalesced<LayoutOf<Values<L>>>>>>;
+pub type PointedAt<L> = LayoutOf<Pair<Threads<L>, NodeOf<Coalesced<LayoutOf<Values<L>>>>>>;
 
 impl<Tile: Shape, L: IsLayout> ThreadValue<Tile, L> {
     /// The row of eight 16-bit elements at which each thread must point, so that
@@ -128,7 +128,7 @@ impl<Tile: Shape, L: IsLayout> ThreadValue<Tile, L> {
     /// # Ok::<(), Error>(())
     /// ```
     #[inline(always)]
-    pub fn ldmatrix_rows<O: IsLayout>(self) -> ThreadValue<Tile, Rows<O>>
+    pub fn ldmatrix_rows<O: IsLayout>(self) -> ThreadValue<Tile, PointedAt<O>>
     where
         L: Compose<Delivery<Size<Threads<L>>>, Output = O>,
     {

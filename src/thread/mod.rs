@@ -14,3 +14,10 @@ pub use repeat::RepeatBy;
 pub use share::ShareBy;
 pub use value::{Repeats, ThreadValue, Threads, TiledCopy, tiled_copy};
 pub use vector::Vector;
+
+/// The aliases that only signatures use: see `__aliases` at the root.
+#[cfg(doc)]
+pub mod aliases {
+    pub use super::mma::{Delivery, GridA, GridB, GridC, PointedAt};
+    pub use super::value::{Numbering, Threads};
+}

@@ -3,7 +3,7 @@
 use super::value::{ThreadValue, Threads, Values};
 use crate::algebra::Compose;
 use crate::layout::{IsLayout, Layout, LayoutOf};
-use crate::meta::*;
+use crate::meta::{Fits, Nat, Pair, Sealed, Times, U1, holds};
 
 /// The bound of [`ThreadValue::repeat`].
 pub trait RepeatBy<Grid>: Copy + Sealed {

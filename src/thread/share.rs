@@ -6,7 +6,7 @@ use crate::algebra::{Compose, TiledDivide};
 use crate::check::Contiguous;
 use crate::error::{Cause, Error, Verb, or_panic, require};
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf, Spelled, layout_of, spelled};
-use crate::meta::*;
+use crate::meta::{Chain, HCons, Head, INTERNAL, Internal, Node, Rank, Shape, Skip, Stride, Tail, Zip, pair};
 use crate::tensor::api::ViewMut;
 use crate::tensor::{Borrowed, Storage, StorageMut, TensorBase, TypedLayout};
 
@@ -78,6 +78,7 @@ impl<S: Shape, D: Stride> Layout<S, D> {
     }
 }
 
+/// # Shares, vectors and fragments, for GPU kernels
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// The elements that `deal` gives to `thread` in each tile of the view. The first mode of the
     /// result is the thread's values, and the others pick the tile.

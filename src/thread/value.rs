@@ -3,7 +3,7 @@
 use crate::algebra::{Compose, Composed, RakedProduct, RakedProductOf, RightInverseOf};
 use crate::check::{Contiguous, StaticLayout};
 use crate::layout::{IsLayout, Layout, NodeOf};
-use crate::meta::*;
+use crate::meta::{Head, Node, Second, Shape, Size, Tail, U1};
 use crate::shape::ModeSizes;
 
 /// A tile of the shape `Tile`, dealt out to threads.
@@ -82,7 +82,7 @@ impl<Tile: Shape, L: IsLayout> ThreadValue<Tile, L> {
 }
 
 /// `(thread, value)`, as an index that runs through the threads first.
-type Numbering<T, V> = Layout<(Size<NodeOf<T>>, Size<NodeOf<V>>), (U1, Size<NodeOf<T>>)>;
+pub type Numbering<T, V> = Layout<(Size<NodeOf<T>>, Size<NodeOf<V>>), (U1, Size<NodeOf<T>>)>;
 
 /// The result of [`tiled_copy`].
 pub type TiledCopy<Threads, Values> = ThreadValue<

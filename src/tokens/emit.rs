@@ -7,6 +7,7 @@ use quote::{ToTokens, quote};
 /// The most modes that a native tuple of a shape has.
 const MAX_RANK: usize = 12;
 
+/// Needs the feature `tokens`.
 impl DynLayout {
     /// The type of the all-static typed layout. `path` names strida where the macro is used, such
     /// as `::strida` or `::my_crate::__strida`.

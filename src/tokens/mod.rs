@@ -1,4 +1,5 @@
 //! Layouts, shapes and tilers to and from tokens, for other crates' proc macros.
+//! Needs the feature `tokens`.
 //!
 //! Each `…Syntax` implements syn's `Parse`, and keeps what was written: its spans, and the leaves
 //! whose values a macro cannot know. It converts to a value if every leaf is a literal, and in any

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+/// Needs the feature `tokens`.
 impl DynLayout {
     /// An `isize` expression for the [`offset`](Self::offset) of `coords`, which needs only `core`.
     ///

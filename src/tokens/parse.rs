@@ -23,6 +23,7 @@ mod keyword {
     syn::custom_keyword!(Sw);
 }
 
+/// Needs the feature `tokens`.
 impl DynLayout {
     /// Reads the notation of [`layout!`](crate::layout!), in which every leaf must be a literal.
     /// An error has the span of the offending token.

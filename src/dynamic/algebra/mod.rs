@@ -1,25 +1,33 @@
 //! The operations. Each file mirrors the one of the same name in the typed algebra, which states
 //! the laws.
 
-mod blocked;
-mod coalesce;
-mod common;
+// The reference lists methods in the order of these modules.
 mod compact;
-mod complement;
-mod compose;
-mod divide;
-mod filter;
+mod ordered;
+
+mod modes;
+mod slice;
+
 mod flatten;
 mod join;
-mod left_inverse;
-mod modes;
-mod operation;
-mod ordered;
+
+mod coalesce;
+mod filter;
+
+mod compose;
+
+mod complement;
+mod divide;
 mod product;
+
+mod blocked;
+mod left_inverse;
+mod right_inverse;
+
+mod common;
+mod operation;
 mod recast;
 mod regroup;
-mod right_inverse;
-mod slice;
 mod tiler;
 
 pub(super) use {coalesce::merged, compact::packed, compose::trace, join::tuple_of};

@@ -5,7 +5,7 @@ use super::together::Together;
 use crate::dynamic::DynLayout;
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::layout::IsLayout;
-use crate::meta::*;
+use crate::meta::{Extent, INTERNAL, Sealed, Shape};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::aligned::Allocation;
 use crate::tensor::storage::heap::HeapTensor;
@@ -72,6 +72,9 @@ unsafe fn gather_clones<T: Clone>(
     }
 }
 
+/// # Into a new tensor or `Vec`
+///
+/// These need the feature `alloc`.
 impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// A compact tensor of `f` of each element, with its modes in the memory order of this one.
     /// `f` is called in an unspecified order.
@@ -256,6 +259,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 }
 
 /// A read-only tensor that either borrows its elements or owns a copy of them.
+/// Needs the feature `alloc`.
 pub type CowTensor<'a, T, L> = TensorBase<Owned<Cow<'a, T>>, L>;
 
 /// Where the lowest offset is.

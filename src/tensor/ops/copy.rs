@@ -6,7 +6,7 @@ use super::together::{Together, UNROLLED};
 use crate::algebra::TensorLike;
 use crate::error::{Error, Verb, or_panic};
 use crate::layout::IsLayout;
-use crate::meta::*;
+use crate::meta::{Bare, is_static};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::inline::{InlineLayout, Tensor};
@@ -63,6 +63,7 @@ const fn is_staged<T, L: ViewLayout>() -> bool {
     is_static::<Bare<L::Len>>() && L::SIZE_BOUND <= UNROLLED && size_of::<T>() <= STAGED_BYTES
 }
 
+/// # Copying
 impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// Copies each element of `src` to the same coordinate here, by the fastest kernel that the
     /// two layouts allow. They need the same rank, and equal sizes mode by mode; within a mode,

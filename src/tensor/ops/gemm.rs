@@ -4,7 +4,12 @@
 use super::large_product;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::layout::HasNode;
-use crate::meta::*;
+#[cfg(feature = "matrixmultiply")]
+use crate::meta::Array;
+use crate::meta::{
+    And, AtMost, Computed, Differ, Equal, HCons, Head, IfNode, Less, Modes, Nat, Next, Node, Or, Rank, RefuseIf,
+    Require, Second, Size, Tail, U0, Unit, all, cause, pair, tersely,
+};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::mapping::{PlainNode, TypedLayout};
@@ -173,6 +178,7 @@ unsafe fn try_large<T, C: TypedLayout, A: TypedLayout, B: TypedLayout>(
         && unsafe { large_product::try_accumulate(erased!(c), erased!(a), erased!(b)) }
 }
 
+/// # Matrix products
 impl<T: Copy + Add<Output = T> + Mul<Output = T>, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// Adds the product of `a` and `b` to `self`. The ranks pick one of CuTe's patterns:
     ///

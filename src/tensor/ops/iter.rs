@@ -85,6 +85,7 @@ impl<'s, S: StorageMut, L: ViewLayout> IntoIterator for &'s mut TensorBase<S, L>
     }
 }
 
+/// # Iterating
 impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// The elements in index order: the first mode runs fastest. Where the order does not
     /// matter, [`fold`](Self::fold) walks memory in order.

@@ -100,6 +100,7 @@ const fn writes_first<const N: usize>() -> [Access; N] {
     access
 }
 
+/// # Converting and combining
 impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// Sets each element to `f` of the element at the same coordinate of `sources`: one tensor, or
     /// a tuple of up to four. They may have any layouts, but need equal sizes mode by mode, as in

@@ -1,17 +1,23 @@
 //! Loops over the elements of tensors.
 
+// The reference lists methods in the order of these modules.
+pub mod copy;
+mod partial;
+
+pub mod map;
+
+mod elementwise;
+pub mod reduce;
+
 #[cfg(feature = "alloc")]
 pub mod collect;
-pub mod copy;
-mod elementwise;
-pub mod gemm;
 pub mod iter;
+
+pub mod gemm;
+mod print;
+
 #[cfg(feature = "matrixmultiply")]
 mod large_product;
-pub mod map;
-mod partial;
-mod print;
-pub mod reduce;
 pub mod together;
 pub mod zip;
 

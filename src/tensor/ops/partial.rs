@@ -5,7 +5,7 @@ use super::copy::copy;
 use super::together::{SMALL, is_inline};
 use crate::error::{Cause, Error, Verb, or_panic};
 use crate::layout::HasNode;
-use crate::meta::*;
+use crate::meta::{Array, Nat, Node};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::lent::Lent;

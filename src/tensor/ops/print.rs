@@ -5,6 +5,7 @@ use crate::tensor::storage::Storage;
 use crate::tensor::storage::mapping::{Scratch, ViewLayout};
 use core::fmt::{self, Debug, Display, Formatter, Write};
 
+/// # Printing
 impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// The element's width, the address and the layout: `ptr[32b](0x…) o (_4,_8):(_32,_2)`.
     /// Printing the tensor itself adds the values.

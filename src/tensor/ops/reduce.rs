@@ -19,6 +19,7 @@ use {
     arrayvec::ArrayVec,
 };
 
+/// # Reducing
 impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// Overwrites each element with a total of elements of `src`: `map` of each, joined by
     /// `combine`. The two need the same rank. Each mode here either has the source's size, or has

@@ -6,7 +6,7 @@ use super::view::{View, ViewMut};
 use super::{Borrowed, Reference, Storage, StorageMut};
 use crate::error::{Fault, Verb, or_panic};
 use crate::layout::HasNode;
-use crate::meta::*;
+use crate::meta::{INTERNAL, Internal, Node, Sealed, bare, given};
 use crate::shape::{AnyShape, CoordOf, InRange};
 use crate::tensor::TensorBase;
 use core::ops::{Index, IndexMut};
@@ -41,6 +41,9 @@ impl<L: TypedLayout, X: given::CoordIn<AnyShape, Itself = C>, C: CoordOf<PlainSh
     }
 }
 
+/// # Shape and single elements
+///
+/// `tensor[coord]` reads and writes too.
 impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// The layout.
     #[inline(always)]

@@ -7,7 +7,7 @@ use crate::algebra::{RowMajorOf, row_major};
 use crate::check::{Contiguous, Description, Fixed, Message, Word, origin_in_array, verify};
 use crate::error::{Verb, or_panic};
 use crate::layout::NodeOf;
-use crate::meta::*;
+use crate::meta::{Nat, NatOf, Size};
 use crate::tensor::TensorBase;
 use typenum::{Const, ToUInt, U};
 
@@ -20,6 +20,7 @@ const fn assert_size<L: Contiguous>(size: usize) {
     }
 }
 
+/// # Arrays and slices
 impl<'a, T, L: Fixed + ViewLayout> View<'a, T, L> {
     /// Lays a static layout, swizzled or not, over an array. One that is too short fails the build.
     ///

@@ -9,6 +9,7 @@ use crate::tensor::TensorBase;
 use alloc::vec::Vec;
 
 /// Elements on the heap, under any layout. A new one is aligned to 64 bytes.
+/// Needs the feature `alloc`.
 ///
 /// Its methods are on [`TensorBase`].
 ///
@@ -21,6 +22,9 @@ use alloc::vec::Vec;
 /// ```
 pub type HeapTensor<T, L> = TensorBase<Owned<Allocation<T>>, L>;
 
+/// # Tensors on the heap
+///
+/// Needs the feature `alloc`.
 impl<T, L: ViewLayout> HeapTensor<T, L> {
     /// A tensor of default elements, which for numbers are 0.
     ///
@@ -83,6 +87,7 @@ impl<T, L: ViewLayout> HeapTensor<T, L> {
 }
 
 /// The refusal of [`HeapTensor::from_vec`], with the elements that it was given.
+/// Needs the feature `alloc`.
 #[non_exhaustive]
 pub struct FromVecError<T> {
     error: Error,

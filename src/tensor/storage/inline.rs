@@ -8,7 +8,10 @@ use crate::check::{
     verify::{self, Described},
 };
 use crate::layout::{IsLayout, Layout, NodeOf};
-use crate::meta::*;
+use crate::meta::{
+    CeilOver, Cosize, Int, IsStatic, Nat, NatOf, Require, Sealed, Shape, Stride, Then, Times, U0, cause,
+    for_each_tuple, holds,
+};
 use crate::swizzle::{Block, IsSwizzle, Swizzle, Swizzled};
 use crate::tensor::TensorBase;
 use core::mem::{self, MaybeUninit};
@@ -202,6 +205,7 @@ impl<T, N: Nat> BufferMut for Inline<T, N> {
     }
 }
 
+/// # Inline tensors
 impl<T, N: Nat, L> TensorBase<Owned<Inline<T, N>>, L> {
     /// A tensor of default elements, which for numbers are 0. A layout that gives two coordinates
     /// the same offset fails the build.

@@ -5,7 +5,9 @@ use crate::check::Distinct;
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, FlatLeaf, Kind};
 use crate::layout::{IsLayout, Layout, NodeOf, Offsets};
-use crate::meta::*;
+use crate::meta::{
+    Array, Bare, Extent, IfNode, IsLeaf, Leaves, Nat, NatOf, Node, Sealed, Shape, Size, Sizes, is_static,
+};
 use crate::swizzle::{IsSwizzle, Swizzled};
 use core::fmt::Display;
 

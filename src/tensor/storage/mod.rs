@@ -1,6 +1,6 @@
 //! Where a tensor's elements live, what lays them out, and how one of them is reached.
 
-// The reference lists methods in this order, so the constructors come first.
+// The reference lists methods in the order of these modules.
 pub mod view;
 
 #[cfg(feature = "alloc")]
@@ -8,9 +8,11 @@ pub mod heap;
 pub mod inline;
 
 pub mod access;
+pub mod array;
+pub mod slices;
+
 #[cfg(feature = "alloc")]
 pub mod aligned;
-pub mod array;
 #[cfg(feature = "alloc")]
 mod dynamic;
 pub mod lent;
@@ -20,7 +22,6 @@ pub mod primitive;
 pub mod raw;
 pub mod rows;
 pub mod sizes;
-pub mod slices;
 
 use crate::meta::{Bool, False, Sealed, True};
 use core::marker::PhantomData;

@@ -8,7 +8,7 @@ use super::mapping::{TypedLayout, ViewLayout, from_plain};
 use super::view::{View, ViewMut};
 use crate::error::Fault;
 use crate::layout::{HasNode, IsLayout, Layout, NodeOf, Offsets};
-use crate::meta::*;
+use crate::meta::{Leaves, Nat, Node, Sealed, Size, U1};
 use crate::tensor::TensorBase;
 
 /// The layout of `[[T; W]; H]`: row-major, zero-sized, and with no bound on `H` or `W`.

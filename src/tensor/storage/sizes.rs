@@ -2,7 +2,10 @@
 
 use super::mapping::{PlainNode, Scratch, TypedLayout, ViewLayout};
 use crate::error::{Cause, Fault, require};
-use crate::meta::*;
+use crate::meta::{
+    And, CallStatus, Computed, Differ, Equal, Extent, Function, Int, Match, Matched, Nat, Node, RefuseIf, Require,
+    Sizes, cause, tersely,
+};
 
 /// Compares the mode sizes of a destination with those of a source.
 pub struct SameSizes;

@@ -37,6 +37,7 @@ pub type View<'a, T, L> = TensorBase<Borrowed<&'a T>, L>;
 /// ```
 pub type ViewMut<'a, T, L> = TensorBase<Borrowed<&'a mut T>, L>;
 
+/// # Views of a slice
 impl<'a, T, L: ViewLayout> View<'a, T, L> {
     /// Lays `layout` over `data`, with the lowest offset at element 0.
     ///

@@ -5,7 +5,7 @@ use crate::algebra::ModeOfNode;
 use crate::dynamic::DynLayout;
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::layout::{HasNode, LayoutOf, layout_of};
-use crate::meta::*;
+use crate::meta::{Chain, Extent, First, INTERNAL, Internal, Map, Next, Node, Nth, One, Skip, U0, holds, pair};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{Movable, PlainNode, TypedLayout, ViewLayout};
 use crate::tensor::storage::raw::Raw;
@@ -151,6 +151,7 @@ impl<R, Part, Starts: ViewLayout> core::fmt::Debug for SubViews<R, Part, Starts>
 macro_rules! sub_views {
     ($($(#[$meta:meta])* fn $method:ident / $try_method:ident(&$($mut:ident)?) -> $Reference:ty,
         $borrow:ident $(where $Bound:ident)?, $part:tt: $Part:ident at $starts:tt: $Starts:ident;)*) => {
+        /// # Sub-views along a mode
         impl<S: Storage, L: ViewLayout> TensorBase<S, L> {$(
             $(#[$meta])*
             #[inline(always)]

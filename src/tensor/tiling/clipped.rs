@@ -2,7 +2,7 @@
 
 use crate::error::Fault;
 use crate::layout::{HasNode, IsLayout, LayoutOf, NodeOf, Offsets};
-use crate::meta::*;
+use crate::meta::{Extent, Fine, Int, Leaf, Leaves, Map, Mapped, Node, Sealed, Shape, Size};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::Borrowed;
 use crate::tensor::storage::mapping::{TypedLayout, ViewLayout, from_plain};

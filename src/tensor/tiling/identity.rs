@@ -5,7 +5,10 @@ use crate::algebra::Slice;
 use crate::error::{Verb, or_panic};
 use crate::flat::FlatLeaf;
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{
+    Array, ArrayOf, Bare, Extent, Fine, INTERNAL, IfNode, Int, IsLeaf, Leaf, Map, Mapped, Nat, Node, Rank, Shape,
+    Sizes, U0, bare, count,
+};
 use crate::shape::{CoordOf, InRange, ShapeOps, measurable};
 use crate::tensor::storage::mapping::Strided;
 

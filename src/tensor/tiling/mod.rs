@@ -1,9 +1,13 @@
 //! Cutting a view into tiles, or into a share for each thread.
 
-pub mod along;
-pub mod clipped;
-pub mod identity;
-pub mod partition;
-pub mod pick;
+// The reference lists methods in the order of these modules.
 pub mod tile;
 pub mod tiles;
+
+pub mod clipped;
+
+pub mod along;
+pub mod partition;
+
+pub mod identity;
+pub mod pick;

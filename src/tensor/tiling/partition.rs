@@ -3,7 +3,7 @@
 use crate::algebra::{Select, Selected, ZippedDivide, ZippedDivided};
 use crate::error::{Cause, Error, Verb, or_panic, require};
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf, NodeOf, layout_of};
-use crate::meta::*;
+use crate::meta::{Array, INTERNAL, Internal, Node, OfKind, Second, Shape, Stride, given};
 use crate::shape::{ModeSizes, ShapeOps};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::TypedLayout;
@@ -113,6 +113,7 @@ fn position_and_id(threads: impl IsLayout, id: usize) -> (usize, isize) {
     (position, found)
 }
 
+/// # A part for each thread
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// The elements of thread `id`. The view is cut into tiles of the shape of `threads`, which
     /// gives a thread's number at each place in a tile, and the thread gets its place in each.

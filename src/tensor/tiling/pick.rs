@@ -2,7 +2,9 @@
 
 use crate::algebra::Slicer;
 use crate::error::Fault;
-use crate::meta::*;
+use crate::meta::{
+    Array, Bare, Chain, Matched, Node, NotRefused, Sealed, Shape, Status, bare, is_fine, pair, screen, verb,
+};
 use crate::shape::{Digits, InRange};
 use core::ops::RangeFull;
 

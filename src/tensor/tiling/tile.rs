@@ -5,7 +5,7 @@ use super::pick::{Picks, TileCoord, ToPick, digits_of, offset_of};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat;
 use crate::layout::{HasNode, LayoutOf, layout_of};
-use crate::meta::*;
+use crate::meta::{Array, ArrayOf, Count, Deal, Fine, Leaves, Node, Shape, holds};
 use crate::shape::Digits;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, PlainShape, TypedLayout};
@@ -160,6 +160,7 @@ unsafe fn tile<R: Reference, L: TileBy<X>, X: ViewTiler, C: TileCoord<GridShape<
     Ok(unsafe { tile.view() })
 }
 
+/// # Tiles
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// The tile at `coord` in the grid of tiles. It has the tiler's own shape, so a static tiler
     /// gives a static shape even in a run-time matrix. The grid has a mode for each of the

@@ -5,7 +5,7 @@ use super::identity::Coordinate;
 use super::tile::{Cut, GridShape, Place, TileBy, TileOf};
 use crate::error::{Error, Verb, or_panic};
 use crate::layout::Layout;
-use crate::meta::*;
+use crate::meta::{Array, Node, shape_of};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainShape, TypedLayout};
 use crate::tensor::storage::raw::Raw;

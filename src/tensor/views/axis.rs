@@ -4,7 +4,10 @@ use crate::algebra::range_within;
 use crate::error::{Cause, Error, Verb, or_panic, require};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf};
-use crate::meta::*;
+use crate::meta::{
+    Argument, Array, Chain, Extent, First, HCons, Head, IfNode, Int, IsLeaf, Leaf, Less, Named, Nat, NatOfArgument,
+    Next, Node, Opposite, Rank, Require, Scale, Shape, Size, Skip, Step, Stride, Then, cause, count, holds,
+};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, Scratch, TypedLayout};
 use crate::tensor::storage::raw::Raw;
@@ -75,6 +78,7 @@ fn edited<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize, S: Extent, D: In
     raw.part(Layout::from_leaves(leaves.slice()), (start as isize).wrapping_mul(old.stride))
 }
 
+/// # Flipping, stepping, cropping and splitting
 impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// The view with mode `I` reversed.
     ///
@@ -208,6 +212,7 @@ fn narrowed<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize>(
     Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (FlatLeaf { extent: range.len(), ..mode }, range.start)))
 }
 
+/// The same on an owner, which lends a shared view.
 impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     /// A shared view with mode `I` reversed.
     #[inline]

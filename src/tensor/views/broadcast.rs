@@ -5,7 +5,12 @@ use crate::dynamic::DynLayout;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout, LayoutOf};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, AtMost, Bare, Chain, Differ, Difference, Extent, Fine, First, Fold, FoldLeft, HNil, INTERNAL, IfInt,
+    IfNat, IfNode, Int, Internal, IsLeaf, IsOne, Known, Leaf, Less, Map, Mapped, Nat, Node, Not, OutOf, Push, Rank,
+    RefuseIf, Require, Scale, Shape, Size, Sizes, Skip, Status, StatusOf, Step, Then, U0, bare, cause, count, holds,
+    pair,
+};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, TypedLayout, ViewLayout};
 use crate::tensor::storage::raw::Raw;
@@ -14,6 +19,7 @@ use crate::tensor::storage::{Borrowed, Storage};
 /// The layout after [`broadcast`](TensorBase::broadcast): `L`, with a new last mode `E:0`.
 pub type Broadcast<L, E> = <L as TypedLayout>::With<LayoutOf<Push<PlainNode<L>, Leaf<E, U0>>>>;
 
+/// # Broadcasts, windows and diagonals
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// A shared view that repeats this one along a new last mode. `select` moves that elsewhere.
     ///

@@ -7,7 +7,7 @@ use crate::check::ConstExtent;
 use crate::error::{Cause, Verb, require};
 use crate::error::{Error, or_panic};
 use crate::layout::IsLayout;
-use crate::meta::*;
+use crate::meta::{INTERNAL, Nat};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::TypedLayout;
 use crate::tensor::storage::raw::Raw;
@@ -61,6 +61,7 @@ macro_rules! casts {
             /// The view of each element as a `New` of the same size. It refuses memory that is not
             /// aligned for `New`, and another size fails the build. With `upcast` before it or
             /// `downcast` after it, the size can change too.
+            /// Needs the feature `bytemuck`.
             ///
             /// ```
             /// # use strida::prelude::*;
@@ -126,6 +127,7 @@ macro_rules! casts {
 
 casts!(View, ViewMut);
 
+/// The same on an owner, which lends a shared view.
 impl<T, B: Buffer<Elem = T>, L: IsLayout> TensorBase<Owned<B>, L> {
     /// A shared view of each run of `N` neighbours as one array.
     #[inline(always)]
@@ -147,6 +149,7 @@ impl<T, B: Buffer<Elem = T>, L: IsLayout> TensorBase<Owned<B>, L> {
     }
 
     /// A shared view of each element as a `New` of the same size.
+    /// Needs the feature `bytemuck`.
     #[cfg(feature = "bytemuck")]
     #[inline(always)]
     pub fn cast<New: bytemuck::Pod>(&self) -> Result<View<'_, New, L>, Error>

@@ -1,17 +1,20 @@
 //! The layout algebra, applied to views and owners.
 
 use super::tiler::{TilerFor, ToCompose, ToDivide, ViewTiler};
-use crate::algebra::*;
+use crate::algebra::{
+    Coalesce, CoalesceBy, Coalesced, Compose, Filter, FilterZeros, Filtered, FlatDivide, Flatten, Flattened, Group,
+    LogicalDivide, NoneTwice, Select, Take, TiledDivide, ZerosFiltered, ZippedDivide,
+};
 use crate::error::{Error, Fault, Verb, or_panic, verb_of};
 use crate::layout::IsLayout;
-use crate::meta::*;
+use crate::meta::{Nat, Shape, U0, holds, screen};
 use crate::swizzle::{IsSwizzle, Swizzled};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{TypedLayout, check_fits};
 use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::slices::contiguous_from;
-use crate::tensor::storage::view::{View, ViewMut};
-use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference, Storage, StorageMut};
+use crate::tensor::storage::view::View;
+use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference};
 use typenum::Bit;
 
 /// Mode numbers with none twice. A mode taken twice would add its offsets up to new ones.
@@ -34,9 +37,6 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     }
 }
 
-/// The layout of mode `I` of a view.
-type WithMode<L, const I: usize> = <L as TypedLayout>::With<SpelledMode<<L as TypedLayout>::Plain, I>>;
-
 /// Checks the run-time half of [`TilerFor`].
 #[inline(always)]
 pub(in crate::tensor) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Result<(), Error> {
@@ -49,6 +49,9 @@ pub(in crate::tensor) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Res
 macro_rules! refusing {
     ($($(#[$example:meta])* $method:ident / $try_method:ident ($x:ident: $Argument:ty $(=> $screened:expr)?): $Trait:ident,
         [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
+        /// # The layout algebra on a view
+        ///
+        /// `select` permutes the modes, so `select(shape!(1, 0))` is the transpose.
         impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {$(
             #[doc = concat!("The view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
             #[doc = ""]
@@ -77,6 +80,7 @@ macro_rules! refusing {
             }
         )*}
 
+        /// The same on an owner, which lends a shared view.
         impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {$(
             #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
             #[inline]
@@ -196,6 +200,7 @@ macro_rules! total {
             }
         )*}
 
+        /// The same on an owner, which lends a shared view.
         impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {$(
             #[doc = concat!("A shared view under [`Layout::", stringify!($method), "`](crate::Layout::", stringify!($method), ").")]
             #[inline]
@@ -242,65 +247,6 @@ total! {
     filter -> Filtered;
 }
 
-impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
-    /// The view of the modes under wildcards `..` and ranges, with the others fixed.
-    ///
-    /// # Panics
-    ///
-    /// If the coordinate is out of range.
-    ///
-    /// ```
-    /// # use strida::prelude::*;
-    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
-    /// assert_eq!(matrix.slice((1, ..)).to_vec(), [4, 5, 6]);
-    /// assert_eq!(matrix.slice((..1, 1..)).to_vec(), [2, 3]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline(always)]
-    #[track_caller]
-    pub fn slice<C, O: IsLayout>(self, coord: C) -> TensorBase<Borrowed<R>, L::Part<O>>
-    where
-        L::Plain: Slice<C, Output = O>,
-    {
-        or_panic(self.try_slice(coord))
-    }
-
-    /// `slice`, with an error in place of a panic.
-    #[inline(always)]
-    pub fn try_slice<C, O: IsLayout>(self, coord: C) -> Result<TensorBase<Borrowed<R>, L::Part<O>>, Error>
-    where
-        L::Plain: Slice<C, Output = O>,
-    {
-        let (kept, offset) = self.layout.unswizzled().try_slice(coord)?;
-        // SAFETY: the fixed coordinates are in range, so each one of `kept` completes a different
-        // coordinate of `self`.
-        Ok(unsafe { self.into_raw().part(kept, offset).view() })
-    }
-
-    /// The view of mode `I`, with the others fixed at 0.
-    ///
-    /// # Panics
-    ///
-    /// If only another mode is empty.
-    ///
-    /// ```
-    /// # use strida::prelude::*;
-    /// let matrix = View::new(&[1, 2, 3, 4, 5, 6], row_major(shape!(2, 3)))?;
-    /// assert_eq!(matrix.mode::<0>().to_vec(), [1, 4]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline]
-    #[track_caller]
-    pub fn mode<const I: usize>(self) -> TensorBase<Borrowed<R>, WithMode<L, I>>
-    where
-        L::Plain: ModeAt<I>,
-    {
-        let plain = self.layout.unswizzled().mode::<I>();
-        // SAFETY: each coordinate of the mode, with 0 for the others, is one of `self`.
-        or_panic(unsafe { self.relaid(plain) }.map_err(|fault| fault.during(Verb::Select)))
-    }
-}
-
 impl<R: Reference, L: IsLayout> TensorBase<Borrowed<R>, L> {
     /// The view with `swizzle` applied to each offset. It refuses unless the view is contiguous
     /// from offset 0, and the swizzle keeps every offset inside it.
@@ -322,62 +268,12 @@ impl<R: Reference, L: IsLayout> TensorBase<Borrowed<R>, L> {
     }
 }
 
-impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
-    /// A shared view of the modes under wildcards `..` and ranges, with the others fixed.
-    #[inline(always)]
-    #[track_caller]
-    pub fn slice<C, O: IsLayout>(&self, coord: C) -> View<'_, B::Elem, L::Part<O>>
-    where
-        L::Plain: Slice<C, Output = O>,
-    {
-        self.view().slice(coord)
-    }
-
-    /// `slice`, with an error in place of a panic.
-    #[inline(always)]
-    pub fn try_slice<C, O: IsLayout>(&self, coord: C) -> Result<View<'_, B::Elem, L::Part<O>>, Error>
-    where
-        L::Plain: Slice<C, Output = O>,
-    {
-        self.view().try_slice(coord)
-    }
-
-    /// A shared view of mode `I`, with the others fixed at 0.
-    #[inline]
-    #[track_caller]
-    pub fn mode<const I: usize>(&self) -> View<'_, B::Elem, WithMode<L, I>>
-    where
-        L::Plain: ModeAt<I>,
-    {
-        self.view().mode::<I>()
-    }
-}
-
+/// The same on an owner, which lends a shared view.
 impl<B: Buffer, L: IsLayout> TensorBase<Owned<B>, L> {
     /// A shared view with `swizzle` applied to each offset, if the tensor is contiguous and the
     /// swizzle keeps every offset inside it.
     #[inline]
     pub fn swizzled<W: IsSwizzle>(&self, swizzle: W) -> Result<View<'_, B::Elem, Swizzled<W, L>>, Error> {
         self.view().swizzled(swizzle)
-    }
-}
-
-impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
-    /// A mutable `slice` that borrows `self`.
-    ///
-    /// ```
-    /// # use strida::prelude::*;
-    /// let mut matrix = Tensor::<u8, _>::new(row_major(shape!(2, 2)));
-    /// matrix.slice_mut((.., 0)).fill(7);
-    /// assert_eq!(matrix.to_vec(), [7, 7, 0, 0]);
-    /// ```
-    #[inline(always)]
-    #[track_caller]
-    pub fn slice_mut<C, O: IsLayout>(&mut self, coord: C) -> ViewMut<'_, S::Elem, L::Part<O>>
-    where
-        S: StorageMut,
-        L::Plain: Slice<C, Output = O>,
-    {
-        self.view_mut().slice(coord)
     }
 }

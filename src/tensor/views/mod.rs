@@ -1,16 +1,23 @@
 //! Views of the same elements under another layout.
 
+// The reference lists methods in the order of these modules.
+mod slice;
+
 pub mod axis;
+pub mod reshape;
+
 pub mod broadcast;
-mod cast;
+pub mod windows;
+
 pub mod derive;
+#[cfg(feature = "alloc")]
+mod relayout;
+mod retype;
+
+mod cast;
+
 mod operand;
 pub mod rank;
 mod rearrange;
-#[cfg(feature = "alloc")]
-mod relayout;
-pub mod reshape;
-mod retype;
 pub mod runs;
 pub mod tiler;
-pub mod windows;

@@ -2,7 +2,7 @@
 
 use crate::algebra::{ColMajorOf, RowMajorOf};
 use crate::layout::{IsLayout, Layout};
-use crate::meta::*;
+use crate::meta::{Extent, Head, Int, Nat, Shape, Size, Skip, Step};
 use crate::tensor::storage::mapping::{PlainNode, Strided, TypedLayout};
 
 /// A layout whose shape is a tuple of `N` extents, none of them nested. `N` is at most 12.

@@ -2,7 +2,7 @@
 
 use crate::error::{Cause, Error, Verb, require};
 use crate::layout::{HasNode, Layout, LayoutOf};
-use crate::meta::*;
+use crate::meta::{Call, DeepStatus, NotRefused, Status, verb};
 use crate::pattern::typed::{Left, Right, Sides};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, TypedLayout, ViewLayout};
@@ -39,7 +39,7 @@ impl<L: TypedLayout, A: Left, B: Right> Rearrange<Sides<A, B>> for L {
 #[cfg(feature = "alloc")]
 impl<A: Left, B: Right> Rearrange<Sides<A, B>> for DynLayout {
     type Output = Self;
-    type Status = Fine;
+    type Status = crate::meta::Fine;
 
     fn rearranged(&self, pattern: Sides<A, B>) -> Result<Self, Error> {
         let mut sizes = [None; MOST];

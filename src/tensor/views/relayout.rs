@@ -37,6 +37,9 @@ impl<D: Derived> Derived for Result<D, Error> {
     }
 }
 
+/// # Run-time rank
+///
+/// Needs the feature `alloc`.
 impl<R: Reference, L: ViewLayout + Into<DynLayout>> TensorBase<Borrowed<R>, L> {
     /// The view under what `derive` makes of its layout: a [`DynLayout`], or one with the offset at
     /// which it starts, or a `Result` of either. This gives a view of run-time rank every layout
@@ -91,6 +94,7 @@ impl<R: Reference, L: ViewLayout + Into<DynLayout>> TensorBase<Borrowed<R>, L> {
     }
 }
 
+/// The same on an owner, which lends a shared view.
 impl<B: Buffer, L: ViewLayout + Into<DynLayout>> TensorBase<Owned<B>, L> {
     /// A shared view under what `derive` makes of the layout.
     pub fn relayout<D: Derived>(

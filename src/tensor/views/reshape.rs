@@ -4,7 +4,11 @@ use crate::algebra::Merged;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, FlatLeaf, Merge, Source};
 use crate::layout::{HasNode, IsLayout, Layout, LayoutOf};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, Bare, Bool, Extent, False, Fine, Fold, FoldLeft, HCons, HNil, Head, IfInt, IfNode, Int, IsLeaf,
+    IsStatic, IsZero, Known, Leaf, Leaves, Node, Not, Or, OutOf, Push, RefuseIf, Shape, Size, Sizes, Status, StatusOf,
+    Step, Stride, Then, True, bare, cause, holds,
+};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, TypedLayout};
 use crate::tensor::storage::view::View;
@@ -151,6 +155,9 @@ fn collapsed<A: Node, O: Order>(a: A) -> Result<LayoutOf<OutOf<CollapseFold<A, O
     Ok(Layout::from_leaves(slots.slice()))
 }
 
+/// # Reshaping
+///
+/// See also [`rearrange!`](crate::rearrange).
 impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     /// The view with this `shape`, which has the same elements when both are read in `order`:
     /// [`RowMajor`] or [`ColMajor`].
@@ -221,6 +228,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     }
 }
 
+/// The same on an owner, which lends a shared view.
 impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     /// A shared view with this `shape`, if there are strides for it.
     #[inline]

@@ -3,7 +3,7 @@
 use crate::error::{Cause, Error, Verb};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout};
-use crate::meta::*;
+use crate::meta::{Array, Node, Shape, Stride};
 use crate::shape::StrideFor;
 use crate::tensor::TensorBase;
 #[cfg(feature = "alloc")]
@@ -32,6 +32,7 @@ fn retyped<S: Shape, D: Stride + StrideFor<S>, L: ViewLayout>(layout: &L) -> Opt
     (L::STRIDED && same_leaves && check_same_sizes(&typed, layout).is_ok()).then_some(typed)
 }
 
+/// # Changing the type of the layout or of the elements
 impl<R: Reference, L: ViewLayout> TensorBase<Borrowed<R>, L> {
     /// The same view under the layout type `Layout<S, D>`. That may forget static leaves, make
     /// run-time ones static, or give a view under a `DynLayout` a rank.
@@ -60,6 +61,7 @@ impl<R: Reference, L: ViewLayout> TensorBase<Borrowed<R>, L> {
     }
 }
 
+/// The same on an owner, which lends a shared view.
 impl<B: Buffer, L: ViewLayout> TensorBase<Owned<B>, L> {
     /// A shared view under the layout type `Layout<S, D>`, if that can hold the same modes.
     #[inline]
@@ -68,6 +70,7 @@ impl<B: Buffer, L: ViewLayout> TensorBase<Owned<B>, L> {
     }
 }
 
+/// Needs the feature `alloc`.
 #[cfg(feature = "alloc")]
 impl<T, L: ViewLayout> HeapTensor<T, L> {
     /// The same tensor under the layout type `Layout<S, D>`, with no copy. It refuses where

@@ -4,7 +4,7 @@ use crate::algebra::{Upcast, Upcasted};
 use crate::error::{Cause, Error, Verb, require};
 use crate::flat;
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
-use crate::meta::*;
+use crate::meta::{Argument, Array, Extent, Int, Internal, Named, Nat, NatOfArgument, Node, Shape, Stride};
 use crate::swizzle::{Swizzle, Swizzled};
 use crate::tensor::storage::mapping::TypedLayout;
 use core::ops::Sub;

@@ -5,7 +5,11 @@ use crate::check::Aliasing;
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout};
-use crate::meta::*;
+use crate::meta::{
+    And, Array, Bool, CeilOver, Extent, False, Fine, FitsIsize, HCons, HNil, Head, IfNode, IfStatus, Leaf, Less, Nat,
+    Next, Node, RefuseIf, Require, Scale, Sealed, Second, Shape, Status, Stride, Tail, Then, True, U0, U1, Unit, all,
+    cause, count, for_each_tuple, holds, screen,
+};
 use crate::tensor::storage::Reference;
 use core::ops::RangeFull;
 

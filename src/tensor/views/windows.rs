@@ -4,7 +4,10 @@ use super::axis::{Axis, HasAxis, Number, Replaced};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout, LayoutOf};
-use crate::meta::*;
+use crate::meta::{
+    Abs, And, Array, First, Head, IfInt, Leaf, Min, NeverNegative, Node, Plus, Push, Scale, Second, Size, Step, Tail,
+    Unit, count, pair,
+};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::{PlainNode, TypedLayout};
 use crate::tensor::storage::view::View;
@@ -114,6 +117,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     }
 }
 
+/// The same on an owner, which lends a shared view.
 impl<B: Buffer, L: TypedLayout> TensorBase<Owned<B>, L> {
     /// A shared view of the elements whose first two coordinates are equal.
     #[inline]
