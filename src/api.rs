@@ -75,12 +75,3 @@ pub mod dyn_layouts {
 pub mod thread_values {
     pub use crate::thread::{MMA_M16N8K16, Mma, RepeatBy, ShareBy, ThreadValue, Vector, tiled_copy};
 }
-
-/// The names that the reference shows on the pages of their topics.
-pub mod by_topic {
-    #[cfg(feature = "alloc")]
-    pub use super::dyn_layouts::*;
-    pub use super::{checks::*, layout_algebra::*, shapes::*, thread_values::*, views::*};
-    #[cfg(feature = "tokens")]
-    pub use crate::tokens::{LayoutSyntax, LeafSyntax};
-}

@@ -100,13 +100,20 @@ pub mod tokens;
 
 pub use {frunk, generic_array, typenum};
 
-#[cfg_attr(doc, doc(hidden))]
-pub use api::by_topic::*;
 #[cfg(feature = "alloc")]
 pub use api::dyn_layouts;
 pub use api::{checks, essentials::*, layout_algebra, shapes, thread_values, views};
 pub use check::verify;
 pub use tensor::arrays;
+
+#[cfg(feature = "alloc")]
+#[doc(no_inline)]
+pub use dyn_layouts::*;
+#[cfg(feature = "tokens")]
+#[doc(no_inline)]
+pub use tokens::{LayoutSyntax, LeafSyntax};
+#[doc(no_inline)]
+pub use {checks::*, layout_algebra::*, shapes::*, thread_values::*, views::*};
 
 /// Loops over several tensors at once, and the bounds that generic code needs for them.
 pub mod ops {
@@ -115,13 +122,19 @@ pub mod ops {
 
 /// The types, traits, functions and macros of the crate's root, for a glob import.
 pub mod prelude {
+    #[cfg(feature = "alloc")]
+    #[doc(no_inline)]
+    pub use crate::dyn_layouts::*;
+    #[cfg(feature = "tokens")]
+    #[doc(no_inline)]
+    pub use crate::tokens::{LayoutSyntax, LeafSyntax};
     // `frunk` and `generic_array` stay out: they would clash with a user's own dependency on
     // another crate or version of that name.
     #[doc(no_inline)]
     pub use crate::{
-        Layout, Shape, api::by_topic::*, api::essentials::*, assert_contiguous, assert_fits, assert_injective,
-        assert_no_bank_conflict, assert_same_function, assert_same_type, assert_vectorizable, layout, shape, swizzle,
-        tuple, typenum,
+        Layout, Shape, api::essentials::*, assert_contiguous, assert_fits, assert_injective, assert_no_bank_conflict,
+        assert_same_function, assert_same_type, assert_vectorizable, checks::*, layout, layout_algebra::*, shape,
+        shapes::*, swizzle, thread_values::*, tuple, typenum, views::*,
     };
 }
 

@@ -50,7 +50,7 @@ const TANGLED: &[(&str, &str)] = &[
     ("meta/boolean.rs", "meta/status.rs"),
     ("meta/division.rs", "meta/extent.rs"),
     ("meta/division.rs", "meta/nat.rs"),
-    ("meta/extent.rs", "meta/number.rs"),
+    ("meta/extent.rs", "meta/int.rs"),
     ("meta/hex.rs", "meta/nat.rs"),
     ("meta/int.rs", "meta/nat.rs"),
     ("meta/node.rs", "meta/tuples.rs"),
