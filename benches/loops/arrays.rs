@@ -49,15 +49,19 @@ fn dynamic_indexing() {
 }
 
 /// The recipe of the manual.
-fn transpose(square: ViewMut<f32, Rows<2>>) {
-    let half = square.shape().0 / 2;
-    if half > 0 {
-        let (top, bottom) = square.split_at::<0>(half);
-        let ((first, mut above), (below, last)) = (top.split_at::<1>(half), bottom.split_at::<1>(half));
-        above.swap_with(below.select(shape!(1, 0)));
-        transpose(first);
-        transpose(last);
+fn transpose(mut square: ViewMut<f32, Rows<2>>) {
+    let side = square.shape().0;
+    if side <= 48 {
+        let mut room = [0.0; 48 * 48];
+        let mut turned = ViewMut::new(&mut room, row_major((side, side))).unwrap();
+        turned.copy_from(square.view().select(shape!(1, 0)));
+        return square.copy_from(turned.view());
     }
+    let (top, bottom) = square.split_at::<0>(side / 2);
+    let ((first, mut above), (below, last)) = (top.split_at::<1>(side / 2), bottom.split_at::<1>(side / 2));
+    above.swap_with(below.select(shape!(1, 0)));
+    transpose(first);
+    transpose(last);
 }
 
 fn in_place() {

@@ -21,11 +21,14 @@ macro_rules! pin_twins {
 }
 
 mod arrays;
+mod atoms;
 mod bounds;
+mod constants;
 mod dynamic;
 mod generic_callers;
 mod layouts;
 mod names;
 mod signatures;
+mod syntax;
 mod text;
 mod views;

@@ -46,3 +46,11 @@ fn it_agrees_with_ndarray() {
     assert!(expected.iter().any(|x| x.abs() > 1.0));
     assert!(tokens.into_vec().iter().zip(&expected).all(|(ours, theirs)| (ours - theirs).abs() < 1e-4));
 }
+
+#[test]
+fn its_exp_is_close() {
+    for x in (0..8000).map(|k| k as f32 / -100.0) {
+        assert!((model::exp(x) / x.exp() - 1.0).abs() < 2e-5, "at {x}");
+    }
+    assert!(model::exp(f32::MIN) < 1e-37);
+}

@@ -1,5 +1,6 @@
 //! The first layer of a vision transformer: patches, and one multi-head attention over them.
 
+use std::f32::consts::{LN_2, LOG2_E};
 use strida::layouts::Rows;
 use strida::prelude::*;
 use strida::rearrange;
@@ -53,10 +54,22 @@ pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]:
 fn softmax(scores: &mut Matrix, sharpness: f32) {
     let maxima = scores.reduce_along(shape!(1), f32::MIN, |score| score, f32::max);
     for (mut row, maximum) in scores.lanes_mut(shape!(1)).zip(&maxima) {
-        row.map_in_place(|score| *score = ((*score - maximum) * sharpness).exp());
+        row.map_in_place(|score| *score = exp((*score - maximum) * sharpness));
         let share = row.sum().recip();
         row.map_in_place(|weight| *weight *= share);
     }
+}
+
+/// `eˣ` for `x` up to 0, to about one part in 10⁵. Unlike `f32::exp` it is no call, so its loop is vectorised.
+#[inline(always)]
+pub fn exp(x: f32) -> f32 {
+    // Adding this rounds to an integer, and leaves that plus an exponent's bias in the lowest bits.
+    const ROUND: f32 = (3 << 22) as f32 + 127.0;
+    let x = x.max(-87.0);
+    let rounded = x * LOG2_E + ROUND;
+    let rest = x - (rounded - ROUND) * LN_2;
+    let series = [24.0, 6.0, 2.0, 1.0, 1.0].iter().fold(1.0 / 120.0, |sum, factorial| sum * rest + 1.0 / factorial);
+    series * f32::from_bits(rounded.to_bits() << 23)
 }
 
 /// Weights that stand in for trained ones: small, varied, and the same in each run.

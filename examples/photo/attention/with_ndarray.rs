@@ -1,6 +1,6 @@
 //! The same layer with ndarray, for the test and the benchmark to compare with.
 
-use super::model::{HEADS, MEAN, PATCH, SCALE, WIDTH};
+use super::model::{HEADS, MEAN, PATCH, SCALE, WIDTH, exp};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView2, ArrayView3, Axis, Zip, s};
 
@@ -24,7 +24,7 @@ pub fn attend(photo: ArrayView3<u8>, [to_query, to_key, to_value, to_result]: [A
         general_mat_mul((depth as f32).sqrt().recip(), &queries.slice(part), &keys.slice(part).t(), 0.0, &mut scores);
         for mut row in scores.axis_iter_mut(Axis(0)) {
             let maximum = row.fold(f32::MIN, |maximum, &score| maximum.max(score));
-            row.mapv_inplace(|score| (score - maximum).exp());
+            row.mapv_inplace(|score| exp(score - maximum));
             row *= row.sum().recip();
         }
         general_mat_mul(1.0, &scores, &values.slice(part), 0.0, &mut mixed.slice_mut(part));
