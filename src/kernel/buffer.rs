@@ -2,7 +2,7 @@
 
 use core::mem::MaybeUninit;
 
-/// `BYTES` uninitialised bytes that start on a cache line, and suit any element no larger than 64.
+/// `BYTES` uninitialised bytes that start on a cache line, and so are aligned for any element of up to 64 bytes.
 #[repr(align(128))]
 pub struct Buffer<const BYTES: usize>([u8; BYTES]);
 

@@ -10,14 +10,13 @@ use super::strategy::{apply, copy, reduce};
 use crate::flat;
 use crate::walk::{Access, Nest, Panel, Share, runs_by_index};
 
-/// Folds `f` over pointers to the elements at each index of the share, in any order. `REPEATS`
-/// spends some code on short rows that are broadcast, which pays where operands are pinned.
+/// Folds `f` over pointers to the elements at each index of the share, in any order. `REPEATS` compiles
+/// extra loops for a broadcast row of 1 to 4 elements, which pays where operands are [`Access::Pinned`].
 ///
 /// # Safety
 ///
-/// The operands have one size, which is not 0, and aligned elements of the types in `C`. Each may
-/// be used as `access` says, and `f` keeps to that. One that is written has distinct elements,
-/// which are none of another's.
+/// The operands have equally many elements, at least one, which are aligned and of the types in `C`. Each may be used
+/// as `access` says, and `f` keeps to that. One that is written has distinct elements, which are none of another's.
 #[inline(always)]
 pub unsafe fn apply<C: Cursor, State, const N: usize, const REPEATS: bool>(
     operands: &[Operand; N],
@@ -27,7 +26,8 @@ pub unsafe fn apply<C: Cursor, State, const N: usize, const REPEATS: bool>(
     f: impl FnMut(State, C) -> State,
 ) -> State {
     let mut folding = Folding { state: Some(state), f };
-    // SAFETY: the same conditions, and only a panic leaves the state absent.
+    // SAFETY: the caller vouches for the operands and `access`, and each batch has their types,
+    // which are `C`'s. Only a panic leaves the state absent.
     unsafe {
         apply::apply(operands, access, share, &mut |batch| folding.visit::<C, REPEATS>(batch));
         folding.state.unwrap_unchecked()
@@ -38,7 +38,7 @@ pub unsafe fn apply<C: Cursor, State, const N: usize, const REPEATS: bool>(
 ///
 /// # Safety
 ///
-/// The two have one size, and elements of one size. The copy is valid.
+/// The two have equally many elements, of equally many bytes. The copy is valid.
 #[inline(never)]
 pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     if dst.memory.size == 0 || dst.leaves.iter().any(|leaf| leaf.extent == 0) {
@@ -52,40 +52,41 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     {
         return;
     }
-    // SAFETY: the same conditions.
+    // SAFETY: the caller promises a valid copy, and an empty one has returned above.
     unsafe { plan_copy(operands, share) }
 }
 
 /// # Safety
 ///
-/// As for [`copy()`], and there is a byte to copy.
+/// The two have equally many elements of equally many bytes, neither number is 0, and the copy is valid.
 #[inline(never)] // Keeps the nest out of the frames of small copies.
 unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     let (mut nest, size) = (Nest::new(), dst.memory.size);
     if !nest.refine(&mut [dst.leaves, src.leaves], [size; 2]) {
         for run in runs_by_index(&[dst.leaves, src.leaves], share.of(flat::size(dst.leaves))) {
-            // SAFETY: the runs make up the share.
+            // SAFETY: each panel is a part of the valid copy, and `scaled` makes its offsets count bytes.
             unsafe { copy::copy_panel(&dst.memory, &src.memory, &run.scaled([size; 2])) };
         }
         return;
     }
     let is_swizzled = dst.memory.swizzle.is_some() || src.memory.swizzle.is_some();
     if is_swizzled && !nest.loops.iter().any(|each| each.strides == [size as isize; 2]) {
-        // A swizzle's runs stay whole only in its own order, so a transpose goes through a buffer.
+        // No loop is contiguous on both sides. A swizzled side moves fast only in its own order, so
+        // the closure engine stages it in a buffer, and each batch is then a plain copy.
         let mut copy_batch = |batch: &Batch| {
             let [dst, src] = [0, 1].map(|k| Memory::plain(batch.start[k], size));
             let [row, rows] = [batch.row, batch.rows].map(|each| each.first_two());
-            // SAFETY: a batch is a valid copy, to or from a buffer at most.
+            // SAFETY: a batch pairs elements of the valid copy, or their stand-ins in a staging buffer.
             unsafe { copy::copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows }) }
         };
-        // SAFETY: the same conditions.
+        // SAFETY: a valid copy may write `dst` and read `src`, and `copy_batch` does only that.
         return unsafe { apply::apply(operands, [Access::Write, Access::Read], share, &mut copy_batch) };
     }
     if share.count > 1 {
         nest.order_by(0);
     }
     if nest.keep(share, |_| true) {
-        // SAFETY: the nest is the share.
+        // SAFETY: the nest is this share of the valid copy, in bytes, and `size` is not 0.
         unsafe { copy::copy_nest(&dst.memory, &src.memory, &mut nest, Machine::detect().shared_by(share.count)) }
     }
 }
@@ -98,14 +99,14 @@ pub const fn can_reduce<T>() -> bool {
 /// Overwrites each element of `dst` with the total of the elements at its indices in `src`. Returns
 /// false, with nothing done, if the two share no loops.
 ///
-/// Each share has elements of `dst` to itself; unless it is `partial`, and has a whole `dst` of its
-/// own, in which it leaves alone what it has nothing for.
+/// Threads divide the work in one of two ways. Without `partial`, each share gets its own elements of one
+/// `dst`. With it, each share has a separate `dst`, and writes only the totals to which it contributes.
 ///
 /// # Safety
 ///
-/// The two have one size, which is not 0. `src` may be read and `dst` written, and no element is in
-/// both. Only a stride of 0 repeats an element of `dst`. The elements are aligned, are those of
-/// the reducer, and pass [`can_reduce`].
+/// The two have equally many coordinates, at least one. `src` may be read and `dst` written, and no
+/// element is in both. Only a stride of 0 repeats an element of `dst`. The elements are aligned,
+/// are those of the reducer, and pass [`can_reduce`].
 #[inline(never)]
 pub unsafe fn reduce([dst, src]: &[Operand; 2], share: Share, partial: bool, reducer: &mut dyn Reducer) -> bool {
     let sizes = [dst.memory.size, src.memory.size];
@@ -123,7 +124,7 @@ pub unsafe fn reduce([dst, src]: &[Operand; 2], share: Share, partial: bool, red
     }
     nest.order_by(1);
     if nest.keep(share, |each| partial || reduce::is_kept(each)) {
-        // SAFETY: the nest is the share.
+        // SAFETY: the nest is this share of the operands, and the caller vouches for their elements.
         unsafe { reduce::reduce(&dst.memory, &src.memory, &mut nest, Machine::detect(), reducer) };
     }
     true

@@ -29,7 +29,7 @@ std::thread_local! {
 const FEW_ELEMENTS: usize = 200;
 
 impl Machine {
-    /// The field of that name, for jobs that are too small to wait for [`detect`](Self::detect).
+    /// [`detect`](Self::detect)`().few_elements`, without the cost of detection, which a small job would notice.
     #[inline(always)]
     pub fn few_elements() -> usize {
         if cfg!(test) { Self::detect().few_elements } else { FEW_ELEMENTS }
@@ -46,8 +46,8 @@ impl Machine {
 
     #[inline]
     pub fn new(backend: &'static dyn Backend, caches: Caches) -> Self {
-        // Source and destination then take over half of the last level. A slow one is also shared
-        // with dozens of other cores, however large it is.
+        // At 9/32 each, source and destination take over half of the last level. A slow last level
+        // is shared with dozens of other cores, so its limit is lower, however large it is.
         let far_bytes = (caches.last / 32 * 9).clamp(2 << 20, if caches.last_is_slow { 9 << 20 } else { 32 << 20 });
         let far_transposed_bytes = if caches.last_is_slow { caches.second } else { far_bytes };
         Self {

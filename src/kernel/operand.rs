@@ -19,11 +19,11 @@ pub struct Memory {
     pub swizzle: Option<Swizzle>,
 }
 
-/// Adds `base` to an offset in elements, and then flips some of its bits by some others.
+/// A swizzle at run time: it adds `base` to an offset in elements, and XORs some of the sum's bits into others.
 #[derive(Clone, Copy, Default)]
 pub struct Swizzle {
     pub base: usize,
-    /// The bits that are read, and how far to the right of them those are that flip.
+    /// The bits that are read. Those that flip lie `shift` places to their right.
     pub mask: usize,
     pub shift: i32,
 }

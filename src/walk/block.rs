@@ -4,7 +4,7 @@ use super::loops::Loop;
 use super::nest::MOST_LOOPS;
 use arrayvec::ArrayVec;
 
-/// A block has under 2¹⁶ elements, and so fewer loops of two steps or more than this.
+/// Room for the loops of a block. It has under 2¹⁶ elements, so at most 15 of its loops take two steps or more.
 pub const BLOCK_LOOPS: usize = 16;
 
 /// How many steps a block takes along each loop of a nest.
@@ -12,19 +12,19 @@ pub type Extents = ArrayVec<usize, MOST_LOOPS>;
 
 /// How large a block should grow.
 pub struct Growth<const N: usize> {
-    /// Each operand's claim to long runs of neighbouring elements: twice the weight gets runs of
-    /// twice the bytes. An operand of weight 0 has no say.
+    /// How much each operand needs long stretches of neighbouring elements: twice the weight gets
+    /// twice the bytes. An operand of weight 0 is ignored.
     pub weights: [usize; N],
     /// A block has no more elements than this.
     pub most: usize,
-    /// Growth stops early once a block has this many, and each run has `long_run` bytes for each
-    /// unit of its weight.
+    /// Growth stops early once a block has `enough` elements, and each operand's stretch has
+    /// `long_run` bytes for each unit of its weight.
     pub enough: usize,
     pub long_run: usize,
 }
 
 impl<const N: usize> Growth<N> {
-    /// Doubles one of `extents` at a time: the one that lengthens the shortest run.
+    /// Doubles one of `extents` at a time: the one that lengthens the shortest stretch, relative to its weight.
     pub fn grow(&self, loops: &[Loop<N>], extents: &mut [usize]) {
         loop {
             let unfinished = || (0..loops.len()).filter(|&place| extents[place] < loops[place].extent);
@@ -56,7 +56,7 @@ impl<const N: usize> Growth<N> {
 #[derive(Clone)]
 struct Cut {
     place: usize,
-    /// The extent of the first block along it, and of the others but the last.
+    /// The extent of the first block along it. The others have `usual`, but for a shorter last one.
     first: usize,
     usual: usize,
     /// The step at which the current block starts.
@@ -78,7 +78,7 @@ pub struct Blocks<'a, const N: usize> {
 /// What a move to the next block changed.
 #[derive(Clone, Copy)]
 pub struct Moved {
-    /// Whether its extents are other than the last one's.
+    /// Whether its extents differ from the previous block's.
     pub reshaped: bool,
     /// The slowest loop that it moved along. The faster ones started over.
     pub along: usize,

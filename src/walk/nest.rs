@@ -36,8 +36,8 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
         }
     }
 
-    /// Fills a new nest with the loops that `layouts` share, in index order. They have one size,
-    /// which is not 0, and may be fewer than `N`. Each operand's strides are multiplied by its `scale`.
+    /// Fills a new nest with the loops that `layouts` share, in index order. The layouts have equal sizes,
+    /// not 0, and there may be fewer than `N` of them. Each operand's strides are multiplied by its `scale`.
     ///
     /// Returns false if they share none, as `(2,3)` and `(3,2)` may not, or if there is no room.
     #[inline]
@@ -102,7 +102,8 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
         if share.count == 1 {
             return true;
         }
-        // The outermost loop keeps the shares apart in memory, if it can be cut evenly enough.
+        // Cuts the outermost loop with 8 steps or more for each share, which keeps the shares even
+        // and apart in memory. Failing that, it cuts the longest.
         let candidates = self.loops.iter_mut().filter(|each| may_cut(each));
         let Some(cut) = candidates.max_by_key(|each| each.extent.min(8 * share.count)) else {
             return share.index == 0;

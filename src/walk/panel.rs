@@ -83,7 +83,7 @@ impl<const N: usize> Panel<N> {
     }
 }
 
-/// The loop over the leaf at `place` of each layout, if those have one extent, and the layouts as many leaves.
+/// The loop over leaf `place` of each layout. `None` if their numbers of leaves, or those leaves' extents, differ.
 #[inline(always)]
 fn loop_at<const N: usize>(layouts: [&[FlatLeaf]; N], place: usize) -> Option<Loop<N>> {
     let mut each = Loop { extent: layouts[0][place].extent, strides: [0; N] };

@@ -7,7 +7,7 @@
 use crate::flat::{self, FlatLeaf};
 use core::ops::Range;
 
-/// How many of `indices`, which is not empty, make the longest piece that starts with the first.
+/// The length of the longest piece that starts at `indices.start` and stays within `indices`, which is not empty.
 fn longest(leaves: &[FlatLeaf], indices: Range<usize>) -> usize {
     let (mut start, mut most, mut unit) = (indices.start, indices.len(), 1);
     for leaf in &leaves[..leaves.len().saturating_sub(1)] {
@@ -20,7 +20,7 @@ fn longest(leaves: &[FlatLeaf], indices: Range<usize>) -> usize {
     unit * most
 }
 
-/// The same for a piece of two modes at once.
+/// Like [`longest`], for a range that is a piece of both modes.
 fn longest_in_both(ours: &[FlatLeaf], theirs: &[FlatLeaf], Range { start, mut end }: Range<usize>) -> usize {
     loop {
         let len = longest(ours, start..end);
@@ -46,12 +46,12 @@ pub struct Uncut<'a> {
     pub leaves: &'a [FlatLeaf],
     /// A copy of the leaves, to be shortened to each piece in turn.
     pub piece: &'a mut [FlatLeaf],
-    /// The top-level modes, as extents.
+    /// One leaf for each top-level mode, whose extent is that mode's size.
     pub sizes: &'a [FlatLeaf],
 }
 
-/// Cuts the first layout into pieces: those that the second, which has no larger mode, covers, each
-/// with the matching piece of that; and those that it leaves over.
+/// Cuts the first layout into pieces. No mode of the second is larger, so it covers a corner of the first.
+/// A piece inside that corner is visited with the second's matching piece, and any other with `None`.
 pub fn pad(layouts: &mut [Uncut; 2], visit: &mut dyn FnMut(Piece, Option<Piece>)) {
     pad_from(layouts, 0, [0; 2], [0; 2], visit);
 }

@@ -32,7 +32,7 @@ macro_rules! cursor {
 
             #[inline(always)]
             unsafe fn add(self, first: usize, others: usize) -> Self {
-                // SAFETY: the caller's condition.
+                // SAFETY: the caller promises that each pointer arrives at an element of its own operand.
                 unsafe { ($(self.$k.add(if $k == 0 { first } else { others }),)+) }
             }
 
@@ -51,8 +51,8 @@ cursor!(A 0, B 1, C 2, D 3);
 cursor!(A 0, B 1, C 2, D 3, E 4);
 cursor!(A 0, B 1, C 2, D 3, E 4, F 5);
 
-/// A closure that folds over cursors, and its state. That is absent only while a batch runs, so
-/// that it can stay in registers.
+/// A closure that folds over cursors, and its state. The state moves into a local while a batch
+/// runs, so that it can stay in registers.
 pub struct Folding<State, F> {
     pub state: Option<State>,
     pub f: F,
@@ -63,7 +63,7 @@ impl<State, F> Folding<State, F> {
     ///
     /// # Safety
     ///
-    /// The batch's operands have the element types of `C`, and its stepping is true.
+    /// The batch's operands have the element types of `C`, and its strides are as its `stepping` says.
     #[inline(always)]
     pub unsafe fn visit<C: Cursor, const REPEATS: bool>(&mut self, batch: &Batch)
     where

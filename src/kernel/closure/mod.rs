@@ -10,7 +10,7 @@ use super::arch;
 #[inline(always)]
 fn in_widest<State>(state: &mut State, code: impl FnOnce(&mut State)) {
     if const { arch::CAN_WIDEN } && arch::has_wide_registers() {
-        // SAFETY: the processor has just been asked.
+        // SAFETY: `has_wide_registers` has just returned true.
         unsafe { arch::widened(state, code) }
     } else {
         code(state);

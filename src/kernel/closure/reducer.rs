@@ -43,7 +43,7 @@ where
         in_widest(
             self,
             #[inline(always)]
-            // SAFETY: the same conditions.
+            // SAFETY: the caller promises `len` initialised totals that overlap nothing, and rows of `len` elements.
             |this| unsafe { this.add_across(slice::from_raw_parts_mut(totals.cast(), len), src, rows) },
         );
     }
@@ -115,7 +115,7 @@ where
         if row.len() >= LANES {
             let mut lanes = [self.identity; LANES];
             rest = self.add_chunks(&mut lanes, row);
-            // Seen whole, the sums below would lead the compiler to scramble the lanes in the loop above.
+            // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
             for group in black_box(&lanes).as_chunks::<FEW_LANES>().0 {
                 for lane in 0..FEW_LANES {
                     few[lane] = (self.combine)(few[lane], group[lane]);
@@ -150,6 +150,6 @@ where
 /// `len` elements start there, which nothing writes for as long as the result is used.
 #[inline(always)]
 unsafe fn row<'a, T>(start: *const u8, len: usize) -> &'a [T] {
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises `len` elements at `start` that nothing writes meanwhile.
     unsafe { slice::from_raw_parts(start.cast(), len) }
 }

@@ -8,15 +8,15 @@ use super::rows::{Lookahead, Rows};
 use super::shuffle::ShuffleKernel;
 use super::tile::Kernel;
 
-/// The kernels of one instruction set. Each that is absent is made up for by plainer loops.
+/// The kernels of one instruction set. Where a method returns `None`, the planner uses plainer loops.
 ///
 /// A value of an implementing type is a token: it exists only where the processor has the
 /// instructions, so no kernel needs to ask again.
 pub trait Backend: Debug + Sync {
-    /// The widest kernel for rows without gaps that needs no more rows than these.
+    /// The widest kernel for gapless rows of `size`-byte elements that fits a tile with this many rows.
     fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel>;
 
-    /// A kernel that touches few rows at a time, for a size at which the widest one touches many.
+    /// A kernel that touches few rows at a time, for rows that would evict one another from the cache.
     fn collision_kernel(&self, _size: usize) -> Option<Kernel> {
         None
     }
@@ -45,7 +45,7 @@ pub trait Backend: Debug + Sync {
     unsafe fn write_rows(&self, rows: &Rows, _stream: Option<&mut Lookahead>) {
         for index in 0..rows.dst_rows.len() {
             let row = rows.row(index);
-            // SAFETY: this is one of the rows.
+            // SAFETY: the caller promises that the copy of each row is valid, and `index` is below their number.
             unsafe { ptr::copy_nonoverlapping(row.src, row.dst, rows.bytes) };
         }
     }

@@ -28,9 +28,9 @@ pub const fn kernel<B: Block<SRC, DST>, const SRC: usize, const DST: usize>() ->
 /// The kernel for a block that works in the registers `V`, with loops of its own for evenly spaced rows.
 pub const fn kernel_in<V: Vector, B: Block<SRC, DST>, const SRC: usize, const DST: usize>() -> Kernel {
     Kernel {
-        // SAFETY: a kernel's conditions are those of both functions.
+        // SAFETY: a `Kernel`'s caller promises valid tiles of a block or more, on a processor that has `V`.
         copy_batch: Some(|tile, batch| unsafe { with_registers!(V, cover_batch::<B, SRC, DST>(tile, batch)) }),
-        // SAFETY: as above.
+        // SAFETY: a `Kernel`'s caller promises a valid tile of a block or more, on a processor that has `V`.
         ..Kernel::new(|tile| unsafe { with_registers!(V, cover_by_spacing::<B, SRC, DST>(tile)) }, SRC, DST)
     }
 }
@@ -42,7 +42,7 @@ pub const fn kernel_in<V: Vector, B: Block<SRC, DST>, const SRC: usize, const DS
 #[cfg_attr(optimised, inline(always))]
 unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile) {
     let (src, dst) = (tile.listed_src(), tile.listed_dst());
-    // SAFETY: the same conditions.
+    // SAFETY: `src` and `dst` list the rows of the tile, which the caller promises is valid and a block or more.
     unsafe {
         match tile.sweep {
             Side::Src => sweep_src::<B, SRC, DST>(src, dst, tile.sweep_length),
@@ -55,10 +55,10 @@ unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &T
 ///
 /// # Safety
 ///
-/// As for [`cover`].
+/// That of [`cover`]: a valid, gapless tile of a block or more, on a processor that can run `B`.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile) {
-    // SAFETY: the same conditions, and a pitch gives the same rows as the table.
+    // SAFETY: the caller promises what `cover` needs of the tile, and a pitch gives the same rows as the table.
     unsafe {
         match (tile.even_src(), tile.even_dst(), tile.sweep) {
             (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(src, dst, tile.sweep_length),
@@ -74,7 +74,7 @@ unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
 ///
 /// # Safety
 ///
-/// As for [`cover`], at each step.
+/// That of [`cover`], at each step: a valid, gapless tile of a block or more, on a processor that can run `B`.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &Tile, batch: Dim) {
     let (src, dst) = (tile.listed_src(), tile.listed_dst());
@@ -91,11 +91,11 @@ unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(ti
     }
 }
 
-/// Runs along a band of source rows at a time.
+/// Takes `SRC` source rows at a time, and runs along them for `length` elements before it takes the next.
 ///
 /// # Safety
 ///
-/// As for [`cover`].
+/// The rows make a tile for [`cover`]: valid, gapless and a block or more, on a processor that can run `B`.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
     src: impl Spacing,
@@ -116,11 +116,11 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
     }
 }
 
-/// Runs along a band of destination rows at a time.
+/// Takes `DST` destination rows at a time, and runs along them for `length` elements before it takes the next.
 ///
 /// # Safety
 ///
-/// As for [`cover`].
+/// The rows make a tile for [`cover`]: valid, gapless and a block or more, on a processor that can run `B`.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn sweep_dst<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
     src: impl Spacing,
@@ -129,7 +129,7 @@ unsafe fn sweep_dst<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
 ) {
     for stretch in stretches(src.count(), SRC, length) {
         for i in Starts::new(dst.count(), DST) {
-            // SAFETY: as in `sweep_src`.
+            // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.
             unsafe {
                 let (band, mut j) = (dst.band::<DST>(i, 0), stretch.start);
                 while j < stretch.end {
@@ -158,8 +158,8 @@ pub struct Stretches {
 }
 
 impl Stretches {
-    /// Starts each but the first on a cache line, for a row at `start` of elements of `size` bytes.
-    /// A stretch must be a whole number of lines.
+    /// Moves the cuts back so that each stretch but the first starts on a cache line, in a row of
+    /// `size`-byte elements at `start`. A full stretch must be a whole number of lines.
     #[cfg_attr(optimised, inline(always))]
     pub fn aligned(self, start: *mut u8, size: usize) -> Self {
         Self { overlap: if self.len > self.most { start.addr() % LINE / size } else { 0 }, ..self }

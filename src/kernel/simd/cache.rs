@@ -1,4 +1,4 @@
-//! The caches: what the target settles, and what a processor reports.
+//! The caches: constants that the target fixes, and sizes that a processor reports.
 
 const IS_ARM: bool = cfg!(target_arch = "aarch64");
 const IS_APPLE_SILICON: bool = IS_ARM && cfg!(target_vendor = "apple");
@@ -6,8 +6,8 @@ const IS_APPLE_SILICON: bool = IS_ARM && cfg!(target_vendor = "apple");
 /// Bytes in a cache line.
 pub const LINE: usize = if IS_APPLE_SILICON { 128 } else { 64 };
 
-/// How many sets the first level has, and how many lines each holds. Larger first levels on x86
-/// have more ways, and so collide at the same strides, only later.
+/// How many sets the first-level cache has, and how many lines each holds. Larger ones on x86 have
+/// as many sets but more ways, so the same strides collide, only after more rows.
 pub const SETS: usize = if IS_ARM { 16 << 10 } else { 4 << 10 } / LINE;
 pub const WAYS: u8 = if IS_ARM && !IS_APPLE_SILICON { 4 } else { 8 };
 
@@ -22,7 +22,7 @@ pub struct Caches {
 }
 
 impl Caches {
-    /// For a processor that reports nothing, as those of ARM do not to a program.
+    /// For a processor that does not report its caches to a program, such as an ARM one.
     pub const TYPICAL: Self = Self {
         first: SETS * WAYS as usize * LINE,
         second: if IS_APPLE_SILICON { 4 << 20 } else { 512 << 10 },

@@ -27,7 +27,7 @@ pub trait Class {
     /// `size` is in this class, and the copy of `size` bytes at `at` is valid.
     unsafe fn copy(at: Pointers, size: usize);
 
-    /// Whether it takes fewer moves to copy an element with the start of the next.
+    /// Whether `copy_loosely` takes fewer moves than `copy`: one of 4 bytes, say, for an element of 3.
     #[cfg_attr(optimised, inline(always))]
     fn is_loose(_size: usize) -> bool {
         false
@@ -37,10 +37,10 @@ pub trait Class {
     ///
     /// # Safety
     ///
-    /// As for `copy`, and also for the `size` bytes that follow on both sides.
+    /// `size` is in this class, and the copy of `2 * size` bytes at `at` is valid.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn copy_loosely(at: Pointers, size: usize) {
-        // SAFETY: the same conditions.
+        // SAFETY: the caller promises a `size` of this class, and a valid copy of twice as many bytes.
         unsafe { Self::copy(at, size) }
     }
 }
@@ -87,7 +87,7 @@ impl<const N: usize> Class for UpToTwice<N> {
 
     #[cfg_attr(optimised, inline(always))]
     unsafe fn copy_loosely(at: Pointers, _size: usize) {
-        // SAFETY: `size >= N`, so `2 * N` bytes end with the element, or within the next.
+        // SAFETY: the caller promises `2 * size` valid bytes, and `size >= N` in this class.
         unsafe { *at.dst.cast() = *at.src.cast::<MaybeUninit<[[u8; N]; 2]>>() }
     }
 }

@@ -16,11 +16,11 @@ use super::spacing::{Band, Even, Held};
 use super::transpose::Lanes;
 use super::vector::{LANE, TwoLanes, Vector, interleave_lanes, with_registers};
 
-/// Longer records than these fill a register, and are left to the tile kernels.
+/// Returns `None` for records that are longer than a register, which are left to the tile kernels.
 pub fn kernel<V: TwoLanes>(Format { direction, size, fields, slots }: Format) -> Option<RecordKernel> {
     macro_rules! entered {
         ($kernel:expr) => {
-            // SAFETY: a kernel's conditions are those of each function.
+            // SAFETY: a `RecordKernel`'s caller promises a valid copy in this format, on a processor that has `V`.
             |records| unsafe { with_registers!(V, $kernel(records)) }
         };
     }
@@ -71,7 +71,7 @@ impl Groups {
             }
         }
         let bytes = piece * slots;
-        // The last record ends with its last field, and not with its last slot.
+        // The records at the end that a whole lane would overrun. The last one ends with its last field, not slot.
         let tail = (LANE - bytes + (slots - fields) * size).div_ceil(size * slots);
         let row_bytes = records.count.saturating_sub(tail) * size;
         Self { bytes, order, row_bytes: if row_bytes < 2 * LANE { 0 } else { row_bytes } }
@@ -90,8 +90,8 @@ unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
     for at in records.starts() {
         for start in Starts::new(groups.row_bytes, V::BYTES) {
             let at = at.offset((start * fields) as isize, start as isize);
-            // SAFETY: each load lies in a row. The stores go in order and cover these records, and
-            // their excess ends within those that `Groups` held back.
+            // SAFETY: each load lies in a row. The stores go in order, and what the last one writes
+            // past its records falls on those that `row_bytes` leaves for the tail.
             unsafe {
                 let mut block = [V::UNINIT; N];
                 for field in 0..N {
@@ -118,7 +118,7 @@ unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
                 }
             }
         }
-        // SAFETY: the caller's conditions.
+        // SAFETY: `at` starts one copy of the valid batch, and `row_bytes` is a whole number of elements.
         unsafe { records.copy_tail(at, groups.row_bytes) }
     }
 }
@@ -135,8 +135,8 @@ unsafe fn deinterleave<V: TwoLanes, const N: usize>(records: &Records) {
     for at in records.starts() {
         for start in Starts::new(groups.row_bytes, V::BYTES) {
             let at = at.offset(start as isize, (start * records.format.slots) as isize);
-            // SAFETY: the loads cover these records, and their excess ends within those that `Groups`
-            // held back. Each store lies in a row.
+            // SAFETY: what the last load reads past its records lies in those that `row_bytes`
+            // leaves for the tail. Each store lies in a row.
             unsafe {
                 let mut block = [V::UNINIT; N];
                 for (group, vector) in block.iter_mut().enumerate() {
@@ -152,7 +152,7 @@ unsafe fn deinterleave<V: TwoLanes, const N: usize>(records: &Records) {
                 }
             }
         }
-        // SAFETY: the caller's conditions.
+        // SAFETY: `at` starts one copy of the valid batch, and `row_bytes` is a whole number of elements.
         unsafe { records.copy_tail(at, groups.row_bytes) }
     }
 }
@@ -162,18 +162,19 @@ unsafe fn deinterleave<V: TwoLanes, const N: usize>(records: &Records) {
 ///
 /// # Safety
 ///
-/// As for [`interleave`], and there are more than `RECORDS` records.
+/// `records` is a valid copy from rows to more than `RECORDS` records, for which [`kernel`] chose
+/// this function, and the processor has `V`'s instruction set.
 unsafe fn interleave_long<V: TwoLanes, const N: usize, const RECORDS: usize, const SIZE: usize>(records: &Records) {
     let (fields, rows) = (records.rows.len(), padded_rows::<N>(records));
     let whole = if fields == N { records.count } else { records.count - 1 };
     for at in records.starts() {
         for stretch in stretches(whole, RECORDS, whole) {
             let at = at.offset((stretch.start * fields * SIZE) as isize, (stretch.start * SIZE) as isize);
-            // SAFETY: each load lies in a row. The stores go in order, and the excess of each is
-            // less than a record, so that of the last one ends within the record held back.
+            // SAFETY: each load lies in a row. The stores go in order and overrun by less than a
+            // record, and where they overrun at all, `whole` leaves out the last record.
             unsafe { transpose_blocks::<V, N, RECORDS>(at, &rows, fields * SIZE, stretch.len() / RECORDS) };
         }
-        // SAFETY: the caller's conditions.
+        // SAFETY: `at` starts one copy of the valid batch, and `whole * SIZE` is a whole number of elements.
         unsafe { records.copy_tail(at, whole * SIZE) }
     }
 }
@@ -182,7 +183,8 @@ unsafe fn interleave_long<V: TwoLanes, const N: usize, const RECORDS: usize, con
 ///
 /// # Safety
 ///
-/// Each block is a valid copy, and the processor has `V`'s instruction set.
+/// Each row has `blocks` lanes to read, a whole register may be written at each of the
+/// `blocks * RECORDS` records, and the processor has `V`'s instruction set.
 #[inline(never)]
 unsafe fn transpose_blocks<V: TwoLanes, const N: usize, const RECORDS: usize>(
     at: Pointers,
@@ -190,7 +192,8 @@ unsafe fn transpose_blocks<V: TwoLanes, const N: usize, const RECORDS: usize>(
     record_bytes: usize,
     blocks: usize,
 ) {
-    // SAFETY: the caller's conditions.
+    // SAFETY: the caller promises `V`, and each of the `blocks` turns reads one lane a row and
+    // writes `RECORDS` records.
     unsafe {
         with_registers!(V, {
             let mut src = Held::new(at.src.cast_mut(), rows);

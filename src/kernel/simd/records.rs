@@ -1,4 +1,4 @@
-//! Rows and records, the unit of work of a copy with a narrow mode.
+//! A copy between a few long rows and many short records, such as colour planes and RGB pixels.
 
 use super::dim::{Dim, Pointers, Side};
 use super::element::{Class, for_size};
@@ -13,14 +13,15 @@ pub struct Format {
     /// Bytes in a field.
     pub size: usize,
     pub fields: usize,
-    /// How many fields there is room for from one record to the next. In a source that may be
-    /// more than are copied, though fewer than twice as many.
+    /// The distance between records, in fields: 4 for the RGB of RGBX pixels. It equals `fields` in
+    /// a destination, and is less than `2 * fields` in a source.
     pub slots: usize,
 }
 
 /// # Safety
 ///
-/// The copy is valid, and has the format that the kernel was chosen for.
+/// The copy is valid, and has the format that the kernel was chosen for. The processor has the
+/// kernel's instructions, as it does for any that a back end returns.
 pub type RecordKernel = unsafe fn(&Records);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,13 +58,12 @@ impl Records<'_> {
     ///
     /// # Safety
     ///
-    /// `at` is one of the starts, the copy is valid, and `done` is a whole number
-    /// of elements.
+    /// `at` is one of [`starts`](Self::starts), the copy is valid, and `done` is a whole number of elements.
     #[cfg_attr(optimised, inline(always))]
     pub unsafe fn copy_tail(&self, at: Pointers, done: usize) {
         if done < self.count * self.format.size {
             let rows_side = if self.format.direction == Direction::Interleave { Side::Src } else { Side::Dst };
-            // SAFETY: the same conditions, with the kernel for this size.
+            // SAFETY: `for_size!` picks the class of this size, and the caller vouches for the copy, `at` and `done`.
             unsafe { for_size!(copy_fields, self.format.size)(self, at, done, rows_side) }
         }
     }
@@ -71,7 +71,7 @@ impl Records<'_> {
 
 /// # Safety
 ///
-/// As for [`Records::copy_tail`], and the element size is in class `C`.
+/// `at` starts a valid copy of the records, `done` is a whole number of elements, and their size is in class `C`.
 unsafe fn copy_fields<C: Class>(records: &Records, at: Pointers, mut done: usize, rows_side: Side) {
     let Records { format: Format { size, slots, .. }, rows, count, .. } = *records;
     while done < count * size {

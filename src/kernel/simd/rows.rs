@@ -72,9 +72,9 @@ impl<'a> Lookahead<'a> {
 ///
 /// # Safety
 ///
-/// As for [`write()`].
+/// That of [`write()`]: each row's copy is valid, the processor has `V`, and a fence follows any streaming.
 pub unsafe fn write_in<V: Vector>(rows: &Rows, stream: Option<&mut Lookahead>) {
-    // SAFETY: the same conditions.
+    // SAFETY: the caller promises valid rows and `V`, and a fence in the arm that streams.
     unsafe {
         match stream {
             Some(ahead) => with_registers!(V, write::<V, true>(rows, ahead)),

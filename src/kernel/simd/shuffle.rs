@@ -22,12 +22,12 @@ pub struct Ingredient {
 ///
 /// # Safety
 ///
-/// At each step, a lane of the destination may be written. The recipe's lanes lie between elements
-/// of the source, and its orders take only elements' bytes.
+/// At each step, a lane of the destination may be written. The recipe's lanes lie within the span of the
+/// source's elements, and its orders take only elements' bytes. The processor has the kernel's instructions.
 pub type ShuffleKernel = unsafe fn(Pointers, Dim, &Recipe);
 
 pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
-    // SAFETY: a kernel's conditions are those of `shuffle`.
+    // SAFETY: a `ShuffleKernel`'s caller promises the lanes of each step, on a processor that has `V`.
     |at, steps, &Recipe { first, second }| unsafe {
         match second {
             None => with_registers!(V, shuffle::<V, 1>(at, steps, [first])),
@@ -38,10 +38,10 @@ pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
 
 /// # Safety
 ///
-/// As for a [`ShuffleKernel`], and the processor has `V`'s instruction set.
+/// That of a [`ShuffleKernel`]: each step's lanes may be loaded and stored, and the processor has `V`.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn shuffle<V: TwoLanes, const N: usize>(mut at: Pointers, steps: Dim, recipe: [Ingredient; N]) {
-    // SAFETY: a register takes two steps of the loop, or the last one twice.
+    // SAFETY: each call takes two steps of the loop, or with `Dim::ONCE` the odd last step twice.
     unsafe {
         for _ in 0..steps.extent / 2 {
             shuffle_two::<V, N>(at, steps, &recipe);
@@ -55,10 +55,10 @@ unsafe fn shuffle<V: TwoLanes, const N: usize>(mut at: Pointers, steps: Dim, rec
 
 /// # Safety
 ///
-/// As for [`shuffle`], at `at` and one `step` further.
+/// The recipe's lanes may be loaded and a lane stored, at `at` and one `step` further. The processor has `V`.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn shuffle_two<V: TwoLanes, const N: usize>(at: Pointers, step: Dim, recipe: &[Ingredient; N]) {
-    // SAFETY: the same conditions. The lanes are stored in order, since they may overlap.
+    // SAFETY: the caller promises the lanes of both steps. They are stored in order, since they may overlap.
     unsafe {
         let mut result = V::UNINIT;
         for (index, &Ingredient { offset, order }) in recipe.iter().enumerate() {

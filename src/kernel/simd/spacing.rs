@@ -20,7 +20,7 @@ pub trait Band: Copy {
     /// The same rows, `bytes` further along. The sum wraps.
     fn shifted(self, bytes: usize) -> Self;
 
-    /// The next row and the one `ahead` of it, as a base and two offsets from it.
+    /// Takes the next row. Returns a base, and the offsets from it of that row and of the one `ahead` rows later.
     fn next_pair(&mut self, ahead: usize) -> (*mut u8, isize, isize);
 
     #[cfg_attr(optimised, inline(always))]
@@ -39,7 +39,7 @@ pub struct Listed<'a>(pub *mut u8, pub &'a [isize]);
 pub struct Held<'a, const N: usize> {
     base: *mut u8,
     listed: &'a [isize; N],
-    /// A copy can stay in registers, where there are enough of them.
+    /// The same offsets by value, so that a few of them can stay in registers.
     copied: [isize; N],
     taken: usize,
 }
@@ -63,7 +63,7 @@ impl Spacing for Listed<'_> {
 
     #[cfg_attr(optimised, inline(always))]
     unsafe fn band<const N: usize>(self, first: usize, column: usize) -> impl Band {
-        // SAFETY: those `N` entries are within the slice.
+        // SAFETY: the caller promises `first + N <= count`, so those `N` entries are within the slice.
         Held::<N>::new(self.0.wrapping_add(column), unsafe { &*self.1.as_ptr().add(first).cast() })
     }
 }

@@ -27,8 +27,8 @@ pub struct Tile<'a> {
     pub dst_step: isize,
     /// The side whose rows the kernel's inner loop should run along.
     pub sweep: Side,
-    /// How many of the other side's rows a sweep should cross before it turns back. Each has a line
-    /// half done, and those must stay in the nearest cache until the next sweep finishes them.
+    /// How many elements the kernel runs along some rows before it takes the next rows. Each element is in
+    /// another row of the other side, whose half-used cache line must survive until the kernel comes back.
     pub sweep_length: usize,
 }
 
@@ -59,10 +59,11 @@ impl Tile<'_> {
 pub struct Kernel {
     /// # Safety
     ///
-    /// The tile is a valid copy, has the element size and the steps that the kernel was chosen
-    /// for, and has at least `src_rows` and `dst_rows` rows.
+    /// The tile is a valid copy, has the element size and the steps that the kernel was chosen for,
+    /// and has at least `src_rows` and `dst_rows` rows. The processor has the kernel's
+    /// instructions, as it does for any that a back end returns.
     pub copy: unsafe fn(&Tile),
-    /// The same for a tile at each step of a loop, if that is faster than a call for each.
+    /// Like `copy`, for a tile at each step of a loop. It is present where that is faster than a call for each.
     pub copy_batch: Option<unsafe fn(&Tile, Dim)>,
     pub src_rows: usize,
     pub dst_rows: usize,
@@ -87,7 +88,7 @@ impl Kernel {
 ///
 /// The tile is a valid copy, and its element size is in class `C`.
 unsafe fn copy_elements<C: Class>(tile: &Tile) {
-    // SAFETY: the same conditions.
+    // SAFETY: the caller promises a valid tile of class `C`, and either side's sweep covers just that tile.
     unsafe {
         match tile.sweep {
             Side::Src => sweep_bands::<C>(*tile, Side::Src),
@@ -100,7 +101,7 @@ unsafe fn copy_elements<C: Class>(tile: &Tile) {
 ///
 /// # Safety
 ///
-/// As for [`copy_elements`].
+/// The tile is a valid copy, and its element size is in class `C`.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn sweep_bands<C: Class>(tile: Tile, side: Side) {
     let (swept_rows, crossed_rows) = side.first((tile.src_rows, tile.dst_rows));

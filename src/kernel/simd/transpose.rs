@@ -93,7 +93,7 @@ impl<V: Vector, const SRC: usize, const DST: usize> Block<SRC, DST> for Lanes<V>
 #[cfg_attr(optimised, inline(always))]
 unsafe fn load_interleaved<V: Vector, const N: usize>(src: &mut impl Band, ahead: usize, unit: usize) -> [V; N] {
     let mut rows = [V::UNINIT; N];
-    // SAFETY: the same conditions.
+    // SAFETY: the caller promises `V`, and a lane in each of the `N` rows and in those `ahead` of them.
     unsafe {
         for row in &mut rows {
             let (base, low, high) = src.next_pair(ahead);

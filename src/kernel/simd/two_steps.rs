@@ -35,7 +35,7 @@ const ROWS: usize = 128;
 /// Room for a patch, with a line of padding after each row of words.
 const BUFFER_BYTES: usize = PATCH_BYTES + ROWS / WORD * LINE;
 
-/// For elements of `SIZE` bytes. A block of words has `SRC` by `DST` rows.
+/// For elements of `SIZE` bytes. The second step transposes blocks of `SRC` rows of `DST` words.
 struct TwoSteps<V, const SIZE: usize, const SRC: usize, const DST: usize>(PhantomData<V>);
 
 impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoSteps<V, SIZE, SRC, DST> {
@@ -51,7 +51,7 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
     /// on each side. The processor has `V`'s instruction set.
     unsafe fn copy(tile: &Tile) {
         const { assert!(ROWS / WORD * Self::PITCH <= BUFFER_BYTES && SRC * WORD == Self::SIDE) };
-        // SAFETY: the same conditions, and either spacing gives the tile's rows.
+        // SAFETY: the caller promises a valid tile and `V`, either spacing gives its rows, and `words` is new.
         unsafe {
             with_registers!(V, {
                 buffer!(words: BUFFER_BYTES);
@@ -65,7 +65,8 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
 
     /// # Safety
     ///
-    /// As for `copy`, and `words` has `BUFFER_BYTES`.
+    /// The rows make a tile for `copy`: valid, gapless and `SIDE` or more a side, on a processor
+    /// that has `V`. `words` has `BUFFER_BYTES`.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn copy_patches(src: impl Spacing, words: *mut u8, dst: impl Spacing) {
         // SAFETY: each side has a row.
@@ -88,8 +89,8 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
 
     /// # Safety
     ///
-    /// As for `copy_patches`. The patch is inside the tile, and its sides are multiples of `SIDE`,
-    /// up to `ROWS` and `COLUMNS`.
+    /// The patch at source row `j` and column `i` is a valid copy, and its sides are multiples of
+    /// `SIDE`, up to `ROWS` and `COLUMNS`. `words` has `BUFFER_BYTES`, and the processor has `V`.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn copy_patch(
         src: impl Spacing,
@@ -98,7 +99,7 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
         (j, i): (usize, usize),
         (rows, columns): (usize, usize),
     ) {
-        // SAFETY: the caller's conditions.
+        // SAFETY: each band lies inside the patch, and its `ROWS / WORD` or fewer rows of words fit the buffer.
         unsafe {
             for band in 0..rows / WORD {
                 let from = src.band::<WORD>(j + band * WORD, i * SIZE);
@@ -115,12 +116,12 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
     ///
     /// # Safety
     ///
-    /// Each row has this many registers, and `words` has room for them all.
+    /// Each row has this many registers, `words` has room for them all, and the processor has `V`.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn zip_band(from: impl Band, words: *mut u8, registers: usize) {
         for step in 0..registers {
             let (mut from, mut rows) = (from.shifted(step * V::BYTES), [V::UNINIT; WORD]);
-            // SAFETY: the caller's conditions.
+            // SAFETY: `step < registers`, and the caller promises that many in each row, and room for them in `words`.
             unsafe {
                 for row in &mut rows {
                     *row = V::load(from.next_row());
@@ -136,20 +137,20 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
     ///
     /// # Safety
     ///
-    /// Each destination row has this many registers, and `words` has `SRC` rows for each.
+    /// Each destination row has this many registers, `words` has `SRC` rows for each, and the processor has `V`.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn transpose_band(words: *mut u8, to: impl Band, registers: usize) {
         let rows: [isize; SRC] = core::array::from_fn(|row| (row * Self::PITCH) as isize);
         for step in 0..registers {
             let from = Held::new(words, &rows).shifted(step * SRC * Self::PITCH);
-            // SAFETY: the caller's conditions.
+            // SAFETY: `step < registers`, so the caller promises these `SRC` rows of words and this part of `to`.
             unsafe { <Lanes<V> as Block<SRC, DST>>::copy(from, to.shifted(step * V::BYTES)) };
         }
     }
 }
 
-/// Where a row of words has the lane with this number, in the order of the columns. Zips stay
-/// within lanes, so the low lanes of each four registers come first, and then their high lanes.
+/// The offset in a row of words of its `number`-th lane, counted in column order. Zips stay within
+/// lanes, so four registers hold lanes 0 to 3 in their low halves, and lanes 4 to 7 in their high ones.
 #[cfg_attr(optimised, inline(always))]
 fn place_of_lane(number: usize) -> usize {
     let (four, lane, register) = (number / (2 * WORD), number / WORD % 2, number % WORD);

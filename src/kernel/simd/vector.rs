@@ -7,7 +7,7 @@
 /// Bytes in a lane. Shuffles work within lanes.
 pub const LANE: usize = 16;
 
-/// In the order of a byte shuffle, asks for a 0.
+/// In the `order` of a byte shuffle, this index gives a zero byte.
 pub const BLANK: u8 = 0x80;
 
 /// A register of one or two lanes.
@@ -41,7 +41,7 @@ pub trait Vector: Copy {
     /// the register's size.
     #[inline(always)]
     unsafe fn stream(self, dst: *mut u8) {
-        // SAFETY: `dst` is valid.
+        // SAFETY: the caller promises a writable register's worth of bytes at `dst`.
         unsafe { self.store(dst) }
     }
 
@@ -51,13 +51,13 @@ pub trait Vector: Copy {
 
     #[cfg_attr(optimised, inline(always))]
     unsafe fn load(src: *const u8) -> Self {
-        // SAFETY: `src` is valid, and a register takes any bytes.
+        // SAFETY: the caller promises a readable register's worth at `src`, and a register takes any bytes.
         unsafe { src.cast::<Self>().read_unaligned() }
     }
 
     #[cfg_attr(optimised, inline(always))]
     unsafe fn store(self, dst: *mut u8) {
-        // SAFETY: `dst` is valid.
+        // SAFETY: the caller promises a writable register's worth of bytes at `dst`.
         unsafe { dst.cast::<Self>().write_unaligned(self) }
     }
 }
@@ -114,7 +114,7 @@ pub(crate) use with_registers;
 /// The processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
 pub unsafe fn interleave_lanes<V: Vector, const N: usize>(rows: [V; N], unit: usize) -> [V; N] {
-    // SAFETY: the same condition.
+    // SAFETY: the caller promises `V`'s instruction set, which is all that `riffle` needs.
     unsafe { riffle(rows, unit, N.ilog2()) }
 }
 

@@ -1,4 +1,4 @@
-//! The tile kernel for rows without gaps whose elements no register transposes: odd or wide ones.
+//! The tile kernel for gapless rows of elements that are not transposed in registers, such as 6 or 24 bytes.
 
 use super::blocks::stretches;
 use super::dim::Pointers;
@@ -15,13 +15,13 @@ pub fn kernel(size: usize) -> Option<Kernel> {
     (!matches!(size, 1 | 2 | 4 | 8)).then(|| kernel_of(for_size!(copy_rows, size), size))
 }
 
-/// The kernel again, for the sizes at which registers of 32 bytes halve the number of moves.
+/// The same kernel compiled for `V`, for the sizes at which registers of 32 bytes halve the number of moves.
 ///
 /// Elements of exactly 32 bytes do better as two halves: an allocator aligns only to 16 bytes, so
 /// every other whole store would cross a cache line.
 pub fn kernel_in<V: Vector>(size: usize) -> Option<Kernel> {
     fn instance<V: Vector, C: Class>() -> unsafe fn(&Tile) {
-        // SAFETY: a kernel's conditions are those of `copy_rows`.
+        // SAFETY: a `Kernel`'s caller promises a valid tile with the rows that `kernel_of` asks for, and `V`.
         |tile| unsafe { with_registers!(V, copy_rows::<C>(tile)) }
     }
     let copy = match size {
@@ -40,8 +40,8 @@ fn kernel_of(copy: unsafe fn(&Tile), size: usize) -> Kernel {
     if size <= SHORT { Kernel::new(copy, 2 * UNROLL, 2) } else { Kernel::new(copy, 1, 1) }
 }
 
-/// Moves each element loosely, in the order of its destination row, so that the next one repairs
-/// what it spoils. The last row on each side has no next one, and is moved exactly.
+/// Moves each element with a few bytes too many, in the order of its destination row, so that the next element
+/// overwrites the excess. The last element of a row on either side has no next one, and is moved exactly.
 ///
 /// # Safety
 ///
@@ -51,7 +51,7 @@ fn kernel_of(copy: unsafe fn(&Tile), size: usize) -> Kernel {
 unsafe fn copy_rows<C: Class>(tile: &Tile) {
     let Tile { at, size, src_rows, dst_rows, .. } = *tile;
     if !C::is_loose(size) {
-        // SAFETY: the same conditions.
+        // SAFETY: the caller promises a valid tile, and `kernel_of` asks for over `UNROLL` rows of short elements.
         return unsafe {
             if C::MOST <= SHORT { copy_all::<C, UNROLL, false>(tile) } else { copy_all::<C, 1, false>(tile) }
         };
@@ -59,7 +59,8 @@ unsafe fn copy_rows<C: Class>(tile: &Tile) {
     let (last_j, last_i) = (src_rows.len() - 1, dst_rows.len() - 1);
     let inside = Tile { src_rows: &src_rows[..last_j], dst_rows: &dst_rows[..last_i], ..*tile };
     let element = |j: usize, i: usize| at.offset(dst_rows[i] + (j * size) as isize, src_rows[j] + (i * size) as isize);
-    // SAFETY: the three parts make up the tile, and the edges are written last.
+    // SAFETY: each element of `inside` has a next one on both sides, and its source rows are
+    // `UNROLL` or more. The two edges are the rest of the valid tile, and are written last.
     unsafe {
         copy_all::<C, UNROLL, true>(&inside);
         (0..last_i).for_each(|i| C::copy(element(last_j, i), size));
@@ -69,10 +70,11 @@ unsafe fn copy_rows<C: Class>(tile: &Tile) {
 
 /// # Safety
 ///
-/// The tile has `TURN` source rows or more, and each element may be copied: if `LOOSE`, loosely.
+/// The tile is a valid, gapless copy of class `C`, with `TURN` source rows or more. If `LOOSE`,
+/// each row on both sides has one more element after its end.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn copy_all<C: Class, const TURN: usize, const LOOSE: bool>(tile: &Tile) {
-    // SAFETY: the same conditions, and either spacing gives the tile's rows.
+    // SAFETY: the caller promises the tile that `copy_stretches` needs, and either spacing gives its source rows.
     unsafe {
         match tile.even_src() {
             Some(src) => copy_stretches::<C, TURN, LOOSE>(src, tile),
@@ -83,7 +85,8 @@ unsafe fn copy_all<C: Class, const TURN: usize, const LOOSE: bool>(tile: &Tile) 
 
 /// # Safety
 ///
-/// As for [`copy_all`], and `src` is the tile's source.
+/// `src` is the tile's source rows. The tile is one for [`copy_all`]: valid, with `TURN` source
+/// rows or more, and if `LOOSE`, with an element after each row.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn copy_stretches<C: Class, const TURN: usize, const LOOSE: bool>(src: impl Spacing, tile: &Tile) {
     let Tile { at, size, dst_rows, .. } = *tile;

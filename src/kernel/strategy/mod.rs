@@ -1,4 +1,4 @@
-//! The three kinds of job. Each plans its loops with `walk`, and the last two stage data by the first.
+//! The three kinds of job. Each plans its loops with `walk`, and `apply` and `reduce` fill their buffers by `copy`.
 
 pub mod apply;
 pub mod copy;

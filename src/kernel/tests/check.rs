@@ -24,7 +24,7 @@ pub unsafe fn copy_axes(dst: *mut u8, src: *const u8, size: usize, dims: &[Dim])
     let leaves = |stride: fn(&Dim) -> isize| dims.iter().map(|dim| FlatLeaf::known(dim.extent, stride(dim))).collect();
     let (to, from): (Vec<_>, Vec<_>) = (leaves(|dim| dim.dst), leaves(|dim| dim.src));
     let operand = |origin, leaves| Operand { memory: Memory::plain(origin, size), leaves };
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises a valid copy over `dims`, and the operands have just those loops.
     unsafe { copy(&[operand(dst, &to), operand(src.cast_mut(), &from)], Share::WHOLE) }
 }
 

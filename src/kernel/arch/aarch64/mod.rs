@@ -54,7 +54,7 @@ impl Backend for Neon {
     }
 
     unsafe fn write_rows(&self, rows: &Rows, _stream: Option<&mut Lookahead>) {
-        // SAFETY: the same conditions, and the target has NEON.
+        // SAFETY: the caller promises valid rows, the target has NEON, and nothing is streamed.
         unsafe { rows::write_in::<Pair>(rows, None) }
     }
 }

@@ -1,4 +1,4 @@
-//! Two of NEON's registers, as one of two lanes. It has 32, and so as many pairs as AVX2 has registers.
+//! Two NEON registers used as one of two lanes. NEON's 32 registers make 16 pairs, as many as AVX2 has.
 
 use core::ptr;
 

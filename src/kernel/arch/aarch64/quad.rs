@@ -10,7 +10,7 @@ use crate::kernel::simd::vector::{LANE, OneLane, Vector};
 #[repr(transparent)]
 pub struct Quad(MaybeUninit<uint8x16_t>);
 
-/// An instruction on two registers, which are taken as the `$pieces` that NEON spells so.
+/// An instruction on two registers. `$pieces` is their arrangement in NEON's syntax, such as `"16b"`.
 macro_rules! neon {
     ($op:literal, $pieces:literal, $a:expr, $b:expr) => {{
         let out;
@@ -66,7 +66,7 @@ impl Vector for Quad {
         unsafe { asm!("prfm pldl2keep, [{}]", in(reg) line, options(readonly, nostack, preserves_flags)) }
     }
 
-    /// This is assembly, so that a pair of these may span gaps.
+    /// This is assembly, so that a `Pair` may load across the gaps between elements, as `TwoLanes` promises.
     #[inline(always)]
     unsafe fn load_lanes(base: *const u8, low: isize, _high: isize) -> Self {
         let out;

@@ -50,7 +50,7 @@ unsafe fn copy<const SIZE: usize, const FIELDS: usize, const SLOTS: usize, const
                 unsafe { step::<SIZE, FIELDS, SLOTS, INTERLEAVE>(&mut rows, &mut record) };
             }
         }
-        // SAFETY: the caller's conditions.
+        // SAFETY: `at` starts one copy of the valid batch, and `row_bytes` is a whole number of elements.
         unsafe { records.copy_tail(at, row_bytes) }
     }
 }
@@ -114,7 +114,7 @@ unsafe fn step<const SIZE: usize, const FIELDS: usize, const SLOTS: usize, const
             }
         };
     }
-    // SAFETY: the caller's conditions. What is loaded from a spare slot is never stored.
+    // SAFETY: the caller promises `STEP` bytes of each row, and their records. A spare slot is loaded, never stored.
     unsafe {
         match SIZE {
             1 => in_pieces!("16b"),

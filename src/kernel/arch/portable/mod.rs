@@ -83,7 +83,7 @@ impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
             }
         }
         for row in block {
-            // SAFETY: as above.
+            // SAFETY: each destination row of the block has room for `N` elements.
             unsafe { dst.next_row().cast::<[MaybeUninit<T>; N]>().write_unaligned(row) };
         }
     }

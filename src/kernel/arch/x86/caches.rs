@@ -43,8 +43,8 @@ fn ask() -> Caches {
             _ => {}
         }
     }
-    // These marks single out Xeons since Skylake, whose last level lies across a mesh. Model numbers
-    // would not do, since hypervisors disguise them.
+    // Intel, a second level of 1 MiB and AVX-512 single out Xeons since Skylake, whose last level
+    // lies across a mesh. Model numbers would not do, since hypervisors disguise them.
     caches.last_is_slow = is_intel && caches.second >= 1 << 20 && highest >= 7 && cpuid(7, 0).ebx & AVX_512 != 0;
     caches
 }

@@ -33,7 +33,7 @@ pub fn has_wide_registers() -> bool {
     cfg!(all(target_feature = "avx2", target_feature = "fma"))
 }
 
-/// Whether [`widened`] compiles code otherwise than the rest of the build.
+/// Whether [`widened`] compiles for wider registers than the rest of the build does.
 pub const CAN_WIDEN: bool = cfg!(all(feature = "std", not(target_feature = "avx2")));
 
 /// Calls `code` from a function that is compiled for AVX2. As an argument, `state` is known to
@@ -86,7 +86,7 @@ impl Backend for X86 {
     }
 
     unsafe fn write_rows(&self, rows: &Rows, stream: Option<&mut Lookahead>) {
-        // SAFETY: the same conditions, and `self` proves the instruction set.
+        // SAFETY: the caller promises valid rows and the fence, and `backends` sets `avx2` only where it is present.
         unsafe { if self.avx2 { rows::write_in::<Ymm>(rows, stream) } else { rows::write_in::<Xmm>(rows, stream) } }
     }
 

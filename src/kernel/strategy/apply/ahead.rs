@@ -1,5 +1,5 @@
-//! What to prefetch for a streamed job, whose blocks are many short runs of memory that a processor
-//! does not foresee.
+//! What to prefetch for a streamed job. Its blocks are many short runs of memory, which the
+//! processor's own prefetcher does not foresee.
 
 use arrayvec::ArrayVec;
 use core::ops::Range;
@@ -12,7 +12,7 @@ use crate::kernel::simd::rows::Lookahead;
 use crate::walk::block::BLOCK_LOOPS;
 use crate::walk::{Loop, Nest, offsets_at, volume};
 
-/// A block's further runs are not fetched.
+/// The most runs that are prefetched for a block, over all operands.
 const MOST_RUNS: usize = 512;
 
 /// The memory of each operand in a whole block. The first operand is the streamed one.
@@ -32,7 +32,7 @@ struct Runs {
 impl Footprints {
     pub const EMPTY: Self = Self { starts: ArrayVec::new_const(), operands: ArrayVec::new_const() };
 
-    /// Takes on the next operand, in blocks with these loops.
+    /// Records the runs of the next operand, in a block with these loops.
     pub fn push(&mut self, memory: &Memory, block: impl Iterator<Item = Loop<OPERANDS>>) {
         let (k, mut nest) = (self.operands.len(), Nest::<1, BLOCK_LOOPS>::new());
         let own = block.map(|each| Loop { extent: each.extent, strides: [each.strides[k]] });

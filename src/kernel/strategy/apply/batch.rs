@@ -4,7 +4,7 @@ use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
 use crate::walk::{Loop, Panel};
 
-/// A job has this many operands. Those that it does not need have no bytes, and never move.
+/// Every job is padded to this many operands, with ones whose element size and strides are 0.
 pub const OPERANDS: usize = 6;
 
 /// A shorter row would be spent mostly in the set-up of its loop.
@@ -26,7 +26,7 @@ pub struct Batch {
 pub enum Stepping {
     /// No operand has gaps within a row.
     Unit,
-    /// The same, with rows of 1 to 4 elements. The first operand's rows adjoin, and each other
+    /// Like `Unit`, with rows of 1 to 4 elements. The first operand's rows adjoin, and each other
     /// operand repeats one row. Only jobs with pinned operands, which cannot be staged, have these.
     Repeating,
     Any,

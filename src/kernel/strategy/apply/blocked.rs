@@ -29,7 +29,7 @@ pub struct Job<'a> {
     pub nest: &'a Nest<OPERANDS>,
     pub memories: &'a [Memory; OPERANDS],
     pub access: &'a [Access; OPERANDS],
-    /// Without rows, nothing is staged, and the closure steps as the operands do.
+    /// With `None`, nothing is staged, and the closure follows the operands' own strides.
     pub rows: Option<Rows>,
     pub streams: bool,
     pub machine: Machine,
@@ -45,8 +45,9 @@ struct Workplace {
 impl Job<'_> {
     /// # Safety
     ///
-    /// As for `apply`. The nest has a loop, `rows` was chosen for it, and each swizzled operand is
-    /// staged. With `streams`, the first operand is written, and has small elements.
+    /// That of `apply`: each operand may be used as `access` says. The nest has a loop, `rows` was
+    /// chosen for it, and each swizzled operand is staged. With `streams`, the first operand is
+    /// only written, and has elements of 1 to 64 bytes.
     #[inline(never)] // Keeps the buffer out of the frames of small jobs.
     pub unsafe fn run(&self, body: &mut Body) {
         let Nest { loops, start } = self.nest;
@@ -92,7 +93,7 @@ impl Job<'_> {
                 block.for_each_panel(block.start, |panel| body.run(&workplace.origins, panel));
             }
             for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Read) {
-                // SAFETY: as above, and the closure has written each element.
+                // SAFETY: the operand may be written, and the closure has written each element of its staged block.
                 unsafe { self.transfer(k, &blocks, &workplace, true) };
             }
             match blocks.advance() {
@@ -127,7 +128,8 @@ impl Job<'_> {
                 row *= *extent;
             }
         }
-        // The closure waits for memory at the start of each run, where a tile kernel has several under way.
+        // An operand in place gets longer runs: the closure stalls at the start of each, while the
+        // kernel that stages an operand reads several at once.
         let weights = core::array::from_fn(|k| match self.memories[k].size {
             0 => 0,
             _ if self.is_staged(k) => 1,
@@ -148,7 +150,7 @@ impl Job<'_> {
                 if place == self.row_loops() && bytes.is_multiple_of(COLLIDING_BYTES) {
                     bytes += LINE;
                 }
-                // Outside a row, what is broadcast stays so.
+                // Outside a row, a stride of 0 stays 0, so a broadcast takes no room.
                 if place < self.row_loops() || strides[k] != 0 {
                     (strides[k], bytes) = (bytes as isize, bytes * extent);
                 }
@@ -176,7 +178,8 @@ impl Job<'_> {
     ///
     /// # Safety
     ///
-    /// The operand is staged. To go back, it may be written, and the workplace holds all of the block.
+    /// The operand is staged, and the workplace was laid out for these blocks. It may be read, or
+    /// to go `back`, it may be written and the workplace holds all of the block.
     unsafe fn transfer(&self, k: usize, blocks: &Blocks<OPERANDS>, workplace: &Workplace, back: bool) {
         let dst_first = |there, here| if back { [there, here] } else { [here, there] };
         let mut nest = Nest::new();
@@ -186,7 +189,8 @@ impl Job<'_> {
         }
         let (there, here) = (&self.memories[k], &Memory::plain(workplace.origins[k], self.memories[k].size));
         let (dst, src) = if back { (there, here) } else { (here, there) };
-        // SAFETY: the caller's conditions.
+        // SAFETY: the nest pairs the block's elements with distinct places in the buffer, and the
+        // caller permits this direction. `price` stages no element of size 0.
         unsafe { copy_nest(dst, src, &mut nest, self.machine.within_caches()) }
     }
 }

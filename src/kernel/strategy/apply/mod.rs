@@ -28,8 +28,8 @@ const STAGING_COST: usize = 2;
 ///
 /// # Safety
 ///
-/// The operands have one size, which is not 0, and each may be used as `access` says. One that is
-/// written has distinct elements, which are none of another's. `visit` keeps to `access`.
+/// The operands have equally many elements, at least one, and each may be used as `access` says. One
+/// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
 #[inline(never)]
 pub unsafe fn apply<const N: usize>(
     operands: &[Operand; N],
@@ -71,13 +71,13 @@ pub unsafe fn apply<const N: usize>(
     }
     let memories = padded(operands.map(|operand| operand.memory), Memory::plain(core::ptr::null_mut(), 0));
     let (leaves, machine) = (operands.map(|operand| operand.leaves), Machine::detect().shared_by(share.count));
-    // SAFETY: the same conditions.
+    // SAFETY: these are the caller's operands and `access`, padded with operands that have no bytes.
     unsafe { plan(&leaves, &memories, &padded(access, Access::Read), share, machine, &mut body) }
 }
 
 /// # Safety
 ///
-/// As for [`apply`].
+/// That of [`apply`]: the operands are equally large and not empty, and may be used as `access` says.
 unsafe fn plan(
     leaves: &[&[FlatLeaf]],
     memories: &[Memory; OPERANDS],
@@ -128,7 +128,8 @@ unsafe fn plan(
             in_place(&nest, body)
         }
         _ => {
-            // SAFETY: the same conditions, and `rows` stages each swizzled operand.
+            // SAFETY: the nest is a share of the caller's operands and has a loop, and `choose`
+            // stages each swizzled one. `streams` has checked the first operand's access and size.
             unsafe { blocked::Job { nest: &nest, memories, access, rows, streams, machine }.run(body) }
         }
     }

@@ -14,7 +14,7 @@ pub const LONG_ROW: usize = 64;
 const BYTE_COST: usize = 16;
 const ROW_COST: usize = 128 * BYTE_COST;
 
-/// Rows in which no operand has a gap, once some are staged.
+/// Which loops make up a row, and which operands are staged so that none has a gap in it.
 #[derive(Clone, Copy)]
 pub struct Rows {
     /// How many of the nest's leading loops make up a row.
@@ -22,10 +22,10 @@ pub struct Rows {
     pub staged: [bool; OPERANDS],
 }
 
-/// Puts the nest in the memory order of the operand that leaves the least to stage. Where what
-/// would need staging cannot be staged, it takes the first operand's order, and returns `None`.
+/// Puts the nest in the memory order of the operand that leaves the least to stage. If every order needs
+/// to stage a pinned operand or large elements, it takes the first operand's order, and returns `None`.
 ///
-/// With `streams`, the first operand is better written in place.
+/// With `streams`, staging the first operand costs double, since it then cannot be streamed.
 pub fn choose(
     nest: &mut Nest<OPERANDS>,
     memories: &[Memory; OPERANDS],
@@ -80,7 +80,7 @@ fn price(
             Access::Write => 3 << usize::from(streams),
             Access::Update => 5,
         };
-        // A swizzled operand is staged either way, but only in its own order do its runs stay whole.
+        // A swizzled operand is always staged, but it moves in whole runs only if the row follows its own order.
         let weight = match memory.swizzle {
             Some(_) if !is_dense => 4 * LARGEST_STAGED,
             _ => memory.size,

@@ -17,7 +17,8 @@ pub const BYTES: usize = 48 << 10;
 ///
 /// # Safety
 ///
-/// As for `apply`, and the panel, whose offsets count from `origins`, is the whole job.
+/// That of `apply`: each operand may be used as `access` says. The panel, whose offsets count bytes
+/// from `origins`, is the whole job.
 #[inline(never)] // Keeps the buffer out of the frames of smaller jobs.
 pub unsafe fn try_run(
     body: &mut Body,

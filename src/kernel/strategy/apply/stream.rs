@@ -53,7 +53,7 @@ impl Stream {
             while done < row.extent {
                 let mut start = row.advance(rows.advance(start, first_row), done);
                 let dst = origins[0].wrapping_offset(start[0]);
-                // A slice of a long row ends with a line, where the elements allow.
+                // A slice of a long row ends at the end of a cache line, where the element size allows.
                 let extent = if row.extent - done > most { most - dst.addr() % LINE / size } else { row.extent - done };
                 let (bytes, mut rows) = (extent * size, Loop { extent: count, ..rows });
                 (start[0], rows.strides[0]) = (0, bytes as isize);

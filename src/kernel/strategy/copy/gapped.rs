@@ -11,35 +11,36 @@ use crate::kernel::simd::vector::LANE;
 
 const BUFFER_BYTES: usize = 8 << 10;
 
-/// A shorter line does not repay the plan that `pack` makes for it.
+/// Fewer bytes of records in a line do not repay the plan that `pack` makes for it.
 const MIN_LINE_BYTES: usize = 1 << 10;
 
 /// Returns false, with nothing done, if the job is of another kind.
 ///
 /// # Safety
 ///
-/// The copy is valid, and `pack` does any valid copy.
+/// The copy is valid, and `pack` carries out any valid copy that it is given.
 pub unsafe fn try_copy(job: &Job, pack: &dyn Fn(Job)) -> bool {
     let (record, inside) = job.record(|_| true);
     let (fields @ [_, ..], [line, outer @ ..]) = job.dims.split_at(inside) else { return false };
     if record > LANE || line.extent * record < MIN_LINE_BYTES {
         return false;
     }
-    // SAFETY: the same conditions, and these are all of the job's loops.
+    // SAFETY: the caller vouches for the copy and `pack`, and `Job::record` found the gapless `fields`.
     unsafe { copy(job, fields, record, line, outer, pack) };
     true
 }
 
 /// # Safety
 ///
-/// As for [`try_copy`], and `fields` make up a record with no gap inside.
+/// The copy is valid, and `pack` carries out any valid copy. `fields`, `line` and `outer` are the
+/// job's loops, and `fields` cover `record` bytes of the destination with no gap.
 #[inline(never)] // Keeps the buffer out of the frames of other copies.
 unsafe fn copy(job: &Job, fields: &[Dim], record: usize, line: &Dim, outer: &[Dim], pack: &dyn Fn(Job)) {
     buffer!(buffer: BUFFER_BYTES);
     let most = line.extent.div_ceil(line.extent.div_ceil(BUFFER_BYTES / record));
     walk(job.at, outer, &mut |at| {
         for done in (0..line.extent).step_by(most) {
-            // The last piece overlaps its neighbour, and so is as long.
+            // The last piece overlaps its neighbour, so that every piece has `most` records.
             let Pointers { dst, src } = at.along(line, done.min(line.extent - most));
             let packed = Dim { extent: most, src: line.src, dst: record as isize };
             let mut dims: Dims = fields.iter().copied().chain([packed]).collect();

@@ -19,8 +19,8 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    /// Takes loops that are in the destination's order. A run that is contiguous on both sides
-    /// becomes one wider element.
+    /// Takes loops that are in the destination's order. If the first is contiguous on both sides,
+    /// it becomes one wider element.
     pub fn new(at: Pointers, size: usize, loops: &[Loop<2>], room: &'a mut Dims) -> Self {
         let (size, loops) = match loops {
             [run, rest @ ..] if run.strides == [size as isize; 2] => (size * run.extent, rest),
@@ -30,8 +30,8 @@ impl<'a> Job<'a> {
         Self { at, size, dims: room }
     }
 
-    /// The bytes that the leading loops cover in the destination with no gap, and how many loops those
-    /// are. It stops at the first that is not `wanted`.
+    /// The record at the start of the destination: its bytes, and how many leading loops cover them
+    /// with no gap. It ends before the first loop that is not `wanted`.
     pub fn record(&self, wanted: impl Fn(&Dim) -> bool) -> (usize, usize) {
         let (mut bytes, mut inside) = (self.size, 0);
         while let Some(dim) = self.dims.get(inside).filter(|dim| dim.dst == bytes as isize && wanted(dim)) {

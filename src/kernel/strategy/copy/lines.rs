@@ -20,7 +20,7 @@ pub unsafe fn copy(job: Job) {
 /// `size` is not 0, and the copy over the two loops is valid.
 #[inline]
 pub unsafe fn copy_two_axes(at: Pointers, size: usize, line: Dim, lines: Dim) {
-    // SAFETY: the same conditions, with the kernel for this size.
+    // SAFETY: the caller promises a valid copy, and `for_size!` picks the class of `size`, which is not 0.
     unsafe { for_size!(copy_lines, size)(at, size, line, lines) }
 }
 

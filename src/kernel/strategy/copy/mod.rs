@@ -32,7 +32,7 @@ use narrow::Narrow;
 use shuffled::Shuffled;
 use tiled::runs::{Matrices, fastest_in_src};
 
-/// An element this large is read efficiently in any order: from the caches, and from main memory.
+/// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.
 const LARGE_ELEMENT: usize = 256;
 const HUGE_ELEMENT: usize = 2048;
 
@@ -42,14 +42,14 @@ const LONG_LINE: usize = 16;
 /// A smaller matrix than this is not worth a call to the scalar kernel.
 const TINY_MATRIX_BYTES: usize = 256;
 
-/// A shuffle may pass over the source this often, where no strategy reads it just once.
+/// How many times a shuffle may pass over the source, once the strategies that read it only once have refused.
 const MOST_PASSES: usize = 4;
 
 /// Copies at each step of `nest`, whose loops may come in any order and count bytes.
 ///
 /// # Safety
 ///
-/// The copy is valid, and the elements of both have one size, which is not 0.
+/// The copy is valid, and the elements of both sides have equally many bytes, at least one.
 pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Machine) {
     nest.order_by(usize::from(dst.swizzle.is_none() && src.swizzle.is_some()));
     if dst.swizzle.is_some() || src.swizzle.is_some() {
@@ -67,7 +67,7 @@ pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine:
 ///
 /// The copy is valid, and `size` is not 0.
 pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>, machine: Machine) {
-    // SAFETY: each is the same copy.
+    // SAFETY: the caller promises a valid copy of `row` and `rows`, and both calls get just those loops.
     unsafe {
         if !small::try_axes(at, size, dim_of(&row), dim_of(&rows)) {
             let mut nest = Nest::new();
@@ -81,9 +81,9 @@ pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>
 ///
 /// # Safety
 ///
-/// As for [`copy_nest`].
+/// The copy is valid, and the elements of both sides have equally many bytes, at least one.
 pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
-    // SAFETY: the same conditions.
+    // SAFETY: the caller promises that the panel is a valid copy, of elements that have bytes.
     unsafe {
         if dst.swizzle.is_some() || src.swizzle.is_some() {
             return swizzled::copy([dst, src], panel);
@@ -98,36 +98,36 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
 /// The copy is valid.
 unsafe fn copy_job(mut job: Job, machine: Machine) {
     if job.elements() <= machine.few_elements {
-        // SAFETY: each strategy here does the caller's copy.
+        // SAFETY: the caller promises that `job` is valid.
         return unsafe { lines::copy(job) };
     }
     // To repeat each element is to interleave a row with itself, which takes fewer loads than a shuffle.
     if job.dims.first().is_some_and(|dim| dim.src == 0)
         && let Some(narrow) = Narrow::find(&mut job, machine)
     {
-        // SAFETY: as above.
+        // SAFETY: `narrow` is the valid `job`, with its loops reordered.
         return unsafe { narrow.copy() };
     }
     if let Some(shuffled) = Shuffled::find(&job, 1, machine) {
-        // SAFETY: as above.
+        // SAFETY: `shuffled` is a plan for the valid `job`.
         return unsafe { shuffled.copy() };
     }
-    // SAFETY: as above.
+    // SAFETY: `job` is valid, and `copy_job` carries out any valid part that `gapped` gives it.
     if unsafe {
         repeated::try_copy(&mut job) || gapped::try_copy(&job, &|part| copy_job(part, machine.within_caches()))
     } {
         return;
     }
     if suits_lines(&job, machine) {
-        // SAFETY: as above.
+        // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
         return unsafe { lines::copy(job) };
     }
     if let Some(narrow) = Narrow::find(&mut job, machine) {
-        // SAFETY: as above.
+        // SAFETY: `narrow` is the valid `job`, with its loops reordered.
         return unsafe { narrow.copy() };
     }
     if let Some(shuffled) = Shuffled::find(&job, MOST_PASSES, machine) {
-        // SAFETY: as above.
+        // SAFETY: `shuffled` is a plan for the valid `job`.
         return unsafe { shuffled.copy() };
     }
 
@@ -139,7 +139,7 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         matrices = Matrices::split(&mut job, src_rows * dst_rows);
     }
     let kernel = dense.unwrap_or_else(|| Kernel::scalar(size));
-    // SAFETY: the same copy, with a kernel chosen for its size, steps and numbers of rows.
+    // SAFETY: `matrices` is the valid `job`, and the kernel was chosen for its size, steps and numbers of rows.
     unsafe { tiled::copy(&matrices, kernel, machine) }
 }
 

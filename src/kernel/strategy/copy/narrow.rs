@@ -1,4 +1,4 @@
-//! The strategy for narrow modes: a few long rows on one side, and short records on the other.
+//! The strategy for a few long rows on one side, and short records on the other.
 //!
 //! Colour planes and RGB pixels are the usual example. A record is too short to fill a vector, so
 //! a square transpose does not apply.
@@ -22,7 +22,7 @@ pub struct Narrow<'a> {
 }
 
 impl<'a> Narrow<'a> {
-    /// Finds a narrow mode that has a kernel. If there is none, `job` is left as it was.
+    /// Finds a short loop over fields that has a record kernel. If there is none, `job` is left as it was.
     pub fn find(job: &'a mut Job, machine: Machine) -> Option<Self> {
         let size = job.size;
         let unit = |stride: isize| stride.unsigned_abs() == size;

@@ -35,14 +35,14 @@ pub struct Shuffled<'a> {
     sources: ArrayVec<isize, { MOST_LANES * LANE }>,
     /// Where each lane of a group starts, and how to make it.
     lanes: ArrayVec<(isize, Recipe), MOST_LANES>,
-    /// A group starts only where this many records are left, and so stays inside the line.
+    /// How many records must be left in the line for a group to start, so that its lanes stay inside the line.
     reach: usize,
     kernel: ShuffleKernel,
 }
 
 impl<'a> Shuffled<'a> {
-    /// Finds a plan that passes over the source at most `most_passes` times. It takes several
-    /// where the gaps between one line's records hold other lines.
+    /// Finds a plan that passes over the source at most `most_passes` times. Lines that are
+    /// interleaved in the source take one pass each.
     #[inline]
     pub fn find(job: &'a Job, most_passes: usize, machine: Machine) -> Option<Self> {
         let kernel = machine.backend.shuffle_kernel()?;
@@ -68,7 +68,7 @@ impl<'a> Shuffled<'a> {
         Some(plan)
     }
 
-    /// Fails unless few enough shuffles do it to beat moving single elements of `size` bytes.
+    /// Chooses the group, and the recipe of each of its lanes. Fails if single elements of `size` bytes move faster.
     fn write_recipes(&mut self, size: usize, fields: &[Dim]) -> Option<()> {
         let (step, forwards) = (self.line.src.unsigned_abs(), self.line.src > 0);
         let ends = |pick: fn(isize, isize) -> isize| -> isize {
@@ -133,8 +133,8 @@ impl<'a> Shuffled<'a> {
     }
 }
 
-/// The recipe for a lane whose bytes come from `sources`, if two lanes hold them all. Those stick
-/// out only in the direction in which the line goes on.
+/// The recipe for a lane whose bytes come from `sources`, if two source lanes hold them all. Their
+/// unused bytes lie towards the rest of the line: above the used ones if `forwards`, and else below.
 fn recipe(sources: &[isize], forwards: bool) -> Option<Recipe> {
     let mut taken = [false; LANE];
     let mut next_ingredient = || {

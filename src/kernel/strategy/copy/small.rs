@@ -22,7 +22,7 @@ const FEWEST_IN_TILE: usize = 48;
 /// The copy is valid, and `size` is not 0.
 #[inline(always)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
-    // SAFETY: the same conditions.
+    // SAFETY: the caller promises a valid copy and a `size` above 0, and these are the panel's loops in bytes.
     unsafe { try_axes(at, size, dim_of(&panel.row.scaled([size; 2])), dim_of(&panel.rows.scaled([size; 2]))) }
 }
 
@@ -30,7 +30,7 @@ pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
 ///
 /// # Safety
 ///
-/// As for [`try_copy`].
+/// The copy is valid, and `size` is not 0.
 #[inline(always)]
 pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
     let (unit, elements) = (size as isize, row.extent * rows.extent);
@@ -53,14 +53,15 @@ pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Dim, rows: Dim) ->
             return false;
         }
     }
-    // SAFETY: the caller's conditions.
+    // SAFETY: the caller promises a valid copy over these two loops, and a `size` above 0.
     unsafe { copy_two_axes(at, size, row, rows) };
     true
 }
 
 /// # Safety
 ///
-/// `row` runs along the destination's rows and `rows` along the source's, and `kernel` takes that tile.
+/// The copy is valid. `row` runs along the destination's rows and `rows` along the source's, and
+/// `kernel` was chosen for that tile.
 #[inline(always)]
 unsafe fn transpose(at: Pointers, size: usize, row: Dim, rows: Dim, kernel: unsafe fn(&Tile)) {
     let mut tables = [[MaybeUninit::uninit(); MOST_ROWS]; 2];
@@ -77,7 +78,7 @@ unsafe fn transpose(at: Pointers, size: usize, row: Dim, rows: Dim, kernel: unsa
         sweep: Side::Src,
         sweep_length: MOST_ROWS,
     };
-    // SAFETY: the caller's conditions.
+    // SAFETY: the tile has just the elements of `row` and `rows`, for which the caller chose `kernel`.
     unsafe { kernel(&tile) }
 }
 

@@ -10,7 +10,8 @@ use crate::walk::{Loop, Panel};
 
 /// # Safety
 ///
-/// The panel, whose offsets count bytes, is a valid copy between the two. Elements have a size.
+/// The panel, whose offsets count bytes, is a valid copy from `sides[1]` to `sides[0]`. Their
+/// elements have equally many bytes, at least one.
 pub unsafe fn copy(sides: [&Memory; 2], Panel { start, row, rows }: &Panel<2>) {
     let size = sides[0].size as isize;
     let swizzles = sides.map(|side| side.swizzle.unwrap_or_default());

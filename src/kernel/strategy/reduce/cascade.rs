@@ -1,7 +1,7 @@
 //! Totals that stay accurate however much is added to them.
 //!
 //! An `f32` total of 2²⁴ no longer grows by 1. So a level of totals takes only a few additions, and
-//! is then itself added to the next level, whose totals are of a like size.
+//! is then itself added to the next level. Each addition thus combines numbers of similar magnitude.
 
 use super::reducer::Reducer;
 
@@ -45,10 +45,11 @@ impl Cascade {
     ///
     /// # Safety
     ///
-    /// The room is valid, and the reducer's totals have the size that `new` was given.
+    /// The room given to `new` is still writable and aligned, and the reducer's totals have the size given to it.
     #[inline]
     pub unsafe fn expect(&mut self, additions: usize, reducer: &mut dyn Reducer) {
-        // SAFETY: the same conditions.
+        // SAFETY: the caller vouches for the room and the reducer. Each level passed on has had
+        // `RADIX` additions, and the next is below `levels`.
         unsafe {
             let mut level = 0;
             while level + 1 < self.levels && self.additions[level] >= RADIX {
@@ -66,12 +67,13 @@ impl Cascade {
     ///
     /// # Safety
     ///
-    /// As for `expect`, which has been called.
+    /// The room and the reducer are fit for `expect`, which has been called since the last `finish`.
     #[inline]
     pub unsafe fn finish(&mut self, reducer: &mut dyn Reducer) {
         for level in 1..self.levels {
             if self.additions[level] != 0 {
-                // SAFETY: the same conditions, and the level is initialised.
+                // SAFETY: the caller vouches for the room and the reducer, and `level` is not 0 and
+                // has had an addition.
                 unsafe { self.pass_on(level, 0, reducer) };
             }
         }
@@ -80,9 +82,10 @@ impl Cascade {
 
     /// # Safety
     ///
-    /// As for `expect`. The levels differ, and `from` has had an addition.
+    /// The room and the reducer are fit for `expect`. The levels differ and are below `levels`, and
+    /// `from` has had an addition.
     unsafe fn pass_on(&mut self, from: usize, to: usize, reducer: &mut dyn Reducer) {
-        // SAFETY: the room has both levels.
+        // SAFETY: `new` asserts that all levels fit the room, and `merge` gets only levels that have had additions.
         unsafe {
             let (others, totals) = (self.totals.add(from * self.bytes), self.totals.add(to * self.bytes));
             match self.additions[to] {

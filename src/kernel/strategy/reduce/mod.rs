@@ -24,8 +24,8 @@ use reducer::{LONGEST_ROW, Reducer};
 ///
 /// # Safety
 ///
-/// At each step `src` may be read and `dst` written, and no element is in both. Only a stride of 0
-/// repeats an element of `dst`. The elements are aligned, and are those of the reducer.
+/// At each step `src` may be read and `dst` written, and no element is in both. Only a stride of 0 repeats
+/// an element of `dst`. The elements are aligned, are those of the reducer, and have 1 to 64 bytes.
 #[inline(never)] // Keeps the buffers out of the frames of small jobs.
 pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Machine, reducer: &mut dyn Reducer) {
     while nest.loops.len() < 2 {
@@ -82,7 +82,8 @@ impl Job<'_> {
     ///
     /// # Safety
     ///
-    /// As for [`reduce`], and the blocks, the way and the cascade come from one plan.
+    /// That of [`reduce`]: `src` may be read, and the elements are the reducer's. The blocks, the
+    /// way and the cascade come from one plan.
     #[inline]
     unsafe fn add(&mut self, blocks: &Blocks<2>, way: Way) {
         let inside = |place| blocks.inside().nth(place).unwrap_or(Loop::ONCE);
@@ -102,7 +103,7 @@ impl Job<'_> {
         };
         let width: usize = blocks.extents[..front].iter().product();
         let (src, count, pitch, further) = if staged {
-            // SAFETY: the same conditions.
+            // SAFETY: the caller promises that the blocks are parts of the readable source.
             let elements = unsafe { self.stage(blocks) };
             (self.buffer, elements / width, (width * self.src.size) as isize, Loop::ONCE)
         } else {
@@ -132,7 +133,7 @@ impl Job<'_> {
     ///
     /// # Safety
     ///
-    /// As for `add`.
+    /// The current block is a part of the source, which may be read.
     unsafe fn stage(&self, blocks: &Blocks<2>) -> usize {
         let (mut nest, mut len) = (Nest::new(), 1);
         nest.start[1] = blocks.start[1];
@@ -153,7 +154,8 @@ impl Job<'_> {
     /// A block has been added, and `out` pairs its totals with elements of the destination.
     unsafe fn write_out(&mut self, out: &mut Nest<2>, len: usize, mut lanes: usize) {
         let (totals, size) = (self.cascade.totals, self.dst.size);
-        // SAFETY: the caller's conditions, and `lanes` is a power of two.
+        // SAFETY: the added block has initialised `lanes * len` totals, and a power of two halves
+        // evenly. The caller promises that `out` leads to elements of `dst`.
         unsafe {
             self.cascade.finish(self.reducer);
             while lanes > 1 {

@@ -16,9 +16,9 @@ pub const STAGED_BYTES: usize = 16 << 10;
 pub const ROWS_AT_ONCE: usize = 4;
 pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
 
-/// A row of fewer elements is too short to be added where it lies.
+/// A row of fewer elements is too short to be added in place.
 pub const SHORT_ROW: usize = 16;
-/// Rows that are made up get about this many elements.
+/// A row that is joined from shorter ones, or staged, gets about this many elements.
 const LONG_ROW: usize = 128;
 
 pub fn is_kept(each: &Loop<2>) -> bool {
@@ -29,8 +29,9 @@ pub fn is_kept(each: &Loop<2>) -> bool {
 pub enum Way {
     /// The first loop is reduced, and each row along it gives one total. The second steps from row to row.
     Along,
-    /// The `front` loops are kept and make up a row, and the reduced loops after them step from
-    /// row to row. Short rows are taken `lanes` at a time, into as many sets of totals.
+    /// The first `front` loops are kept and make up a row, and the reduced loops after them step
+    /// from row to row. `lanes` adjoining short rows are added as one long row, each into its own
+    /// set of totals. With `staged`, the block is copied to a buffer first.
     Across { front: usize, lanes: usize, staged: bool },
 }
 
@@ -66,7 +67,7 @@ impl Plan {
         } else if is_dense && is_kept(&first) && first.extent >= SHORT_ROW && addends > 1 {
             bring_forward(&mut loops[1..], |each| !is_kept(each));
             (extents[0], extents[1]) = (first.extent.min(capacity), loops[1].extent.min(MOST_ROWS));
-            // Further rows of totals make the tile worth writing out.
+            // A second kept loop puts more totals in a tile, which spreads the cost of writing it out.
             if bring_forward(&mut loops[2..], is_kept) {
                 extents[2] = loops[2].extent.min(capacity / extents[0]);
             }

@@ -9,7 +9,8 @@ use crate::walk::{Loop, Panel};
 ///
 /// # Safety
 ///
-/// As for [`reduce`](super::reduce), and neither side has a swizzle.
+/// That of [`reduce`](super::reduce): `src` may be read and `dst` written, and their elements are
+/// the reducer's. Neither side has a swizzle, and the panel starts at offset 0.
 #[inline]
 pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &mut dyn Reducer) -> bool {
     let Panel { row, rows, .. } =

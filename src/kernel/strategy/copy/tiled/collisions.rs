@@ -1,16 +1,18 @@
 //! Which rows would evict one another from a first-level cache.
 //!
-//! That happens when their stride is at or near a multiple of a large power of two.
+//! That happens when their stride is at or near a multiple of a large power of two: with 64 sets of
+//! 64-byte lines, rows 4,096 bytes apart all share one set. A *sweep* is one pass of a kernel's inner
+//! loop. It runs along a few rows of one side, and so touches one line in each of many rows of the other.
 
 use super::runs::{Matrices, Run};
 use crate::kernel::simd::cache::{LINE, SETS, WAYS};
 
-/// Rows in a long sweep of all but the smallest elements.
+/// Rows that a long sweep touches. It is twice this for elements of under 4 bytes.
 const SWEEP: usize = 64;
 /// Bytes in the widest register that a kernel uses.
 const REGISTER: usize = 32;
 
-/// With fewer rows than this, a buffer does better.
+/// With shorter sweeps than this, staging in a buffer is faster.
 const SHORTEST_SWEEP: usize = 8;
 
 /// How many rows a kernel crosses at a time, where they do not collide.
@@ -18,18 +20,19 @@ pub fn long_sweep(size: usize) -> usize {
     if size < 4 { 2 * SWEEP } else { SWEEP }
 }
 
-/// Whether a long sweep across the rows that `run` places would lose some of their lines.
+/// Whether a long sweep along `run` touches more lines of one set, on the other side, than the set holds.
 pub fn rows_collide(run: &Run) -> bool {
     first_crowded_row(run, WAYS).is_some()
 }
 
-/// If those rows crowd a set, how many of them leave half of it to the other side, unless that is too few.
+/// The longest sweep along `run` that fills at most half of any set, and so leaves room for the run's
+/// own side. `None` if a long sweep does so already, or if the answer is below `SHORTEST_SWEEP`.
 pub fn short_sweep(run: &Run) -> Option<usize> {
     first_crowded_row(run, WAYS / 2).filter(|&rows| rows >= SHORTEST_SWEEP)
 }
 
-/// Whether short sweeps avoid the collisions of the destination's rows. For that, the source's rows
-/// in a block, which has a register's worth of them, must keep to their half of each set.
+/// Whether short sweeps are enough to keep the destination's rows from colliding. The source rows
+/// of one block, as many as a register has elements, must then fit the other half of each set.
 pub fn suit_short_sweeps(matrices: &Matrices) -> bool {
     // The blocks of small elements also have many destination rows, and need twice the room.
     let room = if matrices.size < 4 { 2 } else { 1 };
@@ -37,7 +40,7 @@ pub fn suit_short_sweeps(matrices: &Matrices) -> bool {
     is_long && first_crowded_row(&matrices.dst, WAYS / 2).is_none_or(|rows| rows >= room * REGISTER / matrices.size)
 }
 
-/// The first row of a long sweep that finds `ways` lines in its set already.
+/// The first position in a long sweep along `run` whose row, on the other side, finds `ways` lines in its set already.
 fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
     if run.len <= usize::from(ways) || (run.dims[0].extent >= run.len.min(SWEEP) && is_spread(run.row_stride(), ways)) {
         return None;
@@ -55,7 +58,7 @@ fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
 
 /// A quick proof that `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
 ///
-/// If they did, two rows that are at most `SWEEP / ways` apart would share a set.
+/// With more, two rows that are at most `SWEEP / ways` apart would share a set.
 fn is_spread(pitch: isize, ways: u8) -> bool {
     let shares_a_set = |apart: usize| {
         let distance = pitch.unsigned_abs().wrapping_mul(apart);

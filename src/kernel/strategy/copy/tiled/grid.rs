@@ -21,9 +21,9 @@ pub struct Shape {
 pub struct Grid<'a> {
     pub matrices: &'a Matrices<'a>,
     pub kernel: Kernel,
-    /// At least the kernel's rows, and at most a window's.
+    /// At least the kernel's rows, and at most `window::MAX_ROWS`.
     pub shape: Shape,
-    /// The side whose rows consecutive tiles continue.
+    /// The side along whose rows one tile follows another.
     pub follow: Side,
     /// The side whose rows the kernel's inner loop runs along.
     pub sweep: Side,
@@ -126,7 +126,8 @@ struct Cuts {
 }
 
 impl Cuts {
-    /// Cuts `run`, whose first row starts at `start` and whose further rows `other` places.
+    /// Cuts `run` into pieces of `piece` elements. On its side, the first row is at `start`, and
+    /// the positions of `other` give the further rows.
     fn new(run: &Run, other: &Run, start: *const u8, piece: usize, min_piece: usize) -> Self {
         assert!(min_piece <= piece.min(run.len));
         let step = run.step.unsigned_abs();

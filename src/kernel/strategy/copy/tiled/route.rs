@@ -76,18 +76,18 @@ impl Route {
 pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
     let route = Route::choose(matrices, machine);
     let (route, kernel) = match collision_kernel(matrices, route, machine) {
-        // It has a buffer of its own.
+        // The collision kernel has a buffer of its own, so it needs no staging.
         Some(kernel) if route == Route::Staged => (Route::Direct, kernel),
         better => (route, better.unwrap_or(kernel)),
     };
     match route {
-        // SAFETY: the caller's conditions.
+        // SAFETY: the copy is valid, either kernel fits it, and `Whole` is chosen only up to `MAX_ROWS` a side.
         Route::Whole => unsafe { copy_whole(matrices, kernel) },
         Route::Direct => {
             let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
             if matrices.bytes() >= machine.far_bytes {
-                // A destination line left unfinished would cost two trips to memory, and only long
-                // reads are prefetched.
+                // From main memory, a destination line left half written is fetched twice, and the
+                // processor prefetches only long reads.
                 (grid.follow, grid.sweep_length) = (Side::Dst, MAX_ROWS);
             }
             let crossed = grid.sweep.first((&matrices.src, &matrices.dst)).0;
@@ -99,13 +99,13 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
             let mut shape = tile_shape(matrices, kernel, STAGED);
             shape.dst_rows = shape.dst_rows.min(staged::capacity(shape.src_rows * matrices.size));
             let grid = grid(matrices, kernel, shape);
-            // SAFETY: the caller's conditions, and these routes are only for rows without gaps.
+            // SAFETY: the copy is valid, either kernel fits it, and these routes are chosen only for gapless rows.
             unsafe { staged::copy(&grid, machine.backend, route == Route::Streamed) };
         }
     }
 }
 
-/// A kernel for these matrices that suffers less from colliding rows, if they have those.
+/// The back end's kernel for colliding rows, if these matrices have such rows and it fits them.
 fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Option<Kernel> {
     let Matrices { size, src, dst, .. } = matrices;
     let kernel = machine.backend.collision_kernel(*size)?;
@@ -117,7 +117,7 @@ fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Opti
 
 /// # Safety
 ///
-/// As for [`copy`], and a window holds each side's rows.
+/// The copy is valid, `kernel` was chosen for it, and neither side has more than `MAX_ROWS` rows.
 #[inline(never)] // Keeps its tables out of the other routes' frames.
 unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
     let shape = Shape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
@@ -152,7 +152,7 @@ fn tile_shape(matrices: &Matrices, kernel: Kernel, budget: Budget) -> Shape {
     Shape { src_rows, dst_rows }
 }
 
-/// About `wanted` of `len` rows, in whole blocks; or all of them, rather than leave a sliver.
+/// How many of `len` rows a tile takes: about `wanted`, in whole blocks, or all if that would leave only a few over.
 fn piece(len: usize, wanted: usize, block: usize) -> usize {
     let wanted = wanted.clamp(block, MAX_ROWS);
     if len <= (wanted + wanted / 2).min(MAX_ROWS) { len } else { wanted - wanted % block }

@@ -1,8 +1,9 @@
 //! Viewing a job of any rank as a batch of matrices to transpose.
 //!
 //! A *run* is a group of loops that one side of the copy steps through evenly, as if it were a
-//! single loop. The source's run forms the source's rows. Each position in it also starts one row
-//! of the destination, at an offset that a window tabulates; and likewise the other way round.
+//! single loop. Each source row is one pass through the source's run, and each position in that run
+//! starts one row of the destination. The same holds the other way round. In a transpose from 3
+//! rows of 5, the source's run has 5 positions, one for each destination row.
 
 use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse, volume};
 use crate::kernel::strategy::copy::job::Job;
@@ -57,7 +58,7 @@ impl Run<'_> {
 
 impl<'a> Matrices<'a> {
     /// Splits a job of at least two loops, whose first is the destination's fastest. The
-    /// destination's run has first pick of the loops until it is `head_start` elements long.
+    /// destination's run takes loops first, until it is `head_start` elements long.
     pub fn split(job: &'a mut Job, head_start: usize) -> Self {
         let mut dealer = Dealer { job, dealt: 0 };
         let mut dst = dealer.start_run(0, Side::Dst);
@@ -142,7 +143,7 @@ impl Dealer<'_, '_> {
         Growing { side, dims: 1, len: dim.extent, step: side.stride(&dim) }
     }
 
-    /// The loop that continues `run`, unless the run is long already and the other side needs it.
+    /// The loop that continues `run`. A run that is long already leaves a loop whose step is short on the other side.
     fn continuation(&self, run: &Growing) -> Option<usize> {
         let span = run.step.unsigned_abs() * run.len;
         let is_long = run.len * self.job.size >= LONG_RUN;

@@ -59,7 +59,7 @@ pub unsafe fn copy(grid: &Grid, backend: &dyn Backend, stream: bool) {
             dst_pitch: Some(pitch as isize),
             ..*tile
         };
-        // SAFETY: this is the grid's tile, but for a destination that the buffer has room for.
+        // SAFETY: this is the grid's tile, with its destination moved to the buffer, whose room is asserted above.
         unsafe { (grid.kernel.copy)(&staged) };
 
         let mut ahead = next.map_or(Lookahead::NONE, Lookahead::of);

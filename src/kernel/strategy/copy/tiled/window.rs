@@ -27,7 +27,7 @@ impl Window {
     /// A window serves one run for its whole life.
     pub fn rows(&mut self, run: &Run, range: &Range<usize>) -> (isize, &[isize], Option<isize>) {
         let (mut start, len) = (range.start, range.len());
-        // All ranges that stay on the first loop have the same table but for its base.
+        // A range within one pass of the first loop has evenly spaced rows, so all such ranges share one table.
         let (mut base, along_first) = run.locate(start);
         let pitch = (along_first + len <= run.dims[0].extent).then(|| run.row_stride());
         if pitch.is_some() {
@@ -59,8 +59,8 @@ fn tabulate(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
         return tabulate_by_first_axis(run, start, rows);
     }
 
-    // Each entry is the one a period earlier plus a step, which is the same until the next loop
-    // wraps round, and differs only for the period after that.
+    // Each entry is the one a period earlier plus a step. The step is the next loop's stride,
+    // except in the one period after that loop wraps round.
     tabulate_by_first_axis(run, start, &mut rows[..period]);
     let lap = period * run.dims[leading].extent;
     let mut done = period;
