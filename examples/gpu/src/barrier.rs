@@ -10,7 +10,8 @@ use strida_device as device;
 /// One block of at most 256 threads runs. `dst` has an element for each, and `src` points at another.
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn one_barrier(dst: *mut u32, src: *const u32) {
-    // SAFETY: the caller's conditions. Every thread comes to the barrier, and reads `value` after it.
+    // SAFETY: the caller promises at most 256 threads, each with an element of `dst`. Every thread
+    // comes to the barrier, and reads `value` after it.
     unsafe {
         let (thread, value) = (device::thread(256), device::shared::<u32, 1>());
         let read = if thread == 0 {

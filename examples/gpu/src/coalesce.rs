@@ -3,7 +3,7 @@
 use strida::prelude::*;
 use strida_device as device;
 
-/// In CuTe, this call once picked the overload for shapes, and only on the device.
+/// Coalesces through a reference, from code that is generic over the layout.
 #[inline(always)]
 fn coalesced_by_reference<L: InlineLayout>(tensor: &Tensor<f32, L>) -> View<'_, f32, Coalesced<L>> {
     coalesce(tensor)
@@ -18,7 +18,7 @@ fn coalesced_by_reference<L: InlineLayout>(tensor: &Tensor<f32, L>) -> View<'_, 
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn coalesce_inline(direct: *mut f32, generic: *mut f32, src: *const f32) {
     const ROWS: Layout![(32, 4):(4, 1)] = layout!((32, 4):(4, 1));
-    // SAFETY: the caller's conditions. Each thread touches only its own row.
+    // SAFETY: the caller promises 32 threads and three separate 32 by 4 matrices. Each thread touches only its row.
     let (thread, direct, generic, src) = unsafe {
         let (direct, generic) = (ViewMut::from_raw_parts(direct, ROWS), ViewMut::from_raw_parts(generic, ROWS));
         (device::thread(32), direct, generic, View::from_raw_parts(src, ROWS))

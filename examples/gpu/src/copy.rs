@@ -19,7 +19,8 @@ const VALUES: Layout![(1, 4):(4, 1)] = layout!((1, 4):(4, 1));
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn copy_matrix(dst: *mut f32, src: *const f32, rows: u32, columns: u32) {
     let matrix = row_major((rows as usize, columns as usize));
-    // SAFETY: the caller's conditions. Each thread touches only its share of its block's tile.
+    // SAFETY: the caller promises 256 threads and two separate matrices of this shape. Each thread
+    // touches only its share of its block's tile.
     let (thread, mut dst, src) = unsafe {
         (device::thread(THREADS.size()), ViewMut::from_raw_parts(dst, matrix), View::from_raw_parts(src, matrix))
     };
@@ -55,11 +56,12 @@ fn copy_predicated(mut dst: ViewMut<f32, Rows<2>>, src: View<f32, Rows<2>>, tile
 ///
 /// # Safety
 ///
-/// As for that.
+/// That of [`copy_matrix`]: a block of 256 threads for each tile, and separate matrices of `rows` by `columns`.
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn copy_ragged(dst: *mut f32, src: *const f32, rows: u32, columns: u32) {
     let (matrix, (x, y)) = (row_major((rows as usize, columns as usize)), device::block());
-    // SAFETY: the caller's conditions. Each thread touches only its share of its block's tile.
+    // SAFETY: the caller promises 256 threads and two separate matrices of this shape. Each thread
+    // touches only its share of its block's tile.
     let (thread, dst, src) = unsafe {
         (device::thread(THREADS.size()), ViewMut::from_raw_parts(dst, matrix), View::from_raw_parts(src, matrix))
     };

@@ -15,8 +15,8 @@ const SQUARE: Layout![(16, 16):(16, 1)] = layout!((16, 16):(16, 1));
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn fragments_bf16(c: *mut f32, a: *const u16, b: *const u16) {
     let mma = MMA_M16N8K16.arranged(layout!(1:0), shape!(16, 16, 16));
-    // SAFETY: the caller's conditions. Each lane writes its own shares, and the factors are read
-    // only after the barrier. No branch depends on the lane.
+    // SAFETY: the caller promises one warp and these matrices. Each lane writes its own shares, and
+    // the factors are read only after the barrier. No branch depends on the lane.
     unsafe {
         let lane = device::thread(32);
         let mut c = ViewMut::from_raw_parts(c, SQUARE.append(layout!(3:256)));

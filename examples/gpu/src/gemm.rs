@@ -81,7 +81,8 @@ impl<'a> Factor<'a> {
         let mut rows = self.ring.view_mut().vectors::<8>();
         let mut to = rows.partition_mut(FETCHERS, self.thread);
         for slab in 0..SLABS {
-            // SAFETY: the ring is in shared memory, the source is global, and the rest is the caller's.
+            // SAFETY: the ring is shared and the source global, and the caller keeps readers off
+            // the stage until the wait.
             unsafe { device::copy_async(&mut to[(0, 0, slab, stage)], &source[slab]) };
         }
     }
@@ -92,11 +93,11 @@ impl<'a> Factor<'a> {
 ///
 /// # Safety
 ///
-/// As for [`Factor::fetch`].
+/// No thread reads that stage of either factor until the copies have been waited for.
 #[inline(always)]
 unsafe fn fetch_both(a: &mut Factor, b: &mut Factor, step: usize, stage: usize) {
     let step = step.min(a.steps() - 1);
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller keeps readers off this stage of both rings until the wait.
     unsafe {
         a.fetch(step, stage);
         b.fetch(step, stage);
@@ -112,7 +113,7 @@ unsafe fn fetch_both(a: &mut Factor, b: &mut Factor, step: usize, stage: usize) 
 #[inline(always)]
 unsafe fn await_stages<const PENDING: usize>() {
     device::wait_for_copies::<PENDING>();
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that every thread of the block is here.
     unsafe { device::sync_block() };
 }
 
@@ -142,11 +143,11 @@ unsafe fn multiply(sums: &mut Accumulators, a: &Fragments, b: &Fragments) {
         // Down one column of instructions and up the next, so that each shares an operand with
         // the one before, which the tensor core then keeps.
         for m in 0..a.size() {
-            // SAFETY: the caller's condition.
+            // SAFETY: the caller promises that the whole warp is here.
             unsafe { device::mma::<F16>(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[0], a[m], [b0, b1]) };
         }
         for m in (0..a.size()).rev() {
-            // SAFETY: the caller's condition.
+            // SAFETY: the caller promises that the whole warp is here.
             unsafe { device::mma::<F16>(&mut sums.slice_mut((.., m, n)).as_mut_arrays::<2, 4>()[1], a[m], [b2, b3]) };
         }
     }
@@ -163,8 +164,8 @@ unsafe fn multiply(sums: &mut Accumulators, a: &Fragments, b: &Fragments) {
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn gemm_f16(c: *mut f32, a: *const Half, b: *const Half, m: u32, n: u32, k: u32) {
     let (m, n, k) = (m as usize, n as usize, k as usize);
-    // SAFETY: the caller's conditions. Each thread writes only its shares of `c` and of the rings,
-    // and a barrier lies between the writing and the reading of a stage.
+    // SAFETY: the caller promises 128 threads and matrices of these shapes. Each thread writes only its
+    // shares of `c` and of the rings, and a barrier lies between the writing and the reading of a stage.
     let (thread, mut c, a, b, ring_a, ring_b) = unsafe {
         (
             device::thread(THREADS),

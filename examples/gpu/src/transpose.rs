@@ -25,8 +25,8 @@ assert_no_bank_conflict!(STAGING, threads = WRITERS, element_bytes = size_of::<f
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn transpose(dst: *mut f32, src: *const f32, rows: u32, columns: u32) {
     let shape = (rows as usize, columns as usize);
-    // SAFETY: the caller's conditions. Each thread writes only its own part of `dst` and of
-    // `staging`, and reads the others' parts of `staging` only after the barrier.
+    // SAFETY: the caller promises 256 threads and two separate matrices. Each thread writes only its own
+    // part of `dst` and of `staging`, and reads the others' parts of `staging` only after the barrier.
     let (thread, src, mut dst, mut staging) = unsafe {
         (
             device::thread(READERS.size()),

@@ -185,7 +185,7 @@ impl Matrices {
             by_rows!(128 112 96 80 64 32)
         };
         let (a, b) = (addressed(0, of_factor(a, ROWS))?, addressed(1, of_factor(b, width / CLUSTER))?);
-        // TMA stores whole vectors, so one that a row of `C` ends inside would reach into the gap after it.
+        // TMA stores whole vectors of 4 elements, so unless `N` is a multiple of 4 it would write past a row's end.
         let c = addressed(2, TensorMap::new::<f32, _, _>(c, Slab::CONSTANT))
             .ok()
             .filter(|_| self.sizes[1].is_multiple_of(4));

@@ -62,7 +62,8 @@ impl<T, L> DeviceView<'_, T, L> {
 }
 
 impl<T, L> DeviceViewMut<'_, T, L> {
-    /// As for a [`DeviceView`], with readers ordered too.
+    /// The address of offset 0. The stream waits for the buffer's earlier readers and writers, and
+    /// the guard makes later ones wait for what is launched before it is dropped.
     pub(crate) fn origin<'s>(&'s mut self, stream: &'s CudaStream) -> Result<(u64, SyncOnDrop<'s>), Error> {
         check_context(self.buffer.stream(), stream)?;
         let (start, guard) = self.buffer.device_ptr_mut(stream);

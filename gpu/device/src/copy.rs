@@ -12,7 +12,7 @@ use strida::Vector;
 /// [`wait_for_copies`] has covered this copy.
 #[inline(always)]
 pub unsafe fn copy_async<T: Copy, const N: usize>(to: &mut Vector<T, N>, from: &Vector<T, N>) {
-    // SAFETY: both are 16 aligned bytes, and the rest is the caller's condition.
+    // SAFETY: a `Vector` is 16 aligned bytes. The caller promises the two address spaces, and leaves `to` alone.
     unsafe {
         asm!(
             "{{ .reg .u64 from; cvta.to.global.u64 from, {from};",
@@ -27,7 +27,7 @@ pub unsafe fn copy_async<T: Copy, const N: usize>(to: &mut Vector<T, N>, from: &
 /// Closes the group of the copies that this thread has started since the last one.
 #[inline(always)]
 pub fn commit_copies() {
-    // SAFETY: it only counts.
+    // SAFETY: it only closes a group, and touches no memory.
     unsafe { asm!("cp.async.commit_group;", options(nostack)) }
 }
 

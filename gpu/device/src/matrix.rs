@@ -27,7 +27,7 @@ macro_rules! ldmatrix {
     ($row:ident, $trans:literal) => {{
         const { assert!(matches!(COUNT, 1 | 2 | 4), "cannot use ldmatrix: it moves 1, 2 or 4 matrices") };
         let (row, mut all) = (shared_address($row), [0; 4]);
-        // SAFETY: it reads only the lanes' rows, and the rest is the caller's condition.
+        // SAFETY: it reads only the lanes' rows. The caller promises that those are shared, and the whole warp is here.
         unsafe {
             match COUNT {
                 1 => ldmatrix!(row, all, ".x1", $trans, 0),
@@ -62,7 +62,7 @@ pub unsafe fn ldmatrix<const COUNT: usize>(row: &Vector<u16, 8>) -> [u32; COUNT]
 ///
 /// # Safety
 ///
-/// As for `ldmatrix`.
+/// `row` is in shared memory, and every lane of the warp makes this call.
 #[inline(always)]
 pub unsafe fn ldmatrix_trans<const COUNT: usize>(row: &Vector<u16, 8>) -> [u32; COUNT] {
     ldmatrix!(row, ".trans")
@@ -87,6 +87,6 @@ pub unsafe fn mma<T: Half>(c: &mut [f32; 4], a: [u32; 4], b: [u32; 2]) {
             )
         };
     }
-    // SAFETY: it touches only registers, and the rest is the caller's condition.
+    // SAFETY: it touches only registers, and the caller promises that the whole warp is here.
     unsafe { if T::IS_BF16 { mma!(".bf16.bf16") } else { mma!(".f16.f16") } }
 }

@@ -29,7 +29,7 @@ where
     };
 }
 
-// SAFETY: that is what the constant means, and it refuses a negative offset.
+// SAFETY: a swizzled layout's `COSIZE` is above each of its offsets, and does not compile if one is negative.
 unsafe impl<W: IsSwizzle, L: StaticLayout> SharedLayout for Swizzled<W, L>
 where
     Self: Writable,
@@ -76,7 +76,7 @@ pub fn shared<T, const LEN: usize>() -> *mut T {
 #[inline(always)]
 pub unsafe fn shared_view<T, L: SharedLayout>(layout: L) -> ViewMut<'static, T, L> {
     let origin = declare!(L::LEN * size_of::<T>());
-    // SAFETY: the array holds each offset, and the rest is the caller's condition.
+    // SAFETY: the array holds each offset. The caller promises distinct offsets, any bits as a `T`, and no races.
     unsafe { ViewMut::from_raw_parts(origin, layout) }
 }
 
@@ -119,7 +119,7 @@ pub fn shared_address<T>(pointer: *const T) -> u32 {
 pub unsafe fn store_pair(to: &mut [f32; 2], pair: [f32; 2]) {
     #[repr(C, align(8))]
     struct Pair([f32; 2]);
-    // SAFETY: the two types differ only in alignment, which is the caller's condition.
+    // SAFETY: the two types differ only in alignment, and the caller promises 8 bytes of that.
     unsafe { (&raw mut *to).cast::<Pair>().write(Pair(pair)) }
 }
 
@@ -143,7 +143,7 @@ pub unsafe fn read_shared<W: Copy>(offset: u32) -> W {
             )
         };
     }
-    // SAFETY: the caller's conditions. The words start with the bytes of the `W`.
+    // SAFETY: the caller promises an aligned `W` at `offset` that no thread writes. `words` starts with its bytes.
     unsafe {
         match const { checked_size::<W>() } {
             1 => read!(".u8 {}" 0),
@@ -175,7 +175,7 @@ pub unsafe fn write_shared<W: Copy>(offset: u32, value: W) {
             )
         };
     }
-    // SAFETY: the caller's conditions, and the words have room for the `W`.
+    // SAFETY: the caller promises aligned, unshared room at `offset`, and a `W` without padding, which fits `words`.
     unsafe {
         words.as_mut_ptr().cast::<W>().write_unaligned(value);
         match const { checked_size::<W>() } {

@@ -10,7 +10,7 @@ use core::hint::assert_unchecked;
 /// The block has at most `threads` threads. Knowing that, the compiler drops the range checks.
 #[inline(always)]
 pub unsafe fn thread(threads: usize) -> usize {
-    // SAFETY: reading the register has no condition, and the bound is the caller's.
+    // SAFETY: reading the register has no condition, and the caller promises at most `threads` threads.
     unsafe {
         let thread = core::arch::nvptx::_thread_idx_x() as usize;
         assert_unchecked(thread < threads);
@@ -41,7 +41,7 @@ pub fn blocks() -> (usize, usize) {
 #[inline(always)]
 pub unsafe fn uniform(value: usize) -> usize {
     let mut value = value as u32;
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that all 32 lanes are here, as the mask of -1 says.
     unsafe { asm!("shfl.sync.idx.b32 {0}, {0}, 0, 31, -1;", inout(reg32) value, options(nostack, nomem)) };
     value as usize
 }
@@ -53,7 +53,7 @@ pub unsafe fn uniform(value: usize) -> usize {
 /// Every thread of the block makes this call, and the crate is built without jump threading, as by `gpu/ptx.sh`.
 #[inline(always)]
 pub unsafe fn sync_block() {
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that every thread of the block comes to this one barrier.
     unsafe { core::arch::nvptx::_syncthreads() }
 }
 
@@ -61,10 +61,10 @@ pub unsafe fn sync_block() {
 ///
 /// # Safety
 ///
-/// That many threads, in whole warps, make this call, and the crate is built as for `sync_block`.
+/// That many threads, in whole warps, make this call, and the crate is built without jump threading.
 #[inline(always)]
 pub unsafe fn sync_threads(barrier: usize, threads: usize) {
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that `threads` threads, in whole warps, come to this barrier.
     unsafe { asm!("bar.sync {}, {};", in(reg32) barrier as u32, in(reg32) threads as u32, options(nostack)) }
 }
 

@@ -26,7 +26,7 @@ fn offset(leaves: &[Leaf], mut index: u64) -> isize {
 #[inline(always)]
 pub unsafe fn copy_word(dst: (*mut u8, &[Leaf]), src: (*const u8, &[Leaf]), bytes: u32, index: u64) {
     let (to, from) = (dst.0.wrapping_offset(offset(dst.1, index)), src.0.wrapping_offset(offset(src.1, index)));
-    // SAFETY: the caller's conditions.
+    // SAFETY: the caller promises a word of `bytes` at `index` on both sides, aligned to its size.
     unsafe {
         match bytes {
             1 => to.write(from.read()),

@@ -33,13 +33,14 @@ macro_rules! tiled {
     ($($name:ident: $Word:ty,)*) => {$(
         /// # Safety
         ///
-        /// As for [`Thread::new`], with a block for each tile of the plan.
+        /// That of [`Thread::new`]: the plan is for the copy between `dst` and `src`. A block of
+        /// `THREADS` runs for each of its tiles, with the shared memory that it needs.
         #[unsafe(no_mangle)]
         pub unsafe extern "ptx-kernel" fn $name(dst: *mut u8, src: *const u8, plan: Plan) {
             const SQUARE: usize = square(size_of::<$Word>());
             device::launch_bounds!(threads = tiled::THREADS, blocks = 6);
-            // SAFETY: the caller's conditions. Every thread comes to both barriers, and its copies
-            // have arrived before the first.
+            // SAFETY: the caller promises the plan's own launch. Every thread comes to both
+            // barriers, and its copies have arrived before the first.
             unsafe {
                 let (block, number) = (device::block().0 as u32, device::thread(tiled::THREADS as usize) as u32);
                 let thread = Thread::new(&plan, dst, src, &Dynamic, block, number);
@@ -65,8 +66,8 @@ tiled! {
 
 /// # Safety
 ///
-/// As for [`by_index::copy_word`], at each index below `words`. `leaves` has those of the
-/// destination, and then those of the source.
+/// Both sides have an aligned word of `bytes` at each index below `words`, and a block has
+/// `THREADS` threads. `leaves` has those of the destination, and then those of the source.
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn copy_by_index(
     dst: *mut u8,
@@ -78,7 +79,7 @@ pub unsafe extern "ptx-kernel" fn copy_by_index(
     words: u64,
 ) {
     const THREADS: usize = by_index::THREADS as usize;
-    // SAFETY: the caller's conditions.
+    // SAFETY: the caller promises both lists of leaves and blocks of `THREADS`, and the loop stays below `words`.
     unsafe {
         let (to, from) = core::slice::from_raw_parts(leaves, dst_leaves + src_leaves).split_at_unchecked(dst_leaves);
         let mut index = (device::block().0 * THREADS + device::thread(THREADS)) as u64;

@@ -37,7 +37,7 @@ pub struct Loops<Step, const ROOM: usize> {
 }
 
 impl<Step: Copy + Default, const ROOM: usize> Loops<Step, ROOM> {
-    /// `None` if there is no room, or they have 2³¹ steps in all.
+    /// `None` if there are more than `ROOM` loops, or they have 2³¹ steps or more in all.
     pub fn new(loops: impl IntoIterator<Item = (usize, Step)>) -> Option<Self> {
         let mut all = Self { len: 0, extents: [Divisor::default(); ROOM], steps: [Step::default(); ROOM] };
         let mut size = 1_i32;

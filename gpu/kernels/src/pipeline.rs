@@ -99,8 +99,8 @@ impl<const SUMS: usize> Block<SUMS> {
                 unsafe { self.barriers(turn as usize).1.arrive_in(lane) };
             }
         };
-        // SAFETY: the caller's condition. A stage is read between its filling and its release, which
-        // follows the wait for its products, and the sums are left alone until all have been waited for.
+        // SAFETY: the caller promises the whole warpgroup. A stage is read between its filling and its release,
+        // which follows the wait for its products, and the sums are left alone until all have been waited for.
         unsafe {
             for step in 0..self.steps() {
                 self.barriers(*turn as usize).0.wait(*turn as usize / STAGES);
@@ -184,12 +184,13 @@ impl<const SUMS: usize> Block<SUMS> {
 
 /// # Safety
 ///
-/// As for the kernels.
+/// That of the kernels: whole clusters of blocks of `THREADS` run, with a `Shared` each, and the
+/// maps and `c` are the problem's.
 #[inline(always)]
 unsafe fn run<T: Half, const SUMS: usize>([a, b, c_map]: [Map<2>; 3], c: *mut f32, problem: Problem) {
     let block = Block::<SUMS> { problem, shared: device::dynamic_shared(), rank: hopper::cluster_rank() };
-    // SAFETY: the caller's conditions. Each branch is taken by whole warpgroups or by one thread, as
-    // its calls ask, and every thread comes to both barriers of the cluster.
+    // SAFETY: the caller promises `THREADS` threads and a `Shared`. Each branch is taken by whole warpgroups
+    // or by one thread, as its calls ask, and every thread comes to both barriers of the cluster.
     unsafe {
         let thread = device::thread(THREADS);
         if thread == 0 {
@@ -227,7 +228,7 @@ macro_rules! kernels {
         #[unsafe(no_mangle)]
         pub unsafe extern "ptx-kernel" fn $name(_: EncodedMap, _: EncodedMap, _: EncodedMap, c: *mut f32, problem: Problem) {
             device::launch_bounds!(threads = THREADS, blocks = 1, cluster = CLUSTER);
-            // SAFETY: the caller's conditions.
+            // SAFETY: the first three parameters are maps of rank 2, and the launch is the one that `run` needs.
             unsafe {
                 let maps = [device::tensor_map!($name, 0), device::tensor_map!($name, 1), device::tensor_map!($name, 2)];
                 run::<$T, { $width / 2 }>(maps, c, problem);

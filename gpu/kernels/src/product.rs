@@ -20,7 +20,7 @@ pub const ROWS: usize = 64 * GROUPS;
 pub const WIDTHS: [usize; 6] = [256, 224, 192, 160, 128, 64];
 /// How much of `K` a stage holds: one line of the swizzle.
 pub const DEPTH: usize = 64;
-/// How many stages the fetches run ahead in.
+/// The stages of the ring, and so how far the fetches can run ahead of the products.
 pub const STAGES: usize = 4;
 /// The sums leave in slabs of this many columns: one line of the swizzle.
 pub const SLAB: usize = 32;
@@ -29,13 +29,13 @@ pub const SLAB: usize = 32;
 pub type Factor<Rows> = Stacked<KMajor<16, 128>, (Rows, Shape![{ DEPTH }])>;
 /// The stages of a factor, as `(row, k, stage)`.
 pub type Ring<Rows> = Stacked<KMajor<16, 128>, (Rows, Shape![{ DEPTH }], Shape![{ STAGES }])>;
-/// Those of `A`.
+/// The stages of `A`.
 pub type RingA = Ring<Shape![{ ROWS }]>;
-/// Those of `B`, with room for the widest tile.
+/// The stages of `B`, with room for the widest tile.
 pub type RingB = Ring<Shape![256]>;
 /// A slab of one warpgroup's sums.
 pub type Slab = Stacked<KMajor<32, 128>, Shape![64, { SLAB }]>;
-/// Who holds which sum of a slab. A wider instruction's values are those of its slabs in turn.
+/// Which thread holds which sum of a slab. The sums of a wider `wgmma` are those of its slabs, one after another.
 pub const SLAB_SUMS: WgmmaSs<SLAB, 16> = wgmma_ss::<SLAB, 16>();
 
 /// A block's shared memory.

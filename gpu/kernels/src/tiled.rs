@@ -5,8 +5,8 @@
 //! destination's runs there, and stores those. So global memory is touched only in aligned vectors
 //! of 16 bytes, whatever the words and the strides.
 //!
-//! A row lies as far past a multiple of 16 in shared memory as in global memory. And the last tile
-//! along a loop is moved back to end with it, so every tile is whole, and some words are copied twice.
+//! A row's address modulo 16 is the same in shared memory as in global memory. The last tile along a loop
+//! is moved back to end where the loop does, so every tile is whole, and some words are copied twice.
 
 use crate::loops::{Divisor, Loops};
 
@@ -49,14 +49,16 @@ pub struct Side {
     pub run: u32,
     /// The most vectors that a run touches.
     pub vectors: Divisor,
-    /// That, times the count of rows.
+    /// `vectors` times the number of rows.
     pub all_vectors: u32,
     /// Where the first row's first vector is in shared memory.
     pub start: u32,
 }
 
-/// Some of a tile's loops. A word's *places* are its offset in the source's part of shared memory, plus
-/// 2¹⁶ times that in the destination's. They are the sum of an entry from the table of each of two directions.
+/// One of two groups into which a tile's loops are split, so that a word has two coordinates.
+///
+/// A word's *places* pack two offsets in shared memory: the source's in the low 16 bits, and the
+/// destination's in the high 16. They are the sum of two table entries, one from each direction.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Direction {
@@ -64,7 +66,7 @@ pub struct Direction {
     pub loops: Loops<u32, TILE_LOOPS>,
     /// The product of their extents.
     pub size: u32,
-    /// A warp has 2 to this power of lanes along the direction.
+    /// A warp has `1 << lane_bits` lanes along this direction.
     pub lane_bits: u32,
     /// How many entries the table has: `size`, rounded up to whole patches.
     pub entries: u32,
@@ -72,7 +74,7 @@ pub struct Direction {
     pub table: u32,
 }
 
-/// Everything that the kernel needs but where the first runs start.
+/// All that the kernel needs, apart from the addresses of the two sides' first runs.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Plan {
@@ -80,9 +82,10 @@ pub struct Plan {
     pub grid: Loops<GridStep, 12>,
     /// The destination and the source.
     pub sides: [Side; 2],
-    /// The one that starts with the source's fastest loop, and the other.
+    /// The first starts with the source's fastest loop, and the second has the remaining loops.
     pub directions: [Direction; 2],
-    /// How many patches there are along the first direction. In a patch, each lane moves a square of words.
+    /// How many patches there are along the first direction. A *patch* is what one warp moves at a
+    /// time: a square of words for each lane.
     pub patches_across: Divisor,
     /// How many there are in all.
     pub patches: u32,
@@ -113,7 +116,8 @@ pub trait Shared {
     ///
     /// # Safety
     ///
-    /// As for `write`. The vector at `from` is aligned, and may be read.
+    /// A vector has aligned room at `offset`, which no other thread touches in this step. The
+    /// vector at `from` is aligned, and may be read.
     unsafe fn fetch(&self, offset: u32, from: *const u8);
 }
 
@@ -195,7 +199,8 @@ impl<'a, S: Shared> Thread<'a, S> {
         self.fill_table::<SQUARE>(&self.plan.directions[1], 0, THREADS / 2);
     }
 
-    /// A lane's entries for one patch lie side by side, though its words are a row of lanes apart.
+    /// Fills a direction's table. A lane's entries for one patch lie side by side, so that one load
+    /// reads them, though the words that they stand for are `1 << lane_bits` apart.
     #[inline(always)]
     fn fill_table<const SQUARE: usize>(&self, direction: &Direction, origin: u32, first_thread: u32) {
         let (square, mut entry) = (SQUARE as u32, (self.number + first_thread) % THREADS);
@@ -213,7 +218,8 @@ impl<'a, S: Shared> Thread<'a, S> {
         }
     }
 
-    /// The index of the first word of a group of entries. The groups count lanes, and then patches.
+    /// The index along `direction` of a group's first word. A group is one lane's entries for one
+    /// patch, and groups are numbered with the lane fastest.
     #[inline(always)]
     fn first_index<const SQUARE: usize>(direction: &Direction, group: u32) -> u32 {
         let lane = group & ((1 << direction.lane_bits) - 1);
@@ -263,7 +269,7 @@ impl<'a, S: Shared> Thread<'a, S> {
         let words = places.map(|places| unsafe { self.shared.read::<W>(places & 0xffff) });
         for k in 0..SQUARE {
             if inside(k) {
-                // SAFETY: as above, and no other thread has this word.
+                // SAFETY: the high half of `places` is the word's place in the destination, and no other thread has it.
                 unsafe { self.shared.write(places[k] >> 16, words[k]) };
             }
         }

@@ -5,7 +5,7 @@ use strida::__gpu::Loop;
 use strida_kernels::loops::{Divisor, Loops};
 use strida_kernels::tiled::{Direction, GridStep, LANES, Plan, RowStep, Side, VECTOR, square};
 
-/// What a launch may have without asking for more.
+/// The shared memory that a launch may have without opting in to more.
 const MOST_BYTES: usize = 48 << 10;
 /// Memory is read in sectors of this many bytes, so a shorter gap in the source costs nothing to load.
 const SECTOR: usize = 32;
@@ -13,7 +13,7 @@ const BANKS: usize = 32;
 const BANK_BYTES: usize = 4;
 const VECTOR_BYTES: usize = VECTOR as usize;
 
-/// All of a plan but where its tiles are.
+/// A plan without its grid: how one tile lies in shared memory.
 pub struct Staging {
     sides: [Side; 2],
     directions: [Direction; 2],
@@ -44,7 +44,7 @@ struct Runs {
     first_word: usize,
     /// The loops that lead from run to run.
     rows: Vec<usize>,
-    /// Whether every run of every tile starts with a vector.
+    /// Whether every run of every tile starts at a multiple of 16 bytes.
     is_aligned: bool,
 }
 
@@ -117,7 +117,8 @@ fn size(direction: &[Part]) -> usize {
     direction.iter().map(|part| part.extent).product()
 }
 
-/// How many turns a warp takes at the banks for one word each, with 2 to the `lane_bits` lanes along the first direction.
+/// How many turns at the banks a warp needs to access one word a lane, which grows with bank
+/// conflicts. It has `1 << lane_bits` lanes along the first direction.
 fn turns(directions: &[Vec<Part>; 2], lane_bits: u32, strides: &[isize], word: usize) -> usize {
     let offsets = |direction: &[Part], count: usize| {
         let (mut offsets, mut len) = ([0; LANES as usize], 1);
@@ -145,7 +146,8 @@ fn turns(directions: &[Vec<Part>; 2], lane_bits: u32, strides: &[isize], word: u
     units.chunks_mut(together).map(turns_of).sum()
 }
 
-/// The staging of a tile, if it fits. `all_aligned` says whether a side's tiles start at whole vectors from its origin.
+/// The staging of a tile, if it fits. `all_aligned` says whether each tile of a side starts a
+/// multiple of 16 bytes from that side's origin.
 pub fn stage(tile: &[Loop<2>], origins: [u64; 2], word: usize, all_aligned: impl Fn(usize) -> bool) -> Option<Staging> {
     let (runs, directions) =
         ([0, 1].map(|side| Runs::of(tile, side, origins[side], word, &all_aligned)), directions(tile));

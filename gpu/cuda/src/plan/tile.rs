@@ -3,7 +3,7 @@
 use strida::__gpu::Loop;
 use strida_kernels::tiled::TILE_LOOPS;
 
-/// The places of the loops, from the fastest in one side's memory. Those that it repeats come last.
+/// The loops' indices, sorted by their strides on one side. Those of stride 0 come last.
 pub fn order(loops: &[Loop<2>], side: usize) -> Vec<usize> {
     let mut order: Vec<_> = (0..loops.len()).collect();
     order.sort_by_key(|&k| loops[k].strides[side].unsigned_abs().wrapping_sub(1));
@@ -24,7 +24,7 @@ pub fn extents(loops: &[Loop<2>], budget: usize, word: usize) -> Vec<usize> {
         let room = budget / (extents.iter().product::<usize>() / extents[k]);
         let is_nearly_whole = loops[k].extent <= room.min(3 * extents[k]);
         let longer = if is_nearly_whole { loops[k].extent } else { room.min(2 * extents[k]) };
-        // A direction of the tile may split one of its loops in two.
+        // The two directions may split one loop between them, so one of the `TILE_LOOPS` stays free.
         let has_room = extents[k] > 1 || extents.iter().filter(|&&extent| extent > 1).count() + 1 < TILE_LOOPS;
         growing[side] = longer > extents[k] && has_room;
         extents[k] = if growing[side] { longer } else { extents[k] };
@@ -32,8 +32,8 @@ pub fn extents(loops: &[Loop<2>], budget: usize, word: usize) -> Vec<usize> {
     loops.iter().zip(extents).map(|(each, most)| even(each.extent, most, word)).collect()
 }
 
-/// A length of at most `most` whose tiles cover `extent` with little overlap. It is round if it can
-/// be, which aligns the runs and fills the warps.
+/// A length of at most `most` whose tiles cover `extent` with little overlap. It is a multiple of a
+/// power of two where it can be, which aligns the runs and fills the warps.
 fn even(extent: usize, most: usize, word: usize) -> usize {
     let in_multiples_of = |unit: usize| {
         let count = extent.div_ceil(Some(most / unit * unit).filter(|&length| 4 * length >= 3 * most)?);

@@ -19,7 +19,7 @@ pub fn cluster_rank() -> usize {
 /// Each of them makes this call.
 #[inline(always)]
 pub unsafe fn sync_cluster() {
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that every thread of the cluster arrives.
     unsafe { asm!("barrier.cluster.arrive; barrier.cluster.wait;", options(nostack)) }
 }
 
@@ -69,7 +69,7 @@ impl Barrier {
     /// That block has not ended, and has the barrier in the same place.
     #[inline(always)]
     pub unsafe fn arrive_in(self, rank: usize) {
-        // SAFETY: the caller's condition.
+        // SAFETY: the caller promises that the block `rank` still runs, and has a barrier at this address.
         unsafe {
             asm!(
                 "{{ .reg .u32 twin; mapa.shared::cluster.u32 twin, {}, {};",
@@ -82,7 +82,7 @@ impl Barrier {
     }
 
     /// Waits for the end of a `phase`, which is the current one or the one before. Only its parity
-    /// counts, so a new barrier lets an odd phase pass at once.
+    /// counts, so on a new barrier, which is in phase 0, a wait for an odd phase returns at once.
     #[inline(always)]
     #[allow(named_asm_labels, reason = "the braces keep the label apart from its copies")]
     pub fn wait(self, phase: usize) {

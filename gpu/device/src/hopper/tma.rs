@@ -78,7 +78,7 @@ impl<const RANK: usize> Map<RANK> {
     #[inline(always)]
     pub unsafe fn load<T>(self, to: *mut T, coord: [usize; RANK], arrived: Barrier) {
         let coord = Self::padded(coord);
-        // SAFETY: the caller's conditions.
+        // SAFETY: `at` promises the map, and the caller an aligned tile at `to` that nothing touches until it arrives.
         unsafe {
             by_rank!(
                 coord,
@@ -95,11 +95,12 @@ impl<const RANK: usize> Map<RANK> {
     ///
     /// # Safety
     ///
-    /// As for `load`, in each of those blocks.
+    /// That of `load`, in each of those blocks: `to` is an aligned tile, untouched until that
+    /// block's `arrived` ends its phase.
     #[inline(always)]
     pub unsafe fn multicast<T>(self, to: *mut T, coord: [usize; RANK], arrived: Barrier, blocks: u16) {
         let coord = Self::padded(coord);
-        // SAFETY: the caller's conditions.
+        // SAFETY: `at` promises the map, and the caller an aligned, untouched tile at `to` in each of the `blocks`.
         unsafe {
             by_rank!(
                 coord,
@@ -123,7 +124,7 @@ impl<const RANK: usize> Map<RANK> {
     #[inline(always)]
     pub unsafe fn store<T>(self, coord: [usize; RANK], from: *const T) {
         let coord = Self::padded(coord);
-        // SAFETY: the caller's conditions.
+        // SAFETY: `at` promises the map, and the caller an aligned, published tile at `from` that stays unchanged.
         unsafe {
             by_rank!(
                 coord,
@@ -139,7 +140,7 @@ impl<const RANK: usize> Map<RANK> {
 /// Lets TMA and `wgmma` see what this thread has written to shared memory.
 #[inline(always)]
 pub fn publish_shared() {
-    // SAFETY: it only orders.
+    // SAFETY: a fence only orders accesses, and makes none.
     unsafe { asm!("fence.proxy.async.shared::cta;", options(nostack)) }
 }
 

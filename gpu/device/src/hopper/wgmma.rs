@@ -9,8 +9,9 @@ use core::arch::asm;
 ///
 /// # Safety
 ///
-/// Every thread of the warpgroup makes this call, after [`begin_products`]. Until
-/// [`wait_for_products`] has covered it, nothing writes the factors, and only this function touches `sums`.
+/// Every thread of the warpgroup makes this call, after [`begin_products`], and `a` and `b`
+/// describe factors in shared memory. Until [`wait_for_products`] has covered it, nothing writes
+/// the factors, and only this function touches `sums`.
 #[inline(always)]
 pub unsafe fn wgmma<T: Half, const TRANSPOSED: u32, const LEN: usize>(
     sums: &mut [f32; LEN],
@@ -48,7 +49,7 @@ pub unsafe fn wgmma<T: Half, const TRANSPOSED: u32, const LEN: usize>(
             by_len!([$($done)* $w $x $y $z] $($later)*);
         };
     }
-    // SAFETY: the caller's conditions.
+    // SAFETY: the caller promises the whole warpgroup, and leaves the factors and `sums` alone until the wait.
     unsafe {
         by_len! {
             []
@@ -68,7 +69,7 @@ pub unsafe fn wgmma<T: Half, const TRANSPOSED: u32, const LEN: usize>(
 /// Every thread of the warpgroup makes this call.
 #[inline(always)]
 pub unsafe fn begin_products() {
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that the whole warpgroup is here, as `.sync.aligned` needs.
     unsafe { asm!("wgmma.fence.sync.aligned;", options(nostack)) }
 }
 
@@ -79,7 +80,7 @@ pub unsafe fn begin_products() {
 /// Every thread of the warpgroup makes this call.
 #[inline(always)]
 pub unsafe fn commit_products() {
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that the whole warpgroup is here, as `.sync.aligned` needs.
     unsafe { asm!("wgmma.commit_group.sync.aligned;", options(nostack)) }
 }
 
@@ -91,7 +92,7 @@ pub unsafe fn commit_products() {
 /// Every thread of the warpgroup makes this call.
 #[inline(always)]
 pub unsafe fn wait_for_products<const PENDING: usize>(sums: &mut [f32]) {
-    // SAFETY: the caller's condition.
+    // SAFETY: the caller promises that the whole warpgroup is here, as `.sync.aligned` needs.
     unsafe { asm!("wgmma.wait_group.sync.aligned {};", const PENDING, options(nostack)) };
     for sum in sums.iter_mut().filter(|_| PENDING == 0) {
         // SAFETY: it is a comment, which keeps the compiler from reading the sum before the wait.
