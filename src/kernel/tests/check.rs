@@ -20,7 +20,7 @@ const GUARD: usize = 80;
 /// # Safety
 ///
 /// It is valid.
-pub unsafe fn copy_axes(dst: *mut u8, src: *const u8, size: usize, dims: &[Dim]) {
+pub unsafe fn copy_dims(dst: *mut u8, src: *const u8, size: usize, dims: &[Dim]) {
     let leaves = |stride: fn(&Dim) -> isize| dims.iter().map(|dim| FlatLeaf::known(dim.extent, stride(dim))).collect();
     let (to, from): (Vec<_>, Vec<_>) = (leaves(|dim| dim.dst), leaves(|dim| dim.src));
     let operand = |origin, leaves| Operand { memory: Memory::plain(origin, size), leaves };
@@ -75,7 +75,7 @@ pub fn check(size: usize, dims: &[Dim]) {
             src.start().wrapping_add(src_lead + from[0] * size),
         );
         // SAFETY: the buffers span every offset, and the tests' `dst` strides never overlap.
-        unsafe { copy_axes(at.0, at.1, size, dims) };
+        unsafe { copy_dims(at.0, at.1, size, dims) };
         assert!(dst == expected, "size {size}, {dims:?}, {machine:?}");
     });
 }
@@ -88,7 +88,7 @@ pub fn check_values<T: Copy + PartialEq>(value: impl Fn(usize) -> T) {
             let mut dst = vec![value(0); src.len()];
             // SAFETY: both vectors have `rows * columns` elements.
             unsafe {
-                copy_axes(dst.as_mut_ptr().cast(), src.as_ptr().cast(), size_of::<T>(), &transpose(rows, columns, 0, 0))
+                copy_dims(dst.as_mut_ptr().cast(), src.as_ptr().cast(), size_of::<T>(), &transpose(rows, columns, 0, 0))
             };
             let transposed = |i: usize| dst[i] == src[i % rows * columns + i / rows];
             assert!((0..src.len()).all(transposed), "{machine:?}");

@@ -1,6 +1,6 @@
 //! Every path of a copy against a plain loop.
 
-use super::check::{check, check_values, copy_axes, dim, transpose};
+use super::check::{check, check_values, copy_dims, dim, transpose};
 use super::random::for_each_case;
 use crate::kernel::arch;
 use crate::kernel::machine::Machine;
@@ -173,7 +173,7 @@ fn random_nests() {
 }
 
 #[test]
-fn bit_reversal_has_many_axes() {
+fn bit_reversal_has_many_loops() {
     let dims: Vec<Dim> = (0..14).map(|bit| dim(2, 1 << bit, 1 << (13 - bit))).collect();
     check(1, &dims);
     check(4, &dims);
@@ -184,17 +184,17 @@ fn nothing_to_copy_touches_no_pointer() {
     let huge = dim(usize::MAX, isize::MAX, isize::MIN);
     // SAFETY: the first copy has no elements, and the second's have no bytes.
     unsafe {
-        copy_axes(core::ptr::null_mut(), core::ptr::null(), 4, &[huge, dim(0, 1, 1)]);
-        copy_axes(core::ptr::null_mut(), core::ptr::null(), 0, &[dim(1 << 30, 1, 1)]);
+        copy_dims(core::ptr::null_mut(), core::ptr::null(), 4, &[huge, dim(0, 1, 1)]);
+        copy_dims(core::ptr::null_mut(), core::ptr::null(), 0, &[dim(1 << 30, 1, 1)]);
     }
 }
 
 #[test]
-fn the_strides_of_a_one_step_axis_are_ignored() {
+fn the_strides_of_a_one_step_loop_are_ignored() {
     let mut dst = [0_u64; 2];
     let dims = [dim(1, isize::MAX, isize::MIN), dim(2, 1, 1)];
     // SAFETY: both arrays have the two elements.
-    unsafe { copy_axes(dst.as_mut_ptr().cast(), [7_u64, 8].as_ptr().cast(), 8, &dims) };
+    unsafe { copy_dims(dst.as_mut_ptr().cast(), [7_u64, 8].as_ptr().cast(), 8, &dims) };
     assert_eq!(dst, [7, 8]);
 }
 
@@ -213,7 +213,7 @@ fn elements_with_pointers() {
 }
 
 #[test]
-fn tiles_that_span_several_short_axes() {
+fn tiles_that_span_several_short_loops() {
     for size in [1, 4, 12] {
         // Reversing the order of the loops gives each side a run of three of them.
         let extents = [3, 5, 7, 11, 2, 9];

@@ -19,10 +19,10 @@ const MOST_RUNS: usize = 512;
 pub struct Footprints {
     /// Where each run starts, from its operand's offset in the block.
     starts: ArrayVec<isize, MOST_RUNS>,
-    operands: ArrayVec<Runs, OPERANDS>,
+    operands: ArrayVec<Footprint, OPERANDS>,
 }
 
-struct Runs {
+struct Footprint {
     origin: *const u8,
     /// Which of the starts are this operand's.
     starts: Range<usize>,
@@ -47,13 +47,13 @@ impl Footprints {
         let (first, room) = (self.starts.len(), self.starts.remaining_capacity());
         let count = if bytes == 0 || memory.swizzle.is_some() { 0 } else { volume(loops).min(room) };
         self.starts.extend((0..count).map(|run| offsets_at(loops, nest.start, run)[0]));
-        self.operands.push(Runs { origin: memory.origin, starts: first..first + count, bytes });
+        self.operands.push(Footprint { origin: memory.origin, starts: first..first + count, bytes });
     }
 
     /// Fetches the lines that the destination's runs cover only in part, in the block at `offset`.
     /// Those cannot be streamed, and a store that had to wait for one would hold up all behind it.
     pub fn fetch_edges(&self, offset: isize, backend: &dyn Backend) {
-        let Runs { origin, starts, bytes } = &self.operands[0];
+        let Footprint { origin, starts, bytes } = &self.operands[0];
         for start in self.starts[starts.clone()].iter().map(|&start| origin.wrapping_offset(offset + start)) {
             for edge in [start, start.wrapping_add(*bytes)] {
                 if !edge.addr().is_multiple_of(LINE) {
@@ -69,7 +69,7 @@ impl Footprints {
         let bytes = |k: usize| self.operands[k].starts.len() * self.operands[k].bytes;
         let pace = moving.clone().map(bytes).sum::<usize>().div_ceil(bytes(0));
         moving.map(move |k| {
-            let Runs { origin, starts, bytes } = &self.operands[k];
+            let Footprint { origin, starts, bytes } = &self.operands[k];
             Lookahead::new(origin.wrapping_offset(next[k]), &self.starts[starts.clone()], *bytes, pace)
         })
     }

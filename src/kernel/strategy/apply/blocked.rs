@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::ahead::Footprints;
 use super::batch::{Body, OPERANDS};
-use super::rows::{LONG_ROW, Rows};
+use super::rows::{LONG_ROW, RowPlan};
 use super::stream::{STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
@@ -25,12 +25,12 @@ const BUFFER_BYTES: usize = BLOCK_BYTES + BLOCK_BYTES / 8 + OPERANDS * LINE;
 /// A run of this many bytes is read or written about as fast as a longer one.
 const LONG_RUN: usize = 512;
 
-pub struct Job<'a> {
+pub struct BlockedJob<'a> {
     pub nest: &'a Nest<OPERANDS>,
     pub memories: &'a [Memory; OPERANDS],
     pub access: &'a [Access; OPERANDS],
     /// With `None`, nothing is staged, and the closure follows the operands' own strides.
-    pub rows: Option<Rows>,
+    pub rows: Option<RowPlan>,
     pub streams: bool,
     pub machine: Machine,
 }
@@ -42,7 +42,7 @@ struct Workplace {
     strides: ArrayVec<[isize; OPERANDS], MOST_LOOPS>,
 }
 
-impl Job<'_> {
+impl BlockedJob<'_> {
     /// # Safety
     ///
     /// That of `apply`: each operand may be used as `access` says. The nest has a loop, `rows` was

@@ -16,7 +16,7 @@ const ROW_COST: usize = 128 * BYTE_COST;
 
 /// Which loops make up a row, and which operands are staged so that none has a gap in it.
 #[derive(Clone, Copy)]
-pub struct Rows {
+pub struct RowPlan {
     /// How many of the nest's leading loops make up a row.
     pub loops: usize,
     pub staged: [bool; OPERANDS],
@@ -31,8 +31,8 @@ pub fn choose(
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
     streams: bool,
-) -> Option<Rows> {
-    let mut best: Option<(usize, usize, Rows)> = None;
+) -> Option<RowPlan> {
+    let mut best: Option<(usize, usize, RowPlan)> = None;
     for lead in (0..OPERANDS).filter(|&lead| memories[lead].size != 0) {
         nest.order_by(lead);
         let joined = (1..nest.loops.len()).find(|&count| volume(&nest.loops[..count]) >= LONG_ROW);
@@ -59,7 +59,7 @@ fn price(
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
     streams: bool,
-) -> Option<(usize, Rows)> {
+) -> Option<(usize, RowPlan)> {
     let (row, outer) = loops.split_at(count);
     let (mut cost, mut staged) = (ROW_COST / volume(row), [false; OPERANDS]);
     for (k, memory) in memories.iter().enumerate() {
@@ -87,5 +87,5 @@ fn price(
         };
         (cost, staged[k]) = (cost + trips * weight * BYTE_COST / 2, true);
     }
-    Some((cost, Rows { loops: count, staged }))
+    Some((cost, RowPlan { loops: count, staged }))
 }

@@ -12,14 +12,14 @@ pub unsafe fn copy(job: Job) {
     let lines = job.dims.get(1).unwrap_or(&Dim::ONCE);
     let outer = job.dims.get(2..).unwrap_or_default();
     // SAFETY: each call covers a part of the job.
-    walk(job.at, outer, &mut |at| unsafe { copy_two_axes(at, job.size, *line, *lines) });
+    walk(job.at, outer, &mut |at| unsafe { copy_two_loops(at, job.size, *line, *lines) });
 }
 
 /// # Safety
 ///
 /// `size` is not 0, and the copy over the two loops is valid.
 #[inline]
-pub unsafe fn copy_two_axes(at: Pointers, size: usize, line: Dim, lines: Dim) {
+pub unsafe fn copy_two_loops(at: Pointers, size: usize, line: Dim, lines: Dim) {
     // SAFETY: the caller promises a valid copy, and `for_size!` picks the class of `size`, which is not 0.
     unsafe { for_size!(copy_lines, size)(at, size, line, lines) }
 }

@@ -69,7 +69,7 @@ pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine:
 pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>, machine: Machine) {
     // SAFETY: the caller promises a valid copy of `row` and `rows`, and both calls get just those loops.
     unsafe {
-        if !small::try_axes(at, size, dim_of(&row), dim_of(&rows)) {
+        if !small::try_loops(at, size, dim_of(&row), dim_of(&rows)) {
             let mut nest = Nest::new();
             [row, rows].into_iter().for_each(|each| nest.push(each));
             copy_nest(&Memory::plain(at.dst, size), &Memory::plain(at.src.cast_mut(), size), &mut nest, machine);
@@ -89,7 +89,7 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
             return swizzled::copy([dst, src], panel);
         }
         let at = Pointers { dst: dst.address(panel.start[0]), src: src.address(panel.start[1]) };
-        lines::copy_two_axes(at, dst.size, dim_of(&panel.row), dim_of(&panel.rows));
+        lines::copy_two_loops(at, dst.size, dim_of(&panel.row), dim_of(&panel.rows));
     }
 }
 

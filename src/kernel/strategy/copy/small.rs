@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::job::dim_of;
-use super::lines::copy_two_axes;
+use super::lines::copy_two_loops;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::dim::{Dim, Pointers, Side};
 use crate::kernel::simd::tile::Tile;
@@ -23,7 +23,7 @@ const FEWEST_IN_TILE: usize = 48;
 #[inline(always)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
     // SAFETY: the caller promises a valid copy and a `size` above 0, and these are the panel's loops in bytes.
-    unsafe { try_axes(at, size, dim_of(&panel.row.scaled([size; 2])), dim_of(&panel.rows.scaled([size; 2]))) }
+    unsafe { try_loops(at, size, dim_of(&panel.row.scaled([size; 2])), dim_of(&panel.rows.scaled([size; 2]))) }
 }
 
 /// [`try_copy`], with strides that count bytes.
@@ -32,14 +32,14 @@ pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
 ///
 /// The copy is valid, and `size` is not 0.
 #[inline(always)]
-pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
+pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
     let (unit, elements) = (size as isize, row.extent * rows.extent);
     if row.dst == unit
         && row.src == unit
         && (rows.extent == 1 || rows.extent <= MOST_ROWS && elements * size <= 1 << 14)
     {
         // SAFETY: each row is contiguous on both sides.
-        unsafe { copy_two_axes(at, row.extent * size, rows, Dim::ONCE) };
+        unsafe { copy_two_loops(at, row.extent * size, rows, Dim::ONCE) };
         return true;
     }
     if elements >= FEWEST_IN_TILE {
@@ -54,7 +54,7 @@ pub(super) unsafe fn try_axes(at: Pointers, size: usize, row: Dim, rows: Dim) ->
         }
     }
     // SAFETY: the caller promises a valid copy over these two loops, and a `size` above 0.
-    unsafe { copy_two_axes(at, size, row, rows) };
+    unsafe { copy_two_loops(at, size, row, rows) };
     true
 }
 

@@ -38,7 +38,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     buffer!(room: cascade::BYTES);
     buffer!(buffer: STAGED_BYTES);
     let cascade = Cascade::new(room, tile * lanes, addends, dst.size);
-    let mut job = Job { dst, src, cascade, buffer, reducer, machine: machine.within_caches() };
+    let mut job = Reduction { dst, src, cascade, buffer, reducer, machine: machine.within_caches() };
 
     // All the blocks of one tile come before those of the next.
     let mut blocks = Blocks::new(&nest.loops, nest.start, &extents, is_kept);
@@ -67,7 +67,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     }
 }
 
-struct Job<'a> {
+struct Reduction<'a> {
     dst: &'a Memory,
     src: &'a Memory,
     cascade: Cascade,
@@ -77,7 +77,7 @@ struct Job<'a> {
     machine: Machine,
 }
 
-impl Job<'_> {
+impl Reduction<'_> {
     /// Adds the current block to the totals.
     ///
     /// # Safety

@@ -11,7 +11,7 @@ use crate::kernel::simd::tile::{Kernel, Tile};
 
 /// The numbers of rows in a whole tile.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct TileShape {
     pub src_rows: usize,
     pub dst_rows: usize,
 }
@@ -22,7 +22,7 @@ pub struct Grid<'a> {
     pub matrices: &'a Matrices<'a>,
     pub kernel: Kernel,
     /// At least the kernel's rows, and at most `window::MAX_ROWS`.
-    pub shape: Shape,
+    pub shape: TileShape,
     /// The side along whose rows one tile follows another.
     pub follow: Side,
     /// The side whose rows the kernel's inner loop runs along.
@@ -32,7 +32,7 @@ pub struct Grid<'a> {
 }
 
 /// Where a tile lies: its matrix, and which of that matrix's rows it has.
-struct Place {
+struct TilePlace {
     matrix: Pointers,
     src_rows: Range<usize>,
     dst_rows: Range<usize>,
@@ -53,7 +53,7 @@ impl Grid<'_> {
                 for fast in 0..fast {
                     let (i, j) = self.follow.first((fast, slow));
                     for step in 0..repeat.extent {
-                        let place = Place {
+                        let place = TilePlace {
                             matrix: matrix.along(repeat, step),
                             src_rows: src_rows.piece(j),
                             dst_rows: dst_rows.piece(i),
@@ -89,11 +89,11 @@ impl Tables {
     /// The first matrix as one tile, for a grid whose shape is that of a matrix.
     pub fn whole(&mut self, grid: &Grid) -> Tile<'_> {
         let place =
-            Place { matrix: grid.matrices.at, src_rows: 0..grid.shape.src_rows, dst_rows: 0..grid.shape.dst_rows };
+            TilePlace { matrix: grid.matrices.at, src_rows: 0..grid.shape.src_rows, dst_rows: 0..grid.shape.dst_rows };
         self.tile(grid, &place)
     }
 
-    fn tile(&mut self, grid: &Grid, place: &Place) -> Tile<'_> {
+    fn tile(&mut self, grid: &Grid, place: &TilePlace) -> Tile<'_> {
         let Matrices { size, src, dst, .. } = grid.matrices;
         let (src_base, src_rows, src_pitch) = self.src.rows(dst, &place.src_rows);
         let (dst_base, dst_rows, dst_pitch) = self.dst.rows(src, &place.dst_rows);

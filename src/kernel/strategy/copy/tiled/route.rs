@@ -3,7 +3,7 @@
 //! The sizes here were tuned by measurement. Halving or doubling any one changes little.
 
 use super::collisions::{long_sweep, rows_collide, short_sweep, suit_short_sweeps};
-use super::grid::{Grid, Shape, Tables};
+use super::grid::{Grid, Tables, TileShape};
 use super::runs::Matrices;
 use super::staged;
 use super::window::MAX_ROWS;
@@ -120,7 +120,7 @@ fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Opti
 /// The copy is valid, `kernel` was chosen for it, and neither side has more than `MAX_ROWS` rows.
 #[inline(never)] // Keeps its tables out of the other routes' frames.
 unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
-    let shape = Shape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
+    let shape = TileShape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
     let mut tables = Tables::new();
     let mut tile = tables.whole(&grid(matrices, kernel, shape));
     let (batch, outer) = match matrices.outer {
@@ -144,12 +144,12 @@ unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
     });
 }
 
-fn tile_shape(matrices: &Matrices, kernel: Kernel, budget: Budget) -> Shape {
+fn tile_shape(matrices: &Matrices, kernel: Kernel, budget: Budget) -> TileShape {
     let Matrices { size, src, dst, .. } = *matrices;
     let row_bytes = budget.row_bytes.max(budget.bytes / src.len);
     let src_rows = piece(dst.len, row_bytes.div_ceil(size), kernel.src_rows);
     let dst_rows = piece(src.len, budget.bytes / (src_rows * size), kernel.dst_rows);
-    Shape { src_rows, dst_rows }
+    TileShape { src_rows, dst_rows }
 }
 
 /// How many of `len` rows a tile takes: about `wanted`, in whole blocks, or all if that would leave only a few over.
@@ -158,7 +158,7 @@ fn piece(len: usize, wanted: usize, block: usize) -> usize {
     if len <= (wanted + wanted / 2).min(MAX_ROWS) { len } else { wanted - wanted % block }
 }
 
-fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: Shape) -> Grid<'a> {
+fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> Grid<'a> {
     // Sweeping the source reads each of its lines once, and finishes few destination lines at a
     // time. Wide elements finish theirs anyway, and very short rows make for a poor inner loop.
     let short_src_rows = shape.dst_rows * matrices.size < LINE && shape.src_rows > shape.dst_rows;

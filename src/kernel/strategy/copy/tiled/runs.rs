@@ -81,12 +81,12 @@ impl<'a> Matrices<'a> {
         let repeat = dealer.take_repeat();
 
         let Dealer { job, dealt } = dealer;
-        let (dst_axes, others) = job.dims.split_at(dst.dims);
+        let (dst_dims, others) = job.dims.split_at(dst.dims);
         Self {
             at: job.at,
             size: job.size,
             src: src.finish(&others[..src.dims]),
-            dst: dst.finish(dst_axes),
+            dst: dst.finish(dst_dims),
             repeat,
             outer: &job.dims[dealt..],
         }

@@ -3,7 +3,7 @@
 //! A kernel writes a little to each of many rows. Where those rows would evict one another, or
 //! should bypass the caches, it writes to the buffer instead, and each row goes out in one piece.
 
-use super::grid::{Grid, Shape};
+use super::grid::{Grid, TileShape};
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::cache::LINE;
@@ -34,7 +34,7 @@ pub fn capacity(row_bytes: usize) -> usize {
 /// The copy is valid, its rows have no gaps, and the kernel was chosen for it.
 #[inline(never)] // Keeps the buffer out of the frames of small copies.
 pub unsafe fn copy(grid: &Grid, backend: &dyn Backend, stream: bool) {
-    let Shape { src_rows, dst_rows } = grid.shape;
+    let TileShape { src_rows, dst_rows } = grid.shape;
     let row_bytes = src_rows * grid.matrices.size;
     assert!(dst_rows <= capacity(row_bytes));
     // Rows that adjoin in the destination adjoin in the buffer too, and go out together.

@@ -56,12 +56,12 @@ fn tabulate(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
         leading += 1;
     }
     if leading == 0 || rows.len() <= period {
-        return tabulate_by_first_axis(run, start, rows);
+        return tabulate_by_first_loop(run, start, rows);
     }
 
     // Each entry is the one a period earlier plus a step. The step is the next loop's stride,
     // except in the one period after that loop wraps round.
-    tabulate_by_first_axis(run, start, &mut rows[..period]);
+    tabulate_by_first_loop(run, start, &mut rows[..period]);
     let lap = period * run.dims[leading].extent;
     let mut done = period;
     while done < rows.len() {
@@ -79,7 +79,7 @@ fn tabulate(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
     }
 }
 
-fn tabulate_by_first_axis(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
+fn tabulate_by_first_loop(run: &Run, start: usize, rows: &mut [MaybeUninit<isize>]) {
     let first = &run.dims[0];
     let stride = run.row_stride();
     let mut done = 0;
