@@ -29,7 +29,7 @@ std::thread_local! {
 const FEW_ELEMENTS: usize = 200;
 
 impl Machine {
-    /// [`detect`](Self::detect)`().few_elements`, without the cost of detection, which a small job would notice.
+    /// The field of that name, without the cost of [`detect`](Self::detect), which a small job would notice.
     #[inline(always)]
     pub fn few_elements() -> usize {
         if cfg!(test) { Self::detect().few_elements } else { FEW_ELEMENTS }

@@ -71,7 +71,7 @@ impl Groups {
             }
         }
         let bytes = piece * slots;
-        // The records at the end that a whole lane would overrun. The last one ends with its last field, not slot.
+        // Records left for the tail, so that no lane overruns the last field of the last record.
         let tail = (LANE - bytes + (slots - fields) * size).div_ceil(size * slots);
         let row_bytes = records.count.saturating_sub(tail) * size;
         Self { bytes, order, row_bytes: if row_bytes < 2 * LANE { 0 } else { row_bytes } }

@@ -51,7 +51,7 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
     /// on each side. The processor has `V`'s instruction set.
     unsafe fn copy(tile: &Tile) {
         const { assert!(ROWS / WORD * Self::PITCH <= BUFFER_BYTES && SRC * WORD == Self::SIDE) };
-        // SAFETY: the caller promises a valid tile and `V`, either spacing gives its rows, and `words` is new.
+        // SAFETY: the caller promises the tile and `V`, either spacing gives its rows, and `words` has `BUFFER_BYTES`.
         unsafe {
             with_registers!(V, {
                 buffer!(words: BUFFER_BYTES);
