@@ -59,7 +59,7 @@ pub trait Direction {
     type Atom: Nat;
     /// The extent of one instruction from each warp.
     type Round: Extent;
-    /// From a place in the order of the instructions to one in the tile.
+    /// The permutation of this direction: from where the instructions put a position to where it is in the tile.
     type Order: Node;
 }
 
@@ -108,7 +108,7 @@ type Starts<W, StepM, StepN, StepK> = After<
 /// The step from one instruction to the next along `Y`, in a tile over `X` and `Y`.
 type Across<X, Y> = Times<AtomOf<Y>, Length<X>>;
 
-/// The three operands, as functions of the atom's layouts.
+/// For each operand, the function from the atom's layout to the arranged one; and the extents of the tile.
 pub trait Operands {
     type A: Function;
     type B: Function;
@@ -135,7 +135,7 @@ type Plan<W, Orders, M, N, K> = (
 );
 type Planned<W, P, M, N, K> = Plan<W, <P as Tiler>::Apply<Instead, OneRound<W, M, N, K>, False>, M, N, K>;
 
-/// Arranges an atom by a plan.
+/// Arranges an atom by a [`Plan`]: the layout of the warps, and a [`Direction`] for each of `M`, `N` and `K`.
 pub trait Follow<Atom> {
     type Output;
     type Status: Status;

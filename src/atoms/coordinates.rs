@@ -52,7 +52,7 @@ where
     Coordinates { shape, axes: Flat::<Bare<S>>::axes(or_panic(measurable(shape))) }
 }
 
-/// The last leaves of the bare shape `A`, as a list.
+/// A list of the last leaves of the shape `A`. For each, `axes` makes the layout that gives its coordinate.
 pub trait EachLeaf<A> {
     type Axes;
 
@@ -68,7 +68,7 @@ impl<A> EachLeaf<A> for HNil {
     }
 }
 
-/// `A` with stride 1 at the leaf of extent `S` that the leaves `Later` follow, and 0 at the others.
+/// `A` with stride 1 at the leaf just before the leaves `Later`, and 0 at the others. `S` is that leaf's extent.
 type Counting<A, S, Later> =
     Refill<A, Chain<First<Flat<A>, Difference<Count<A>, Next<Count<Later>>>>, HCons<Leaf<S, U1>, Later>>>;
 

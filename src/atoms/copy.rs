@@ -96,8 +96,8 @@ impl<Memory, Registers> Sealed for CopyAtom<Memory, Registers> {}
 
 type After<A, B> = Traced<Simplified<A>, B>;
 
-/// Takes one side of an atom, in elements, to the same side of a copy of all the fragments `F`.
-/// `Held` is the atom's side of the registers.
+/// Repeats one side of an atom (`memory` or `registers`) over all the warps and values of the fragments
+/// `F`. `Held` is the atom's `registers` side. Both count elements, and not bits.
 pub struct Spreading<F, Held>(F, Held);
 
 /// How many values one instruction gives a thread.

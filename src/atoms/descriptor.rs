@@ -93,7 +93,7 @@ const fn describe(tile: SharedTile) -> Descriptor {
     Descriptor { leading_bytes: leading as u32, stride_bytes: stride as u32, swizzle_bytes: width as u32, transposed }
 }
 
-/// The bytes from one group to the next in a mode that must be `(group, groups):(step, that)`, or 0 for one group.
+/// Requires `mode` to be `(group, n):(step, between)`, with strides in bytes. Returns `between`, or 0 if `n` is 1.
 #[track_caller]
 const fn between_groups(tile: SharedTile, mode: &Outline, group: usize, step: usize, rule: &str) -> usize {
     let bytes = tile.element_bytes as isize;

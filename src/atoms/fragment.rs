@@ -76,7 +76,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         L::Plain: Retile<Operand, Output = O>,
     {
         let raw = self.raw();
-        // SAFETY: an exact divide has the view's own offsets, and the storage lends them for that long.
+        // SAFETY: an exact divide has only elements of `self`, which may be borrowed as `S::Shared`.
         unsafe { raw.part(or_panic(raw.layout.unswizzled().retiled(INTERNAL)), 0).view() }
     }
 

@@ -18,7 +18,7 @@ pub type Moving<S, D, Rest = HNil> = IfNode<IsOne<S>, Rest, HCons<Leaf<S, D>, Re
 /// of a warpgroup have 16 rows each.
 type Lanes<Rows, Together> =
     HCons<Leaf<U4, Product<Together, Rows>>, HCons<Leaf<U8, U1>, Moving<CeilOver<Rows, U16>, U16>>>;
-/// A lane's registers hold a run, then the run eight rows down, and then the same four runs further on.
+/// A lane's registers hold a run, then the run eight rows down, and then both again `4 * Together` columns on.
 type Registers<Rows, Columns, Together> =
     Moving<Together, Rows, Moving<Over<Min<Rows, U16>, U8>, U8, Further<Rows, Columns, Together>>>;
 type Further<Rows, Columns, Together> =
@@ -30,7 +30,7 @@ type InRegisters<Rows, Columns, Together> =
 type InShared<Rows, Columns> =
     ThreadValue<(Rows, Columns), LayoutOf<Pair<Leaf<U128, U0>, Pair<Leaf<Rows, U1>, Leaf<Columns, Rows>>>>>;
 
-/// A run of a factor is what fills a 32-bit register. One of an accumulator is always two elements.
+/// How many elements of a factor fill a 32-bit register, and so make a run. An accumulator's run is always two.
 type PerRegister<Bits> = NatOf<CeilOver<U32, Bits>>;
 type Number<const N: usize> = NatOfArgument<N>;
 /// `wgmma` takes 256 bits of each row.

@@ -79,7 +79,7 @@ where
 pub struct SharedTile {
     pub layout: Description,
     pub element_bytes: usize,
-    /// Who reads it, to follow "cannot".
+    /// The words after "cannot" in a refusal, such as "make a tensor map".
     purpose: &'static str,
 }
 

@@ -79,7 +79,7 @@ impl TensorMap {
     }
 }
 
-/// Mode `k` of a tree, or one of extent 1 past its last.
+/// Mode `k` of `outline`. Past its last mode, this gives one of size 1.
 const fn mode(tree: &'static Outline, k: usize) -> &'static Outline {
     match (tree.split(), k) {
         (Some((first, _)), 0) => first,

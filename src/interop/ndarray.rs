@@ -44,7 +44,8 @@ fn mutable_array<T, L: ViewLayout, D: Dimension>(view: ViewMut<'_, T, L>) -> Arr
         "cannot convert to a mutable array: the modes of {} interleave",
         layout.shown()
     );
-    // SAFETY: as in `shared_array`, and the elements are distinct and borrowed exclusively.
+    // SAFETY: from the lowest offset, the strides' magnitudes reach the view's elements, which lie in one
+    // allocation, are distinct and are borrowed exclusively. The size fits `isize`.
     let mut array = unsafe { ArrayViewMut::from_shape_ptr(unsigned_shape(scratch.modes()), lowest) };
     backward_axes(scratch.modes()).for_each(|axis| array.invert_axis(axis));
     array
@@ -110,7 +111,8 @@ macro_rules! from_array {
             fn from(mut array: ArrayViewMut<'a, T, $Dim>) -> Self {
                 let origin = array.as_mut_ptr();
                 let ($extents, $strides) = (array.shape(), array.strides());
-                // SAFETY: as above, and a mutable array's elements are distinct and exclusive.
+                // SAFETY: the layout has the array's offsets, whose elements are distinct and borrowed
+                // exclusively for `'a`.
                 unsafe { Self::from_raw_parts(origin, $layout) }
             }
         }

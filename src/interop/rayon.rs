@@ -55,12 +55,12 @@ impl<R: Reference + Send, Part: Movable, Starts: ViewLayout> SubViews<R, Part, S
     }
 }
 
-/// Lets several threads use a value through which they reach disjoint elements.
+/// Lets several threads use a value with raw pointers in it. Each use must keep their writes apart.
 struct Shared<T>(T);
 
 // SAFETY: it is private, and each use gives a thread only elements that may be sent to it.
 unsafe impl<T> Send for Shared<T> {}
-// SAFETY: as for `Send`.
+// SAFETY: in each use, threads write disjoint elements, and read the same ones only if those are `Sync`.
 unsafe impl<T> Sync for Shared<T> {}
 
 impl<T> Shared<T> {
@@ -73,7 +73,8 @@ impl<T> Shared<T> {
 /// A thread's share of a job is at least this many bytes, or waking it costs more than it saves.
 const LEAST_SHARE: usize = 1 << 18;
 
-/// A reduction gives each thread totals of its own if each of those gets this many elements.
+/// Each thread keeps a partial copy of all the totals if it adds at least this many elements to each.
+/// Below that, the threads divide the totals among them.
 const LEAST_ADDENDS: usize = 64;
 
 fn count_shares(bytes: usize) -> usize {
@@ -95,7 +96,7 @@ impl<P: Parts<Item: Send>> Zip<P> {
     /// [`for_each`](Self::for_each), split over rayon's threads.
     pub fn par_for_each(mut self, f: impl Fn(P::Item) + Sync) {
         let (bytes, tensors) = (self.0.bytes(), Shared(self.0.lend()));
-        // SAFETY: the sizes were checked, the shares are disjoint, and `self` is used up.
+        // SAFETY: `try_zip` checked the sizes, the shares are disjoint, and this consumes `self`.
         in_shares(bytes, |share| unsafe { P::for_share(*tensors.get(), share, &f) });
     }
 }
@@ -133,7 +134,8 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
         let (dst, src) = *both.get();
         check_same_sizes(dst.layout, src.layout).map_err(|fault| fault.during(Verb::Copy))?;
         in_shares(bytes_of::<T>(dst.layout), |share| {
-            // SAFETY: the shares are disjoint parts of a valid copy, and `self` stays borrowed.
+            // SAFETY: the sizes are equal, the shares are disjoint, and the exclusive borrow keeps `self`
+            // apart from `src`.
             both.get().with_operands(|operands| unsafe { kernel::copy(operands, share) })
         });
         Ok(())
@@ -241,7 +243,7 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
         let src = Shared(self.lend());
         let totals = in_shares(bytes_of::<T>(src.get().layout), |share| {
             let mut reduction = Reduction { src: *src.get(), identity: T::default(), map: |x| x, combine: T::add };
-            // SAFETY: `self` stays borrowed.
+            // SAFETY: the source is `self`, which stays borrowed and is only read.
             unsafe { reduction.total_by_kernels(share) }
         });
         totals.into_iter().try_fold(T::default(), |sum, total| Some(sum + total?)).unwrap_or_else(|| self.sum())

@@ -4,7 +4,8 @@
 //!
 //! 1. For each coordinate of the layout, the origin plus that coordinate's offset is an
 //!    initialised element that the storage owns or borrows. Nothing is promised about the gaps
-//!    between elements, so no slice may span one, nor about the origin of an empty tensor.
+//!    between elements, so no slice may span one. The origin, which is the address of offset 0,
+//!    is aligned and not null. In an empty tensor it may dangle.
 //! 2. If the storage can be written, no two coordinates share an offset.
 //!
 //! The constructors check both. An operation keeps them by reaching only its parent's elements,

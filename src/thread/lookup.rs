@@ -25,8 +25,9 @@ where
     Ok(tile.try_compose(positions)?.node())
 }
 
-/// The leaves of `R` subdivide those of `positions`, so each one's stride is the offset of its
-/// first step. Such offsets add up rightly if the steps never carry out of a leaf of `tile`.
+/// Composes by evaluating. The leaves of `R` subdivide those of `positions`, so the stride of each is
+/// `tile(positions(i))`, where `i` is the index of its first step. That holds only if no sum of steps
+/// carries from one leaf of `tile` into the next; otherwise this returns `None`.
 #[inline(always)]
 fn by_steps<A: Node, R: Node>(tile: A, positions: impl Node) -> Option<R> {
     let (mut result, modes) = (R::blank().leaves(), tile.leaves());

@@ -111,7 +111,7 @@ impl<A, B, C> Mma<A, B, C> {
 /// it, among `T` threads: row `r` of matrix `j` goes in pairs to register `j` of lanes `4r..4r+4`.
 pub type Delivery<T> = Layout<((U8, U4, Over<T, U32>), (U2, U4)), ((U4, Times<T, U2>, U32), (T, U1))>;
 
-/// With its elements as one leaf, a row can become a [`Vector`](crate::Vector).
+/// `L`, with its value mode coalesced, so that a thread's row can become a [`Vector`](crate::Vector).
 pub type PointedAt<L> = LayoutOf<Pair<Threads<L>, NodeOf<Coalesced<LayoutOf<Values<L>>>>>>;
 
 impl<Tile: Shape, L: IsLayout> ThreadValue<Tile, L> {

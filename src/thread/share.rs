@@ -21,7 +21,7 @@ pub trait ShareBy<Deal>: IsLayout {
     fn share_of(self, deal: Deal, thread: usize, _: Internal) -> Result<(Self::Output, isize), Error>;
 }
 
-/// Each mode of `Tiles`, after the mode of `Repeats` in its place if there is one.
+/// Pairs the modes of the two, and keeps the rest of `Tiles`: `(r,)` and `(s, t)` give `((r, s), t)`.
 type Joined<Repeats, Tiles> = Chain<Zip<Repeats, Tiles>, Skip<Tiles, Rank<Repeats>>>;
 
 #[inline(always)]
@@ -119,8 +119,8 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     {
         let raw = self.raw();
         let (share, offset) = raw.layout.unswizzled().share_of(deal, thread, INTERNAL)?;
-        // SAFETY: it is a slice of an exact divide and a composition, which reach only the view's
-        // elements, and the storage lends them for that long.
+        // SAFETY: an exact divide, a composition and a slice reach only elements of `self`, which may
+        // be borrowed as `S::Shared`.
         Ok(unsafe { raw.part(share, offset).view() })
     }
 
@@ -154,8 +154,8 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     {
         let raw = self.raw_mut();
         let (share, offset) = raw.layout.unswizzled().share_of(deal, thread, INTERNAL)?;
-        // SAFETY: as in `try_share`. Neither a shape nor a contiguous layout repeats a position,
-        // and `self` stays borrowed.
+        // SAFETY: an exact divide by a shape, a composition with a contiguous layout and a slice reach only
+        // elements of `self`, each once. `self` stays borrowed exclusively.
         Ok(unsafe { raw.part(share, offset).view() })
     }
 }

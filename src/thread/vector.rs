@@ -27,7 +27,7 @@ impl<T: Copy, const N: usize> Deref for Vector<T, N> {
 
     #[inline(always)]
     fn deref(&self) -> &[T; N] {
-        // SAFETY: the invariant. No type is aligned to more than its size, unless that is 0.
+        // SAFETY: `bits` holds a `[T; N]`. That has 16 bytes, so it needs no more than the alignment of 16 here.
         unsafe { &*self.bits.as_ptr().cast() }
     }
 }
@@ -35,7 +35,7 @@ impl<T: Copy, const N: usize> Deref for Vector<T, N> {
 impl<T: Copy, const N: usize> DerefMut for Vector<T, N> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T; N] {
-        // SAFETY: as in `deref`.
+        // SAFETY: `bits` holds a `[T; N]`. That has 16 bytes, so it needs no more than the alignment of 16 here.
         unsafe { &mut *self.bits.as_mut_ptr().cast() }
     }
 }

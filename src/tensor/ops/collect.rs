@@ -33,7 +33,8 @@ unsafe fn gather<T, U>(
     source: Lent<'_, T, impl ViewLayout>,
     mut f: impl FnMut(&T) -> U,
 ) -> Allocation<U> {
-    // SAFETY: each fold writes each element of `target` once.
+    // SAFETY: the caller promises that `target` covers `0..size` of the empty `room`, and either fold
+    // writes each of those elements once. `done` counts only a written prefix.
     unsafe {
         room.filled(target.count(), |origin, done| {
             let target = Lent { origin, layout: target };
@@ -55,14 +56,16 @@ unsafe fn gather<T, U>(
 ///
 /// # Safety
 ///
-/// As for `gather`.
+/// `target` has the size of `source`, and gives each of `0..size` once. `room` is empty, and has
+/// room for that many.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn gather_clones<T: Clone>(
     room: Allocation<T>,
     target: &impl ViewLayout,
     source: Lent<'_, T, impl ViewLayout>,
 ) -> Allocation<T> {
-    // SAFETY: the same conditions, and a primitive may be copied.
+    // SAFETY: the caller promises that `target` has the size of `source`, and covers `0..size` of the
+    // empty `room`. A primitive is `Copy`.
     unsafe {
         if is_primitive::<T>() {
             room.filled(target.count(), |origin, _| copy(Lent { origin, layout: target }, source))
@@ -87,7 +90,7 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     #[track_caller]
     pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> HeapTensor<U, Strided<PlainShape<L>>> {
         let (room, layout) = self.room_alike();
-        // SAFETY: the layout is compact, and has the shape of `self`.
+        // SAFETY: the layout is compact and has the shape of `self`, and `room` is empty and that large.
         TensorBase { storage: Owned(unsafe { gather(room, &layout, self.lend(), f) }), layout }
     }
 
@@ -95,7 +98,7 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     #[track_caller]
     fn room_alike<U>(&self) -> (Allocation<U>, Strided<PlainShape<L>>) {
         let room = or_panic(Allocation::with_capacity(self.size()).map_err(|fault| fault.during(Verb::Store)));
-        // Stride 0 wraps around, and comes last.
+        // Leaves are ordered by stride. Subtracting 1 wraps a stride of 0 around, so that it comes last.
         (room, compacted(&self.layout.unswizzled(), |_, mode| mode.step().wrapping_sub(1)))
     }
 
@@ -113,7 +116,7 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
         T: Clone,
     {
         let (room, layout) = self.room_alike();
-        // SAFETY: as in `map`.
+        // SAFETY: the layout is compact and has the shape of `self`, and `room` is empty and that large.
         TensorBase { storage: Owned(unsafe { gather_clones(room, &layout, self.lend()) }), layout }
     }
 }
@@ -262,7 +265,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
 /// Needs the feature `alloc`.
 pub type CowTensor<'a, T, L> = TensorBase<Owned<Cow<'a, T>>, L>;
 
-/// Where the lowest offset is.
+/// The buffer of a [`CowTensor`]: another tensor's elements, by the address of the lowest one, or a copy.
 pub enum Cow<'a, T> {
     Borrowed(Borrowed<&'a T>),
     Copied(Allocation<T>),
@@ -306,13 +309,13 @@ impl<T: Clone, S: Storage<Elem = T>, L: IsLayout> TensorBase<S, L> {
         let view_or_copy = || {
             check_size(self.layout, shape)?;
             if let Ok(layout) = reshaped::<New, O>(self.layout, shape) {
-                // SAFETY: the lowest offset is an element, or 0 in an empty view, so it is not null.
+                // SAFETY: this is the address of an element, or the origin of an empty view, so it is not null.
                 let lowest = unsafe { Borrowed::new(self.as_ptr().wrapping_sub(layout.origin_index()).cast_mut()) };
                 return Ok(TensorBase { storage: Owned(Cow::Borrowed(lowest)), layout });
             }
             let compact = compacted(&self.layout, |k, _| if O::LastFastest::BOOL { !k } else { k });
             let layout = reshaped::<New, O>(compact, shape)?;
-            // SAFETY: `compact` has the shape of `self`.
+            // SAFETY: `compact` has the shape of `self` and no gaps, and the new allocation is that large.
             let copied = unsafe { gather_clones(Allocation::with_capacity(self.size())?, &compact, self.lend()) };
             Ok(TensorBase { storage: Owned(Cow::Copied(copied)), layout })
         };

@@ -32,12 +32,12 @@ pub(crate) unsafe fn copy<T, L: ViewLayout, M: ViewLayout>(dst: Lent<'_, T, L>, 
         // the two do not overlap.
         let mut staged = [const { MaybeUninit::<T>::uninit() }; UNROLLED];
         src.layout.walk().fold(0, |index, offset| {
-            // SAFETY: it is an element of `src`.
+            // SAFETY: `walk` gives the offsets of the elements of `src`, which may be read.
             staged[index].write(unsafe { src.element(offset).read() });
             index + 1
         });
         dst.layout.walk().fold(0, |index, offset| {
-            // SAFETY: it is an element of `dst`, and the equal size has filled `staged[index]`.
+            // SAFETY: `walk` gives the offsets of `dst`. The sizes are equal, so `staged[index]` is written.
             unsafe { dst.element(offset).write(staged[index].assume_init_read()) };
             index + 1
         });
@@ -49,12 +49,12 @@ pub(crate) unsafe fn copy<T, L: ViewLayout, M: ViewLayout>(dst: Lent<'_, T, L>, 
         let is_small_tile =
             const { L::SIZE_BOUND <= SMALL || M::SIZE_BOUND <= SMALL } && dst.layout.count() <= UNROLLED;
         if !is_small_tile {
-            // SAFETY: the same conditions.
+            // SAFETY: the caller promises equal sizes, and distinct writable elements in `dst`, apart from `src`.
             return (dst, src)
                 .with_operands(|operands| unsafe { crate::kernel::copy(operands, crate::walk::Share::WHOLE) });
         }
     }
-    // SAFETY: the same conditions.
+    // SAFETY: the caller promises equal sizes, and distinct writable elements in `dst`, apart from `src`.
     unsafe { (dst, src).fold_inline((), |(), (to, from)| to.copy_from_nonoverlapping(from, 1)) }
 }
 

@@ -25,7 +25,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// ```
     #[inline(always)]
     pub fn fold<A>(&self, start: A, mut f: impl FnMut(A, &T) -> A) -> A {
-        // SAFETY: each is an element of `self`, which stays borrowed.
+        // SAFETY: each pointer is to an element of `self`, which stays borrowed.
         unsafe { (self.lend(),).fold::<A, true>([Pinned], start, move |state, (at,)| f(state, &*at)) }
     }
 
@@ -44,7 +44,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     where
         S: StorageMut,
     {
-        // SAFETY: each is an element of `self`, which stays borrowed.
+        // SAFETY: each pointer is to a different element of `self`, which stays borrowed exclusively.
         unsafe { (self.lend_mut(),).fold::<(), true>([Pinned], (), move |(), (at,)| f(&mut *at)) }
     }
 
@@ -205,7 +205,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         let (ours, a, b) = (self.lend_mut(), a.lent(), b.lent());
         check_zip(ours.layout, a.layout)?;
         check_zip(ours.layout, b.layout)?;
-        // SAFETY: as in `zip_with`.
+        // SAFETY: the sizes are equal, and the exclusive borrow keeps `self` apart from `a` and `b`.
         unsafe { (ours, a, b).fold::<(), true>([Pinned; 3], (), move |(), (at, a, b)| f(&mut *at, &*a, &*b)) };
         Ok(())
     }

@@ -19,8 +19,8 @@ use core::mem::MaybeUninit;
 use core::ops::{Add, Mul};
 use typenum::U3;
 
-// Every pattern is (V,M,K) x (V,N,K) => (V,M,N), with some modes missing. A product of odd rank
-// has V, and a factor has K where it has one mode more than that leaves for M or N.
+// Every pattern is (V,M,K) x (V,N,K) => (V,M,N), with some modes missing. Only a product of odd rank
+// has V. Once V is in front, any other missing mode is at the end, and counts as size 1.
 type HasV<C> = <Rank<C> as Nat>::IsOdd;
 type WithV<X, C> = IfNode<HasV<C>, Modes<X>, HCons<Unit, Modes<X>>>;
 type Third<X> = Head<Tail<Tail<X>>>;
@@ -77,7 +77,7 @@ impl<T, L: TypedLayout, Rows: Node, Columns: Node> Matrix<Raw<T, L>, Rows, Colum
     /// The coordinate is in range.
     #[inline(always)]
     unsafe fn at(&self, row: usize, column: usize) -> *mut T {
-        // SAFETY: the caller's condition.
+        // SAFETY: the caller promises that `(row, column)` is in range, so the sum is the offset of an element.
         unsafe { self.whole.element(self.start + self.rows.at(row) + self.columns.at(column)) }
     }
 
@@ -100,7 +100,7 @@ const STRIP: usize = 16;
 #[inline(always)]
 fn keep_loop_scalar() {
     #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
-    // SAFETY: there is no instruction.
+    // SAFETY: the assembly is empty.
     unsafe {
         core::arch::asm!("", options(nomem, nostack, preserves_flags));
     }
@@ -147,11 +147,11 @@ unsafe fn accumulate<T: Copy + Add<Output = T>>(
     }
 }
 
-/// [`accumulate`] by another crate, if that is worth it and possible.
+/// [`accumulate`] by `matrixmultiply`. Returns false, with nothing done, if that is not worth it or not possible.
 ///
 /// # Safety
 ///
-/// As for `accumulate`.
+/// The sizes agree, and `a` and `b` may be read. `c` may be written, and has distinct elements of its own.
 #[cfg(feature = "matrixmultiply")]
 #[inline(always)]
 unsafe fn try_large<T, C: TypedLayout, A: TypedLayout, B: TypedLayout>(
@@ -170,7 +170,8 @@ unsafe fn try_large<T, C: TypedLayout, A: TypedLayout, B: TypedLayout>(
     }
     let (m, n, k) = (c.rows.size(), c.columns.size(), a.columns.size());
     let is_large = (m * n).saturating_mul(k) >= large_product::least_volume(C::SIZE_BOUND != usize::MAX);
-    // SAFETY: a large product is not empty, and the rest is the caller's condition.
+    // SAFETY: a large product has no size of 0. The caller promises that the sizes agree, and that `c` has
+    // distinct elements of its own.
     C::STRIDED
         && A::STRIDED
         && B::STRIDED

@@ -41,7 +41,7 @@ impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
     #[inline]
     fn fold<A, F: FnMut(A, R) -> A>(self, start: A, mut f: F) -> A {
         let raw: Raw<R::Elem, L> = self.view.into_raw();
-        // SAFETY: as in `next`.
+        // SAFETY: each coordinate that is left comes once, and the view holds an `R` for each.
         self.offsets.fold(start, move |state, offset| f(state, unsafe { R::from_ptr(raw.element(offset)) }))
     }
 }

@@ -33,7 +33,8 @@ pub const fn least_volume(is_static: bool) -> usize {
 #[inline]
 pub unsafe fn try_accumulate<T>(c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) -> bool {
     let is = |known: TypeId| typeid::of::<T>() == known;
-    // SAFETY: each cast is to the type that `T` is, and the rest is the caller's condition.
+    // SAFETY: each cast is to the type that `T` is. The caller promises sizes that agree and are not 0, and
+    // that `c` has distinct elements of its own.
     unsafe {
         if is(TypeId::of::<f32>()) {
             accumulate(matrixmultiply::sgemm, c.cast(), a.cast(), b.cast());
@@ -48,11 +49,11 @@ pub unsafe fn try_accumulate<T>(c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) -> boo
 
 /// # Safety
 ///
-/// As for [`try_accumulate`].
+/// The sizes agree, and none is 0. The elements of `c` are distinct, and none of a factor's.
 unsafe fn accumulate<T: Copy + From<u8>>(kernel: Kernel<T>, c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) {
     let (m, n, k) = (flat::size(c.rows), flat::size(c.columns), flat::size(a.columns));
     let [mut in_a, mut in_b, mut in_c] = [const { Vec::new() }; 3];
-    // SAFETY: each is the caller's matrix, or a copy of it that lives to the end of this function.
+    // SAFETY: each pointer is to the caller's matrix, or to a copy of it that lives to the end of this function.
     unsafe {
         let ((a, a_m, a_k), (b, b_n, b_k)) = (a.strided(&mut in_a), b.strided(&mut in_b));
         let (product, c_m, c_n) = c.strided(&mut in_c);
@@ -68,7 +69,7 @@ impl<'a, T> Matrix<'a, T> {
         Matrix { origin: self.origin.cast(), rows: self.rows, columns: self.columns }
     }
 
-    /// The matrix where it is if each mode has one stride, and else a column-major copy in `spare`.
+    /// The matrix in place, if each mode coalesces to one stride, and else a column-major copy in `spare`.
     ///
     /// # Safety
     ///
@@ -93,7 +94,7 @@ impl<'a, T> Matrix<'a, T> {
         (spare.as_mut_ptr(), 1, rows as isize)
     }
 
-    /// Copies the matrix to `compact`, in column-major order, or `back`.
+    /// Copies the matrix to `compact`, in column-major order. With `back`, it copies the other way.
     ///
     /// # Safety
     ///
@@ -104,7 +105,7 @@ impl<'a, T> Matrix<'a, T> {
         let run = [FlatLeaf::known(flat::size(&leaves), 1)];
         let operand = |origin: *mut T, leaves| Operand { memory: Memory::plain(origin.cast(), size_of::<T>()), leaves };
         let (here, there) = (operand(self.origin, &leaves), operand(compact, &run));
-        // SAFETY: the two have one size, and are apart.
+        // SAFETY: `run` has the size of the matrix, and `compact` is a separate buffer with room for it.
         unsafe { kernel::copy(&if back { [here, there] } else { [there, here] }, crate::walk::Share::WHOLE) }
     }
 }

@@ -32,7 +32,8 @@ pub trait Sources<L> {
 
     /// # Safety
     ///
-    /// As for `map_into`, for the elements of the share.
+    /// The sizes are equal. The elements of `dst` are distinct and none of a source's, and those in
+    /// `share` may be written.
     #[doc(hidden)]
     #[cfg(feature = "rayon")]
     unsafe fn map_share_into<T>(&self, dst: Lent<'_, T, L>, share: crate::walk::Share, f: impl FnMut(Self::Item) -> T);
@@ -57,7 +58,8 @@ macro_rules! sources {
             #[inline(always)]
             unsafe fn map_into<T>(&self, dst: Lent<'_, T, L>, mut f: impl FnMut(Self::Item) -> T) {
                 let $parts = self;
-                // SAFETY: the caller's conditions, and the sources stay borrowed.
+                // SAFETY: the caller promises equal sizes, and distinct writable elements in `dst`, apart from
+                // the sources. Those stay borrowed, and are only read.
                 unsafe {
                     (dst, $($v.lent()),+).fold::<(), false>(writes_first(), (), move |(), (to, $($v),+)| {
                         $(let $v = *$v;)+
@@ -75,7 +77,8 @@ macro_rules! sources {
                 mut f: impl FnMut(Self::Item) -> T,
             ) {
                 let $parts = self;
-                // SAFETY: as in `map_into`.
+                // SAFETY: the caller promises equal sizes, and distinct writable elements in this share of `dst`,
+                // apart from the sources. Those stay borrowed, and are only read.
                 unsafe {
                     (dst, $($v.lent()),+).fold_share::<(), false>(writes_first(), share, (), move |(), (to, $($v),+)| {
                         $(let $v = *$v;)+

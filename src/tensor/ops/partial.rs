@@ -50,7 +50,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         check_same_sizes(dst.layout, src.layout).map_err(|fault| fault.during(Verb::Copy))?;
         for (index, (to, from)) in dst.layout.walk().zip(src.layout.walk()).enumerate() {
             if keep(index) {
-                // SAFETY: they are elements of the two, which the exclusive borrow keeps apart.
+                // SAFETY: `walk` gives offsets of elements, and the exclusive borrow keeps `self` apart from `src`.
                 unsafe { *dst.element(to) = *src.element(from) };
             }
         }
@@ -101,7 +101,8 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         #[cfg(has_kernels)]
         if const { !is_inline::<L>() } && self.size() > SMALL && src.layout.count() != 0 {
             let by_leaves = const { !is_flat::<L>() } && corner.is_some();
-            // SAFETY: as above, and no mode of `src` is the larger; nor any leaf, if there is a corner.
+            // SAFETY: the exclusive borrow keeps `self` apart from `src`, which is not empty. The ranks are
+            // equal and no mode of `src` is the larger; nor any leaf, if there is a corner.
             unsafe { copy_by_pieces(self.lend_mut(), src, by_leaves, &padding) };
             return Ok(());
         }
@@ -139,7 +140,8 @@ fn corner<L: TypedLayout>(whole: &L, part: &impl ViewLayout) -> Option<Loosened<
 ///
 /// # Safety
 ///
-/// As for [`copy_by_index`], and `src` is not empty. With `by_leaves`, each leaf counts as a mode.
+/// `dst` may be written, has none of the elements of `src`, and has its rank and no smaller mode.
+/// `src` is not empty. With `by_leaves`, each leaf counts as a mode.
 #[cfg(has_kernels)]
 unsafe fn copy_by_pieces<T: Copy>(
     dst: Lent<'_, T, impl ViewLayout>,

@@ -28,7 +28,8 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         let tables = self.size().checked_div(rows * columns).unwrap_or(0);
         let shown_tables = || shown(tables, limits.tables);
         let (shown_rows, shown_columns) = (|| shown(rows, limits.lines), || shown(columns, limits.lines));
-        // SAFETY: each of the three is below its count, so the index is below the size. `self` stays borrowed.
+        // SAFETY: each call has `table < tables`, `row < rows` and `column < columns`, so the index is below
+        // the size. `self` stays borrowed.
         let at = |table: usize, row: usize, column: usize| unsafe {
             &*raw.element(raw.layout.plain_offset(row + rows * (column + columns * table)))
         };

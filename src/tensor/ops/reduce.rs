@@ -105,12 +105,12 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         let mut reduction = Reduction { src: self.lend(), identity: T::default(), map: |x| x, combine: T::add };
         #[cfg(has_kernels)]
         if const { !is_inline::<L>() } {
-            // SAFETY: `self` stays borrowed.
+            // SAFETY: the source is `self`, which stays borrowed and so may be read.
             if let Some(total) = unsafe { reduction.total_by_kernels(Share::WHOLE) } {
                 return total;
             }
         }
-        // SAFETY: these are the indices of `self`.
+        // SAFETY: each number below the size is an index of `self`.
         unsafe { reduction.total(0..self.size(), &|index| index) }
     }
 }
@@ -121,8 +121,9 @@ pub fn check_reduction(dst: &impl ViewLayout, src: &impl ViewLayout) -> Result<(
         .map_err(|fault| fault.during(Verb::Reduce))
 }
 
-/// Lists `leaves`, which have the extents of `dst`, with each reduced mode broadcast to its size
-/// in `src`. That is not empty, and the sizes fit.
+/// Writes `leaves`, which have the extents of `dst`, to `out`, with each reduced mode broadcast to its
+/// size in `src`: `(4, 1):(1, 0)` under a `(4, 3)` source gives `4:1, 3:0`. `src` must not be empty,
+/// and must pass [`check_reduction`].
 #[cfg(has_kernels)]
 #[inline]
 pub fn spread(
@@ -163,7 +164,8 @@ where
     ///
     /// # Safety
     ///
-    /// As for [`kernel::reduce`], except that the elements may have any size.
+    /// `dst` has the source's size, which is not 0, and aligned elements of `T` that may be written. None
+    /// is the source's, and only a stride of 0 repeats one.
     #[cfg(has_kernels)]
     #[inline(always)]
     pub unsafe fn by_kernels(&mut self, dst: kernel::Operand, share: Share, partial: bool) -> bool {
@@ -172,7 +174,8 @@ where
         }
         let Self { src, identity, map, combine } = self;
         let mut closures = kernel::Closures { identity: *identity, map, combine, source: core::marker::PhantomData };
-        // SAFETY: the caller's conditions.
+        // SAFETY: both element types pass `can_reduce`. The caller promises a writable `dst` of the source's
+        // size, which is not 0, apart from the source and repeating only by a stride of 0.
         unsafe { kernel::reduce(&[dst, src.operand(src.layout.listed_leaves().list())], share, partial, &mut closures) }
     }
 
@@ -188,7 +191,7 @@ where
         leaves.modes().iter_mut().for_each(|leaf| leaf.stride = 0);
         let memory = kernel::Memory::plain((&raw mut total).cast(), size_of::<T>());
         let dst = kernel::Operand { memory, leaves: leaves.modes() };
-        // SAFETY: `dst` has the source's extents, and all its indices are `total`.
+        // SAFETY: `dst` has the source's extents, none of them 0, and its strides of 0 reach only the local `total`.
         (self.src.layout.count() == 0 || unsafe { self.by_kernels(dst, share, true) }).then_some(total)
     }
 
@@ -202,7 +205,7 @@ where
         let (mut ours, mut theirs) = (dst.layout.mode_sizes(), self.src.layout.mode_sizes());
         let (ours, theirs): (&[FlatLeaf], &[FlatLeaf]) = (ours.modes(), theirs.modes());
         for total in 0..dst.layout.count() {
-            // The two numbers supply the digits of the kept and of the reduced modes.
+            // The source index whose kept modes are at `total`, and whose reduced modes are at `addend`.
             let index_of = |addend: usize| {
                 let (mut digits, mut index, mut scale) = ([total, addend], 0, 1);
                 for (ours, theirs) in ours.iter().zip(theirs) {
@@ -212,7 +215,7 @@ where
                 }
                 index
             };
-            // SAFETY: each digit is below the size of its mode.
+            // SAFETY: `index_of` keeps each mode's coordinate below its size, and `total` is an index of `dst`.
             unsafe {
                 let value = self.total(0..self.src.layout.count() / dst.layout.count(), &index_of);
                 dst.element(dst.layout.plain_offset(total)).write(value);
@@ -228,12 +231,12 @@ where
     #[inline(always)]
     unsafe fn total(&mut self, addends: Range<usize>, index_of: &impl Fn(usize) -> usize) -> T {
         if addends.len() > UNROLLED {
-            // SAFETY: the same condition.
+            // SAFETY: the caller promises that `index_of` gives an index of the source for each addend.
             return unsafe { self.total_of_halves(addends, index_of) };
         }
         let mut total = self.identity;
         for addend in addends {
-            // SAFETY: it is an element of the source.
+            // SAFETY: the caller promises that `index_of(addend)` is an index of the source.
             let element = unsafe { *self.src.element(self.src.layout.plain_offset(index_of(addend))) };
             total = (self.combine)(total, (self.map)(element));
         }
@@ -242,10 +245,10 @@ where
 
     /// # Safety
     ///
-    /// As for `total`.
+    /// `index_of` gives an index of the source for each of `addends`.
     unsafe fn total_of_halves(&mut self, addends: Range<usize>, index_of: &impl Fn(usize) -> usize) -> T {
         let middle = addends.start + addends.len() / 2;
-        // SAFETY: the same condition.
+        // SAFETY: both halves lie in `addends`, for which `index_of` gives indices of the source.
         let (first, second) =
             unsafe { (self.total(addends.start..middle, index_of), self.total(middle..addends.end, index_of)) };
         (self.combine)(first, second)

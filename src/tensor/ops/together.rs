@@ -20,7 +20,7 @@ pub const UNROLLED: usize = 64;
 /// A tile up to this size costs less to walk than to plan.
 pub const SMALL: usize = 256;
 
-/// Inline loops have room for a nest of this many, and go by index beyond that.
+/// The most nested loops that inline code plans. A job that needs more is walked in index order.
 const INLINE_LOOPS: usize = 16;
 
 /// Whether a job in which `L` takes part does without the kernels.
@@ -34,9 +34,9 @@ pub const fn is_inline<L: ViewLayout>() -> bool {
 ///
 /// # Safety
 ///
-/// For each fold: the tensors meet the first invariant, and have one size. Each may be used as
-/// `access` says, and `f` keeps to that. One that is written has distinct elements, which are none
-/// of another's.
+/// For each fold: the tensors have one size, and an element at each coordinate. Each may be used as
+/// `access` says, and `f` keeps to that. One that is written has distinct elements, and shares none
+/// with another tensor.
 pub trait Together<const N: usize>: Copy {
     #[cfg(has_kernels)]
     type Pointers: kernel::Cursor;
@@ -57,13 +57,14 @@ pub trait Together<const N: usize>: Copy {
 
     /// # Safety
     ///
-    /// These are the plain offsets of one index.
+    /// `offsets[k]` is the plain offset of a coordinate of tensor `k`.
     unsafe fn at(self, offsets: [isize; N]) -> Self::Pointers;
 
     /// Folds over the plain offsets, in index order.
     fn fold_by_index<State>(self, state: State, f: impl FnMut(State, [isize; N]) -> State) -> State;
 
-    /// Folds in any order. With `PINNED`, the first tensor is pinned, and some other may be.
+    /// Folds in any order. `PINNED` says that the first tensor has [`Access::Pinned`]: `f` gets its elements
+    /// in place, and never copies in a buffer. Only then may another tensor have that too.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn fold<State, const PINNED: bool>(
         self,
@@ -71,7 +72,7 @@ pub trait Together<const N: usize>: Copy {
         state: State,
         f: impl FnMut(State, Self::Pointers) -> State,
     ) -> State {
-        // SAFETY: the same conditions.
+        // SAFETY: the caller promises equal sizes, the use that `access` names, and no overlap with a written tensor.
         unsafe {
             // A swizzled element that must stay in place is reached faster by inline code.
             #[cfg(has_kernels)]
@@ -100,7 +101,8 @@ pub trait Together<const N: usize>: Copy {
         }
         self.with_operands(
             #[cfg_attr(optimised, inline(always))]
-            // SAFETY: the same conditions.
+            // SAFETY: the size is not 0. The caller promises equal sizes, the use that `access` names, and no
+            // overlap with a written tensor.
             |operands| unsafe { kernel::apply::<_, State, N, PINNED>(operands, access, share, state, f) },
         )
     }
@@ -108,12 +110,12 @@ pub trait Together<const N: usize>: Copy {
     /// Folds over the elements where they are, without the kernels.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn fold_inline<State>(self, state: State, mut f: impl FnMut(State, Self::Pointers) -> State) -> State {
-        // SAFETY: each loop below gives the offsets of each index.
+        // SAFETY: the sizes are equal, so each loop below gives offsets of coordinates of the tensors.
         let mut visit = |state, offsets| f(state, unsafe { self.at(offsets) });
         match self.matrices() {
             Some((panel, true)) => panel.transposed().fold(state, &mut visit),
             Some((panel, false)) => panel.fold(state, &mut visit),
-            // A GPU thread has no room for a nest, and no cache that would reward one.
+            // A GPU thread has no room to plan loops, and no cache that would reward memory order.
             None if const { Self::SIZE_BOUND <= UNROLLED || cfg!(target_arch = "nvptx64") } => {
                 self.fold_by_index(state, visit)
             }
@@ -121,7 +123,8 @@ pub trait Together<const N: usize>: Copy {
         }
     }
 
-    /// Folds over the plain offsets, in the memory order of the first tensor where there is one.
+    /// Folds over the plain offsets, in the memory order of the first tensor. If the tensors share no
+    /// nest of loops, it goes in index order.
     #[cfg_attr(optimised, inline(always))]
     fn fold_in_memory_order<State>(self, state: State, mut f: impl FnMut(State, [isize; N]) -> State) -> State {
         let mut nest = Nest::<N, INLINE_LOOPS>::new();
@@ -179,7 +182,7 @@ macro_rules! together {
 
             #[cfg_attr(optimised, inline(always))]
             unsafe fn at(self, offsets: [isize; $N]) -> Self::Pointers {
-                // SAFETY: the caller's condition.
+                // SAFETY: the caller promises that each offset is that of a coordinate of its tensor.
                 unsafe { ($(self.$k.element(offsets[$k]),)+) }
             }
 

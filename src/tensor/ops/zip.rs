@@ -61,7 +61,7 @@ impl<P: Parts> Zip<P> {
     /// ```
     #[inline(always)]
     pub fn fold<A>(mut self, start: A, f: impl FnMut(A, P::Item) -> A) -> A {
-        // SAFETY: the sizes were checked, and `self` is used up.
+        // SAFETY: `try_zip` checked the sizes, and this consumes `self`, so no element is handed out again.
         unsafe { self.0.fold(start, f) }
     }
 }
@@ -141,7 +141,7 @@ pub trait Parts {
 
     /// # Safety
     ///
-    /// As for `fold`, for the elements of the share.
+    /// The sizes are equal, the tensors stay borrowed, and no element of `share` is handed out again.
     #[doc(hidden)]
     #[cfg(feature = "rayon")]
     unsafe fn for_share<'a>(tensors: Self::Lent<'a>, share: crate::walk::Share, f: impl FnMut(Self::Item))
@@ -176,7 +176,8 @@ macro_rules! parts {
 
             #[inline(always)]
             unsafe fn fold<State>(&mut self, state: State, mut f: impl FnMut(State, Self::Item) -> State) -> State {
-                // SAFETY: the caller's conditions, and each part may be borrowed as its item.
+                // SAFETY: the caller promises equal sizes, and that no element is handed out again. The elements
+                // of each `Part` may be borrowed as its `Item`.
                 unsafe {
                     self.lend().fold::<State, true>([Access::Pinned; $N], state, move |state, at| f(state, ($($P::Item::from_ptr(at.$k),)+)))
                 }
@@ -193,7 +194,8 @@ macro_rules! parts {
             where
                 Self: 'a,
             {
-                // SAFETY: as in `fold`.
+                // SAFETY: the caller promises equal sizes, and that no element of the share is handed out again.
+                // The elements of each `Part` may be borrowed as its `Item`.
                 unsafe {
                     tensors.fold_share::<(), true>([Access::Pinned; $N], share, (), move |(), at| f(($($P::Item::from_ptr(at.$k),)+)));
                 }

@@ -77,7 +77,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// A shared view of all the elements.
     #[inline(always)]
     pub fn view(&self) -> TensorBase<Borrowed<S::Shared<'_>>, L> {
-        // SAFETY: the storage lends its elements for that long.
+        // SAFETY: each element of a tensor may be borrowed as its storage's `Shared` reference.
         unsafe { self.raw().view() }
     }
 
@@ -85,7 +85,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     #[inline(always)]
     pub fn get<C: CoordIn<L>>(&self, coord: C) -> Option<S::Shared<'_>> {
         let offset = coord.checked_offset(&self.layout, INTERNAL).ok()?;
-        // SAFETY: the coordinate is in range, and the storage lends its elements for that long.
+        // SAFETY: the coordinate is in range, and each element may be borrowed as `S::Shared`.
         Some(unsafe { Reference::from_ptr(self.address(offset).cast_mut()) })
     }
 
@@ -96,7 +96,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// `coord` is in range.
     #[inline(always)]
     pub unsafe fn get_unchecked<C: CoordIn<L>>(&self, coord: C) -> S::Shared<'_> {
-        // SAFETY: as in `get`, by the caller's condition.
+        // SAFETY: the caller promises that `coord` is in range, and each element may be borrowed as `S::Shared`.
         unsafe { Reference::from_ptr(self.address(coord.unchecked_offset(&self.layout)).cast_mut()) }
     }
 
@@ -105,7 +105,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// `offset` is the plain offset of a coordinate.
     #[inline(always)]
     unsafe fn address(&self, offset: isize) -> *const S::Elem {
-        // SAFETY: by the first invariant, that is an element in the origin's allocation.
+        // SAFETY: `offset` is that of a coordinate, and each coordinate has an element in the origin's allocation.
         unsafe { self.as_ptr().offset(self.layout.place(offset)) }
     }
 }
@@ -127,7 +127,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     where
         S: StorageMut,
     {
-        // SAFETY: the elements are distinct, and `self` stays borrowed.
+        // SAFETY: the elements of a writable tensor are distinct, and `self` stays borrowed exclusively.
         unsafe { self.raw_mut().view() }
     }
 
@@ -152,7 +152,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     where
         S: StorageMut,
     {
-        // SAFETY: the caller's condition.
+        // SAFETY: the caller promises that `coord` is in range.
         unsafe { self.element_mut(coord.unchecked_offset(&self.layout)) }
     }
 
@@ -164,7 +164,8 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     where
         S: StorageMut,
     {
-        // SAFETY: by the first invariant, that is an element, and `self` stays borrowed.
+        // SAFETY: `offset` is that of a coordinate, which has an initialised element, and `self` stays
+        // borrowed exclusively.
         unsafe { &mut *self.as_mut_ptr().offset(self.layout.place(offset)) }
     }
 }
@@ -220,7 +221,7 @@ impl<S: Storage, L: ViewLayout> AsView for TensorBase<S, L> {
 
     #[inline(always)]
     fn as_view(&self) -> View<'_, S::Elem, L> {
-        // SAFETY: `self` stays borrowed.
+        // SAFETY: the view borrows `self`, so nothing writes or frees the elements while it lives.
         unsafe { self.raw().view() }
     }
 

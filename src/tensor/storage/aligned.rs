@@ -32,7 +32,7 @@ enum Source {
 
 // SAFETY: it owns its elements, as a `Vec` does.
 unsafe impl<T: Send> Send for Allocation<T> {}
-// SAFETY: as for `Send`.
+// SAFETY: a shared borrow of it gives only `&T`.
 unsafe impl<T: Sync> Sync for Allocation<T> {}
 
 impl<T> Allocation<T> {
@@ -53,7 +53,7 @@ impl<T> Allocation<T> {
     ///
     /// # Safety
     ///
-    /// That is a value of `T`.
+    /// A `T` with every bit 0 is valid.
     pub unsafe fn zeroed(len: usize) -> Result<Self, Fault> {
         // Asked for a cache line's alignment, the allocator would write every byte itself.
         let spare = Layout::new::<[u8; CACHE_LINE]>();
@@ -62,7 +62,7 @@ impl<T> Allocation<T> {
         // SAFETY: the size is not 0.
         let block = NonNull::new(unsafe { alloc_zeroed(memory) }).ok_or(Cause::OutOfMemory.of(memory.size(), 0))?;
         let skipped = block.addr().get().wrapping_neg() % CACHE_LINE;
-        // SAFETY: no more is skipped than is spare.
+        // SAFETY: `skipped` is below `CACHE_LINE`, and the block has that many bytes to spare.
         let start = unsafe { block.add(skipped) }.cast();
         Ok(Self { start, len, source: Source::Aligned { memory, skipped }, owns: PhantomData })
     }
@@ -77,12 +77,12 @@ impl<T> Allocation<T> {
         Ok(buffer)
     }
 
-    /// Has `fill` write `len` elements from a pointer on. It may count, in its other argument, how
-    /// many from the first on are done, and those are dropped if it panics.
+    /// Calls `fill(start, done)` to write `len` elements. If it panics, the first `*done` are dropped.
     ///
     /// # Safety
     ///
-    /// `self` is empty, and has room for them. `fill` writes each, and counts truly.
+    /// `self` is empty, and has room for `len` elements. `fill` writes each, and sets `*done` to `n` only
+    /// once the first `n` are written.
     #[inline(always)]
     pub unsafe fn filled(mut self, len: usize, fill: impl FnOnce(*mut T, &mut usize)) -> Self {
         fill(self.start.as_ptr(), &mut self.len);
@@ -168,7 +168,7 @@ impl<T> Buffer for Allocation<T> {
 impl<T> BufferMut for Allocation<T> {
     #[inline(always)]
     fn elements_mut(&mut self) -> &mut [T] {
-        // SAFETY: the invariant.
+        // SAFETY: `start` points to `len` initialised elements that `self` owns.
         unsafe { core::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
     }
 }

@@ -122,7 +122,7 @@ pub struct Inline<T, N: Nat>(N::Elements<T>);
 
 // SAFETY: it holds elements of `T`, and nothing else.
 unsafe impl<T: Send, N: Nat> Send for Inline<T, N> {}
-// SAFETY: as for `Send`.
+// SAFETY: a shared borrow of it gives only `&T`.
 unsafe impl<T: Sync, N: Nat> Sync for Inline<T, N> {}
 
 /// The first `len` elements at `start`, which are dropped if making the next one panics.
@@ -134,7 +134,7 @@ struct Made<T> {
 impl<T> Drop for Made<T> {
     #[inline(always)]
     fn drop(&mut self) {
-        // SAFETY: that many have been written, and nothing else owns them.
+        // SAFETY: the first `len` elements have been written, and nothing else owns them.
         unsafe { ptr::slice_from_raw_parts_mut(self.start, self.len).drop_in_place() }
     }
 }
@@ -238,7 +238,7 @@ impl<T, N: Nat, L> TensorBase<Owned<Inline<T, N>>, L> {
     }
 }
 
-/// Both invariants of a tensor, for `len` elements.
+/// Panics if two coordinates share an offset, or `len` elements are too few for the layout.
 #[track_caller]
 const fn check_storable<L: Described>(len: usize) {
     verify::injective::<L>().expect("cannot store a tensor");

@@ -24,10 +24,10 @@ impl<T, L: ViewLayout> Lent<'_, T, L> {
     ///
     /// # Safety
     ///
-    /// `self` meets the first invariant, and `offset` is that of one of its coordinates.
+    /// Each coordinate of the layout has an element in the origin's allocation, and `offset` is that of one of them.
     #[inline(always)]
     pub unsafe fn element(self, offset: isize) -> *mut T {
-        // SAFETY: the element is in the same allocation as the origin.
+        // SAFETY: the caller promises that the element is in the same allocation as the origin.
         unsafe { self.origin.offset(self.layout.place(offset)) }
     }
 

@@ -51,8 +51,8 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     /// The layout of [`to_c_order`](crate::TensorBase::to_c_order).
     type COrder: ViewLayout;
 
-    // A view is addressed in two steps: leaves give a *plain* offset, and `place` maps that to
-    // memory. `place` is injective.
+    // A view is addressed in two steps: leaves give a *plain* offset, and `place` applies the swizzle,
+    // if there is one, to get the offset in memory. `place` is injective.
     #[doc(hidden)]
     type Scratch: Scratch;
     #[doc(hidden)]
@@ -82,7 +82,7 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout;
     #[doc(hidden)]
     fn c_order(&self) -> Self::COrder;
-    /// The top-level modes as extents.
+    /// One leaf for each top-level mode, whose extent is that mode's size.
     #[doc(hidden)]
     fn mode_sizes(&self) -> impl Scratch;
     #[doc(hidden)]
@@ -98,7 +98,7 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     #[doc(hidden)]
     fn needed(&self) -> Result<usize, Fault>;
 
-    /// What `place` does, as numbers: the swizzle's three, and what is added to an offset first.
+    /// For a swizzled layout, the `(B, M, S)` of its swizzle, and the base that is added to an offset before it.
     #[doc(hidden)]
     #[inline(always)]
     fn swizzle_and_base(&self) -> Option<((u32, u32, i32), usize)> {
@@ -170,7 +170,7 @@ pub fn compacted<L: IsLayout, K: Ord>(layout: &L, key: impl Fn(usize, FlatLeaf) 
 /// One leaf for each mode of `A`, with the last one fastest. A bare integer stays bare.
 pub type InCOrder<A> = RowsFirst<IfNode<IsLeaf<A>, A, Sizes<A>>>;
 
-/// The items of [`ViewLayout`] that follow from the plain layout.
+/// Implements the items of [`ViewLayout`] that depend only on the layout under any swizzle.
 macro_rules! from_plain {
     ($Plain:ty) => {
         type COrder = $crate::layout::LayoutOf<$crate::tensor::storage::mapping::InCOrder<NodeOf<$Plain>>>;
@@ -330,14 +330,14 @@ pub trait Writable: ViewLayout {}
 #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<L: TypedLayout> Writable for L where L::Plain: Distinct {}
 
-/// The first invariant of a tensor, for a buffer of `len` elements.
+/// Checks that a buffer of `len` elements has one for each offset of `layout`.
 #[inline]
 pub fn check_fits(layout: &impl ViewLayout, len: usize) -> Result<(), Fault> {
     let needed = layout.needed()?;
     require(needed <= len, Cause::ShortBuffer.of(needed, len))
 }
 
-/// The second invariant.
+/// Checks that no two coordinates share an offset, as a tensor that can be written needs.
 #[inline]
 pub fn check_writable(layout: &impl ViewLayout) -> Result<(), Fault> {
     flat::check_injective(layout.scratch().modes())

@@ -44,7 +44,7 @@ impl<T> Reference for &T {
 
     #[inline(always)]
     unsafe fn from_ptr(element: *mut T) -> Self {
-        // SAFETY: the caller's condition.
+        // SAFETY: the caller promises that `element` may be borrowed as shared for this lifetime.
         unsafe { &*element }
     }
 }
@@ -55,7 +55,7 @@ impl<T> Reference for &mut T {
 
     #[inline(always)]
     unsafe fn from_ptr(element: *mut T) -> Self {
-        // SAFETY: the caller's condition.
+        // SAFETY: the caller promises that `element` may be borrowed exclusively for this lifetime.
         unsafe { &mut *element }
     }
 }
@@ -90,7 +90,7 @@ pub struct Borrowed<R> {
 
 // SAFETY: a view stands for one `R` to each of its elements, and gives access to nothing else.
 unsafe impl<R: Send> Send for Borrowed<R> {}
-// SAFETY: as for `Send`.
+// SAFETY: a shared borrow of a view gives no more access than a `&R` to each of its elements.
 unsafe impl<R: Sync> Sync for Borrowed<R> {}
 
 impl<R: Reference> Borrowed<R> {
@@ -99,7 +99,7 @@ impl<R: Reference> Borrowed<R> {
     /// `origin` is not null.
     #[inline(always)]
     pub(in crate::tensor) const unsafe fn new(origin: *mut R::Elem) -> Self {
-        // SAFETY: the caller's condition.
+        // SAFETY: the caller promises that `origin` is not null.
         Self { origin: unsafe { NonNull::new_unchecked(origin.cast()) }, borrow: PhantomData }
     }
 
@@ -145,7 +145,7 @@ impl<T> StorageMut for Borrowed<&mut T> {
     }
 }
 
-/// A run of initialised elements, which is always the same run.
+/// The memory of an owner. `start` is the address of its first element, and always gives the same one.
 pub trait Buffer: Sealed {
     type Elem;
 

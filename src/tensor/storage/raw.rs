@@ -26,10 +26,10 @@ impl<T, L: ViewLayout> Raw<T, L> {
     ///
     /// # Safety
     ///
-    /// `self` meets the first invariant, and `offset` is that of one of its coordinates.
+    /// Each coordinate of the layout has an element in the origin's allocation, and `offset` is that of one of them.
     #[inline(always)]
     pub unsafe fn element(&self, offset: isize) -> *mut T {
-        // SAFETY: the element is in the same allocation as the origin.
+        // SAFETY: the caller promises that the element is in the same allocation as the origin.
         unsafe { self.origin.offset(self.layout.place(offset)) }
     }
 
@@ -38,7 +38,7 @@ impl<T, L: ViewLayout> Raw<T, L> {
     /// The origin is not null, and each element may be borrowed as `R`, all at once.
     #[inline(always)]
     pub unsafe fn view<R: Reference<Elem = T>>(self) -> TensorBase<Borrowed<R>, L> {
-        // SAFETY: the caller's condition.
+        // SAFETY: the caller promises that the origin is not null.
         TensorBase { storage: unsafe { Borrowed::new(self.origin) }, layout: self.layout }
     }
 }
@@ -46,8 +46,8 @@ impl<T, L: ViewLayout> Raw<T, L> {
 impl<T, L: TypedLayout> Raw<T, L> {
     /// The same origin under `plain`.
     ///
-    /// An operation that drops a mode fixes it at coordinate 0, which an empty mode has not. So
-    /// this refuses to make elements out of none.
+    /// It refuses if `self` is empty and `plain` is not. Dropping the empty mode of a `(3, 0)`
+    /// tensor would otherwise give three elements that do not exist.
     #[inline(always)]
     pub fn with<M: IsLayout>(self, plain: M) -> Result<Raw<T, L::With<M>>, Fault> {
         require(self.layout.count() != 0 || plain.size() == 0, Cause::Escapes.fault())?;

@@ -53,7 +53,7 @@ impl<const H: usize, const W: usize> ArrayLayout<H, W> {
     /// [`view`](Self::view), for writing.
     #[inline(always)]
     pub const fn view_mut<T>(rows: &mut [[T; W]; H]) -> ViewMut<'_, T, Self> {
-        // SAFETY: as in `view`, and each offset comes once.
+        // SAFETY: the offsets are `0..H * W`, each once, which are the array's elements.
         TensorBase { storage: unsafe { Borrowed::new(rows.as_mut_ptr().cast::<T>()) }, layout: Self }
     }
 }

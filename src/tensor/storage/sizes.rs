@@ -21,8 +21,8 @@ impl Match for SameSizes {
     }
 }
 
-/// Waits until the source is known. Without that, a generic destination would fail at once, and
-/// rustc would infer the source to be a `DynLayout`, which is the only one left.
+/// Compares mode sizes by `Rule`, but only once the source's type is known. Otherwise a generic
+/// destination would fail at once, and rustc would pick the one impl left, whose source is a `DynLayout`.
 pub struct Fills<Destination, Rule>(Destination, Rule);
 
 impl<Destination: Node, Rule: Match> Function for Fills<Destination, Rule> {

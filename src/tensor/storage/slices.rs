@@ -29,7 +29,8 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     #[inline]
     pub fn as_slice(&self) -> Option<&[T]> {
         let lowest = contiguous_from(&self.layout)?;
-        // SAFETY: each element of the run is one of `self`'s. An empty run starts at the origin.
+        // SAFETY: the offsets have no gap, so the slice has only elements of `self`. An empty one starts at the
+        // origin, which is aligned and not null.
         Some(unsafe { slice::from_raw_parts(self.as_ptr().wrapping_offset(lowest), self.size()) })
     }
 
@@ -40,7 +41,8 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
     {
         let lowest = contiguous_from(&self.layout)?;
-        // SAFETY: as in `as_slice`, and `self` stays borrowed.
+        // SAFETY: the offsets have no gap, so the slice has only elements of `self`, which stays borrowed
+        // exclusively. An empty one starts at the origin, which is aligned and not null.
         Some(unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().wrapping_offset(lowest), self.size()) })
     }
 }

@@ -57,7 +57,7 @@ impl<'a, T, L: ViewLayout> View<'a, T, L> {
     /// initialised element in the same allocation, which nothing writes during `'a`.
     #[inline(always)]
     pub unsafe fn from_raw_parts(origin: *const T, layout: L) -> Self {
-        // SAFETY: the caller's conditions.
+        // SAFETY: the caller promises a non-null origin, and initialised elements that nothing writes during `'a`.
         unsafe { Raw { origin: origin.cast_mut(), layout }.view() }
     }
 }
@@ -93,7 +93,8 @@ impl<'a, T, L> ViewMut<'a, T, L> {
     where
         L: ViewLayout,
     {
-        // SAFETY: the caller's conditions.
+        // SAFETY: the caller promises a non-null origin, and distinct initialised elements that nothing else
+        // uses while this view does.
         unsafe { Raw { origin, layout }.view() }
     }
 }

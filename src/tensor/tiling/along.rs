@@ -26,7 +26,7 @@ pub trait Along<I>: ViewLayout {
     /// The layout of a sub-view: the other modes.
     type Others: Movable;
 
-    /// Both, at offset 0. No other crate can name the last argument, which seals the trait.
+    /// The first lane and the first sub-view. No other crate can name the last argument, which seals the trait.
     #[doc(hidden)]
     fn apart(&self, mode: I, _: Internal) -> Result<(Self::Lane, Self::Others), Fault>;
 }
@@ -66,7 +66,7 @@ impl<I: Extent> Along<I> for DynLayout {
 /// Views of the layout `Part`, one for each coordinate of `Starts`, in index order: see
 /// [`along`](TensorBase::along) and [`lanes`](TensorBase::lanes).
 pub struct SubViews<R, Part, Starts: ViewLayout> {
-    // Invariant: `part` and `starts` are the modes of a view at `origin`, between them. The parts
+    // Invariant: each mode of a view at `origin` is either in `part` or in `starts`. The parts
     // at the indices `left` have not been handed out, and `walk` is at the first of those.
     origin: Borrowed<R>,
     part: Part,
@@ -87,7 +87,8 @@ impl<R: Reference, Part: Movable, Starts: ViewLayout> SubViews<R, Part, Starts> 
     #[inline(always)]
     unsafe fn at(&self, start: isize) -> TensorBase<Borrowed<R>, Part> {
         let (layout, shift) = self.part.moved(if self.part.count() == 0 { 0 } else { start });
-        // SAFETY: each coordinate of the part completes another one of the whole view.
+        // SAFETY: with `start`, each coordinate of the part makes a different coordinate of the whole view,
+        // and the caller hands this part out only once.
         unsafe { Raw { origin: self.origin.ptr().wrapping_offset(shift), layout }.view() }
     }
 
@@ -96,7 +97,7 @@ impl<R: Reference, Part: Movable, Starts: ViewLayout> SubViews<R, Part, Starts> 
     /// `index` is that of a part which is handed out only once.
     #[inline(always)]
     pub(crate) unsafe fn at_index(&self, index: usize) -> TensorBase<Borrowed<R>, Part> {
-        // SAFETY: that is the offset of the part.
+        // SAFETY: the caller promises that `index` is that of a part, which it hands out only once.
         unsafe { self.at(self.starts.plain_offset(index)) }
     }
 
@@ -112,14 +113,14 @@ impl<R: Reference, Part: Movable, Starts: ViewLayout> Iterator for SubViews<R, P
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let start = self.left.next().and_then(|_| self.walk.next())?;
-        // SAFETY: its index has just been taken out of those that are left.
+        // SAFETY: `start` belongs to the index that was just taken from `left`, so it comes only once.
         Some(unsafe { self.at(start) })
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
         let start = self.left.nth(skipped).and_then(|_| self.walk.nth(skipped))?;
-        // SAFETY: its index has just been taken out of those that are left.
+        // SAFETY: `start` belongs to the index that was just taken from `left`, so it comes only once.
         Some(unsafe { self.at(start) })
     }
 
@@ -132,7 +133,7 @@ impl<R: Reference, Part: Movable, Starts: ViewLayout> Iterator for SubViews<R, P
 impl<R: Reference, Part: Movable, Starts: ViewLayout> DoubleEndedIterator for SubViews<R, Part, Starts> {
     #[inline]
     fn next_back(&mut self) -> Option<Self::Item> {
-        // SAFETY: the index has just been taken out of those that are left.
+        // SAFETY: the index was just taken from `left`, so it comes only once.
         self.left.next_back().map(|index| unsafe { self.at_index(index) })
     }
 }

@@ -26,7 +26,7 @@ pub type Loosened<L> = LayoutOf<Mapped<NodeOf<L>, RunTimeExtents>>;
 #[derive(Clone, Copy)]
 pub struct Clipped<L: TypedLayout, C> {
     pub(super) inside: Inside<L>,
-    /// The full tile, if that is what is inside.
+    /// The layout of the full tile, unless the edge has cut this one short.
     pub(super) full: Option<L>,
     pub(super) start: C,
 }
@@ -98,7 +98,7 @@ impl<T, L: TypedLayout, C: Shape> ViewMut<'_, T, Clipped<L, C>> {
     #[inline(always)]
     pub fn full(&mut self) -> Option<ViewMut<'_, T, L>> {
         let layout = self.layout.full?;
-        // SAFETY: it has the same elements, and `self` stays borrowed.
+        // SAFETY: the tile was not cut short, so `layout` has its offsets, and `self` stays borrowed exclusively.
         Some(unsafe { Raw { origin: self.as_mut_ptr(), layout }.view() })
     }
 }

@@ -99,8 +99,8 @@ fn checked_position(threads: impl IsLayout, id: usize) -> Result<usize, Error> {
     Ok(position)
 }
 
-/// As in CuTe, each leaf reads its own digit of `id`. This gives the index that those digits
-/// spell, and the thread that is there.
+/// As in CuTe, the coordinate of `id` at each leaf is `id / stride % extent`. This returns that
+/// coordinate as an index, and the thread that is really there, which need not be `id`.
 #[inline(always)]
 fn position_and_id(threads: impl IsLayout, id: usize) -> (usize, isize) {
     let (mut position, mut before, mut found) = (0, 1, 0);
@@ -154,7 +154,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         L::Plain: PartitionBy<Threads, Output = O>,
     {
         let (share, offset) = self.layout.unswizzled().part_of(threads, id, INTERNAL)?;
-        // SAFETY: it is a slice of an exact divide, and the storage lends it for that long.
+        // SAFETY: a slice of an exact divide has only elements of `self`, which may be borrowed as `S::Shared`.
         Ok(unsafe { self.raw().part(share, offset).view() })
     }
 
@@ -193,7 +193,8 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         L::Plain: PartitionBy<Threads, Output = O>,
     {
         let (share, offset) = self.layout.unswizzled().part_of(threads, id, INTERNAL)?;
-        // SAFETY: it is a slice of an exact divide by a shape, which repeats no position.
+        // SAFETY: a slice of an exact divide by a shape has only elements of `self`, each once, and `self`
+        // stays borrowed exclusively.
         Ok(unsafe { self.raw_mut().part(share, offset).view() })
     }
 }

@@ -36,12 +36,12 @@ screen! {
 /// A coordinate, of whichever grid.
 #[diagnostic::on_unimplemented(message = "cannot tile: this is not a coordinate", label = "not a coordinate")]
 pub trait Picks: Copy + Sealed {
-    /// Whether it is one of the grid of this shape.
+    /// Whether it is a coordinate of a grid of the shape `Grid`.
     type Status<Grid: Shape>: Status;
     /// The modes of `Tile`, and then those of the grid `G` under a `..`.
     type Picked<Tile: Node, G: Node>: Node;
 
-    /// What is picked, and its offset. `last` gets the digits of the last tile in it.
+    /// The picked tiles, and their offset. `last` gets the last one's coordinate at each leaf of `grid`.
     fn pick<Tile: Node, G: Node>(self, tile: Tile, grid: G, last: &mut [usize]) -> PickedAt<Self::Picked<Tile, G>>;
 }
 
@@ -63,7 +63,7 @@ impl<C: Shape> Picks for C {
     }
 }
 
-/// Writes the digit of `coord` at each leaf of `grid`.
+/// Splits `coord` into a coordinate, or *digit*, for each leaf of `grid`: 5 in `(2, 3)` gives `[1, 2]`.
 #[inline(always)]
 pub fn digits_of<C: Shape, G: Node>(coord: C, grid: G, out: &mut [usize]) -> Result<(), Fault> {
     // `matches` compares only the leaves, so a coordinate of the wrong rank must stop here.

@@ -52,8 +52,8 @@ pub trait Tileable<X>: TileBy<X> + CutBy<X, CutTiler = X> + CutBy<X, CutTiler: V
 
 impl<L: TileBy<X>, X: ViewTiler<Aliasing = Fine>> Tileable<X> for L {}
 
-/// What `X` makes of a layout, as the layout's own associated types. A trait implies its bounds on
-/// those, but not on its parameter, and a `where` clause can name them with no bound on `X`.
+/// The tiler `X`, its tile and its grid, as associated types of the layout. Rust implies a supertrait's
+/// bounds on associated types but not on parameters, so through these `L: Tileable<X>` needs no bound on `X`.
 pub trait CutBy<X> {
     type CutTiler;
     type CutTile: Node;
@@ -86,7 +86,7 @@ pub struct Cut<T, L: TypedLayout, X: ViewTiler> {
     pub grid: GridNode<L, X>,
 }
 
-/// A place in a grid, as a digit for each of its leaves.
+/// Where a tile is in its grid, as a coordinate for each of the grid's leaves.
 pub type Place<L, X> = ArrayOf<usize, Count<GridNode<L, X>>>;
 
 impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
@@ -138,7 +138,7 @@ impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
             }
         }
         if const { !<X::Rectangular as typenum::Bit>::BOOL } || self.grid.size() == 0 {
-            // These alone can be larger than the view.
+            // Only a tiler with a layout in it, or an empty grid, can give a size or span that the view has not.
             flat::validate(picked.leaves().slice())?;
         }
         Ok(self.raw.part(layout_of(picked), offset))
@@ -156,7 +156,7 @@ unsafe fn tile<R: Reference, L: TileBy<X>, X: ViewTiler, C: TileCoord<GridShape<
 ) -> Result<TensorBase<Borrowed<R>, TilesAt<L, X, C>>, Error> {
     check_tiler::<R>(tiler)?;
     let tile = Cut::new(raw, tiler).and_then(|cut| cut.full(coord)).map_err(|fault| fault.during(Verb::Tile))?;
-    // SAFETY: the tile is inside the view, and repeats no element unless `R` is shared.
+    // SAFETY: `full` refuses a tile that leaves the view, and if `R` is exclusive, `check_tiler` refuses repeats.
     Ok(unsafe { tile.view() })
 }
 
@@ -207,7 +207,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     where
         L: TileBy<X>,
     {
-        // SAFETY: the storage lends its elements for that long.
+        // SAFETY: each element of a tensor may be borrowed as its storage's `Shared` reference.
         unsafe { tile(self.raw(), tiler.itself(), coord.itself()) }
     }
 
@@ -241,7 +241,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         C: TileCoord<GridShape<L, X>>,
         L: TileBy<X>,
     {
-        // SAFETY: `self` stays borrowed.
+        // SAFETY: the elements of a writable tensor are distinct, and `self` stays borrowed exclusively.
         unsafe { tile(self.raw_mut(), tiler.itself(), coord.itself()) }
     }
 }

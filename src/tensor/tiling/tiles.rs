@@ -26,7 +26,7 @@ pub struct Tiles<R: Reference, L: TypedLayout, X: ViewTiler> {
 
 // SAFETY: it stands for one `R` to each element of the tiles that are left.
 unsafe impl<R: Reference + Send, L: TypedLayout, X: ViewTiler> Send for Tiles<R, L, X> {}
-// SAFETY: as for `Send`.
+// SAFETY: through a shared borrow, safe code reaches only the layouts, and no element.
 unsafe impl<R: Reference + Sync, L: TypedLayout, X: ViewTiler> Sync for Tiles<R, L, X> {}
 
 pub type ClippedTile<R, L, X> = TensorBase<Borrowed<R>, ClippedOf<L, X>>;
@@ -68,7 +68,8 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
         let origin = self.cut.raw.origin.wrapping_offset(shift);
         let inside = full.with(Layout::from_leaves(inside.slice()));
         let layout = Clipped { inside, full: is_full.then_some(full), start: self.cut.start(place) };
-        // SAFETY: the clipped tiles are inside the view, and share no position.
+        // SAFETY: a clipped tile is inside the view. If `R` is exclusive, tiles share no element, and the
+        // caller promises to hand this one out only once.
         Some(unsafe { Raw { origin, layout }.view() })
     }
 
@@ -85,7 +86,7 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
     #[cfg(feature = "rayon")]
     #[inline]
     pub(crate) unsafe fn at_index(&self, index: usize) -> Option<ClippedTile<R, L, X>> {
-        // SAFETY: `place` has checked the index, and the rest is the caller's condition.
+        // SAFETY: `place` checks that the index is in the grid, and the caller hands its tile out only once.
         unsafe { self.at(self.cut.place(index).ok()?.slice()) }
     }
 }
@@ -96,7 +97,7 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Iterator for Tiles<R, L, X> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         self.left = self.left.checked_sub(1)?;
-        // SAFETY: a tile was left, and `place` now moves past it.
+        // SAFETY: a tile is left, so `place` is in the grid. The loop below moves past it, so it comes only once.
         let tile = unsafe { self.at(self.place.slice()) };
         for (digit, mode) in self.place.slice_mut().iter_mut().zip(self.cut.grid.leaves().slice()) {
             *digit += 1;

@@ -1,4 +1,4 @@
-//! Operations along one plain mode: flip, step, narrow and split.
+//! Operations along one mode that is not nested: flip, step, narrow and split.
 
 use crate::algebra::range_within;
 use crate::error::{Cause, Error, Verb, or_panic, require};
@@ -63,8 +63,8 @@ pub type Stepped<L, const I: usize> = WithAxis<L, I, usize, Scale<Step<Axis<L, I
 /// One of the two views from `split_at`.
 type Half<R, L, const I: usize> = TensorBase<Borrowed<R>, Narrowed<L, I>>;
 
-/// The part of `raw` that has the mode returned by `edit` in place of mode `I`, and starts at the
-/// returned coordinate of it. The new mode steps through coordinates of the old one.
+/// Replaces the one leaf of mode `I`. `edit` returns the new leaf, and the old coordinate at which it
+/// starts: to flip `4:1`, that is `4:-1` and 3. The new leaf must step through coordinates of the old one.
 #[inline(always)]
 fn edited<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize, S: Extent, D: Int>(
     raw: Raw<T, L>,
@@ -93,7 +93,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
         L::Plain: HasAxis<I>,
     {
         let flip = |mode: FlatLeaf| (FlatLeaf { stride: -mode.stride, ..mode }, mode.extent.saturating_sub(1));
-        // SAFETY: it has the same elements.
+        // SAFETY: the result has each element of `self` once, in another order.
         unsafe { edited::<_, L, I, Size<Axis<L, I>>, Opposite<Step<Axis<L, I>>>>(self.into_raw(), flip).view() }
     }
 
@@ -124,11 +124,11 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
         L::Plain: HasAxis<I>,
     {
         require(step != 0, Cause::ZeroExtent.fault()).map_err(|fault| fault.during(Verb::Narrow))?;
-        // The stride can overflow only if the mode is left with a single step, which needs none.
+        // The stride can overflow only if the new extent is at most 1, and then it is never used.
         let thin = |mode: FlatLeaf| {
             (FlatLeaf::known(mode.extent.div_ceil(step), flat::scale(mode.stride, step, 1).unwrap_or(0)), 0)
         };
-        // SAFETY: it has some of the same elements, each once.
+        // SAFETY: the result keeps some coordinates of `self`, each once.
         Ok(unsafe { edited::<_, L, I, usize, Scale<Step<Axis<L, I>>, usize>>(self.into_raw(), thin).view() })
     }
 
@@ -161,7 +161,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     where
         L::Plain: HasAxis<I>,
     {
-        // SAFETY: it has some of the same elements, each once.
+        // SAFETY: `narrowed` checks that the range is inside the mode, and keeps each of its coordinates once.
         narrowed::<_, L, I>(self.into_raw(), range).map(|raw| unsafe { raw.view() })
     }
 
@@ -197,7 +197,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     {
         let raw = self.into_raw();
         let (before, after) = (narrowed::<_, L, I>(raw, ..at)?, narrowed::<_, L, I>(raw, at..)?);
-        // SAFETY: each coordinate goes to one of the two.
+        // SAFETY: each coordinate of `self` goes to exactly one half, so mutable halves share no element.
         Ok(unsafe { (before.view(), after.view()) })
     }
 }

@@ -46,7 +46,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     ) -> Result<TensorBase<Borrowed<S::Shared<'_>>, Broadcast<L, E>>, Error> {
         let leaves = pair(self.layout.unswizzled().node(), bare(extent)).leaves();
         let plain = Layout::from_leaves(leaves.slice()).validated();
-        // SAFETY: it has the same offsets, and the view is shared.
+        // SAFETY: a mode of stride 0 adds no offset, and a shared view may repeat elements.
         plain.and_then(|plain| unsafe { self.view().relaid(plain) }).map_err(|fault| fault.during(Verb::Append))
     }
 }
@@ -62,12 +62,12 @@ pub trait BroadcastTo<Target>: ViewLayout {
     /// The layout of the result.
     type Output: ViewLayout;
 
-    /// It has only offsets of `self`. No other crate can name the last argument, which seals the trait.
+    /// The result has only offsets of `self`. No other crate can name the last argument, which seals the trait.
     #[doc(hidden)]
     fn stretched(&self, target: Target, _: Internal) -> Result<Self::Output, Error>;
 }
 
-/// Takes each size of the target, and stretches the first of the modes `Left` to it.
+/// A fold over the target's sizes. Each step stretches the first of the modes `Left`, and moves it to `Done`.
 pub struct Stretching<Left, Done, St>(Left, Done, St);
 
 impl<Left: Node, Done: Node, St: Status> Fold for Stretching<Left, Done, St> {
@@ -93,7 +93,7 @@ impl Map for RunTime {
     type Status<S: Extent, D: Int> = Fine;
 }
 
-/// How many leading modes the list of sizes `T` has that `A` has not.
+/// How many new leading modes a broadcast of `A` to the sizes `T` adds.
 type Added<A, T> = IfNat<Less<Rank<T>, Rank<A>>, U0, Difference<Rank<T>, Rank<A>>>;
 type Paired<A, T> = FoldLeft<Skip<T, Added<A, T>>, Stretching<A, HNil, Fine>>;
 type BroadcastNode<A, T> = Chain<First<T, Added<A, T>>, OutOf<Paired<A, T>>>;
@@ -182,7 +182,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         L: BroadcastTo<Target, Output = O>,
     {
         let raw = Raw { origin: self.as_ptr().cast_mut(), layout: self.layout.stretched(shape, INTERNAL)? };
-        // SAFETY: it has only offsets of `self`, and the view is shared.
+        // SAFETY: a broadcast layout has only offsets of `self`, and a shared view may repeat elements.
         Ok(unsafe { raw.view() })
     }
 }

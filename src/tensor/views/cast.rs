@@ -117,8 +117,8 @@ macro_rules! casts {
             {
                 let Raw { origin, layout } = self.into_raw();
                 let layout = layout.try_downcast(U::<N>::NEW)?;
-                // SAFETY: by its law, the layout visits each part of each element as often as
-                // that element was visited.
+                // SAFETY: a downcast layout reaches each part of an array as often as the old layout
+                // reached that array, and reaches nothing else.
                 Ok(unsafe { Raw { origin: origin.cast(), layout }.view() })
             }
         }

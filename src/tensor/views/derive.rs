@@ -17,35 +17,38 @@ use crate::tensor::storage::view::View;
 use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference};
 use typenum::Bit;
 
-/// Mode numbers with none twice. A mode taken twice would add its offsets up to new ones.
+/// Mode numbers with none twice. Selecting `4:1` twice would give `(4, 4):(1, 1)`, which reaches past the view.
 pub trait Permutation: Shape {}
 
 impl<I: Shape> Permutation for I where NoneTwice<I>: holds::Permutation {}
 
 impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
+    /// The view with the same origin and swizzle, under the layout `plain`.
+    ///
     /// # Safety
     ///
-    /// Unless `self` is empty, each offset of `plain` is one of its plain offsets. If `R` is
+    /// Unless `self` is empty, each offset of `plain` is a plain offset of `self`. If `R` is
     /// exclusive, none comes twice.
     #[inline(always)]
     pub(in crate::tensor) unsafe fn relaid<M: IsLayout>(
         self,
         plain: M,
     ) -> Result<TensorBase<Borrowed<R>, L::With<M>>, Fault> {
-        // SAFETY: the caller's conditions, and `with` has dealt with an empty view.
+        // SAFETY: the caller promises that `plain` reaches only elements of `self`, and none twice if `R` is
+        // exclusive. If `self` is empty, `with` refuses a `plain` that is not.
         self.into_raw().with(plain).map(|raw| unsafe { raw.view() })
     }
 }
 
-/// Checks the run-time half of [`TilerFor`].
+/// For a mutable view, refuses a tiler that gives a position twice. [`TilerFor`] sees only its static parts.
 #[inline(always)]
 pub(in crate::tensor) fn check_tiler<R: Reference>(tiler: impl ViewTiler) -> Result<(), Error> {
     if R::Exclusive::BOOL { tiler.check_injective().map_err(|fault| fault.during(Verb::Mutate)) } else { Ok(()) }
 }
 
-/// Forwards operations that can refuse. `$Extra` is the bound that keeps the invariants, with
-/// `$check` as its run-time half. An argument with two bounds is screened, so that a bad one is
-/// one error.
+/// Forwards layout operations that can refuse to views and owners. The bound `$Extra` on the argument
+/// (`$Owner` for an owner) and the run-time `$check` keep the result inside the view, and a mutable
+/// one free of repeats. An argument with two bounds goes through `screen!`, so that a bad one is one error.
 macro_rules! refusing {
     ($($(#[$example:meta])* $method:ident / $try_method:ident ($x:ident: $Argument:ty $(=> $screened:expr)?): $Trait:ident,
         [$($Extra:tt)*] / [$($Owner:tt)*] $check:expr;)*) => {
@@ -74,8 +77,8 @@ macro_rules! refusing {
                 $(let $x = $screened;)?
                 $check?;
                 let plain = self.layout.unswizzled().$try_method($x)?;
-                // SAFETY: by its law, the operation looks up positions of `self`, and the checks
-                // on its argument leave no way to reach one twice through a mutable view.
+                // SAFETY: each offset of the result is that of a coordinate of `self`. For a mutable view,
+                // the bound and the check on the argument rule out reaching one twice.
                 unsafe { self.relaid(plain) }.map_err(|fault| fault.during(verb_of::$Trait))
             }
         )*}
@@ -195,7 +198,7 @@ macro_rules! total {
             #[track_caller]
             pub fn $method(self) -> TensorBase<Borrowed<R>, L::With<$Alias<L::Plain>>> {
                 let plain = self.layout.unswizzled().$method();
-                // SAFETY: by its law, the operation keeps the offsets, and adds no repeat.
+                // SAFETY: the operation only regroups, merges or drops leaves, so it adds no offset and no repeat.
                 or_panic(unsafe { self.relaid(plain) }.map_err(|fault| fault.during(Verb::View)))
             }
         )*}
@@ -263,7 +266,7 @@ impl<R: Reference, L: IsLayout> TensorBase<Borrowed<R>, L> {
         let inside = contiguous_from(&self.layout) == Some(0) && check_fits(&layout, self.layout.size()).is_ok();
         crate::error::require(inside, crate::error::Cause::Escapes.fault())
             .map_err(|fault| fault.during(Verb::Swizzle))?;
-        // SAFETY: the view owns the whole run that the swizzle permutes.
+        // SAFETY: the view has every offset in `0..size`, and the swizzle maps those one to one into that range.
         Ok(unsafe { Raw { origin: self.into_raw().origin, layout }.view() })
     }
 }

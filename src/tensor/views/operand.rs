@@ -17,7 +17,8 @@ impl<R: Reference, L: TypedLayout> Holder for Holding<Borrowed<R>, L> {
 
     #[inline(always)]
     fn rebuild<M: IsLayout>(self, _: impl IsLayout, derived: M, _: Internal) -> Result<Self::With<M>, Fault> {
-        // SAFETY: these are the conditions of `rebuild`, which only this crate can call.
+        // SAFETY: only this crate can call `rebuild`. It passes a `derived` that has only offsets of the
+        // view's layout, and adds no repeat.
         unsafe { self.0.relaid(derived) }
     }
 }

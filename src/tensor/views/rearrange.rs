@@ -18,7 +18,7 @@ pub trait Rearrange<P>: ViewLayout {
     type Output: ViewLayout;
     type Status: Status;
 
-    /// Each offset of the result is that of another coordinate of `self`.
+    /// The coordinates of the result map one to one to those of `self`, and keep their offsets.
     fn rearranged(&self, pattern: P) -> Result<Self::Output, Error>;
 }
 
@@ -57,7 +57,7 @@ impl<R: Reference, L> TensorBase<Borrowed<R>, L> {
         L: Rearrange<P, Status: NotRefused<verb::Rearrange>>,
     {
         let Raw { origin, layout } = self.into_raw();
-        // SAFETY: each coordinate of the result has the element of another one of `self`.
+        // SAFETY: the coordinates of the result map one to one to those of `self`, and keep their elements.
         layout.rearranged(pattern).map(|layout| unsafe { Raw { origin, layout }.view() })
     }
 }

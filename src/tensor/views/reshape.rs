@@ -36,8 +36,8 @@ impl Order for ColMajor {
     type LastFastest = False;
 }
 
-/// Gives each of `target` the one stride that steps through `source`, whose size it has. Both
-/// are listed fastest first.
+/// Sets the strides of `target` so that it lists the offsets of `source` in the same order, or refuses.
+/// The two have the same size, and their leaves come fastest first.
 #[inline]
 fn find_strides(source: &mut [FlatLeaf], target: &mut [FlatLeaf]) -> Result<(), Fault> {
     if flat::size(source) == 0 {
@@ -90,7 +90,7 @@ pub(in crate::tensor) fn check_size<S: Shape>(layout: impl IsLayout, shape: S) -
     Ok(target)
 }
 
-/// Takes one size for each top-level mode, and collapses the first of the modes `Left`.
+/// A fold over the modes' sizes. Each step makes one leaf of the first of the modes `Left`, and adds it to `Done`.
 pub struct Collapsing<O, Left, Done, St>(O, Left, Done, St);
 
 pub struct Reversing<Done>(Done);
@@ -180,7 +180,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
         _order: O,
     ) -> Result<TensorBase<Borrowed<R>, L::With<Reshaped<S>>>, Error> {
         reshaped::<S, O>(self.layout.unswizzled(), shape)
-            // SAFETY: it lists the same offsets, in `order`.
+            // SAFETY: read in `order`, the new layout lists the same offsets as the old one.
             .and_then(|plain| unsafe { self.relaid(plain) })
             .map_err(|fault| fault.during(Verb::Reshape))
     }
@@ -222,7 +222,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
         L::Plain: Collapse<O>,
     {
         collapsed::<PlainNode<L>, O>(self.layout.unswizzled().node())
-            // SAFETY: each group lists the same offsets, in `order`.
+            // SAFETY: each new leaf lists the same offsets as the mode that it replaces.
             .and_then(|plain| unsafe { self.relaid(plain) })
             .map_err(|fault| fault.during(Verb::Collapse))
     }

@@ -26,7 +26,7 @@ pub trait Vectorize<const N: usize>: TypedLayout {
 type Runs<L, const N: usize> = NodeOf<Upcasted<L, NatOfArgument<N>>>;
 
 /// [`Layout::upcast`] of a layout that is made of whole runs: one leaf of stride 1 holds them, and
-/// each other steps from run to run. Its one plain loop unrolls, so a kernel keeps no scratch.
+/// each other steps from run to run. Its one loop unrolls, so a GPU kernel needs no local memory for it.
 #[inline(always)]
 fn whole_runs<Out: Node, const N: usize>(layout: impl IsLayout) -> Result<LayoutOf<Out>, Error> {
     let (modes, mut slots) = (layout.node().leaves(), Out::blank().leaves());

@@ -42,8 +42,8 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
         L::Plain: Slice<C, Output = O>,
     {
         let (kept, offset) = self.layout.unswizzled().try_slice(coord)?;
-        // SAFETY: the fixed coordinates are in range, so each one of `kept` completes a different
-        // coordinate of `self`.
+        // SAFETY: the fixed coordinates are in range. With them, each coordinate of `kept` makes a
+        // different coordinate of `self`.
         Ok(unsafe { self.into_raw().part(kept, offset).view() })
     }
 

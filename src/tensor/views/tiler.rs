@@ -23,9 +23,11 @@ use core::ops::RangeFull;
     note = "to tile by a type parameter `X`, the layout needs the bound `strida::layouts::Tileable<X>`"
 )]
 pub trait ViewTiler: Copy + Sealed + Send + Sync {
+    /// How many modes it has: the length of a tuple, and else 1.
     type Width: Nat;
     /// Whether it has no layout in it.
     type Rectangular: Bool;
+    /// Refused if its static parts prove that it gives a position twice.
     type Aliasing: Status;
     /// A full tile.
     type Tile<A: Node>: Node;
@@ -34,16 +36,16 @@ pub trait ViewTiler: Copy + Sealed + Send + Sync {
     type Status<A: Node>: Status;
 
     fn check_injective(self) -> Result<(), Fault>;
-    /// The two results are not validated. Only their elements inside `a` may be used.
+    /// A full tile of `a`, and the grid of tiles. They are not validated, and may reach past a ragged edge.
     fn cut<A: Node>(self, a: A) -> Result<TileAndGrid<Self, A>, Fault>;
-    /// Shortens the leaves of the `tile` at a place in the `grid`, given as a digit for each of
-    /// its leaves, to the part that is inside `a`.
+    /// Shortens the leaves of `tile` to the part that is inside `a`. `digits` says which tile it is,
+    /// by a coordinate for each leaf of `grid`.
     fn clip<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize], tile: &mut [FlatLeaf]) -> Result<(), Fault>;
-    /// The index in `a` of the first element of the tile at that place.
+    /// The index in `a` of the first element of the tile at `digits`.
     fn start<A: Node>(self, a: A, grid: &[FlatLeaf], digits: &[usize]) -> usize;
 }
 
-/// The index that the first digits spell in the grid `G`, whose leaves come first in `grid`.
+/// The index in the grid `G` of the coordinate `digits`. Only the first entries of the two slices belong to `G`.
 #[inline(always)]
 fn index_in<G: Node>(grid: &[FlatLeaf], digits: &[usize]) -> usize {
     (0..count::<G>()).rev().fold(0, |index, k| index * grid[k].extent + digits[k])
@@ -94,7 +96,7 @@ impl<E: Extent> ViewTiler for E {
     type Width = U1;
     type Rectangular = True;
     type Aliasing = Fine;
-    // A plain mode needs no algebra. That keeps `tile` to a few instructions, and lets generic
+    // A mode of one leaf needs no algebra. That keeps `tile` to a few instructions, and lets generic
     // code see the tile's shape.
     type Tile<A: Node> = IfNode<A::IsLeaf, Leaf<E, A::Step>, Head<Divided<A, Leaf<E, U1>, True>>>;
     type Grid<A: Node> =

@@ -1,4 +1,4 @@
-//! Views in which two modes step along one, or one along two: windows and the diagonal.
+//! Sliding windows, which make two modes of one, and the diagonal, which makes one of two.
 
 use super::axis::{Axis, HasAxis, Number, Replaced};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
@@ -68,7 +68,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
             let (leaves, place) = (leaves.slice_mut(), count::<First<PlainNode<L>, Number<L, I>>>());
             let FlatLeaf { extent, stride, .. } = leaves[place];
             let windows = extent.saturating_sub((size - 1).saturating_mul(dilation)).div_ceil(step);
-            // With no window, no step is taken in one either.
+            // With no window the dilation is never used, so it must not make a stride overflow.
             let dilation = if windows == 0 { 0 } else { dilation };
             leaves[place] = FlatLeaf::known(windows, flat::scale(stride, step, windows)?);
             leaves[leaves.len() - 1] = FlatLeaf::known(size, flat::scale(stride, dilation, size)?);
@@ -110,7 +110,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
         // The sum fits `isize` if the diagonal takes a step, since the span does.
         let stride = if extent > 1 { rows.at(1) + columns.at(1) } else { 0 };
         let plain = Layout::from_leaves(pair(node.tail().tail(), Leaf(extent, stride)).leaves().slice());
-        // SAFETY: each coordinate is another one of `self`.
+        // SAFETY: step `i` of the diagonal is `(i, i)` of `self`, which is in range and differs for each `i`.
         or_panic(
             plain.validated().and_then(|plain| unsafe { self.relaid(plain) }).map_err(|fault| fault.during(Verb::View)),
         )
