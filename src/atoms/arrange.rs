@@ -30,9 +30,9 @@ type After<A, B> = Traced<Simplified<A>, B>;
 type AfterStatus<A, B> = TraceStatus<Simplified<A>, B>;
 
 /// Multiplies each stride by `N`.
-pub struct Stretching<N>(N);
+pub struct TimesStrides<N>(N);
 
-impl<N: Extent> Map for Stretching<N> {
+impl<N: Extent> Map for TimesStrides<N> {
     type Out<S: Extent, D: Int> = Leaf<S, Scale<D, N>>;
     type Status<S: Extent, D: Int> = Fine;
 }
@@ -63,9 +63,9 @@ pub trait Direction {
     type Order: Node;
 }
 
-pub struct Along<Atom, Warps, Order>(Atom, Warps, Order);
+pub struct DirectionOf<Atom, Warps, Order>(Atom, Warps, Order);
 
-impl<Atom: Nat, Warps: Extent, Order: Node> Direction for Along<Atom, Warps, Order> {
+impl<Atom: Nat, Warps: Extent, Order: Node> Direction for DirectionOf<Atom, Warps, Order> {
     type Atom = Atom;
     type Round = Times<Atom, Warps>;
     type Order = Order;
@@ -77,7 +77,7 @@ type Round<X> = <X as Direction>::Round;
 
 /// The thread-value layout of an operand over the directions `X` and `Y`, from that of the atom.
 /// `Starts` gives where each warp's first instruction starts.
-pub struct Operand<X, Y, Starts>(X, Y, Starts);
+pub struct OperandLayout<X, Y, Starts>(X, Y, Starts);
 
 /// The atom's own layout, in the indices of the whole tile.
 type InTile<X, Y, Atom> = After<Pair<Leaf<AtomOf<X>, U1>, Leaf<AtomOf<Y>, Length<X>>>, Atom>;
@@ -87,9 +87,9 @@ type Unpermuted<X, Y, Starts, Atom> = HCons<
     Pair<Head<InTile<X, Y, Atom>>, Starts>,
     HCons<Second<InTile<X, Y, Atom>>, Pair<Rounds<X, U1>, Rounds<Y, Length<X>>>>,
 >;
-type Permuted<X, Y> = Pair<<X as Direction>::Order, Mapped<<Y as Direction>::Order, Stretching<Length<X>>>>;
+type Permuted<X, Y> = Pair<<X as Direction>::Order, Mapped<<Y as Direction>::Order, TimesStrides<Length<X>>>>;
 
-impl<X: Direction, Y: Direction, Starts: Node> Function for Operand<X, Y, Starts> {
+impl<X: Direction, Y: Direction, Starts: Node> Function for OperandLayout<X, Y, Starts> {
     type Out<Atom: Node> = After<Permuted<X, Y>, Unpermuted<X, Y, Starts, Atom>>;
     type Status<Atom: Node> = AfterStatus<Permuted<X, Y>, Unpermuted<X, Y, Starts, Atom>>;
 }
@@ -101,7 +101,7 @@ type Warps<W, I> = Size<Nth<NodeOf<W>, I>>;
 type OneRound<W, M, N, K> =
     Three<Leaf<Times<M, Warps<W, U0>>, U1>, Leaf<Times<N, Warps<W, U1>>, U1>, Leaf<Times<K, Warps<W, U2>>, U1>>;
 /// From a warp's number to the sum of its coordinates times these steps.
-type Starts<W, StepM, StepN, StepK> = After<
+type WarpStarts<W, StepM, StepN, StepK> = After<
     Three<Leaf<Warps<W, U0>, StepM>, Leaf<Warps<W, U1>, StepN>, Leaf<Warps<W, U2>, StepK>>,
     NodeOf<RightInverseOf<W>>,
 >;
@@ -119,9 +119,9 @@ pub trait Operands {
 }
 
 impl<W: IsLayout, M: Direction, N: Direction, K: Direction> Operands for (W, M, N, K) {
-    type A = Operand<M, K, Starts<W, M::Atom, U0, Across<M, K>>>;
-    type B = Operand<N, K, Starts<W, U0, N::Atom, Across<N, K>>>;
-    type C = Operand<M, N, Starts<W, M::Atom, Across<M, N>, U0>>;
+    type A = OperandLayout<M, K, WarpStarts<W, M::Atom, U0, Across<M, K>>>;
+    type B = OperandLayout<N, K, WarpStarts<W, U0, N::Atom, Across<N, K>>>;
+    type C = OperandLayout<M, N, WarpStarts<W, M::Atom, Across<M, N>, U0>>;
     type M = Length<M>;
     type N = Length<N>;
     type K = Length<K>;
@@ -129,9 +129,9 @@ impl<W: IsLayout, M: Direction, N: Direction, K: Direction> Operands for (W, M, 
 
 type Plan<W, Orders, M, N, K> = (
     W,
-    Along<M, Warps<W, U0>, Nth<Orders, U0>>,
-    Along<N, Warps<W, U1>, Nth<Orders, U1>>,
-    Along<K, Warps<W, U2>, Nth<Orders, U2>>,
+    DirectionOf<M, Warps<W, U0>, Nth<Orders, U0>>,
+    DirectionOf<N, Warps<W, U1>, Nth<Orders, U1>>,
+    DirectionOf<K, Warps<W, U2>, Nth<Orders, U2>>,
 );
 type Planned<W, P, M, N, K> = Plan<W, <P as Tiler>::Apply<Instead, OneRound<W, M, N, K>, False>, M, N, K>;
 

@@ -10,7 +10,7 @@ use crate::meta::{
 };
 use crate::shape::{CoordOf, InRange, ShapeOps, measurable};
 use crate::tensor::api::{GridShape, PartitionBy, TileBy};
-use crate::tensor::{Picks, RunTime, TileCoord, ViewTiler};
+use crate::tensor::{Picks, TileCoord, ToCoordinate, ViewTiler};
 use crate::thread::ShareBy;
 use core::fmt;
 
@@ -25,7 +25,7 @@ pub struct Coordinates<S, Axes> {
 }
 
 /// A `usize` for each leaf of `S`.
-type Point<S> = <Mapped<Bare<S>, RunTime> as Node>::Shape;
+type Point<S> = <Mapped<Bare<S>, ToCoordinate> as Node>::Shape;
 
 /// The coordinates of `shape`, as a tensor that [`tile`](Coordinates::tile), [`share`](Coordinates::share)
 /// and the divides cut as they cut data. Unlike [`identity`](crate::identity)'s, its strides are

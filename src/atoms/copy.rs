@@ -25,7 +25,8 @@ pub struct CopyAtom<Memory, Registers> {
 }
 
 /// Each of the first `8·Count` lanes points at a row of 128 bits. The others' addresses are ignored.
-type Rows<Count> = LayoutOf<Pair<Unwrap<Moving<Times<U8, Count>, U128, Moving<Over<U4, Count>, U0>>>, Leaf<U128, U1>>>;
+type RowPointers<Count> =
+    LayoutOf<Pair<Unwrap<Moving<Times<U8, Count>, U128, Moving<Over<U4, Count>, U0>>>, Leaf<U128, U1>>>;
 /// Each lane gets two neighbours in a row from each matrix.
 type InRows<Count> = LayoutOf<Pair<Leaf<U32, U32>, Unwrap<HCons<Leaf<U32, U1>, Moving<Count, U1024>>>>>;
 /// Each lane gets two neighbours in a column from each matrix.
@@ -34,9 +35,10 @@ type InColumns<Count> = LayoutOf<
 >;
 
 /// The result of [`ldmatrix`].
-pub type Matrices<const COUNT: usize> = CopyAtom<Rows<NatOfArgument<COUNT>>, InRows<NatOfArgument<COUNT>>>;
+pub type Matrices<const COUNT: usize> = CopyAtom<RowPointers<NatOfArgument<COUNT>>, InRows<NatOfArgument<COUNT>>>;
 /// The result of [`ldmatrix_trans`].
-pub type TransposedMatrices<const COUNT: usize> = CopyAtom<Rows<NatOfArgument<COUNT>>, InColumns<NatOfArgument<COUNT>>>;
+pub type TransposedMatrices<const COUNT: usize> =
+    CopyAtom<RowPointers<NatOfArgument<COUNT>>, InColumns<NatOfArgument<COUNT>>>;
 
 #[diagnostic::on_unimplemented(
     message = "cannot use ldmatrix: it moves 1, 2 or 4 matrices",

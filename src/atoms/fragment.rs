@@ -20,18 +20,18 @@ pub trait Retile<Operand>: IsLayout {
 }
 
 /// How many instructions a thread issues along each mode of a tile of `L`.
-type Rounds<L> = <Sizes<Repeats<L>> as Node>::Shape;
+type RoundCounts<L> = <Sizes<Repeats<L>> as Node>::Shape;
 
 impl<S: Shape, D: Stride, Tile, L: IsLayout, Divided: IsLayout> Retile<ThreadValue<Tile, L>> for Layout<S, D>
 where
-    LayoutOf<Tail<NodeOf<Self>>>: TiledDivide<Rounds<L>, Output = Divided>,
+    LayoutOf<Tail<NodeOf<Self>>>: TiledDivide<RoundCounts<L>, Output = Divided>,
 {
     type Output = LayoutOf<HCons<HCons<Head<NodeOf<Self>>, Modes<Head<NodeOf<Divided>>>>, Tail<NodeOf<Divided>>>>;
 
     #[inline(always)]
     fn retiled(self, _: Internal) -> Result<Self::Output, Error> {
         let node = self.shape().zip(self.stride());
-        let divided = TiledDivide::try_tiled_divide(layout_of(node.tail()), Rounds::<L>::default())?;
+        let divided = TiledDivide::try_tiled_divide(layout_of(node.tail()), RoundCounts::<L>::default())?;
         Ok(Layout::from_leaves(pair(node.head(), divided.node()).leaves().slice()))
     }
 }

@@ -80,8 +80,8 @@ impl TensorMap {
 }
 
 /// Mode `k` of `outline`. Past its last mode, this gives one of size 1.
-const fn mode(tree: &'static Outline, k: usize) -> &'static Outline {
-    match (tree.split(), k) {
+const fn mode(outline: &'static Outline, k: usize) -> &'static Outline {
+    match (outline.split(), k) {
         (Some((first, _)), 0) => first,
         (Some((_, rest)), _) => mode(rest, k - 1),
         (None, _) => &Outline::End,
@@ -97,7 +97,7 @@ const fn of_tile<Global: Node>(tile: SharedTile) -> TensorMap {
         "the tensor must have up to 5 modes, none nested",
         &[],
     );
-    let (tree, swizzle_bytes) = (tile.layout.tree, 16 << tile.swizzle_bits());
+    let (outline, swizzle_bytes) = (tile.layout.tree, 16 << tile.swizzle_bits());
     let mut map = TensorMap {
         rank,
         modes: [0; MOST_MODES],
@@ -109,7 +109,7 @@ const fn of_tile<Global: Node>(tile: SharedTile) -> TensorMap {
     // The modes that step come first, each starting where those before it end. Those of extent 1 follow.
     let (mut placed, mut covered, mut k) = (0, 1, 0);
     while k < rank {
-        let next = mode(tree, k);
+        let next = mode(outline, k);
         if next.size() > 1 && next.at(1) == covered as isize {
             let mut index = 0;
             while index < next.size() {
@@ -127,10 +127,10 @@ const fn of_tile<Global: Node>(tile: SharedTile) -> TensorMap {
             k += 1;
         }
     }
-    tile.require(covered == tree.size(), "a box has no gaps, and no more modes than the tensor", &[]);
+    tile.require(covered == outline.size(), "a box has no gaps, and no more modes than the tensor", &[]);
     k = 0;
     while k < rank {
-        if mode(tree, k).size() == 1 {
+        if mode(outline, k).size() == 1 {
             map.modes[placed] = k;
             placed += 1;
         }

@@ -10,17 +10,17 @@ use alloc::vec::Vec;
 use ndarray::{Array, ArrayView, ArrayViewMut, Axis, Dim, Dimension, IxDyn, ShapeBuilder, StrideShape};
 
 /// The extents and the magnitudes of the strides. `D` has an axis for each leaf.
-fn unsigned_shape<D: Dimension>(modes: &[FlatLeaf]) -> StrideShape<D> {
-    let (mut extents, mut steps) = (D::zeros(modes.len()), D::zeros(modes.len()));
-    for (k, mode) in modes.iter().enumerate() {
-        (extents[k], steps[k]) = (mode.extent, mode.step());
+fn unsigned_shape<D: Dimension>(leaves: &[FlatLeaf]) -> StrideShape<D> {
+    let (mut extents, mut steps) = (D::zeros(leaves.len()), D::zeros(leaves.len()));
+    for (k, leaf) in leaves.iter().enumerate() {
+        (extents[k], steps[k]) = (leaf.extent, leaf.step());
     }
     // ndarray moves the pointer along the axes of an empty array too. Its own strides for one are 0.
-    if flat::size(modes) == 0 { extents.into() } else { extents.strides(steps) }
+    if flat::size(leaves) == 0 { extents.into() } else { extents.strides(steps) }
 }
 
-fn backward_axes(modes: &[FlatLeaf]) -> impl Iterator<Item = Axis> {
-    (0..modes.len()).filter(|&k| modes[k].stride < 0).map(Axis)
+fn backward_axes(leaves: &[FlatLeaf]) -> impl Iterator<Item = Axis> {
+    (0..leaves.len()).filter(|&k| leaves[k].stride < 0).map(Axis)
 }
 
 fn shared_array<T, L: ViewLayout, D: Dimension>(view: View<'_, T, L>) -> ArrayView<'_, T, D> {
@@ -29,8 +29,8 @@ fn shared_array<T, L: ViewLayout, D: Dimension>(view: View<'_, T, L>) -> ArrayVi
     const { assert!(L::STRIDED) };
     // SAFETY: from the lowest offset, the strides' magnitudes reach the elements that the view has
     // borrowed, which lie in one allocation. The size fits `isize`.
-    let mut array = unsafe { ArrayView::from_shape_ptr(unsigned_shape(scratch.modes()), lowest) };
-    backward_axes(scratch.modes()).for_each(|axis| array.invert_axis(axis));
+    let mut array = unsafe { ArrayView::from_shape_ptr(unsigned_shape(scratch.list_mut()), lowest) };
+    backward_axes(scratch.list_mut()).for_each(|axis| array.invert_axis(axis));
     array
 }
 
@@ -40,22 +40,23 @@ fn mutable_array<T, L: ViewLayout, D: Dimension>(view: ViewMut<'_, T, L>) -> Arr
     let (lowest, mut scratch) = (origin.wrapping_sub(layout.origin_index()), layout.scratch());
     const { assert!(L::STRIDED) };
     assert!(
-        !interleave(scratch.modes()),
+        !interleave(scratch.list_mut()),
         "cannot convert to a mutable array: the modes of {} interleave",
         layout.shown()
     );
     // SAFETY: from the lowest offset, the strides' magnitudes reach the view's elements, which lie in one
     // allocation, are distinct and are borrowed exclusively. The size fits `isize`.
-    let mut array = unsafe { ArrayViewMut::from_shape_ptr(unsigned_shape(scratch.modes()), lowest) };
-    backward_axes(scratch.modes()).for_each(|axis| array.invert_axis(axis));
+    let mut array = unsafe { ArrayViewMut::from_shape_ptr(unsigned_shape(scratch.list_mut()), lowest) };
+    backward_axes(scratch.list_mut()).for_each(|axis| array.invert_axis(axis));
     array
 }
 
 /// Whether a leaf of an injective layout steps into the span of those with shorter strides.
-fn interleave(modes: &[FlatLeaf]) -> bool {
+fn interleave(leaves: &[FlatLeaf]) -> bool {
     let reach_below =
-        |step| modes.iter().filter(move |mode| mode.step() < step).map(|mode| (mode.extent - 1) * mode.step());
-    flat::size(modes) != 0 && modes.iter().any(|mode| mode.extent > 1 && mode.step() <= reach_below(mode.step()).sum())
+        |step| leaves.iter().filter(move |leaf| leaf.step() < step).map(|leaf| (leaf.extent - 1) * leaf.step());
+    flat::size(leaves) != 0
+        && leaves.iter().any(|leaf| leaf.extent > 1 && leaf.step() <= reach_below(leaf.step()).sum())
 }
 
 /// Converts views of a strided `$Layout` into arrays of the dimension `$Dim`.

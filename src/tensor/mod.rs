@@ -29,7 +29,7 @@ pub(crate) use storage::raw::Raw;
 pub use storage::rows as arrays;
 pub(crate) use storage::{Borrowed, Storage, StorageMut};
 pub(crate) use tiling::{
-    identity::RunTime,
+    identity::ToCoordinate,
     pick::{Picks, TileCoord},
 };
 pub(crate) use views::tiler::ViewTiler;

@@ -30,14 +30,14 @@ where
 /// carries from one leaf of `tile` into the next; otherwise this returns `None`.
 #[inline(always)]
 fn by_steps<A: Node, R: Node>(tile: A, positions: impl Node) -> Option<R> {
-    let (mut result, modes) = (R::blank().leaves(), tile.leaves());
+    let (mut result, leaves) = (R::blank().leaves(), tile.leaves());
     let mut reached = ArrayOf::<usize, A::Count>::filled(0);
     let mut index = 1;
     for leaf in result.slice_mut() {
         let last = leaf.extent.checked_sub(1).filter(|_| leaf.static_extent)?;
         let mut rest = if last == 0 { 0 } else { usize::try_from(positions.at(index)).ok()? };
         leaf.stride = 0;
-        for (&FlatLeaf { extent, stride, .. }, reached) in modes.slice().iter().zip(reached.slice_mut()) {
+        for (&FlatLeaf { extent, stride, .. }, reached) in leaves.slice().iter().zip(reached.slice_mut()) {
             let digit = rest.checked_rem(extent)?;
             *reached = digit.checked_mul(last)?.checked_add(*reached).filter(|&reached| reached < extent)?;
             leaf.stride += digit as isize * stride;

@@ -99,7 +99,7 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     fn room_alike<U>(&self) -> (Allocation<U>, Strided<PlainShape<L>>) {
         let room = or_panic(Allocation::with_capacity(self.size()).map_err(|fault| fault.during(Verb::Store)));
         // Leaves are ordered by stride. Subtracting 1 wraps a stride of 0 around, so that it comes last.
-        (room, compacted(&self.layout.unswizzled(), |_, mode| mode.step().wrapping_sub(1)))
+        (room, compacted(&self.layout.unswizzled(), |_, leaf| leaf.step().wrapping_sub(1)))
     }
 
     /// A compact copy that keeps **this tensor's memory order**, which is the quickest to make. For
@@ -235,8 +235,8 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     {
         let (_, others) = self.layout.apart(mode, INTERNAL).map_err(|fault| fault.during(Verb::Reduce))?;
         let (mut sizes, layout) = (self.layout.mode_sizes(), others.c_order());
-        sizes.modes()[mode.get()].extent = 1;
-        let with_unit_mode = DynLayout::compact(sizes.modes().iter().map(|size| size.extent), true);
+        sizes.list_mut()[mode.get()].extent = 1;
+        let with_unit_mode = DynLayout::compact(sizes.list_mut().iter().map(|size| size.extent), true);
         let totals = Allocation::from(alloc::vec![identity; layout.count()]);
         let mut totals = TensorBase { storage: Owned(totals), layout: with_unit_mode };
         totals.try_reduce_from(self, identity, map, combine)?;

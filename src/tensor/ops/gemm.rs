@@ -161,7 +161,7 @@ unsafe fn try_large<T, C: TypedLayout, A: TypedLayout, B: TypedLayout>(
 ) -> bool {
     macro_rules! erased {
         ($x:ident) => {
-            large_product::Matrix {
+            large_product::ErasedMatrix {
                 origin: $x.whole.origin.wrapping_offset($x.start),
                 rows: $x.rows.leaves().slice(),
                 columns: $x.columns.leaves().slice(),

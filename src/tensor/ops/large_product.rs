@@ -6,14 +6,14 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 
 /// One matrix of a product, whose elements may be read, and if it is the product, written.
-pub struct Matrix<'a, T> {
+pub struct ErasedMatrix<'a, T> {
     pub origin: *mut T,
     pub rows: &'a [FlatLeaf],
     pub columns: &'a [FlatLeaf],
 }
 
 /// The address and the two strides of a matrix, as BLAS takes them.
-type Strided<T> = (*mut T, isize, isize);
+type BlasMatrix<T> = (*mut T, isize, isize);
 
 /// `sgemm` or `dgemm`.
 #[rustfmt::skip]
@@ -31,7 +31,7 @@ pub const fn least_volume(is_static: bool) -> usize {
 ///
 /// The sizes agree, and none is 0. The elements of `c` are distinct, and none of a factor's.
 #[inline]
-pub unsafe fn try_accumulate<T>(c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) -> bool {
+pub unsafe fn try_accumulate<T>(c: ErasedMatrix<T>, a: ErasedMatrix<T>, b: ErasedMatrix<T>) -> bool {
     let is = |known: TypeId| typeid::of::<T>() == known;
     // SAFETY: each cast is to the type that `T` is. The caller promises sizes that agree and are not 0, and
     // that `c` has distinct elements of its own.
@@ -50,7 +50,12 @@ pub unsafe fn try_accumulate<T>(c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) -> boo
 /// # Safety
 ///
 /// The sizes agree, and none is 0. The elements of `c` are distinct, and none of a factor's.
-unsafe fn accumulate<T: Copy + From<u8>>(kernel: Kernel<T>, c: Matrix<T>, a: Matrix<T>, b: Matrix<T>) {
+unsafe fn accumulate<T: Copy + From<u8>>(
+    kernel: Kernel<T>,
+    c: ErasedMatrix<T>,
+    a: ErasedMatrix<T>,
+    b: ErasedMatrix<T>,
+) {
     let (m, n, k) = (flat::size(c.rows), flat::size(c.columns), flat::size(a.columns));
     let [mut in_a, mut in_b, mut in_c] = [const { Vec::new() }; 3];
     // SAFETY: each pointer is to the caller's matrix, or to a copy of it that lives to the end of this function.
@@ -64,9 +69,9 @@ unsafe fn accumulate<T: Copy + From<u8>>(kernel: Kernel<T>, c: Matrix<T>, a: Mat
     }
 }
 
-impl<'a, T> Matrix<'a, T> {
-    fn cast<U>(self) -> Matrix<'a, U> {
-        Matrix { origin: self.origin.cast(), rows: self.rows, columns: self.columns }
+impl<'a, T> ErasedMatrix<'a, T> {
+    fn cast<U>(self) -> ErasedMatrix<'a, U> {
+        ErasedMatrix { origin: self.origin.cast(), rows: self.rows, columns: self.columns }
     }
 
     /// The matrix in place, if each mode coalesces to one stride, and else a column-major copy in `spare`.
@@ -74,7 +79,7 @@ impl<'a, T> Matrix<'a, T> {
     /// # Safety
     ///
     /// `T` is `Copy`, and `spare` is empty.
-    unsafe fn strided(&self, spare: &mut Vec<T>) -> Strided<T> {
+    unsafe fn strided(&self, spare: &mut Vec<T>) -> BlasMatrix<T> {
         let stride = |leaves| match flat::coalesce(flat::know_all(&mut PerLeaf::from_slice(leaves)), Merge::All, false)
         {
             [] => Some(1),

@@ -127,7 +127,7 @@ const fn is_flat<L: TypedLayout>() -> bool {
 #[inline]
 fn corner<L: TypedLayout>(whole: &L, part: &impl ViewLayout) -> Option<Loosened<L::Plain>> {
     let (mut sizes, mut leaves) = (part.mode_sizes(), part.scratch());
-    let theirs = if const { is_flat::<L>() } { sizes.modes() } else { leaves.modes() };
+    let theirs = if const { is_flat::<L>() } { sizes.list_mut() } else { leaves.list_mut() };
     let mut ours = whole.unswizzled().node().leaves();
     for (ours, theirs) in ours.slice_mut().iter_mut().zip(&*theirs) {
         ours.extent = ours.extent.min(theirs.extent);
@@ -158,8 +158,8 @@ unsafe fn copy_by_pieces<T: Copy>(
     let (our_leaves, their_leaves) = (dst.layout.listed_leaves(), src.layout.listed_leaves());
     let uncut = |leaves, piece, sizes| piece::Uncut { leaves, piece, sizes: if by_leaves { leaves } else { sizes } };
     let mut layouts = [
-        uncut(our_leaves.list(), ours.modes(), &*our_sizes.modes()),
-        uncut(their_leaves.list(), theirs.modes(), &*their_sizes.modes()),
+        uncut(our_leaves.list(), ours.list_mut(), &*our_sizes.list_mut()),
+        uncut(their_leaves.list(), theirs.list_mut(), &*their_sizes.list_mut()),
     ];
     piece::pad(&mut layouts, &mut |(start, leaves), inside| {
         let to = dst.operand(leaves).moved(start);
@@ -183,7 +183,7 @@ unsafe fn copy_by_pieces<T: Copy>(
 /// `dst` may be written, has none of the elements of `src`, and has its rank and no smaller mode.
 unsafe fn copy_by_index<T: Copy, L: TypedLayout>(dst: Lent<'_, T, L>, src: Lent<'_, T, impl ViewLayout>) {
     let (mut ours, mut theirs) = (dst.layout.mode_sizes(), src.layout.mode_sizes());
-    let (ours, theirs) = (ours.modes(), theirs.modes());
+    let (ours, theirs) = (ours.list_mut(), theirs.list_mut());
     for (mut rest, from) in src.layout.walk().enumerate() {
         let (mut index, mut scale) = (0, 1);
         for (ours, theirs) in ours.iter().zip(&*theirs) {

@@ -23,7 +23,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     ) -> fmt::Result {
         write!(f, "{}:", self.header())?;
         let (raw, mut sizes) = (self.raw(), self.layout.mode_sizes());
-        let mut sizes = sizes.modes().iter().map(|mode| mode.extent);
+        let mut sizes = sizes.list_mut().iter().map(|leaf| leaf.extent);
         let (rows, columns) = (sizes.next().unwrap_or(1), sizes.next().unwrap_or(1));
         let tables = self.size().checked_div(rows * columns).unwrap_or(0);
         let shown_tables = || shown(tables, limits.tables);
@@ -34,7 +34,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
             &*raw.element(raw.layout.plain_offset(row + rows * (column + columns * table)))
         };
         let width = |element| {
-            let mut width = Width(0);
+            let mut width = CharCount(0);
             cell(element, &mut width).map_or(0, |()| width.0)
         };
 
@@ -104,9 +104,9 @@ impl<L: Display> Display for Header<L> {
 }
 
 /// Counts the characters written to it.
-struct Width(usize);
+struct CharCount(usize);
 
-impl Write for Width {
+impl Write for CharCount {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0 += text.chars().count();
         Ok(())

@@ -133,7 +133,7 @@ pub fn spread(
     out: &mut ArrayVec<FlatLeaf, MOST_LOOPS>,
 ) {
     let mut leaves = leaves.iter().filter(|leaf| leaf.extent != 1);
-    for (ours, theirs) in dst.mode_sizes().modes().iter().zip(src.mode_sizes().modes()) {
+    for (ours, theirs) in dst.mode_sizes().list_mut().iter().zip(src.mode_sizes().list_mut()) {
         let mut left = ours.extent;
         while left > 1
             && let Some(leaf) = leaves.next()
@@ -188,9 +188,9 @@ where
     #[inline(always)]
     pub unsafe fn total_by_kernels(&mut self, share: Share) -> Option<T> {
         let (mut total, mut leaves) = (self.identity, self.src.layout.scratch());
-        leaves.modes().iter_mut().for_each(|leaf| leaf.stride = 0);
+        leaves.list_mut().iter_mut().for_each(|leaf| leaf.stride = 0);
         let memory = kernel::Memory::plain((&raw mut total).cast(), size_of::<T>());
-        let dst = kernel::Operand { memory, leaves: leaves.modes() };
+        let dst = kernel::Operand { memory, leaves: leaves.list_mut() };
         // SAFETY: `dst` has the source's extents, none of them 0, and its strides of 0 reach only the local `total`.
         (self.src.layout.count() == 0 || unsafe { self.by_kernels(dst, share, true) }).then_some(total)
     }
@@ -203,7 +203,7 @@ where
     #[inline(always)]
     pub unsafe fn by_index(&mut self, dst: Lent<'_, T, impl ViewLayout>) {
         let (mut ours, mut theirs) = (dst.layout.mode_sizes(), self.src.layout.mode_sizes());
-        let (ours, theirs): (&[FlatLeaf], &[FlatLeaf]) = (ours.modes(), theirs.modes());
+        let (ours, theirs): (&[FlatLeaf], &[FlatLeaf]) = (ours.list_mut(), theirs.list_mut());
         for total in 0..dst.layout.count() {
             // The source index whose kept modes are at `total`, and whose reduced modes are at `addend`.
             let index_of = |addend: usize| {

@@ -10,10 +10,10 @@ use crate::error::{Cause, Fault, require};
 use crate::flat::{self, FlatLeaf};
 use crate::meta::{Internal, Sealed};
 
-pub struct Modes(PerLeaf<FlatLeaf>);
+pub struct DynLeaves(PerLeaf<FlatLeaf>);
 
-impl Scratch for Modes {
-    fn modes(&mut self) -> &mut [FlatLeaf] {
+impl Scratch for DynLeaves {
+    fn list_mut(&mut self) -> &mut [FlatLeaf] {
         &mut self.0
     }
 }
@@ -24,7 +24,7 @@ impl Sealed for DynLayout {}
 impl ViewLayout for DynLayout {
     type Shown = Self;
     type COrder = Self;
-    type Scratch = Modes;
+    type Scratch = DynLeaves;
     type Walk = Odometer;
     type Len = usize;
     const STRIDED: bool = true;
@@ -33,8 +33,8 @@ impl ViewLayout for DynLayout {
         self.clone()
     }
 
-    fn scratch(&self) -> Modes {
-        Modes(PerLeaf::from_slice(self.leaves()))
+    fn scratch(&self) -> DynLeaves {
+        DynLeaves(PerLeaf::from_slice(self.leaves()))
     }
 
     #[inline]
@@ -51,7 +51,7 @@ impl ViewLayout for DynLayout {
     }
 
     fn mode_sizes(&self) -> impl Scratch {
-        Modes(self.leaves_by_mode().map(|leaves| FlatLeaf::known(flat::size(leaves), 0)).collect())
+        DynLeaves(self.leaves_by_mode().map(|leaves| FlatLeaf::known(flat::size(leaves), 0)).collect())
     }
 
     fn count(&self) -> usize {

@@ -13,12 +13,12 @@ use core::fmt::Display;
 
 /// A list of leaves that its user may rewrite.
 pub trait Scratch {
-    fn modes(&mut self) -> &mut [FlatLeaf];
+    fn list_mut(&mut self) -> &mut [FlatLeaf];
 }
 
 impl<A: Array<FlatLeaf>> Scratch for A {
     #[inline(always)]
-    fn modes(&mut self) -> &mut [FlatLeaf] {
+    fn list_mut(&mut self) -> &mut [FlatLeaf] {
         self.slice_mut()
     }
 }
@@ -112,7 +112,7 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
         if const { !Self::STRIDED || Self::RUNS_FORWARDS } || self.count() == 0 {
             return 0;
         }
-        flat::lowest(flat::retain(self.scratch().modes(), |mode| mode.kind != Kind::Unsigned)).unsigned_abs()
+        flat::lowest(flat::retain(self.scratch().list_mut(), |leaf| leaf.kind != Kind::Unsigned)).unsigned_abs()
     }
 }
 
@@ -163,7 +163,7 @@ pub type Strided<S> = Layout<S, <<S as Shape>::Zip<usize> as Node>::Stride>;
 /// The shape of `layout`, compact, with its leaves in the order of `key`.
 #[inline]
 pub fn compacted<L: IsLayout, K: Ord>(layout: &L, key: impl Fn(usize, FlatLeaf) -> K) -> Strided<L::Shape> {
-    let node: <L::Shape as Shape>::Zip<usize> = packed(layout.node(), |k, mode| Some(key(k, mode)));
+    let node: <L::Shape as Shape>::Zip<usize> = packed(layout.node(), |k, leaf| Some(key(k, leaf)));
     with_strides(node)
 }
 
@@ -340,5 +340,5 @@ pub fn check_fits(layout: &impl ViewLayout, len: usize) -> Result<(), Fault> {
 /// Checks that no two coordinates share an offset, as a tensor that can be written needs.
 #[inline]
 pub fn check_writable(layout: &impl ViewLayout) -> Result<(), Fault> {
-    flat::check_injective(layout.scratch().modes())
+    flat::check_injective(layout.scratch().list_mut())
 }

@@ -109,7 +109,7 @@ pub fn check_modes(
     accept: impl Fn(usize, usize) -> bool,
 ) -> Result<(), Fault> {
     let (mut ours, mut theirs) = (destination.mode_sizes(), source.mode_sizes());
-    let (ours, theirs) = (ours.modes(), theirs.modes());
+    let (ours, theirs) = (ours.list_mut(), theirs.list_mut());
     require(ours.len() == theirs.len(), Cause::RankMismatch.of(theirs.len(), ours.len()))?;
     for mode in 0..ours.len() {
         let (ours, theirs) = (ours[mode].extent, theirs[mode].extent);

@@ -10,10 +10,10 @@ use core::slice;
 #[inline]
 pub(in crate::tensor) fn contiguous_from<L: ViewLayout>(layout: &L) -> Option<isize> {
     let mut scratch = layout.scratch();
-    let modes = scratch.modes();
-    let dense = L::STRIDED && flat::cosize(modes) == layout.count();
-    let lowest = if layout.count() == 0 { 0 } else { flat::lowest(modes) };
-    (dense && flat::check_injective(modes).is_ok()).then_some(lowest)
+    let leaves = scratch.list_mut();
+    let dense = L::STRIDED && flat::cosize(leaves) == layout.count();
+    let lowest = if layout.count() == 0 { 0 } else { flat::lowest(leaves) };
+    (dense && flat::check_injective(leaves).is_ok()).then_some(lowest)
 }
 
 impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {

@@ -23,15 +23,15 @@ pub struct Identity<S: Shape, L: IsLayout> {
     modes: ArrayOf<(L, isize), Rank<Bare<S>>>,
 }
 
-pub struct RunTime;
+pub struct ToCoordinate;
 
-impl Map for RunTime {
+impl Map for ToCoordinate {
     type Out<S: Extent, D: Int> = Leaf<usize, U0>;
     type Status<S: Extent, D: Int> = Fine;
 }
 
 /// A `usize` for each top-level mode of `S`.
-pub type Coordinate<S> = <Mapped<IfNode<IsLeaf<Bare<S>>, Bare<S>, Sizes<Bare<S>>>, RunTime> as Node>::Shape;
+pub type Coordinate<S> = <Mapped<IfNode<IsLeaf<Bare<S>>, Bare<S>, Sizes<Bare<S>>>, ToCoordinate> as Node>::Shape;
 
 /// The coordinates of `shape`, as a tensor.
 ///

@@ -104,11 +104,11 @@ fn checked_position(threads: impl IsLayout, id: usize) -> Result<usize, Error> {
 #[inline(always)]
 fn position_and_id(threads: impl IsLayout, id: usize) -> (usize, isize) {
     let (mut position, mut before, mut found) = (0, 1, 0);
-    for mode in threads.node().leaves().slice() {
-        let digit = id.checked_div(mode.step()).and_then(|digit| digit.checked_rem(mode.extent)).unwrap_or(0);
+    for leaf in threads.node().leaves().slice() {
+        let digit = id.checked_div(leaf.step()).and_then(|digit| digit.checked_rem(leaf.extent)).unwrap_or(0);
         position += digit * before;
-        found += digit as isize * mode.stride;
-        before *= mode.extent;
+        found += digit as isize * leaf.stride;
+        before *= leaf.extent;
     }
     (position, found)
 }

@@ -79,7 +79,7 @@ pub type TileOf<L, X> = <L as TypedLayout>::Part<LayoutOf<TileNode<L, X>>>;
 pub type TilesAt<L, X, C> = <L as TypedLayout>::Part<LayoutOf<<C as Picks>::Picked<TileNode<L, X>, GridNode<L, X>>>>;
 
 /// A view, cut into tiles.
-pub struct Cut<T, L: TypedLayout, X: ViewTiler> {
+pub struct CutView<T, L: TypedLayout, X: ViewTiler> {
     pub raw: Raw<T, L>,
     pub tiler: X,
     pub tile: TileNode<L, X>,
@@ -89,7 +89,7 @@ pub struct Cut<T, L: TypedLayout, X: ViewTiler> {
 /// Where a tile is in its grid, as a coordinate for each of the grid's leaves.
 pub type Place<L, X> = ArrayOf<usize, Count<GridNode<L, X>>>;
 
-impl<T, L: TypedLayout, X: ViewTiler> Cut<T, L, X> {
+impl<T, L: TypedLayout, X: ViewTiler> CutView<T, L, X> {
     #[inline(always)]
     pub fn new(raw: Raw<T, L>, tiler: X) -> Result<Self, Fault> {
         let (tile, grid) = tiler.cut(raw.layout.unswizzled().node())?;
@@ -155,7 +155,7 @@ unsafe fn tile<R: Reference, L: TileBy<X>, X: ViewTiler, C: TileCoord<GridShape<
     coord: C,
 ) -> Result<TensorBase<Borrowed<R>, TilesAt<L, X, C>>, Error> {
     check_tiler::<R>(tiler)?;
-    let tile = Cut::new(raw, tiler).and_then(|cut| cut.full(coord)).map_err(|fault| fault.during(Verb::Tile))?;
+    let tile = CutView::new(raw, tiler).and_then(|cut| cut.full(coord)).map_err(|fault| fault.during(Verb::Tile))?;
     // SAFETY: `full` refuses a tile that leaves the view, and if `R` is exclusive, `check_tiler` refuses repeats.
     Ok(unsafe { tile.view() })
 }

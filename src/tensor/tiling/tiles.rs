@@ -2,7 +2,7 @@
 
 use super::clipped::Clipped;
 use super::identity::Coordinate;
-use super::tile::{Cut, GridShape, Place, TileBy, TileOf};
+use super::tile::{CutView, GridShape, Place, TileBy, TileOf};
 use crate::error::{Error, Verb, or_panic};
 use crate::layout::Layout;
 use crate::meta::{Array, Node, shape_of};
@@ -17,7 +17,7 @@ use core::marker::PhantomData;
 
 /// The tiles of a view, from [`tiles`](TensorBase::tiles). The grid's first mode runs fastest.
 pub struct Tiles<R: Reference, L: TypedLayout, X: ViewTiler> {
-    cut: Cut<R::Elem, L, X>,
+    cut: CutView<R::Elem, L, X>,
     /// The place of the next tile. It and the later ones have not been handed out.
     place: Place<L, X>,
     left: usize,
@@ -38,7 +38,7 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
     #[inline(always)]
     fn new(view: TensorBase<Borrowed<R>, L>, tiler: X) -> Result<Self, Error> {
         check_tiler::<R>(tiler)?;
-        let cut = Cut::new(view.into_raw(), tiler).map_err(|fault| fault.during(Verb::Tile))?;
+        let cut = CutView::new(view.into_raw(), tiler).map_err(|fault| fault.during(Verb::Tile))?;
         let tiles = Self { left: cut.grid.size(), cut, place: Array::filled(0), borrow: PhantomData };
         // Only the last tile of a mode can be ragged, so if that one can be clipped, all can.
         if let Some(last) = tiles.left.checked_sub(1) {
@@ -63,7 +63,7 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Tiles<R, L, X> {
         let is_full = inside.slice().iter().zip(self.cut.tile.leaves().slice()).all(|(a, b)| a.extent == b.extent);
         // Static extents ignore the clipped values, so this is a valid layout only if `is_full`.
         let full = Layout::from_leaves(inside.slice());
-        let is_empty = inside.slice().iter().any(|mode| mode.extent == 0);
+        let is_empty = inside.slice().iter().any(|leaf| leaf.extent == 0);
         let (full, shift) = self.cut.raw.layout.part(full, if is_empty { 0 } else { offset });
         let origin = self.cut.raw.origin.wrapping_offset(shift);
         let inside = full.with(Layout::from_leaves(inside.slice()));
@@ -99,9 +99,9 @@ impl<R: Reference, L: TypedLayout, X: ViewTiler> Iterator for Tiles<R, L, X> {
         self.left = self.left.checked_sub(1)?;
         // SAFETY: a tile is left, so `place` is in the grid. The loop below moves past it, so it comes only once.
         let tile = unsafe { self.at(self.place.slice()) };
-        for (digit, mode) in self.place.slice_mut().iter_mut().zip(self.cut.grid.leaves().slice()) {
+        for (digit, leaf) in self.place.slice_mut().iter_mut().zip(self.cut.grid.leaves().slice()) {
             *digit += 1;
-            if *digit < mode.extent {
+            if *digit < leaf.extent {
                 break;
             }
             *digit = 0;

@@ -47,12 +47,12 @@ type AxisStatus<A, I> = Then<
     Require<IsLeaf<Head<Skip<A, I>>>, cause::NestedMode, I>,
 >;
 
-pub(super) type Number<L, const I: usize> = <<L as TypedLayout>::Plain as AnyAxis<I>>::Number;
-pub(super) type Axis<L, const I: usize> = Head<Skip<PlainNode<L>, Number<L, I>>>;
+pub(super) type AxisNumber<L, const I: usize> = <<L as TypedLayout>::Plain as AnyAxis<I>>::Number;
+pub(super) type Axis<L, const I: usize> = Head<Skip<PlainNode<L>, AxisNumber<L, I>>>;
 pub(super) type Replaced<A, I, New> = IfNode<IsLeaf<A>, New, Chain<First<A, I>, HCons<New, Skip<A, Next<I>>>>>;
 /// `L`, with mode `I` as `S:D`.
 type WithAxis<L, const I: usize, S, D> =
-    <L as TypedLayout>::Part<LayoutOf<Replaced<PlainNode<L>, Number<L, I>, Leaf<S, D>>>>;
+    <L as TypedLayout>::Part<LayoutOf<Replaced<PlainNode<L>, AxisNumber<L, I>, Leaf<S, D>>>>;
 
 /// The layout after [`flip`](TensorBase::flip).
 pub type Flipped<L, const I: usize> = WithAxis<L, I, Size<Axis<L, I>>, Opposite<Step<Axis<L, I>>>>;
@@ -71,7 +71,7 @@ fn edited<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize, S: Extent, D: In
     edit: impl FnOnce(FlatLeaf) -> (FlatLeaf, usize),
 ) -> Raw<T, WithAxis<L, I, S, D>> {
     let mut leaves = raw.layout.unswizzled().node().leaves();
-    let leaf = &mut leaves.slice_mut()[count::<First<PlainNode<L>, Number<L, I>>>()];
+    let leaf = &mut leaves.slice_mut()[count::<First<PlainNode<L>, AxisNumber<L, I>>>()];
     let old = *leaf;
     let start;
     (*leaf, start) = edit(old);
@@ -92,7 +92,7 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     where
         L::Plain: HasAxis<I>,
     {
-        let flip = |mode: FlatLeaf| (FlatLeaf { stride: -mode.stride, ..mode }, mode.extent.saturating_sub(1));
+        let flip = |leaf: FlatLeaf| (FlatLeaf { stride: -leaf.stride, ..leaf }, leaf.extent.saturating_sub(1));
         // SAFETY: the result has each element of `self` once, in another order.
         unsafe { edited::<_, L, I, Size<Axis<L, I>>, Opposite<Step<Axis<L, I>>>>(self.into_raw(), flip).view() }
     }
@@ -125,8 +125,8 @@ impl<R: Reference, L: TypedLayout> TensorBase<Borrowed<R>, L> {
     {
         require(step != 0, Cause::ZeroExtent.fault()).map_err(|fault| fault.during(Verb::Narrow))?;
         // The stride can overflow only if the new extent is at most 1, and then it is never used.
-        let thin = |mode: FlatLeaf| {
-            (FlatLeaf::known(mode.extent.div_ceil(step), flat::scale(mode.stride, step, 1).unwrap_or(0)), 0)
+        let thin = |leaf: FlatLeaf| {
+            (FlatLeaf::known(leaf.extent.div_ceil(step), flat::scale(leaf.stride, step, 1).unwrap_or(0)), 0)
         };
         // SAFETY: the result keeps some coordinates of `self`, each once.
         Ok(unsafe { edited::<_, L, I, usize, Scale<Step<Axis<L, I>>, usize>>(self.into_raw(), thin).view() })
@@ -207,9 +207,9 @@ fn narrowed<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize>(
     raw: Raw<T, L>,
     range: impl RangeBounds<usize>,
 ) -> Result<Raw<T, Narrowed<L, I>>, Error> {
-    let extent = raw.layout.mode_sizes().modes()[I].extent;
+    let extent = raw.layout.mode_sizes().list_mut()[I].extent;
     let range = range_within(range, extent).map_err(|fault| fault.during(Verb::Narrow))?;
-    Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |mode| (FlatLeaf { extent: range.len(), ..mode }, range.start)))
+    Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |leaf| (FlatLeaf { extent: range.len(), ..leaf }, range.start)))
 }
 
 /// The same on an owner, which lends a shared view.

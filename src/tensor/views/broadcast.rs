@@ -83,12 +83,12 @@ type CanStretch<Own, Target> = RefuseIf<And<Differ<Own, Target>, Not<IsOne<Own>>
 type Stretched<M, Target> = IfNode<
     And<Known<Size<M>>, Not<IsOne<Size<M>>>>,
     M,
-    IfNode<IsLeaf<M>, Leaf<Target, IfInt<IsOne<Size<M>>, U0, Scale<Step<M>, usize>>>, Mapped<M, RunTime>>,
+    IfNode<IsLeaf<M>, Leaf<Target, IfInt<IsOne<Size<M>>, U0, Scale<Step<M>, usize>>>, Mapped<M, RunTimeLeaves>>,
 >;
 
-pub struct RunTime;
+pub struct RunTimeLeaves;
 
-impl Map for RunTime {
+impl Map for RunTimeLeaves {
     type Out<S: Extent, D: Int> = Leaf<usize, Scale<D, usize>>;
     type Status<S: Extent, D: Int> = Fine;
 }

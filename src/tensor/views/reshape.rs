@@ -41,17 +41,17 @@ impl Order for ColMajor {
 #[inline]
 fn find_strides(source: &mut [FlatLeaf], target: &mut [FlatLeaf]) -> Result<(), Fault> {
     if flat::size(source) == 0 {
-        target.iter_mut().for_each(|mode| mode.stride = 0);
+        target.iter_mut().for_each(|leaf| leaf.stride = 0);
         return Ok(());
     }
     let mut source: &[FlatLeaf] = flat::coalesce(flat::know_all(source), Merge::All, false);
     let mut current = source.next_leaf();
-    for mode in target {
-        require(current.extent.is_multiple_of(mode.extent), Cause::NoStrides.of(mode.extent, 0))?;
-        mode.stride = current.stride;
-        current = match current.extent / mode.extent {
+    for leaf in target {
+        require(current.extent.is_multiple_of(leaf.extent), Cause::NoStrides.of(leaf.extent, 0))?;
+        leaf.stride = current.stride;
+        current = match current.extent / leaf.extent {
             1 => source.next_leaf(),
-            left => FlatLeaf::known(left, current.stride * mode.extent as isize),
+            left => FlatLeaf::known(left, current.stride * leaf.extent as isize),
         };
     }
     Ok(())

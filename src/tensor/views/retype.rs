@@ -18,7 +18,7 @@ use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference};
 #[inline]
 fn retyped<S: Shape, D: Stride + StrideFor<S>, L: ViewLayout>(layout: &L) -> Option<Layout<S, D>> {
     let mut scratch = layout.scratch();
-    let old = scratch.modes();
+    let old = scratch.list_mut();
     // A leaf that never takes a step can have any stride, and in an empty view none takes one.
     let steps = |leaf: &FlatLeaf| leaf.extent > 1 && layout.count() != 0;
     old.iter_mut().filter(|leaf| !steps(leaf)).for_each(|leaf| leaf.stride = leaf.stride.abs());

@@ -23,21 +23,21 @@ pub trait Vectorize<const N: usize>: TypedLayout {
     fn in_runs(self, _: Internal) -> Result<Self::Output, Error>;
 }
 
-type Runs<L, const N: usize> = NodeOf<Upcasted<L, NatOfArgument<N>>>;
+type InRuns<L, const N: usize> = NodeOf<Upcasted<L, NatOfArgument<N>>>;
 
 /// [`Layout::upcast`] of a layout that is made of whole runs: one leaf of stride 1 holds them, and
 /// each other steps from run to run. Its one loop unrolls, so a GPU kernel needs no local memory for it.
 #[inline(always)]
 fn whole_runs<Out: Node, const N: usize>(layout: impl IsLayout) -> Result<LayoutOf<Out>, Error> {
-    let (modes, mut slots) = (layout.node().leaves(), Out::blank().leaves());
+    let (leaves, mut slots) = (layout.node().leaves(), Out::blank().leaves());
     let (mut whole, mut holders) = (true, 0);
-    for (mode, slot) in modes.slice().iter().zip(slots.slice_mut()) {
-        let (extent, stride) = if mode.extent <= 1 || mode.step().is_multiple_of(N) {
-            (mode.extent, mode.stride / N as isize)
+    for (leaf, slot) in leaves.slice().iter().zip(slots.slice_mut()) {
+        let (extent, stride) = if leaf.extent <= 1 || leaf.step().is_multiple_of(N) {
+            (leaf.extent, leaf.stride / N as isize)
         } else {
             holders += 1;
-            whole &= mode.stride == 1 && mode.extent.is_multiple_of(N);
-            (mode.extent / N, 1)
+            whole &= leaf.stride == 1 && leaf.extent.is_multiple_of(N);
+            (leaf.extent / N, 1)
         };
         whole &= flat::holds(*slot, extent, stride);
         (slot.extent, slot.stride) = (extent, stride);
@@ -52,11 +52,11 @@ where
     Argument<N>: Named,
     Self: Upcast<NatOfArgument<N>>,
 {
-    type Output = LayoutOf<Runs<Self, N>>;
+    type Output = LayoutOf<InRuns<Self, N>>;
 
     #[inline(always)]
     fn in_runs(self, _: Internal) -> Result<<Self as Vectorize<N>>::Output, Error> {
-        whole_runs::<Runs<Self, N>, N>(self)
+        whole_runs::<InRuns<Self, N>, N>(self)
     }
 }
 
@@ -67,12 +67,12 @@ where
     M: Nat + Sub<Log2<NatOfArgument<N>>, Output: Nat>,
     L: Upcast<NatOfArgument<N>>,
 {
-    type Output = Swizzled<Swizzle<B, Diff<M, Log2<NatOfArgument<N>>>, S>, LayoutOf<Runs<L, N>>, usize>;
+    type Output = Swizzled<Swizzle<B, Diff<M, Log2<NatOfArgument<N>>>, S>, LayoutOf<InRuns<L, N>>, usize>;
 
     #[inline(always)]
     fn in_runs(self, _: Internal) -> Result<Self::Output, Error> {
         let base = self.base().get();
         require(base.is_multiple_of(N), Cause::PartialGroups.of(N, 0)).map_err(|fault| fault.during(Verb::Upcast))?;
-        Ok(Swizzled::new(base / N, whole_runs::<Runs<L, N>, N>(self.plain())?))
+        Ok(Swizzled::new(base / N, whole_runs::<InRuns<L, N>, N>(self.plain())?))
     }
 }

@@ -1,6 +1,6 @@
 //! Sliding windows, which make two modes of one, and the diagonal, which makes one of two.
 
-use super::axis::{Axis, HasAxis, Number, Replaced};
+use super::axis::{Axis, AxisNumber, HasAxis, Replaced};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, FlatLeaf};
 use crate::layout::{HasNode, Layout, LayoutOf};
@@ -18,7 +18,7 @@ type Stepping<L, const I: usize> = Leaf<usize, Scale<Step<Axis<L, I>>, usize>>;
 
 /// The layout after [`windows`](TensorBase::windows).
 pub type Windows<L, const I: usize> =
-    <L as TypedLayout>::With<LayoutOf<Push<Replaced<PlainNode<L>, Number<L, I>, Stepping<L, I>>, Stepping<L, I>>>>;
+    <L as TypedLayout>::With<LayoutOf<Push<Replaced<PlainNode<L>, AxisNumber<L, I>, Stepping<L, I>>, Stepping<L, I>>>>;
 
 impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
     /// A shared view of the windows of `size` coordinates that fit in mode `I`. That mode then
@@ -65,7 +65,7 @@ impl<S: Storage, L: TypedLayout> TensorBase<S, L> {
         let slide = || {
             require(size != 0 && step != 0 && dilation != 0, Cause::ZeroExtent.fault())?;
             let mut leaves = pair(self.layout.unswizzled().node(), Unit::blank()).leaves();
-            let (leaves, place) = (leaves.slice_mut(), count::<First<PlainNode<L>, Number<L, I>>>());
+            let (leaves, place) = (leaves.slice_mut(), count::<First<PlainNode<L>, AxisNumber<L, I>>>());
             let FlatLeaf { extent, stride, .. } = leaves[place];
             let windows = extent.saturating_sub((size - 1).saturating_mul(dilation)).div_ceil(step);
             // With no window the dilation is never used, so it must not make a stride overflow.
