@@ -65,9 +65,9 @@ impl Operation<()> for Inverting {
         let pieces = pieces.slice_mut();
         let by_type = flat::left_inverse(simplified::<A, False>(a).leaves().slice(), pieces);
         if by_type.and_then(|count| flat::place(slots.slice_mut(), &pieces[..count], 0)).is_err() {
-            let mut modes = a.leaves();
+            let mut leaves = a.leaves();
             let count =
-                flat::left_inverse(flat::coalesce(flat::know_all(modes.slice_mut()), Merge::All, false), pieces)?;
+                flat::left_inverse(flat::coalesce(flat::know_all(leaves.slice_mut()), Merge::All, false), pieces)?;
             flat::validate(&pieces[..count])?;
             flat::refit(slots.slice_mut(), &mut pieces[..count])?;
         }

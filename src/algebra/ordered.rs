@@ -82,7 +82,7 @@ total! {
     fn compact_like() -> CompactLikeOf = Ranked<NodeOf<L>, True>,
     where CompactLike by |leaves| {
         let keys = leaves;
-        flat::compact(keys.slice(), leaves.slice_mut(), |_, mode| (!mode.broadcasts()).then(|| flat::by_static_stride(mode)));
+        flat::compact(keys.slice(), leaves.slice_mut(), |_, leaf| (!leaf.broadcasts()).then(|| flat::by_static_stride(leaf)));
         leaves.slice()
     }
 }
@@ -101,7 +101,7 @@ pub type TensorLike<L> = WithStrides<<L as IsLayout>::Shape, Ranked<Mapped<NodeO
 
 #[inline]
 pub fn dense<L: IsLayout>(layout: L) -> TensorLike<L> {
-    let key = |_, mode: FlatLeaf| Some(if mode.static_stride() && mode.stride != 0 { mode.step() } else { usize::MAX });
+    let key = |_, leaf: FlatLeaf| Some(if leaf.static_stride() && leaf.stride != 0 { leaf.step() } else { usize::MAX });
     with_strides::<L::Shape, Ranked<Mapped<L::Node, StorageKeys>, False>>(packed(layout.node(), key))
 }
 
@@ -190,10 +190,10 @@ pub fn try_ordered<S: Ordered<O>, O: Shape>(
     entries.slice_mut().iter_mut().for_each(|entry| entry.stride = entry.extent as isize);
     let keyed = shape.zip(Keys::<O>::read_strides(&mut entries.slice())).leaves();
     let mut wanted = keyed;
-    flat::compact(keyed.slice(), wanted.slice_mut(), |_, mode| Some(mode.stride as usize));
+    flat::compact(keyed.slice(), wanted.slice_mut(), |_, leaf| Some(leaf.stride as usize));
     // Static strides ignore the values that they are given, so they are compared afterwards.
     let layout = OrderedOf::<S, O>::from_leaves(wanted.slice());
-    let obeys = |(slot, mode): (&FlatLeaf, &FlatLeaf)| flat::holds(*slot, mode.extent, mode.stride);
+    let obeys = |(slot, leaf): (&FlatLeaf, &FlatLeaf)| flat::holds(*slot, leaf.extent, leaf.stride);
     let obeyed = is_static::<Bare<O>>() || layout.node().leaves().slice().iter().zip(wanted.slice()).all(obeys);
     require(obeyed, Cause::RunTimeOrder.fault()).map_err(|fault| fault.during(Verb::Order))?;
     Ok(layout)

@@ -45,8 +45,8 @@ total! {
     /// ```
     fn right_inverse() -> RightInverseOf = Unwrap<Links<Simplified<NodeOf<L>>>>,
     where RightInverse by |leaves| {
-        let mut modes = leaves;
-        let count = flat::right_inverse(flat::coalesce(modes.slice_mut(), Merge::KeepStatic, false), leaves.slice_mut());
+        let mut scratch = leaves;
+        let count = flat::right_inverse(flat::coalesce(scratch.slice_mut(), Merge::KeepStatic, false), leaves.slice_mut());
         &leaves.slice()[..count]
     }
 }

@@ -73,7 +73,7 @@ impl Outline {
     #[inline]
     pub(crate) const fn size(&self) -> usize {
         match self {
-            Self::Leaf(mode) => mode.extent,
+            Self::Leaf(leaf) => leaf.extent,
             Self::List(head, tail) => head.size() * tail.size(),
             Self::End => 1,
         }
@@ -89,11 +89,11 @@ impl Outline {
         }
     }
 
-    /// The offset of an index of a static tree. The last leaf has no end.
+    /// The offset of an index, where every leaf is static. Past the end, the last leaf continues.
     #[inline]
     pub(crate) const fn at(&self, index: usize) -> isize {
         match self {
-            Self::Leaf(mode) => index as isize * mode.stride,
+            Self::Leaf(leaf) => index as isize * leaf.stride,
             Self::List(head, Self::End) => head.at(index),
             Self::List(head, tail) => head.at(index % head.size()) + tail.at(index / head.size()),
             Self::End => 0,
@@ -103,7 +103,7 @@ impl Outline {
     #[inline]
     pub(crate) const fn runs_forwards(&self) -> bool {
         match self {
-            Self::Leaf(mode) => !matches!(mode.kind, Kind::Signed) && mode.stride >= 0,
+            Self::Leaf(leaf) => !matches!(leaf.kind, Kind::Signed) && leaf.stride >= 0,
             Self::List(head, tail) => head.runs_forwards() && tail.runs_forwards(),
             Self::End => true,
         }
@@ -112,7 +112,7 @@ impl Outline {
     #[inline]
     pub(crate) const fn is_static(&self) -> bool {
         match self {
-            Self::Leaf(mode) => mode.static_extent && mode.static_stride(),
+            Self::Leaf(leaf) => leaf.static_extent && leaf.static_stride(),
             Self::List(head, tail) => head.is_static() && tail.is_static(),
             Self::End => true,
         }
@@ -121,7 +121,7 @@ impl Outline {
     #[inline]
     const fn push_leaves(&self, function: &mut OffsetFunction) {
         match self {
-            Self::Leaf(mode) => function.push(mode.extent, mode.stride),
+            Self::Leaf(leaf) => function.push(leaf.extent, leaf.stride),
             Self::List(head, tail) => {
                 head.push_leaves(function);
                 tail.push_leaves(function);

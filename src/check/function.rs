@@ -5,18 +5,19 @@
 
 use crate::swizzle;
 
-/// A leaf with a second element.
+/// A leaf whose extent is above 1.
 #[derive(Clone, Copy)]
 pub struct MovingLeaf {
     pub extent: usize,
     pub stride: isize,
-    /// The index of that second element.
+    /// The index at which it takes its first step: the product of the extents before it.
     pub position: usize,
 }
 
-/// Each leaf at least doubles the size, which fits `isize`.
+/// A layout has fewer moving leaves than this, since each at least doubles the size, which fits `isize`.
 pub const MOST_MOVING: usize = isize::BITS as usize;
 
+/// A layout's function from index to offset, in a form that a `const fn` can evaluate.
 pub struct OffsetFunction {
     pub(super) moving: [MovingLeaf; MOST_MOVING],
     pub(super) count: usize,

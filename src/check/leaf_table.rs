@@ -22,8 +22,8 @@ impl LeafTable {
     #[inline]
     const fn extend(&mut self, tree: &Outline) {
         match tree {
-            Outline::Leaf(mode) => {
-                self.leaves[self.count] = (mode.extent, mode.stride);
+            Outline::Leaf(leaf) => {
+                self.leaves[self.count] = (leaf.extent, leaf.stride);
                 self.count += 1;
             }
             Outline::List(head, tail) => {

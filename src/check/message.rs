@@ -104,9 +104,9 @@ impl Message {
     #[inline]
     const fn half(&mut self, tree: &Outline, part: Part, tail: bool) {
         match (tree, part) {
-            (Outline::Leaf(mode), Part::Shape) if mode.static_extent => self.count(mode.extent),
-            (Outline::Leaf(mode), Part::Stride) if mode.static_stride() => self.signed(mode.stride),
-            (Outline::Leaf(mode), Part::Stride) if matches!(mode.kind, Kind::Signed) => self.text("isize"),
+            (Outline::Leaf(leaf), Part::Shape) if leaf.static_extent => self.count(leaf.extent),
+            (Outline::Leaf(leaf), Part::Stride) if leaf.static_stride() => self.signed(leaf.stride),
+            (Outline::Leaf(leaf), Part::Stride) if matches!(leaf.kind, Kind::Signed) => self.text("isize"),
             (Outline::Leaf(_), _) => self.text("usize"),
             (Outline::List(head, rest), _) => {
                 self.byte(if tail { b',' } else { b'(' });

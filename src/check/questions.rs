@@ -67,8 +67,8 @@ pub trait LayoutChecks: Sealed {
 
 #[inline]
 fn with_leaves(mut function: OffsetFunction, layout: impl IsLayout) -> OffsetFunction {
-    for mode in layout.node().leaves().slice() {
-        function.push(mode.extent, mode.stride);
+    for leaf in layout.node().leaves().slice() {
+        function.push(leaf.extent, leaf.stride);
     }
     function
 }
@@ -89,7 +89,7 @@ impl<L: IsLayout> LayoutChecks for L {
     fn has_shape(&self, shape: impl Shape) -> bool {
         let Ok(wanted) = crate::shape::measurable(shape) else { return false };
         let (ours, theirs) = (self.node().sizes().leaves(), wanted.sizes().leaves());
-        ours.slice().iter().map(|mode| mode.extent).eq(theirs.slice().iter().map(|mode| mode.extent))
+        ours.slice().iter().map(|leaf| leaf.extent).eq(theirs.slice().iter().map(|leaf| leaf.extent))
     }
 }
 

@@ -107,7 +107,7 @@ impl DynLayout {
             let Range { start, end } = range_within(range, old.extent)?;
             require(step != 0, Cause::ZeroExtent.fault())?;
             let extent = (end - start).div_ceil(step.unsigned_abs());
-            let mut tree = self.root().to_tree();
+            let mut tree = self.root().to_draft();
             tree.leaves[self.leaves_by_mode().take(mode).map(<[_]>::len).sum::<usize>()] =
                 FlatLeaf::known(extent, flat::scale(old.stride, step.unsigned_abs(), extent)? * step.signum());
             let first = if extent == 0 {

@@ -8,7 +8,7 @@ impl LayoutChecks for DynLayout {
     #[inline]
     fn offset_function(&self) -> OffsetFunction {
         let mut function = OffsetFunction::new(None, 0);
-        self.leaves().iter().for_each(|mode| function.push(mode.extent, mode.stride));
+        self.leaves().iter().for_each(|leaf| function.push(leaf.extent, leaf.stride));
         function
     }
 
@@ -20,6 +20,6 @@ impl LayoutChecks for DynLayout {
     fn has_shape(&self, shape: impl Shape) -> bool {
         let Ok(wanted) = crate::shape::measurable(shape) else { return false };
         let wanted = wanted.sizes().leaves();
-        self.leaves_by_mode().map(crate::flat::size).eq(wanted.slice().iter().map(|mode| mode.extent))
+        self.leaves_by_mode().map(crate::flat::size).eq(wanted.slice().iter().map(|leaf| leaf.extent))
     }
 }

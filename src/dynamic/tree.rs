@@ -36,7 +36,7 @@ pub struct Draft {
 impl Clone for Draft {
     // `SmallVec` clones its items one by one.
     fn clone(&self) -> Self {
-        self.root().to_tree()
+        self.root().to_draft()
     }
 }
 
@@ -45,7 +45,7 @@ impl Draft {
         Self { nodes: SmallVec::new(), leaves: SmallVec::new() }
     }
 
-    /// The tree that `write` makes of an empty one.
+    /// Starts an empty draft, and has `write` fill it.
     pub fn written(write: impl FnOnce(&mut Self)) -> Self {
         let mut tree = Self::new();
         write(&mut tree);
@@ -159,7 +159,7 @@ impl<'a> Part<'a> {
         self.modes().chain(core::iter::repeat(Self::UNIT)).take(rank)
     }
 
-    pub fn to_tree(self) -> Draft {
+    pub fn to_draft(self) -> Draft {
         Draft { nodes: SmallVec::from_slice(self.nodes), leaves: SmallVec::from_slice(self.leaves) }
     }
 }

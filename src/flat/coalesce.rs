@@ -7,7 +7,7 @@ use super::FlatLeaf;
 pub enum Merge {
     /// Every one that is certain.
     All,
-    /// Not those of a static extent into a run-time one after it, which later steps would miss.
+    /// Never merges a static extent into a run-time one after it, since later steps need it to stay static.
     KeepStatic,
 }
 
@@ -58,7 +58,7 @@ pub fn filter_zeros(leaves: &mut [FlatLeaf]) -> &mut [FlatLeaf] {
     leaves
 }
 
-/// Keeps the leaves with a static stride of 0, each with the stride of its position.
+/// Keeps the leaves with a static stride of 0. Each gets the product of the extents before it as its stride.
 #[inline]
 pub fn nullspace(leaves: &mut [FlatLeaf]) -> &mut [FlatLeaf] {
     let (mut position, mut kept) = (1, 0);

@@ -3,7 +3,7 @@
 use super::{FlatLeaf, retain, size, sort_by_step};
 use crate::error::{Cause, Fault, require};
 
-/// The holes between the leaves of a layout.
+/// The holes between the leaves of a layout: `(2,4):(1,6)` has the hole `3:2`, and the period 24.
 #[derive(Clone, Copy)]
 pub struct Holes {
     /// How many holes were written.
@@ -41,7 +41,7 @@ impl Holes {
         self.gap.is_some()
     }
 
-    /// The mode of `extent` periods that follows the holes.
+    /// The leaf `extent:period`, which follows the holes in a complement.
     #[inline]
     pub fn periods(self, extent: usize) -> Result<FlatLeaf, Fault> {
         Ok(FlatLeaf::known(extent, super::scale(1, self.period, extent)?))

@@ -17,8 +17,8 @@ pub fn check_positions(b: &[FlatLeaf], size: usize, overhang: bool) -> Result<()
     require(overhang || highest < size, Cause::PastEnd.of(highest, size))
 }
 
-/// Checks that `b` may number the copies of a block with these `holes`. It may count backwards by
-/// static strides, but among holes not in both directions.
+/// Checks the tiler `b` of a product whose block has these `holes`. A negative stride in `b` must be
+/// static. If the block has holes, `b` may not have both positive and negative strides.
 #[inline]
 pub fn check_copy_numbers(b: &[FlatLeaf], holes: &[FlatLeaf]) -> Result<(), Fault> {
     let both_ways = size(holes) > 1 && b.iter().any(|leaf| leaf.stride > 0 && leaf.extent > 1);
@@ -30,34 +30,34 @@ pub fn check_copy_numbers(b: &[FlatLeaf], holes: &[FlatLeaf]) -> Result<(), Faul
     require(backwards.all(|leaf| leaf.static_stride()), Cause::Unrepresentable.fault())
 }
 
-/// Walks one `leaf` of `B` through the modes of `a`, and writes the piece of it that falls in
-/// each. `digits` sums up, for each mode, the highest coordinate that `B`'s leaves reach there.
+/// Walks one `leaf` of `B` through the leaves of `a`, and writes the piece of it that falls in each.
+/// `digits[k]` sums up the highest coordinates that `B`'s leaves reach in `a[k]`, for [`check_carry`].
 #[inline]
 pub fn split(a: &[FlatLeaf], leaf: FlatLeaf, pieces: &mut [FlatLeaf], digits: &mut [usize]) -> Result<(), Fault> {
     let (mut extent, mut step) = (leaf.extent, leaf.step());
-    for (k, mode) in a.iter().enumerate() {
-        let fits = k + 1 == a.len() || extent == 1 || (extent - 1) * step < mode.extent;
+    for (k, a_leaf) in a.iter().enumerate() {
+        let fits = k + 1 == a.len() || extent == 1 || (extent - 1) * step < a_leaf.extent;
         let taken = if fits {
             extent
-        } else if step >= mode.extent {
-            require(step.checked_rem(mode.extent) == Some(0), Cause::UnevenSplit.of(step, mode.extent))?;
+        } else if step >= a_leaf.extent {
+            require(step.checked_rem(a_leaf.extent) == Some(0), Cause::UnevenSplit.of(step, a_leaf.extent))?;
             1
         } else {
-            let room = mode.extent / step;
-            require(mode.extent % step == 0, Cause::UnevenSplit.of(mode.extent, step))?;
+            let room = a_leaf.extent / step;
+            require(a_leaf.extent % step == 0, Cause::UnevenSplit.of(a_leaf.extent, step))?;
             require(extent % room == 0, Cause::UnevenSplit.of(extent, room))?;
             room
         };
-        pieces[k] = FlatLeaf::known(taken, scale(mode.stride, step, taken)?);
+        pieces[k] = FlatLeaf::known(taken, scale(a_leaf.stride, step, taken)?);
         digits[k] += (taken - 1) * step;
         extent /= taken;
-        step = step.div_ceil(mode.extent.max(1));
+        step = step.div_ceil(a_leaf.extent.max(1));
     }
     Ok(())
 }
 
-/// [`split`], or a single piece for a leaf whose step has a digit in several modes and never
-/// carries. The diagonal `3:4` of `(3,3):(3,1)` is one: each step adds 1 to both coordinates.
+/// [`split`], or a single piece if each step of `leaf` moves along several leaves of `a` at once and
+/// never carries. The diagonal `3:4` of `(3,3):(3,1)` is one: each step adds 1 to both coordinates.
 #[inline]
 pub fn cross_or_split(
     a: &[FlatLeaf],
@@ -66,11 +66,11 @@ pub fn cross_or_split(
     digits: &mut [usize],
 ) -> Result<(), Fault> {
     let steps = leaf.extent.saturating_sub(1);
-    let step_digits = a.iter().enumerate().scan(leaf.step(), |rest, (k, mode)| {
-        let extent = if k + 1 == a.len() { usize::MAX } else { mode.extent.max(1) };
+    let step_digits = a.iter().enumerate().scan(leaf.step(), |rest, (k, a_leaf)| {
+        let extent = if k + 1 == a.len() { usize::MAX } else { a_leaf.extent.max(1) };
         Some(core::mem::replace(rest, *rest / extent) % extent)
     });
-    let carries = |(mode, digit): (&FlatLeaf, usize)| steps * digit >= mode.extent;
+    let carries = |(a_leaf, digit): (&FlatLeaf, usize)| steps * digit >= a_leaf.extent;
     let [inner @ .., _] = a else { return Ok(()) };
     if steps == 0 || inner.iter().zip(step_digits.clone()).any(carries) {
         return split(a, leaf, pieces, digits);
@@ -85,7 +85,7 @@ pub fn cross_or_split(
     Ok(())
 }
 
-/// Checks that the leaves of `B` can be added up without carrying from one mode into the next.
+/// Checks that the leaves of `B` can be added up without carrying from one leaf of `a` into the next.
 #[inline]
 pub fn check_carry(a: &[FlatLeaf], digits: &[usize]) -> Result<(), Fault> {
     for k in 1..a.len() {
@@ -95,7 +95,7 @@ pub fn check_carry(a: &[FlatLeaf], digits: &[usize]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The slots of a typed composition, and scratch space with an entry for each mode of `A`.
+/// The result of a typed composition, and scratch space with an entry for each leaf of `A`.
 pub struct Composition<'a> {
     /// The leaves of the result's type, to be filled in.
     pub slots: &'a mut [FlatLeaf],
@@ -106,7 +106,7 @@ pub struct Composition<'a> {
 }
 
 impl Composition<'_> {
-    /// Composes with the modes of `a` as they stand, which gives CuTe's spelling.
+    /// Composes with the leaves of `a` as they stand, which gives CuTe's spelling.
     #[inline]
     pub fn by_type(&mut self, a: &[FlatLeaf], b: &[FlatLeaf]) -> Result<(), Fault> {
         require(size(b) != 0, Cause::Unrepresentable.fault())?;
@@ -119,7 +119,7 @@ impl Composition<'_> {
         check_carry(a, self.digits)
     }
 
-    /// Composes again, after merging the modes of `a` that turn out to be contiguous.
+    /// For when `by_type` fails: merges the leaves of `a` that turn out to be contiguous, and composes again.
     #[cold]
     #[inline]
     pub fn by_value(&mut self, a: &mut [FlatLeaf], b: &[FlatLeaf], overhang: bool) -> Result<(), Fault> {
@@ -149,7 +149,7 @@ impl Composition<'_> {
     }
 }
 
-/// How many leading modes of `a` the type of the result has stepped over for `leaf`.
+/// How many leading leaves of `a` the static stride of `leaf` steps over. The result's type has no slot for them.
 #[inline]
 fn skipped(a: &[FlatLeaf], leaf: FlatLeaf) -> usize {
     let mut step = if leaf.static_stride() { leaf.step() } else { 0 };

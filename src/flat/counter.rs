@@ -2,7 +2,8 @@
 
 use super::{FlatLeaf, offset_of, size};
 
-/// A place in the index order of some leaves. Its user keeps those, and a digit for each.
+/// How far an iteration over the offsets of some leaves has come. The caller stores the leaves, and
+/// `digits`: the current coordinate in each.
 ///
 /// The offsets come in *runs* with one stride: along the first leaf, or along all of them if each
 /// continues the one before. Within a run `next` only counts down, so a loop over it vectorises.
@@ -37,7 +38,7 @@ impl Counter {
         self.left_in_run + self.after_run
     }
 
-    /// Asks for the leaves only between runs, since listing them takes time.
+    /// The next offset. It calls `leaf_at` only between runs, since listing a typed layout's leaves takes time.
     #[inline(always)]
     pub fn next(&mut self, digits: &mut [usize], leaf_at: impl Fn(usize) -> FlatLeaf) -> Option<isize> {
         if self.left_in_run == 0 {

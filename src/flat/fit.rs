@@ -1,4 +1,6 @@
 //! Putting an answer into the leaves of a type that was chosen before the values were known.
+//!
+//! A *slot* is a leaf of that type, whose static extent or stride cannot change. A *piece* is a leaf of the answer.
 
 use super::{FlatLeaf, Kind, Merge, coalesce};
 use crate::error::{Cause, Fault, require};
@@ -41,7 +43,8 @@ pub fn place(slots: &mut [FlatLeaf], pieces: &[FlatLeaf], first: usize) -> Resul
     Ok(())
 }
 
-/// Fills `slots` with any spelling of the function `pieces`, whose leaves are all known.
+/// Fills `slots` with any leaves that give the same offsets as `pieces`, which are all [`FlatLeaf::known`].
+/// The piece `12:1` fills the slots `(4,usize):(1,4)` as `(4,3):(1,4)`.
 #[inline]
 pub fn refit(slots: &mut [FlatLeaf], pieces: &mut [FlatLeaf]) -> Result<(), Fault> {
     let pieces = coalesce(pieces, Merge::All, false);

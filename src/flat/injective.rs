@@ -32,8 +32,8 @@ fn check_interleaved(leaves: &mut [FlatLeaf]) -> Result<(), Fault> {
     require(!reaches(leaves, 0, true, &mut budget)?, Cause::Aliases.fault())
 }
 
-/// Whether some difference of two coordinates has the offset `target`. While `level`, the
-/// differences chosen so far are all 0, and one of the rest must be positive.
+/// Whether the offsets of two different coordinates differ by `target`. It tries each difference along the last
+/// leaf, and recurses. `level` says that the differences so far are all 0, so a positive one must still come.
 #[inline]
 fn reaches(leaves: &[FlatLeaf], target: i128, level: bool, budget: &mut u32) -> Result<bool, Fault> {
     let [inner @ .., leaf] = leaves else { return Ok(target == 0 && !level) };

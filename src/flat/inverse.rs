@@ -3,7 +3,8 @@
 use super::{FlatLeaf, size};
 use crate::error::{Cause, Fault, require};
 
-/// The first leaf of `a` with the static `stride`, with the stride of its position instead.
+/// The first leaf of `a` with the static `stride`. Its stride becomes its position: the product of the
+/// extents before it.
 #[inline]
 fn position_of(a: &[FlatLeaf], stride: usize) -> Option<FlatLeaf> {
     let mut position = 1;
@@ -16,7 +17,8 @@ fn position_of(a: &[FlatLeaf], stride: usize) -> Option<FlatLeaf> {
     None
 }
 
-/// Writes the chain of leaves that counts 0, 1, 2, … and returns its length.
+/// Writes the right inverse, and returns its length. It chains the leaf of stride 1, then the leaf
+/// whose stride is the product of the extents chained so far, and so on.
 #[inline]
 pub fn right_inverse(a: &[FlatLeaf], out: &mut [FlatLeaf]) -> usize {
     if a.iter().any(|leaf| leaf.static_extent && leaf.extent == 0) {
@@ -40,7 +42,7 @@ pub fn right_inverse(a: &[FlatLeaf], out: &mut [FlatLeaf]) -> usize {
 #[inline]
 pub fn left_inverse(a: &[FlatLeaf], out: &mut [FlatLeaf]) -> Result<usize, Fault> {
     require(size(a) != 0, Cause::ZeroExtent.fault())?;
-    // The leaf before the first: every offset is a multiple of its stride.
+    // Starts from a made-up leaf of stride 1, which takes the offsets below the shortest stride.
     let (mut previous, mut position, mut end) = (FlatLeaf::known(size(a), 1), 0, 1);
     let mut done = None;
     let mut count = 0;

@@ -6,7 +6,7 @@ use crate::error::{Cause, Fault, require};
 /// Checks the invariant of every layout, on which the rest of the arithmetic relies:
 ///
 /// 1. The product of the extents that are not 0 is at most `isize::MAX`.
-/// 2. So is the highest offset less the lowest, plus 1, with empty modes left out.
+/// 2. So is the highest offset less the lowest, plus 1, with empty leaves left out.
 /// 3. No stride is `isize::MIN`.
 #[inline]
 pub fn validate(leaves: &[FlatLeaf]) -> Result<(), Fault> {
@@ -41,13 +41,13 @@ pub fn lowest(leaves: &[FlatLeaf]) -> isize {
     leaves.iter().fold(0, |low, leaf| low + leaf.extent.saturating_sub(1) as isize * leaf.stride.min(0))
 }
 
-/// `stride`, taken `times` times, as the stride of a mode of `extent`.
+/// `stride * times`, as the stride of a leaf of `extent`. An overflow is refused only if that leaf takes a step.
 #[inline]
 pub fn scale(stride: isize, times: usize, extent: usize) -> Result<isize, Fault> {
     let product = isize::try_from(times).ok().and_then(|times| stride.checked_mul(times));
     match product {
         Some(product) if product != isize::MIN => Ok(product),
-        // A mode that never takes a step can have any stride.
+        // A leaf that never takes a step can have any stride.
         _ if extent <= 1 || stride == 0 => Ok(0),
         _ => Err(Cause::TooLarge.fault()),
     }

@@ -38,7 +38,7 @@ pub enum Kind {
     Signed,
 }
 
-/// One leaf, with what its type knows about it.
+/// One `extent:stride` as a value, with a record of which of the two are static in its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FlatLeaf {
     pub extent: usize,
@@ -80,7 +80,7 @@ impl FlatLeaf {
     }
 }
 
-/// Makes the algebra look at the values of `leaves`, and not at their types.
+/// Marks every leaf as static, so that run-time values can decide a merge too.
 #[inline]
 pub fn know_all(leaves: &mut [FlatLeaf]) -> &mut [FlatLeaf] {
     for leaf in leaves.iter_mut() {

@@ -21,8 +21,8 @@ pub fn upcast(leaves: &mut [FlatLeaf], n: usize) -> Result<(), Fault> {
     require(inside < n, Cause::Straddles.of(n, 0))
 }
 
-/// Counts in `n` parts of an element. They go into one leaf of stride 1: a static one if there
-/// is any, and one with a second element if there is any.
+/// Counts in `n` parts of an element. One leaf of stride 1 has its extent multiplied by `n`, and each
+/// other leaf its stride. It prefers a static stride of 1, and then an extent that is not a static 1.
 #[inline]
 pub fn downcast(leaves: &mut [FlatLeaf], n: usize) -> Result<(), Fault> {
     require(n != 0, Cause::ZeroExtent.fault())?;

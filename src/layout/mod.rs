@@ -226,8 +226,8 @@ impl<S: Shape, D: Stride> Eq for Layout<S, D> {}
 
 impl<S: Shape, D: Stride> Hash for Layout<S, D> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        for mode in self.node().leaves().slice() {
-            (mode.extent, mode.stride).hash(state);
+        for leaf in self.node().leaves().slice() {
+            (leaf.extent, leaf.stride).hash(state);
         }
     }
 }

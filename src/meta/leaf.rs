@@ -122,8 +122,8 @@ impl<S: Extent, D: Int> Node for Leaf<S, D> {
 
     #[inline(always)]
     fn read(source: &mut impl Source) -> Self {
-        let mode = source.next_leaf();
-        Self(S::from_value(mode.extent), D::from_signed(mode.stride))
+        let leaf = source.next_leaf();
+        Self(S::from_value(leaf.extent), D::from_signed(leaf.stride))
     }
 
     fn print(self, part: Part, _: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {

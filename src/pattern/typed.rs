@@ -323,8 +323,8 @@ impl<L: Left, R: Right> Sides<L, R> {
             assert!(is_fine::<CallStatus<Self, A>>(), "cannot rearrange: the pattern does not fit the static layout");
             _ = R::TAKEN;
         };
-        let modes = R::modes(self.left.axes(a)?).leaves();
-        let layout: LayoutOf<Call<Self, A>> = Layout::from_leaves(modes.slice());
+        let leaves = R::modes(self.left.axes(a)?).leaves();
+        let layout: LayoutOf<Call<Self, A>> = Layout::from_leaves(leaves.slice());
         // Only an empty mode can split into sizes whose product is too large.
         if a.size() == 0 { layout.validated() } else { Ok(layout) }
     }

@@ -174,7 +174,7 @@ pub trait ShapeOps: Shape {
     fn inner_product<D: StrideFor<Self>>(self, stride: D) -> isize {
         let leaves = stride.convert().map(|stride| self.zip(stride).leaves());
         let sum =
-            leaves.and_then(|leaves| flat::inner_product(leaves.slice().iter().map(|mode| (mode.extent, mode.stride))));
+            leaves.and_then(|leaves| flat::inner_product(leaves.slice().iter().map(|leaf| (leaf.extent, leaf.stride))));
         or_panic(sum.ok_or(Cause::TooLarge.fault().during(Verb::Multiply)))
     }
 

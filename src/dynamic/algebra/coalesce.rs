@@ -6,12 +6,12 @@ use crate::dynamic::tree::{Draft, PerLeaf};
 use crate::dynamic::{DynLayout, DynTiler};
 use crate::flat::{self, FlatLeaf, Merge};
 
-/// The modes that other operations walk, which may be none. See [`flat::coalesce`] for `keep_last`.
+/// The coalesced leaves, which may be none. See [`flat::coalesce`] for `keep_last`.
 pub fn merged(leaves: &[FlatLeaf], keep_last: bool) -> PerLeaf<FlatLeaf> {
-    let mut modes = PerLeaf::from_slice(leaves);
-    let kept = flat::coalesce(&mut modes, Merge::All, keep_last).len();
-    modes.drain(..modes.len() - kept);
-    modes
+    let mut merged = PerLeaf::from_slice(leaves);
+    let kept = flat::coalesce(&mut merged, Merge::All, keep_last).len();
+    merged.drain(..merged.len() - kept);
+    merged
 }
 
 impl DynLayout {

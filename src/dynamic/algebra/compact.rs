@@ -7,7 +7,7 @@ use crate::error::{Error, Verb, or_panic};
 use crate::flat::{self, FlatLeaf};
 use core::cmp::Reverse;
 
-/// Gives `tree` compact strides in the order of `key`, as [`flat::compact`] does.
+/// Gives the leaves compact strides in the order of `key`, as [`flat::compact`] does.
 pub fn packed<K: Ord>(mut tree: Draft, key: impl Fn(usize, FlatLeaf) -> Option<K>) -> Draft {
     flat::compact(&tree.leaves.clone(), &mut tree.leaves, key);
     tree

@@ -12,25 +12,25 @@ use alloc::vec::Vec;
 pub struct Survey {
     pub holes: Holes,
     /// The holes that have room for a second copy.
-    pub modes: Vec<FlatLeaf>,
+    pub hole_leaves: Vec<FlatLeaf>,
 }
 
 impl Survey {
     pub fn of(leaves: &[FlatLeaf]) -> Result<Self, Fault> {
-        let mut modes = Vec::with_capacity(leaves.len() + 1);
-        modes.extend_from_slice(leaves);
-        let holes = flat::holes(&mut modes)?;
-        modes.truncate(holes.count);
-        modes.retain(|hole| hole.extent != 1);
-        Ok(Self { holes, modes })
+        let mut hole_leaves = Vec::with_capacity(leaves.len() + 1);
+        hole_leaves.extend_from_slice(leaves);
+        let holes = flat::holes(&mut hole_leaves)?;
+        hole_leaves.truncate(holes.count);
+        hole_leaves.retain(|hole| hole.extent != 1);
+        Ok(Self { holes, hole_leaves })
     }
 
     /// The complement that has `periods` periods.
     pub fn filled(mut self, periods: usize) -> Result<Vec<FlatLeaf>, Fault> {
         if periods != 1 {
-            self.modes.push(self.holes.periods(periods)?);
+            self.hole_leaves.push(self.holes.periods(periods)?);
         }
-        Ok(self.modes)
+        Ok(self.hole_leaves)
     }
 }
 

@@ -16,7 +16,7 @@ pub fn check_forwards(leaves: &[FlatLeaf]) -> Result<(), Fault> {
         .try_for_each(|leaf| require(leaf.stride >= 0 || leaf.extent <= 1, Cause::NegativeStride.of(leaf.step(), 0)))
 }
 
-/// Writes `b`, with each leaf replaced by the pieces of it that fall in the modes `a`. The
+/// Writes `b`, with each leaf replaced by the pieces of it that fall in the leaves `a`. The
 /// positions of `b` have been checked.
 pub fn trace(a: &[FlatLeaf], b: Part<'_>, out: &mut Draft) -> Result<(), Fault> {
     let a = match a {
@@ -41,7 +41,7 @@ pub fn trace(a: &[FlatLeaf], b: Part<'_>, out: &mut Draft) -> Result<(), Fault> 
     flat::check_carry(a, &digits)
 }
 
-/// [`trace`] through a single mode, which has no end and so splits nothing.
+/// [`trace`] through a single leaf, which has no end and so splits nothing.
 fn scale(stride: isize, b: Part<'_>, out: &mut Draft) -> Result<(), Fault> {
     let first = out.leaves.len();
     out.push(b);
@@ -67,18 +67,18 @@ fn replace_leaves(
 fn split_empty(a: &[FlatLeaf], leaf: FlatLeaf) -> Result<Vec<FlatLeaf>, Fault> {
     let (mut extent, mut step) = (leaf.extent, leaf.step());
     let mut pieces = Vec::new();
-    for (k, mode) in a.iter().enumerate() {
+    for (k, a_leaf) in a.iter().enumerate() {
         let is_last = k + 1 == a.len() || step == 0;
-        if is_last || (extent != 1 && step < mode.extent) {
-            let room = if is_last { extent } else { mode.extent.div_ceil(step) };
+        if is_last || (extent != 1 && step < a_leaf.extent) {
+            let room = if is_last { extent } else { a_leaf.extent.div_ceil(step) };
             let taken = if room < extent && extent.is_multiple_of(room) { room } else { extent };
-            pieces.push(FlatLeaf::known(taken, flat::scale(mode.stride, step, taken)?));
+            pieces.push(FlatLeaf::known(taken, flat::scale(a_leaf.stride, step, taken)?));
             if taken == extent {
                 break;
             }
             extent /= taken;
         }
-        step = step.div_ceil(mode.extent.max(1));
+        step = step.div_ceil(a_leaf.extent.max(1));
     }
     Ok(pieces)
 }

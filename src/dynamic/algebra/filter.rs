@@ -14,7 +14,7 @@ impl DynLayout {
     /// assert_eq!(DynLayout::new((4, 3), (1, 0)).filter_zeros().to_string(), "(4,1):(1,0)");
     /// ```
     pub fn filter_zeros(&self) -> Self {
-        let mut tree = self.root().to_tree();
+        let mut tree = self.root().to_draft();
         flat::filter_zeros(&mut tree.leaves);
         Self::trusted(tree)
     }

@@ -33,7 +33,7 @@ operation! {
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).mode(1).to_string(), "3:2");
     /// ```
-    fn mode / try_mode(a, k: usize) as Select = mode(a, k).map(Part::to_tree)
+    fn mode / try_mode(a, k: usize) as Select = mode(a, k).map(Part::to_draft)
 }
 
 operation! {

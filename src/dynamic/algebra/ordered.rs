@@ -63,6 +63,6 @@ impl DynLayout {
     /// ```
     #[doc(alias = "make_layout_like")]
     pub fn compact_like(&self) -> Self {
-        Self::trusted(packed(self.root().to_tree(), |_, leaf| (leaf.stride != 0).then_some(leaf.stride)))
+        Self::trusted(packed(self.root().to_draft(), |_, leaf| (leaf.stride != 0).then_some(leaf.stride)))
     }
 }

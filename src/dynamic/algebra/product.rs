@@ -11,7 +11,7 @@ use crate::flat::{self, FlatLeaf};
 
 /// Writes the starts of the copies of `a` that `b` picks.
 pub fn pick(a: Part<'_>, b: Part<'_>, out: &mut Draft) -> Result<(), Fault> {
-    let Survey { holes, modes: mut copies } = Survey::of(a.leaves)?;
+    let Survey { holes, hole_leaves: mut copies } = Survey::of(a.leaves)?;
     flat::check_copy_numbers(b.leaves, &copies)?;
     // A period beyond `isize` matters only if `b` steps into a second one, and then the longest
     // stride makes the span too large as well.

@@ -8,7 +8,7 @@ use crate::flat::{self, FlatLeaf};
 
 fn recast(a: Part<'_>, n: usize, rewrite: fn(&mut [FlatLeaf], usize) -> Result<(), Fault>) -> Result<Draft, Fault> {
     require(isize::try_from(n).is_ok(), Cause::TooLarge.fault())?;
-    let mut tree = a.to_tree();
+    let mut tree = a.to_draft();
     rewrite(&mut tree.leaves, n).map(|()| tree)
 }
 

@@ -7,9 +7,9 @@ use crate::flat::{self, FlatLeaf};
 
 /// The leaves of the right inverse, which may be none.
 pub fn links(a: Part<'_>) -> PerLeaf<FlatLeaf> {
-    let modes = merged(a.leaves, false);
-    let mut links = modes.clone();
-    let count = flat::right_inverse(&modes, &mut links);
+    let leaves = merged(a.leaves, false);
+    let mut links = leaves.clone();
+    let count = flat::right_inverse(&leaves, &mut links);
     links.truncate(count);
     links
 }
