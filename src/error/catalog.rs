@@ -6,8 +6,8 @@
 // of a pattern.
 // Each verb of a cause with two large numbers costs 26 generated traits: list only real ones.
 //
-// A bound reads `Trait: Verb "what else than generic code may leave it unmet"`, and yields the
-// hidden `holds::Trait` that the trait rests on.
+// A bound reads `Trait: Verb "reason"`, and yields the hidden `holds::Trait` that the public trait rests on.
+// Its message blames a missing bound in generic code, and the optional reason names another way to fail.
 catalog! {
     verbs {
         Build "build a layout",

@@ -51,7 +51,7 @@ pub struct Layout<S, D> {
 
 /// The type of `L`'s leaves and nesting.
 pub type NodeOf<L> = <L as HasNode>::Node;
-/// The layout that a node spells.
+/// The `Layout` with the shape and the stride of the node `A`.
 pub type LayoutOf<A> = Layout<<A as Node>::Shape, <A as Node>::Stride>;
 /// `L`, spelled as a `Layout`. Methods return this form so that a call can follow even while
 /// the type of an integer literal is still open.
@@ -127,7 +127,7 @@ impl<S: Shape, D: Stride> Layout<S, D> {
         Self { shape, stride }
     }
 
-    /// Takes the run-time values from `leaves`, on the same terms as [`trusted`](Self::trusted).
+    /// Takes the run-time values from `leaves`. The result must be valid, or be `validated` next.
     #[inline(always)]
     pub(crate) fn from_leaves(leaves: &[flat::FlatLeaf]) -> Self {
         Self { shape: S::read_extents(&mut { leaves }), stride: D::read_strides(&mut { leaves }) }
@@ -150,8 +150,8 @@ pub(crate) fn spelled<L: IsLayout>(layout: L) -> Spelled<L> {
     Layout::trusted(layout.shape(), layout.stride())
 }
 
-/// Whether each leaf of a shape or a stride was written as a constant. A list of any length is
-/// `fn(First) -> Rest`, which is the one nested type that a macro can write without recursing.
+/// Whether each leaf in a `layout!` was written as a constant. The macro writes a `True` or a `False` for each,
+/// and chains them as `fn(A) -> fn(B) -> C`: the one nested type that it can write without recursing.
 pub trait Written {
     type Static: Bool;
 }

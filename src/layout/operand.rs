@@ -1,8 +1,11 @@
 //! What the free functions `coalesce`, `flatten`, `filter_zeros` and `take` accept.
 //!
-//! Each splits its argument into a layout and a [`Holder`], works on the layout, and has the
-//! holder rebuild a value of the argument's kind. There is a trait for each function only so
-//! that a compile error can name it.
+//! As in CuTe, each takes a shape, a layout or a tensor, and returns the same kind of thing. Rust has no
+//! overloading, so each splits its argument into a layout and a [`Holder`], works on the layout, and has
+//! the holder rebuild a value of the argument's kind.
+//!
+//! The rest of the file makes a wrong argument, such as an `Option` of a layout, give one short compile error.
+//! That error names the function, and a trait has only one message, so each function has its own traits.
 
 use super::{IsLayout, Layout, Spelled, spelled};
 use crate::error::{Fault, Verb, or_panic};
@@ -11,13 +14,17 @@ use crate::meta::{
 };
 use typenum::{UInt, UTerm};
 
-/// An argument less its layout.
+/// What remains of an argument once its layout is taken out: the storage of a tensor, or only a marker for
+/// a layout or a shape.
 pub trait Holder {
     type IsShape: Bool;
+    /// The argument's type, with `L` as its layout.
     type With<L: IsLayout>;
 
-    /// `derived` has an offset of `parent` for each of its coordinates, and repeats none that
-    /// `parent` does not repeat, unless `parent` is empty.
+    /// Puts the argument back together, with `derived` in place of its layout `parent`.
+    ///
+    /// Unsafe code relies on this, unless `parent` is empty: each offset of `derived` is one of `parent`, and
+    /// `derived` repeats an offset only if `parent` does.
     fn rebuild<L: IsLayout>(self, parent: impl IsLayout, derived: L, _: Internal) -> Result<Self::With<L>, Fault>;
 }
 
@@ -53,10 +60,12 @@ pub trait Operand: Sized {
     fn parts(self, _: Internal) -> (Self::Holder, Self::Layout);
 }
 
-/// `$Can` is a function's bound, and `$Accepts` lists its arguments. Those are a parameter of the
-/// trait and not `Self`, and associated types are named by parameters and not projected. Either
-/// way round, rustc would list every tuple, or report one bad element several times. The next solver
-/// needs them projected: it looks only ten steps deep for a cause, and a parameter takes three.
+/// Declares the traits of each function. `X: $Can` is its bound, which holds where `Any: $Accepts<X>` does.
+///
+/// `$Accepts` has an impl for each kind of argument. The argument is a parameter, because if it were `Self`,
+/// an error would list the impl for every tuple. The impls write `Layout = L` and not `X::Layout`, so that rustc
+/// reports a bad element once. Without `short_errors` they write `X::Layout`: the next solver looks only ten
+/// steps deep for a cause, and each `Layout = L` takes three.
 macro_rules! functions {
     ($($Can:ident by $Accepts:ident, $Verbose:ident, $Verb:ident, $message:tt;)*) => {$(
         #[diagnostic::on_unimplemented(
@@ -88,7 +97,7 @@ macro_rules! functions {
             accepted!($Accepts, <Any as $Accepts<X>>::Layout, <Any as $Accepts<X>>::Holder);
         }
 
-        /// [`Verbose`], with the function's message for the container `X` of any other type.
+        /// Holds where [`Verbose`] does. Where it fails, it gives the function's usual message for the container `X`.
         #[diagnostic::on_unimplemented(message = $message, label = "not accepted here")]
         pub trait $Verbose<X> {
             type Then<Y>;
@@ -143,7 +152,8 @@ macro_rules! reference {
 
 /// A type that may have static integers in it, which rustc prints in typenum's binary.
 pub trait Verbose {
-    /// `X` itself. A bound on it waits until `Self` is known to be verbose.
+    /// Always `X`. The solver can resolve `T::Then<X>` only once `T: Verbose` holds, so it checks a bound on it
+    /// only then. That keeps the short refusal in `container!` from firing for any other `T`.
     type Then<X>;
 }
 
@@ -159,8 +169,8 @@ macro_rules! verbose {
 verbose!([] UTerm, [U, B] UInt<U, B>, [S, D] Layout<S, D>);
 for_each_tuple!(verbose);
 
-/// Refuses a container of something [`Verbose`] by the container's name alone. Any other keeps
-/// the usual message, with its whole type.
+/// Refuses an `Option`, a `Result`, an array or a `Vec`. If its element is [`Verbose`], the message names only
+/// the container, as in "an `Option` is not a shape". Otherwise it is the usual one, with the whole type.
 macro_rules! container {
     ($Accepts:ident, $Verbose:ident, $Verb:ident, $Cause:ident: [$($generics:tt)*] $X:ty) => {
         #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
@@ -252,7 +262,7 @@ pub trait InTuple {}
 #[diagnostic::do_not_recommend]
 impl InTuple for AsShape {}
 
-/// A tuple of shapes. Each `$t` names a mode's value, and the layout that it stands for.
+/// Accepts a tuple of shapes. Each `$t` names both a mode's value and the type parameter for its layout.
 /// The modes are bound by `$Can`, so that the solver stops at one whose type is not yet known.
 macro_rules! tuple_operand {
     ($($T:ident $t:ident),+) => {

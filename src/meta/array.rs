@@ -16,18 +16,18 @@ pub unsafe trait Array<T: Copy>: Copy {
 
     #[inline(always)]
     fn slice(&self) -> &[T] {
-        // SAFETY: by the trait's contract, `self` is `LEN` initialised elements.
+        // SAFETY: `Self` is laid out as `[T; LEN]`, so `self` points to `LEN` aligned, initialised elements.
         unsafe { slice::from_raw_parts((&raw const *self).cast(), Self::LEN) }
     }
 
     #[inline(always)]
     fn slice_mut(&mut self) -> &mut [T] {
-        // SAFETY: as in `slice`, and the borrow is exclusive.
+        // SAFETY: `Self` is laid out as `[T; LEN]`, and `&mut self` borrows all of those elements exclusively.
         unsafe { slice::from_raw_parts_mut((&raw mut *self).cast(), Self::LEN) }
     }
 }
 
-// SAFETY: it is that array.
+// SAFETY: `Self` is `[T; N]`, and `LEN` is `N`.
 unsafe impl<T: Copy, const N: usize> Array<T> for [T; N] {
     const LEN: usize = N;
 
@@ -43,7 +43,8 @@ unsafe impl<T: Copy, const N: usize> Array<T> for [T; N] {
 #[repr(C)]
 pub struct Sixteens<High, Low>([High; 16], Low);
 
-// SAFETY: it is 17 arrays of `T`, in order and with no padding.
+// SAFETY: `High` and `Low` are laid out as arrays of `T`, and `repr(C)` puts 16 of `High` and then `Low`
+// in order with no padding, which makes `LEN` elements.
 unsafe impl<T: Copy, High: Array<T>, Low: Array<T>> Array<T> for Sixteens<High, Low> {
     const LEN: usize = 16 * High::LEN + Low::LEN;
 

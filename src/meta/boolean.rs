@@ -12,6 +12,7 @@ pub trait Bool: Bit {
     type Or<B: Bool>: Bool;
     type Xor<B: Bool>: Bool;
 
+    // `if Self { Then } else { Else }`, once for each kind, so that the result keeps its bound.
     type Bool<Then: Bool, Else: Bool>: Bool;
     type Hex<Then: Hex, Else: Hex>: Hex;
     type Nat<Then: Nat, Else: Nat>: Nat;
@@ -23,7 +24,7 @@ pub trait Bool: Bit {
     type Digit<Then: Digit, Else: Digit>: Digit;
     type Digits<Then: Digits, Else: Digits>: Digits;
 
-    /// `N + Self`.
+    /// `N + 1` if `Self` is true, else `N`.
     type Onto<N: Nat>: Nat;
 }
 

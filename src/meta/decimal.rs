@@ -17,6 +17,7 @@ pub struct D<const N: u16>;
 pub trait Digit {
     /// The last digit of `2·Self + Carry`.
     type Double<Carry: Bool>: Digit;
+    /// Whether doubling this digit carries: it is 5 or more.
     type Carries: Bool;
 }
 

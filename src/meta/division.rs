@@ -15,11 +15,12 @@ pub trait Division {
     /// Whether the divisor `By` is static and leaves nothing over.
     type Exact<By: Extent>: Bool;
 
-    /// With the digit `D` after the remainder: the dividend had it, where the divisor had a 0.
+    /// Appends the digit `D` to the remainder. From `a / b`, that gives `(16·a + D) / (16·b)`.
     type LeavingOver<D: Hex>: Division;
     /// The division by `By` of a dividend that has one more digit, `D`.
     type BringDown<D: Hex, By: Nat>: Division;
-    /// Takes `Multiple`, which is `Count` divisors, out of the remainder if it is there.
+    /// If the remainder is at least `Multiple`, which is `Count` divisors, subtracts it and adds `Count` to
+    /// the quotient.
     type Reduce<Multiple: Nat, Count: Nat>: Division;
     /// With the digits `High` before a quotient of one digit.
     type After<High: Nat>: Division;

@@ -6,9 +6,11 @@
 
 use super::{CallStatus, Fine, Function, Node};
 
+/// rustc evaluates the argument of `Evaluated<{ 0 < 1 }>`. For rust-analyzer it stays unknown.
 pub struct Evaluated<const TRUE: bool>;
 
-/// It yields the function and not its status, because an undecided solver tries out both impls.
+/// Passes `F` through once the constant is known to be true. It yields the function and not its status,
+/// because a solver that cannot decide tries out both impls, and would compute the status after all.
 pub trait Checks {
     type Chosen<F: Function>: Function;
 }
@@ -27,5 +29,5 @@ impl Function for Evaluated<false> {
     type Status<A: Node> = Fine;
 }
 
-/// [`CallStatus`], for the compiler alone.
+/// [`CallStatus`], which rustc computes and rust-analyzer skips.
 pub type DeepStatus<F, A> = CallStatus<<Evaluated<{ 0 < 1 }> as Checks>::Chosen<F>, A>;

@@ -24,6 +24,7 @@ pub trait Extent: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     #[doc(hidden)]
     fn from_value(n: usize) -> Self;
 
+    /// Whether it is static.
     #[doc(hidden)]
     type Known: Bool;
     /// The static number. It is 1 for a run-time extent, which is a harmless operand.
@@ -38,7 +39,7 @@ pub trait Extent: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     /// The last coordinate: one less, but 0 for 0.
     #[doc(hidden)]
     type Last: Extent;
-    /// `N` if `Self` is static, else run-time.
+    /// Makes a result `N` run-time if the operand `Self` is: `U4::Lift<U7>` is `U7`, and `usize::Lift<U7>` is `usize`.
     #[doc(hidden)]
     type Lift<N: Nat>: Extent;
     #[doc(hidden)]
@@ -135,9 +136,10 @@ pub type Last<A> = <A as Extent>::Last;
 pub type Plus<A, B> = <A as Extent>::Plus<B>;
 /// A static 0 absorbs a run-time factor.
 pub type Times<A, B> = <A as Extent>::Times<B>;
+/// `A / B`, rounded down.
 pub type Over<A, B> = <A as Extent>::Over<B>;
 pub type CeilOver<A, B> = <A as Extent>::CeilOver<B>;
-/// The remainder of static extents. Any other gives a harmless number.
+/// `A % B`. A run-time operand counts as 1, so the result then means nothing.
 pub type Modulo<A, B> = <<NatOf<A> as Nat>::Div<NatOf<B>> as Division>::Remainder;
 pub type Min<A, B> = IfExtent<Below<A, B>, A, IfExtent<Known<A>, B, usize>>;
 
@@ -145,9 +147,10 @@ pub type Below<A, B> = <A as Extent>::Below<B>;
 pub type NotBelow<A, B> = And<BothKnown<A, B>, Not<Below<A, B>>>;
 pub type Same<A, B> = <A as Extent>::Same<B>;
 pub type Differ<A, B> = And<BothKnown<A, B>, Not<Same<A, B>>>;
+/// Whether `A` is certain to be a multiple of `B`.
 pub type Multiple<A, B> = <A as Extent>::Multiple<B>;
 pub type NotMultiple<A, B> = And<BothKnown<A, B>, Not<Multiple<A, B>>>;
-/// Whether a mode of this extent has a second element.
+/// Whether the extent is static and above 1, so that its leaf is certain to take a step.
 pub type Moves<A> = Below<U1, A>;
 
 /// The count of binary digits in `isize::MAX`. rust-analyzer could not evaluate a constant here.

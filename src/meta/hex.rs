@@ -6,7 +6,7 @@
 use super::{Bool, False, Nat, True};
 use typenum::UInt;
 
-/// What the digits `Left` and `Self` give, in that order. `C` is what the digits below carry in.
+/// The table entry for `Left + Self`, `Left - Self` and so on. `C` is the carry from the digits below.
 pub trait With<Left> {
     type Sum: Hex;
     type SumAndOne: Hex;
@@ -26,8 +26,8 @@ pub trait With<Left> {
 
 include!(concat!(env!("OUT_DIR"), "/hex.rs"));
 
-/// What a digit may follow. Anyone can write `UInt<UTerm, B0>`, but the operations on a [`Nat`]
-/// would go wrong on a leading zero, and unsafe code trusts their results.
+/// A number other than 0. Only such a number may have more digits appended, which rules out leading zeros.
+/// Anyone can write `UInt<UTerm, B0>`, but [`Nat`]'s arithmetic would go wrong on it, and unsafe code trusts that.
 pub trait HasDigits {}
 
 impl<U, B> HasDigits for UInt<U, B> {}

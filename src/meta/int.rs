@@ -17,7 +17,7 @@ pub trait Int: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     type Abs: Extent;
     /// Whether it is static and below 0.
     type Negative: Bool;
-    /// A leaf of the same sign, and of magnitude `M`.
+    /// The stride with the sign of `Self` and the magnitude `M`.
     type With<M: Extent>: Int;
     // As aliases, these two would repeat `Self`, and a chain in generic code would grow exponentially.
     type Opposite: Int;

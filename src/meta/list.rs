@@ -121,7 +121,8 @@ impl Node for HNil {
     fn widths<M: Map>(_: &mut [usize]) {}
 }
 
-/// What the mode `H`, which the modes `T` follow, is dealt of `Other`.
+/// The part of `Other` that a [`Deal`] gives to the mode `H`, where `T` are the later modes. That is a share of a
+/// number, all of it if `T` has no leaves, or the first mode of a list.
 type Share<R, Other, H, T> =
     IfNode<And<IsLeaf<Other>, Less<U0, Count<T>>>, Leaf<<R as Deal>::Share<Size<Other>, Size<H>>, U0>, Head<Other>>;
 /// What is left of `Other` after the mode `H`.

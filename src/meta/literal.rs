@@ -17,7 +17,7 @@ include!(concat!(env!("OUT_DIR"), "/literals.rs"));
 type Then<High, const LOW: u8> =
     <<High as Nat>::Append<<Byte<LOW> as TwoDigits>::High> as Nat>::Append<<Byte<LOW> as TwoDigits>::Low>;
 
-/// Reads a constant back from a type.
+/// Reads `N` back from the type `[(); N]`.
 pub trait Counted {
     /// The length.
     const COUNT: usize;

@@ -66,13 +66,14 @@ pub trait Nat: Unsigned + Sealed + Send + Sync + Unpin {
     /// Division by 0 gives 0, and leaves everything over.
     #[doc(hidden)]
     type Div<R: Nat>: Division;
-    /// `N` divided by `Self`, given the quotient and the remainder of their last digits. It lets a
-    /// round divisor avoid the long division.
+    /// `N / Self`, where `Q` and `R` are the quotient and the remainder of their last digits. Dispatching on
+    /// the divisor lets 1, 2, 4, 8 and the multiples of 16 take a short cut past the long division.
     #[doc(hidden)]
     type Into<N: Nat, Q: Hex, R: Hex>: Division;
     /// The long division by an `R` that is not 0.
     #[doc(hidden)]
     type LongDiv<R: Nat>: Division;
+    /// The number in decimal, for compile errors.
     #[doc(hidden)]
     type Digits: Digits;
     /// Laid out as `[T; Self]`.
@@ -94,7 +95,8 @@ static_assertions::assert_not_impl_any!(FourBits<UInt<UTerm, False>, True, True,
 /// The value of a typenum integer or a tuple of them, since `default` is not `const`.
 pub(crate) const fn zero_sized<N: Default>() -> N {
     assert!(size_of::<N>() == 0);
-    // SAFETY: the type has no bytes, so this is the same value that `Default` hands to anyone.
+    // SAFETY: the assertion shows that `N` has no bytes, so there is no bit pattern to get wrong. It has a
+    // value, the one that `Default` gives, so it is not uninhabited.
     unsafe { mem::zeroed() }
 }
 
@@ -133,7 +135,7 @@ macro_rules! entry {
     ($X:ident, $R:ident, $($item:tt)+) => { <<$R as Nat>::Low as With<$X>>::$($item)+ };
 }
 
-/// The items that every number but 0 has alike. It is `$High`, and then the digit `$X`.
+/// The items that are the same for every number but 0. The number is `16·$High + $X`.
 macro_rules! positive {
     ($High:ty, $X:ident $value:literal [$a:ident $b:ident $c:ident $d:ident]) => {
         const VALUE: usize = <$High>::VALUE.saturating_mul(16) | $value;
@@ -260,7 +262,7 @@ macro_rules! long {
             type Sub<R: Nat, Borrow: Bool> =
                 Append<H::Sub<R::High, entry!($X, R, Less<Borrow>)>, DifferenceDigit<$X, R::Low, Borrow>>;
             type Less<R: Nat, OrEqual: Bool> = H::Less<R::High, entry!($X, R, Less<OrEqual>)>;
-            // `H` is not 0, so a different last digit is passed on as a 0 to compare with.
+            // If the last digits differ, this compares `H` with 0, which is false since `H` is never 0.
             type Equal<R: Nat> = H::Equal<IfNat<entry!($X, R, Same), R::High, U0>>;
             type Scale<D: Hex, Carry: Hex> =
                 Append<H::Scale<D, <D as With<$X>>::ProductHigh<Carry>>, <D as With<$X>>::ProductLow<Carry>>;

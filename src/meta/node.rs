@@ -26,11 +26,11 @@ pub enum Part {
     Stride,
 }
 
-/// What the type of a node says, as a value. A `const fn` cannot call a trait's methods, but it
-/// can walk this.
+/// The nesting and the static numbers of a node's type, as a value. A `const fn` cannot call a trait's
+/// methods, but it can walk this.
 #[derive(Clone, Copy)]
 pub enum Outline {
-    /// The number in a run-time half means nothing.
+    /// An extent or a stride that is run-time has a placeholder here.
     Leaf(FlatLeaf),
     /// A mode, and the list of those after it.
     List(&'static Outline, &'static Outline),
@@ -46,7 +46,7 @@ pub trait Function {
     type Status<A: Node>: Status;
 }
 
-/// A state that takes in leaves one by one.
+/// The state of a loop over leaves. `Take<S, D>` is the state after the leaf `S:D`, and `Out` is the result.
 pub trait Fold {
     type Take<S: Extent, D: Int>: Fold;
     type Out: Node;
@@ -69,14 +69,18 @@ pub trait Match {
     fn leaf<Other: Node>(extent: usize, other: Other) -> Result<(), Fault>;
 }
 
-/// Deals a number out over the modes of a tree: each takes a share, and passes the rest on.
-/// Where the other tree has a list instead of a number, the modes pair up.
+/// A rule for splitting one number among the modes of a shape, from left to right, as `idx2crd` and `shape_div` do.
+///
+/// Each mode gets a `Share` of the number, and the modes after it get the `Rest`. The last gets all that is left.
+/// For index 7 in the shape `(3,4)`, the first mode gets `7 % 3` and the second `7 / 3`, which gives `(1,2)`.
+/// Given a tuple in place of the number, each mode gets the entry at its own place, or 1 if there is none.
 pub trait Deal {
-    /// What a leaf of extent `S` makes of its share `N`.
+    /// The result for a leaf of extent `S` whose share is `N`.
     type Leaf<S: Extent, N: Extent>: Extent;
     type Status<S: Extent, N: Extent>: Status;
     /// The share of `N` for a mode of `Size` that is not the last.
     type Share<N: Extent, Size: Extent>: Extent;
+    /// What that mode leaves of `N` for the later ones.
     type Rest<N: Extent, Size: Extent>: Extent;
 
     fn leaf(extent: usize, n: usize) -> Result<usize, Fault>;
@@ -130,12 +134,14 @@ pub trait Node: Copy + Send + Sync + 'static {
     type Map<M: Map>: Node;
     type MapStatus<M: Map>: Status;
     type Match<M: Match, Other: Node>: Status;
+    /// Compares mode by mode, without `Match`'s check of the list itself.
     type MatchModes<M: Match, Other: Node>: Status;
     type Deal<R: Deal, Other: Node>: Node;
     type DealStatus<R: Deal, Other: Node>: Status;
 
     type Shape: Shape;
     type Stride: Stride;
+    /// The tuple `Front`, with the shape of each mode of `Self` appended.
     type ShapeAfter<Front: Shape>: Shape;
     type StrideAfter<Front: Stride>: Stride;
 
@@ -143,9 +149,9 @@ pub trait Node: Copy + Send + Sync + 'static {
     fn tail(self) -> Self::Tail;
     fn size(self) -> usize;
     fn sizes(self) -> Self::Sizes;
-    /// The offset of a single index. The last leaf has no end.
+    /// The offset of a single index. Past the end, the last leaf continues.
     fn at(self, index: usize) -> isize;
-    /// The offset in `layout` of the coordinate that `self`'s extents spell.
+    /// Reads `self` as a coordinate, whose numbers are its extents, and gives its offset in `layout`.
     fn locate<A: Node>(self, layout: A) -> isize;
     fn matches<M: Match, Other: Node>(self, other: Other) -> Result<(), Fault>;
     /// Writes the extents of `Self::Deal` to the start of `out`.
@@ -160,7 +166,7 @@ pub trait Node: Copy + Send + Sync + 'static {
     fn read(source: &mut impl Source) -> Self;
     /// Prints the shape or the stride, or for a `tail`, the rest of an open tuple.
     fn print(self, part: Part, tail: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result;
-    /// Writes how many leaves `M` makes of each leaf.
+    /// Writes, for each leaf, the count of leaves in the node that `M` replaces it by.
     fn widths<M: Map>(out: &mut [usize]);
 
     /// The leaves as values.

@@ -4,9 +4,9 @@ use super::{False, IsizeWidth, Nat, True};
 
 /// A method's own const argument, such as the `I` of `mode::<I>()`.
 ///
-/// rustc tries out a method before it reads that argument. Asked for `Const<_>: ToUInt`, it would
-/// take the caller's own `Const<N>` bound, test mode `N`, and reject the method. With an impl for each
-/// number to choose from, it waits.
+/// typenum's `Const<I>` cannot serve. rustc checks a method's bounds before it reads `I`, so in a caller with a
+/// bound on some `Const<N>`, it infers `I = N`, tests the wrong mode, and rejects the method. [`Named`] has an
+/// impl for each number, so rustc cannot choose one until it knows `I`.
 pub struct Argument<const N: usize>;
 
 pub trait Named {

@@ -14,7 +14,8 @@
 use super::decimal::Spell;
 use super::{Fine, Nat, Refused, Status, U1, cause, holds};
 
-/// Leads a refusal from `$Trait` to the message of its cause. The impl never applies.
+/// Implements `$Trait` for `Refused`, under a bound that never holds. rustc reports that bound, whose
+/// message is that of the cause.
 macro_rules! refusal {
     ($Trait:path, $Verb:ty $(, $P:ident)?) => {
         const _: () = {
@@ -95,8 +96,8 @@ impl<T> Exists for T {
 #[cfg(not(lenient_clauses))]
 impl<S: Status, Verb> NotRefused<Verb> for S {}
 
-/// Like `Report`, for a whole status. Every status has it as a bound, which keeps generic code
-/// from choosing the impl.
+/// Holds the `where` clause that [`NotRefused`] relies on. It is a supertrait of `Status`, so for a generic
+/// status rustc uses that bound in place of the impl below, and never checks the clause.
 #[rustfmt::skip]
 pub trait Judge {
     type Passed<'a, Verb> where Self: Passes<Verb>;
@@ -113,7 +114,7 @@ pub trait Passes<Verb> {}
 impl<Verb> Passes<Verb> for Fine {}
 refusal!(Passes<Verb>, Verb, Verb);
 
-/// A status that is not stuck on a generic type: see [`tersely`](super::tersely).
+/// A status that the solver can work out, since it depends on no generic type: see [`tersely`](super::tersely).
 #[cfg(short_errors)]
 pub trait Computed {
     type Proof;

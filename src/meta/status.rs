@@ -69,6 +69,7 @@ pub use messages::{Explain, cause, verb};
 include!(concat!(env!("OUT_DIR"), "/missing_bound.rs"));
 pub(crate) use with_missing_bound;
 
+/// For each public bound, a trait of the same name that only [`Fine`] meets.
 #[allow(dead_code)]
 pub mod holds {
     use super::Fine;
@@ -78,8 +79,8 @@ pub mod holds {
     include!(concat!(env!("OUT_DIR"), "/holds.rs"));
 }
 
-/// `X: given::Bound<Kind>` screens an argument `X`, in the words of that public bound. The next
-/// solver reports the first clause of an impl that fails, so this one comes first.
+/// `X: given::Bound<Kind>` checks that the argument `X` is of the right kind, and fails with the message of the
+/// public `Bound`. Put it first in an impl, since the next solver reports the first clause that fails.
 #[allow(dead_code)]
 pub mod given {
     use crate::meta::{OfKind, screen};
@@ -90,8 +91,8 @@ pub mod given {
 /// `Status: tersely::Bound<P> + Computed<Proof = P>` is [`holds`], for a bound between two or more layouts.
 ///
 /// rustc suggests adding a missing bound, and spells out its types, which for the tiles of a generic
-/// layout take 20 KB. It suggests none that has an unknown type in it, and where the status is stuck,
-/// so is `P`.
+/// layout take 20 KB. It suggests no bound that has an unknown type in it. In generic code the status
+/// cannot be computed, so `P` stays unknown, and the suggestion is left out.
 #[cfg(short_errors)]
 pub mod tersely {
     use super::{Fine, Refused, holds};

@@ -13,7 +13,7 @@ pub trait Shape: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     /// Pairs each extent with its stride. An integer in `D` serves a whole tuple of extents.
     #[doc(hidden)]
     type Zip<D: Stride>: Node;
-    /// One mode more. A full tuple takes it into its last mode.
+    /// The tuple with `X` appended. A tuple of 12 appends it to its last mode instead.
     #[doc(hidden)]
     type Push<X: Shape>: Shape;
 
@@ -29,7 +29,7 @@ pub trait Shape: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
     label = "not an integer, nor a tuple of up to 12 of them"
 )]
 pub trait Stride: Copy + Default + Sealed + Send + Sync + Unpin + 'static {
-    /// The nesting and the strides, under extents of 1.
+    /// The stride as a node, with extents of 1.
     #[doc(hidden)]
     type Profile: Node;
     #[doc(hidden)]

@@ -17,8 +17,9 @@ impl Function for Fitting {
     type Status<A: Node> = StatusOf<FoldLeft<IfNode<Modest<FoldLeft<A, Bits<U0>>>, HNil, A>, Measure<U1, U1, True>>>;
 }
 
-/// Adds up the binary digits of the extents. A leaf whose stride has more than `ModestWidth`
-/// counts as that many, so a total below it means that size and strides each fit half an `isize`.
+/// A cheap test that spares most layouts the exact [`Measure`]. It adds up the bit widths of the extents,
+/// and adds `ModestWidth` for a stride wider than that. If the total stays below `ModestWidth`, the size and
+/// each stride fit in half the bits of an `isize`, so the span fits too.
 pub struct Bits<Total>(Total);
 
 type ModestWidth = NatOf<Over<IsizeWidth, U2>>;
@@ -31,8 +32,8 @@ impl<Total: Nat> Fold for Bits<Total> {
     type Status = Fine;
 }
 
-/// Sums up the static leaves. It stops growing once it is too large, which bounds the depth of
-/// the solver's recursion.
+/// Computes the size and the span of the static leaves. `Small` says that both still fit `isize`. Once they
+/// do not, they are reset to 1, which bounds the depth of the solver's recursion.
 pub struct Measure<Size, Span, Small>(Size, Span, Small);
 
 impl<Size: Nat, Span: Nat, Small: Bool> Fold for Measure<Size, Span, Small> {

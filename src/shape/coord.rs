@@ -44,7 +44,7 @@ impl Match for InRange {
     }
 }
 
-/// Deals an index out as a digit for each leaf.
+/// Splits an index into a coordinate for each leaf, the first running fastest: CuTe's `idx2crd`.
 pub struct Digits;
 
 impl Deal for Digits {
