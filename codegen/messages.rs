@@ -166,7 +166,7 @@ fn message_without_numbers(verb: &str, cause: &Cause) -> String {
     out
 }
 
-/// The bounds that a chain of operations on a view asks for, and that its rank alone can meet.
+/// The bounds that `HasRank` can meet for a view, so that their message suggests it too.
 const MET_BY_RANK: &[&str] = &["HasAxis", "Select", "Slice"];
 
 /// The bounds that are not at the crate's root.

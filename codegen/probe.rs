@@ -4,14 +4,14 @@ use std::path::Path;
 use std::process::{Command, Output};
 use std::{env, fs, io};
 
-/// With this variable set, the build is that of a compiler that has no lenient clauses.
+/// Setting this variable makes the build act as if the compiler rejected [`LENIENT_CLAUSES`].
 pub const STRICT: &str = "STRIDA_STRICT_CLAUSES";
 
 /// What cargo runs rustc through, outermost first. A wrapper may add flags.
 pub const WRAPPERS: [&str; 2] = ["RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"];
 
 /// The trick of `NotRefused` in `meta/report.rs`, at its smallest. It compiles if rustc leaves the
-/// `where` clause of a generic associated type unchecked under a binder. None promises to.
+/// `where` clause of a generic associated type unchecked under a binder. No version promises to.
 const LENIENT_CLAUSES: &str = "
     pub trait Passes {}
     pub trait Judge { type Passed<'a> where Self: Passes; }

@@ -143,6 +143,7 @@ impl<T: Shape> Operation<T> for Covering {
 /// [`Covering`], with the grid of blocks in the order `O`.
 pub struct CoveringBy<O>(O);
 
+/// The compact grid, in the order `O`, of the blocks `A` that fill the target `T`.
 type OrderedGrid<A, T, O> = InOrder<<Counts<A, T> as Node>::Shape, O>;
 
 impl<T: Shape, O: Shape> Operation<T> for CoveringBy<O> {

@@ -41,9 +41,10 @@ impl<KeepStatic: Bool, KeepLast: Bool, Done: Node> Fold for Merging<KeepStatic, 
 /// Whether the first leaf of `List` is certain to start where `S:D` ends.
 type Continues<S, D, List> = And<Not<IsNil<List>>, SameStride<Scale<D, S>, Step<Head<List>>>>;
 
-/// Every merge that is certain.
+/// `A`, coalesced with every merge that is certain.
 pub type Merged<A> = Unwrap<OutOf<FoldRight<A, Merging<False, False, HNil>>>>;
-/// The list of modes that other operations walk: CuTe's merges, which keep static extents.
+/// `A` as the list of leaves that other operations work on. It is coalesced, but as in CuTe, a static extent
+/// is not merged into a run-time one after it.
 pub type Simplified<A, KeepLast = False> = OutOf<FoldRight<A, Merging<True, KeepLast, HNil>>>;
 
 #[inline]
@@ -86,6 +87,7 @@ pub fn coalesce<X: CanCoalesce<Layout = L, Holder = H>, L: IsLayout, H: Holder>(
     })
 }
 
+/// What the free [`coalesce`] makes of `L`: the size alone for a shape, else the coalesced layout.
 type Simplest<H, L> = LayoutOf<IfNode<<H as Holder>::IsShape, Leaf<Size<NodeOf<L>>, U0>, Merged<NodeOf<L>>>>;
 
 pub struct Coalescing;

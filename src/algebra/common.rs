@@ -9,11 +9,12 @@ use crate::meta::{
     Not, One, OutOf, Same, Shape, Size, Stride, U1, Unwrap,
 };
 
-/// Takes the links `S:Position` of the other layout's right inverse, for as long as `A` has the
-/// same ones. It stops, with a run-time `Reached`, at the first that is shorter or not static.
+/// Takes the leaves `S:Position` of the other layout's right inverse, for as long as that of `A` has the same
+/// ones. `Reached` is their size so far. At the first that differs or is not static, it becomes `usize`,
+/// which matches no stride and so ends the search.
 pub struct Agreeing<A, Reached, Done>(A, Reached, Done);
 
-/// The part that the link `S:Position` shares with the list `Found`, as a list.
+/// A list of the leaf `S:Position`, cut down to the extent of `Found`. It is empty unless both exist and are static.
 type Shared<S, Position, Found> = IfNode<
     And<Not<IsNil<Found>>, And<BothKnown<S, Size<Found>>, Known<Position>>>,
     One<Leaf<Min<S, Size<Found>>, Position>>,

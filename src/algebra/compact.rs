@@ -15,6 +15,7 @@ use core::convert::identity;
 /// gets stride 0.
 pub struct Packing<FromLeft, Product, Done>(FromLeft, Product, Done);
 
+/// The leaf `S:Stride`, or `1:0` for a static extent of 1.
 pub type Packed<S, Stride> = Leaf<S, <Stride as Extent>::ZeroIf<IsOne<S>>>;
 
 impl<FromLeft: Bool, Product: Extent, Done: Node> Fold for Packing<FromLeft, Product, Done> {
@@ -68,7 +69,7 @@ pub trait CompactShape: CompactStrides {}
 #[cfg_attr(short_errors, diagnostic::do_not_recommend)]
 impl<S: Shape> CompactShape for S where Fits<Bare<S>>: NotRefused<verb::Build> {}
 
-/// The strides, which exist for a shape that is too large as well: else it would be a second error.
+/// The compact strides of any shape, even one that is too large, so that such a shape is only one error.
 pub trait CompactStrides: Shape {
     type ColMajor: Stride;
     type RowMajor: Stride;

@@ -56,7 +56,7 @@ impl<Covered: Extent> Function for Surveying<Covered> {
     type Status<A: Node> = StatusOf<Surveyed<A, Covered>>;
 }
 
-/// The part of a complement that does not depend on its target.
+/// The period and the holes of `A`: the part of a complement that does not depend on its target.
 pub type Survey<A, Covered = U0> = Call<Surveying<Covered>, A>;
 pub type SurveyStatus<A, Covered = U0> = CallStatus<Surveying<Covered>, A>;
 /// The span of the layout with its holes filled: the stride at which that pattern repeats.
@@ -77,8 +77,10 @@ impl<Count: Extent, Target: Node> Function for Filling<Count, Target> {
     type Status<Survey: Node> = Fine;
 }
 
+/// The holes, and then the leaves `Factor:Period` and `Count:Factor·Period`, less any of extent 1.
 type FilledWith<Holes, Period, Count, Factor> =
     Unwrap<WithMode<WithMode<Holes, Factor, Period>, Count, Times<Factor, Period>>>;
+/// How many whole periods the static extent `Leading` is, or 1 if it is no multiple.
 type StaticFactor<Leading, Period> = IfExtent<Multiple<Leading, Period>, Over<Leading, Period>, U1>;
 
 /// The product of the extents before the first run-time one.
@@ -158,6 +160,7 @@ impl<T: Shape> Operation<T> for Complementing {
     }
 }
 
+/// The operation `complement()`, whose target is the layout's own span.
 pub struct WithinSpan;
 
 type Span<A> = Leaf<Plus<Reach<A>, U1>, U0>;

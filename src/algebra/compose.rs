@@ -20,9 +20,9 @@ use crate::meta::{
     StatusOf, Step, Stride, Tail, Then, Times, U0, U1, Unwrap, all, cause, count, given, holds,
 };
 
-/// What is left of a leaf, `S:D`, as it arrives at the mode `Current`. That mode is dealt with
-/// only when another follows, because the last mode has no end. `Pieces` are the leaves of the
-/// result so far: one for each mode that the leaf did not step over.
+/// Splits one leaf of `B` over the modes of `A`. `S:D` is what is left of the leaf on reaching the mode `Current`.
+/// A mode is handled only when the next arrives, because the last has no end and takes all that is left.
+/// `Pieces` are the leaves of the result so far: one for each mode that the leaf did not step over.
 pub struct Walk<S, D, Current, Pieces, St>(S, D, Current, Pieces, St);
 
 impl<S: Extent, D: Extent, Current: Node, Pieces: Node, St: Status> Fold for Walk<S, D, Current, Pieces, St> {
@@ -50,8 +50,8 @@ type Room<D, A> = CeilOver<A, D>;
 /// Whether the leaf is certain to leave nothing in that mode.
 type StepsOver<S, D, A> = Or<IsOne<S>, NotBelow<D, A>>;
 
-// An uneven split may still work out if run-time modes turn out contiguous, so it makes the next
-// three run-time.
+// An uneven split may still work out if run-time modes turn out contiguous, so for one the next
+// three aliases give `usize`.
 
 /// How much of the extent `S` falls in a mode with that room.
 type ExtentHere<S, Room> = IfExtent<NotBelow<Room, S>, S, IfExtent<Multiple<S, Room>, Room, usize>>;
@@ -75,8 +75,9 @@ type SplitStatus<S, D, A> = IfStatus<
     Fine,
 >;
 
-/// Writes the step of a static leaf in the digits of the modes, and sums up their `Offset`. `Rest`
-/// is what is left of the step at the mode `Current`, which has no end unless another follows.
+/// Keeps a static leaf whole that moves along several modes at once, as a diagonal does. It splits the leaf's
+/// stride into a coordinate for each mode, and sums up their `Offset`, which is the stride of the result.
+/// `Rest` is what is left of the stride at the mode `Current`. The last mode takes all of it.
 pub struct Crossing<S, Rest, Current, Offset, St>(S, Rest, Current, Offset, St);
 
 impl<S: Extent, Rest: Extent, Current: Node, Offset: Int, St: Status> Fold for Crossing<S, Rest, Current, Offset, St> {
@@ -91,7 +92,7 @@ impl<S: Extent, Rest: Extent, Current: Node, Offset: Int, St: Status> Fold for C
     type Status = St;
 }
 
-/// A leaf of stride 0 stays in the first mode.
+/// The finished [`Walk`] of the leaf `Of` through the modes `A`. A leaf of stride 0 stays in the first mode.
 type Walked<A, Of> =
     FoldLeft<IfNode<IsZero<Abs<Step<Of>>>, HNil, Tail<A>>, Walk<Size<Of>, Abs<Step<Of>>, Head<A>, HNil, Fine>>;
 type Crossed<A, Of> = FoldLeft<Tail<A>, Crossing<Size<Of>, Abs<Step<Of>>, Head<A>, U0, Fine>>;
@@ -104,7 +105,7 @@ impl<A: Node> Function for ByWalking<A> {
     type Status<Of: Node> = StatusOf<Walked<A, Of>>;
 }
 
-/// Takes a leaf whose walk was refused by a [`Crossing`]. If that fails too, the first refusal stands.
+/// Tries a [`Crossing`] for a leaf whose walk was refused. If that fails too, the walk's refusal stands.
 pub struct ByCrossing<A>(A);
 
 impl<A: Node> Function for ByCrossing<A> {
@@ -115,6 +116,7 @@ impl<A: Node> Function for ByCrossing<A> {
 /// Sends each leaf of `B` through the list of modes `A`. The result nests as `B` does.
 pub struct Through<A, Certain>(A, Certain);
 
+/// Chooses the walk for the leaf `Of`, or the crossing if the walk is certain to be refused.
 type Route<A, Certain, Of> =
     IfFunction<And<Certain, Not<IsFine<StatusOf<Walked<A, Of>>>>>, ByCrossing<A>, ByWalking<A>>;
 
@@ -157,10 +159,11 @@ impl<End: Extent, Total: Extent> Fold for HighestBelow<End, Total> {
     type Status = Fine;
 }
 
-/// A leaf that goes past `End` was split there, after its last step below it.
+/// The highest position below `End` in `Steps` steps of `D`. A leaf that goes further is split at `End`,
+/// so that is `End - D`.
 type Highest<Steps, D, End> = IfExtent<Below<Times<Steps, D>, End>, Times<Steps, D>, Difference<End, D>>;
 
-/// `B` through the simplified modes `A`.
+/// The composition `A ∘ B`, where `A` is already [`Simplified`].
 pub type Traced<A, B> = Mapped<B, Tracing<A, B>>;
 
 pub type TraceStatus<A, B> = IfStatus<
@@ -168,7 +171,7 @@ pub type TraceStatus<A, B> = IfStatus<
     Then<MapStatus<B, Tracing<A, B>>, StatusOf<FoldLeft<CanCarry<A, B>, Carries<B, U1, Fine>>>>,
     Fine,
 >;
-/// Every mode but the last, where there are two leaves to add.
+/// The modes of `A` to check for a carry: all but the last, or none if `B` is a single leaf.
 type CanCarry<A, B> = IfNode<IsLeaf<B>, HNil, First<A, NatOf<Last<Rank<A>>>>>;
 
 /// The values of [`Traced`]. The positions of `b` have been checked.

@@ -46,8 +46,10 @@ impl<N: Extent, Overhangs: Bool> Function for ByExtent<N, Overhangs> {
         Then<RefuseIf<N::IsZero, cause::ZeroExtent>, IfStatus<Overhangs, Fine, NotRagged<A::Size, N>>>;
 }
 
+/// `(N, Count):(D, N·D)`, with `1:0` as the second mode if `Count` is 1.
 type InSteps<N, Count, D> = Pair<Leaf<N, D>, IfNode<IsOne<Count>, Unit, Leaf<Count, Scale<D, N>>>>;
 
+/// Chooses the short cut [`ByExtent`] where it applies.
 type Divider<A, B, Overhangs> = IfFunction<
     And<IsLeaf<A>, And<IsLeaf<B>, StrideIs<Step<B>, U1>>>,
     ByExtent<Size<B>, Overhangs>,

@@ -62,7 +62,7 @@ total! {
     where Filter by |leaves| flat::coalesce(flat::filter_zeros(leaves.slice_mut()), Merge::All, false)
 }
 
-/// Collects the leaves of stride 0, each with the stride of its `Position`.
+/// Collects the leaves of stride 0. Each gets as its stride its `Position`: the product of the extents before it.
 pub struct Broadcasts<Position, Done>(Position, Done);
 
 impl<Position: Extent, Done: Node> Fold for Broadcasts<Position, Done> {

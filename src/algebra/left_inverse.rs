@@ -43,7 +43,7 @@ impl<A: Node, Previous: Node, Position: Int, End: Extent, Done: Node, St: Status
     type Status = St;
 }
 
-/// It starts from a leaf of stride 1 at position 0, for the offsets below the shortest stride.
+/// The finished [`Unfolding`]. It starts from a made-up leaf of stride 1, for the offsets below the shortest stride.
 type Unfolded<A> = FoldLeft<ByStride<A>, Unfolding<A, Leaf<Size<A>, U1>, U0, U1, HNil, Fine>>;
 
 pub struct Inverting;

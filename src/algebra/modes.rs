@@ -51,8 +51,8 @@ mode_at!();
 #[cfg(next_solver)]
 mode_at!(AnyMode<I, ModeOrUnit = <Self as ModeAt<I>>::Output>);
 
-/// [`ModeOf`], for any mode number. A signature names this, since the next solver reports a result
-/// that does not exist once more, or takes the method for missing.
+/// [`ModeOf`], but `1:0` for a mode out of range, so that it always exists. Signatures name this, because for a
+/// result that does not exist, the next solver reports a second error, or says that the method is missing.
 #[cfg(next_solver)]
 pub trait AnyMode<const I: usize> {
     type ModeOrUnit: IsLayout;
@@ -147,7 +147,7 @@ pub struct Selecting;
 type Numbers<I> = Modes<Bare<I>>;
 
 impl<I: Shape> Operation<I> for Selecting {
-    // So generic code can permute modes with no bound on their sizes.
+    // Only a repeated mode can enlarge the layout. So generic code can permute modes with no bound on their sizes.
     type Grows = Not<<NoneTwice<I> as Status>::IsFine>;
     type Out<A: Node> = Mapped<Numbers<I>, ModeOfNode<A>>;
     type Status<A: Node> = MapStatus<Numbers<I>, ModeOfNode<A>>;
@@ -199,6 +199,7 @@ impl<Begin: Nat, End: Nat> ModeSpan for (Begin, End) {
     type End = End;
 }
 
+/// The list of the modes of `A` in the range `R`.
 type Within<A, R> = Skip<First<A, <R as ModeSpan>::End>, <R as ModeSpan>::Begin>;
 type SpanStatus<A, Begin, End> = Require<And<AtMost<Begin, End>, AtMost<End, Rank<A>>>, cause::BadModeSpan, Begin, End>;
 

@@ -23,7 +23,9 @@ impl<Op: Operation<X>, X> Function for Applied<Op, X> {
     type Status<A: Node> = Then<Op::Status<A>, Fits<IfNode<Op::Grows, Op::Out<A>, HNil>>>;
 }
 
+/// The node that `Op` makes of the layout `L` and the argument `X`.
 pub type Outcome<Op, L, X> = Call<Applied<Op, X>, NodeOf<L>>;
+/// The status of that operation, which includes the check that its result is valid.
 pub type Verdict<Op, L, X> = DeepStatus<Applied<Op, X>, NodeOf<L>>;
 
 /// The [`Verdict`] holds. The compiler works out a type anew in each of its passes, but remembers

@@ -18,7 +18,9 @@ use crate::shape::measurable;
 /// With `Broadcast`, a key of 0 means a stride of 0.
 pub struct Ranking<Broadcast, Before, After, Done>(Broadcast, Before, After, Done);
 
+/// `A`, with compact strides in the order of its own strides.
 type Ranked<A, Broadcast> = Refill<A, OutOf<FoldLeft<A, Ranking<Broadcast, HNil, Flat<A>, HNil>>>>;
+/// The product of the extents in `List` that run faster than `Key`.
 type Faster<List, Key, Ties, Broadcast> = Size<OutOf<FoldLeft<List, Outrunning<Key, Ties, Broadcast, U1>>>>;
 
 impl<Broadcast: Bool, Before: Node, After: Node, Done: Node> Fold for Ranking<Broadcast, Before, After, Done> {
@@ -87,7 +89,7 @@ total! {
     }
 }
 
-/// Turns strides into the keys of a layout that owns its elements: no sign, and 0 last.
+/// Turns strides into the sort keys for a new tensor. It drops the sign, and makes a 0 run-time, which sorts last.
 pub struct StorageKeys;
 
 impl Map for StorageKeys {
@@ -128,6 +130,7 @@ impl Match for Covers {
 }
 
 type Keys<O> = <Mapped<Bare<O>, AsStride> as Node>::Stride;
+/// The shape `S`, with the entries of the order `O` as its strides.
 type Keyed<S, O> = <S as Shape>::Zip<Keys<O>>;
 /// The shape `S`, compact in the order `O`.
 pub type InOrder<S, O> = Ranked<Keyed<S, O>, False>;

@@ -28,18 +28,19 @@ pub type PickStatus<A, B> = all![
     TraceStatus<Copies<A>, B>,
 ];
 
-/// Among holes, copy `m - n` does not start at the difference of the starts of copies `m` and `n`.
+/// Whether `A` has holes, and `B` has both positive and negative strides. That is refused, since copy
+/// `m - n` would not start at the difference of the starts of copies `m` and `n`.
 type BothWaysOverHoles<A, B> =
     And<And<Not<IsZero<Size<B>>>, Moves<Size<HolesOf<Survey<A>>>>>, And<Any<B, Heading<True>>, Any<B, Heading<False>>>>;
 
-/// A static leaf that moves, in one direction.
+/// Tests for a static leaf that takes a step: by a negative stride if `Backwards`, else by a positive one.
 pub struct Heading<Backwards>(Backwards);
 
 impl<Backwards: Bool> Test for Heading<Backwards> {
     type Holds<S: Extent, D: Int> = And<And<Moves<S>, Below<U0, D::Abs>>, Not<Xor<D::Negative, Backwards>>>;
 }
 
-/// If `Active`, turns round what `M` makes of a leaf with a static negative stride.
+/// Applies `M`. If `Active`, it negates the strides that `M` makes of a leaf with a static negative stride.
 pub struct Mirrored<M, Active>(M, Active);
 
 impl<M: Map, Active: Bool> Map for Mirrored<M, Active> {
@@ -47,6 +48,7 @@ impl<M: Map, Active: Bool> Map for Mirrored<M, Active> {
     type Status<S: Extent, D: Int> = Fine;
 }
 
+/// Negates each stride if `Round` is true.
 pub struct Turned<Round>(Round);
 
 impl<Round: Bool> Map for Turned<Round> {

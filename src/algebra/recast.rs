@@ -27,10 +27,11 @@ fn recast<Out: Node>(
     Ok(Out::from_leaves(slots.slice()))
 }
 
-/// A stride of whole groups is divided. A shorter one becomes 1, and its extent shrinks.
+/// Upcasts one leaf by `N`. A stride that is a multiple of `N` is divided by it. A shorter one becomes 1, and
+/// its extent shrinks: by 4, `3:8` becomes `3:2`, and `8:1` becomes `2:1`.
 pub struct InGroups<N>(N);
 
-/// As in CuTe, a run-time stride is taken for one of whole groups.
+/// Whether the leaf `S:D` keeps its extent. As in CuTe, a run-time stride is taken to be a multiple of `N`.
 type KeepsExtent<S, D, N> = Or<Or<IsOne<S>, IsZero<D>>, Or<Not<Known<D>>, Multiple<D, N>>>;
 
 impl<N: Extent> Map for InGroups<N> {
@@ -88,15 +89,15 @@ operation! {
     fn upcast / try_upcast(n: N is Extent) -> Upcasted where Upcast by Widening
 }
 
-/// A static stride of 1. With `Moving`, not under a static extent of 1.
+/// Tests for a static stride of 1. With `Moving`, a leaf with a static extent of 1 does not count.
 pub struct UnitStride<Moving>(Moving);
 
 impl<Moving: Bool> Test for UnitStride<Moving> {
     type Holds<S: Extent, D: Int> = And<StrideIs<D, U1>, Not<And<Moving, S::IsOne>>>;
 }
 
-/// Multiplies the extent of the first leaf that passes `T`, and every other stride. If `Open`,
-/// there is no such leaf, and any with a run-time stride may turn out to be the one.
+/// Multiplies by `N` the extent of the first leaf that passes `T`, and the stride of every other. `Placed` says
+/// that this leaf has been seen. If `Open`, there is none, and any with a run-time stride may turn out to be it.
 pub struct InParts<N, T, Open, Placed, Done>(N, T, Open, Placed, Done);
 
 impl<N: Extent, T: Test, Open: Bool, Placed: Bool, Done: Node> Fold for InParts<N, T, Open, Placed, Done> {

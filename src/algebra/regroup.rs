@@ -18,7 +18,8 @@ pub type Flattest<R> = Regrouped<R, Half<True>, Half<True>>;
 
 type Logical<R, T, A> = <ByMode<R> as Operation<T>>::Out<A>;
 
-/// The modes that a half adds to the result. As in CuTe, one of rank 1 stays as it is.
+/// The modes that the tiles, or the rests, add to the result: one nested mode, or with `Spread`, each of
+/// their own. As in CuTe, a tuple of rank 1 is not spread.
 pub struct Half<Spread>(Spread);
 
 impl Function for Half<False> {

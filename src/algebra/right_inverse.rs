@@ -17,7 +17,7 @@ use crate::meta::{
 /// matches nothing, and so ends the chain.
 pub struct Linking<A, Reached, Done>(A, Reached, Done);
 
-/// The count after the list `Link`, or run-time if there was no link or it is empty.
+/// `Reached` times the extent of the one leaf in `Link`. If there is no leaf or it is empty, `usize` ends the chain.
 pub type After<Reached, Link> = IfExtent<Or<IsNil<Link>, IsZero<Size<Link>>>, usize, Times<Reached, Size<Link>>>;
 
 impl<A: Node, Reached: Extent, Done: Node> Fold for Linking<A, Reached, Done> {
@@ -45,8 +45,8 @@ total! {
     /// ```
     fn right_inverse() -> RightInverseOf = Unwrap<Links<Simplified<NodeOf<L>>>>,
     where RightInverse by |leaves| {
-        let mut scratch = leaves;
-        let count = flat::right_inverse(flat::coalesce(scratch.slice_mut(), Merge::KeepStatic, false), leaves.slice_mut());
+        let mut copy = leaves;
+        let count = flat::right_inverse(flat::coalesce(copy.slice_mut(), Merge::KeepStatic, false), leaves.slice_mut());
         &leaves.slice()[..count]
     }
 }

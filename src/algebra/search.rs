@@ -35,8 +35,8 @@ impl Test for RunTimeStride {
     type Holds<S: Extent, D: Int> = Not<Known<D::Abs>>;
 }
 
-/// The leaves that may move, by rising stride and without signs. If a stride is run-time, so is
-/// the order, and with it every number.
+/// The leaves that pass [`MayMove`], by rising stride and without signs. If any stride is run-time, the order
+/// is unknown, so every leaf becomes `usize:usize`.
 pub type ByStride<A> = Sorted<Kept<A, MayMove>>;
 type Sorted<A> = OutOf<FoldLeft<A, Sorting<Any<A, RunTimeStride>, HNil>>>;
 
@@ -66,7 +66,7 @@ impl<Waiting: Node, Done: Node> Fold for Inserting<Waiting, Done> {
 }
 
 /// A list of at most one leaf: the first with the static stride `Wanted`, and at the position
-/// `At` if that is static. It comes with the stride of its position.
+/// `At` if that is static. Its stride is replaced by its position: the product of the extents before it.
 pub type Find<A, Wanted, At = usize> = OutOf<FoldLeft<A, Finding<Wanted, At, U1, HNil>>>;
 
 pub struct Finding<Wanted, At, Position, Found>(Wanted, At, Position, Found);

@@ -19,6 +19,7 @@ pub trait Slicer: Sealed {
     /// The list of the modes of `A` under the wildcards and ranges.
     type Kept<A: Node>: Node;
     type Status<A: Node>: Status;
+    /// The first refusal among the entries of a tuple, without the check of its rank.
     type EntryStatus<A: Node>: Status;
 
     /// The kept modes, and the offset of the others.
@@ -134,7 +135,7 @@ macro_rules! tuple_slicer {
 
 for_each_tuple!(tuple_slicer);
 
-/// A lone wildcard or range keeps its mode as it is, and not as the only mode of a tuple.
+/// `A`, sliced by `C`. A lone wildcard or range keeps its mode as it is, and not as the only mode of a tuple.
 type Cut<C, A> = IfNode<<C as Slicer>::IsRange, Head<<C as Slicer>::Kept<A>>, <C as Slicer>::Kept<A>>;
 
 /// The bound of [`Layout::slice`].

@@ -11,8 +11,8 @@ use crate::meta::{
 
 /// A plain layout whose static parts do not prove that it aliases.
 ///
-/// As a supertrait it yields `Writable`. That itself would bring its own supertrait along, which
-/// hides from generic code that a plain layout is shown, and unswizzled, as itself.
+/// It implies `Writable`, and other bounds have it as a supertrait in place of that. `Writable` would bring
+/// its supertrait `ViewLayout`, which hides from generic code what that trait's types are for a plain layout.
 #[diagnostic::on_unimplemented(
     message = "cannot view mutably: this is not a layout, or generic code needs the bound `Writable`",
     label = "not known to hold",
@@ -48,6 +48,7 @@ impl<Seen: Node, St: Status> Fold for Pairs<Seen, St> {
     type Status = St;
 }
 
+/// Refuses a leaf that is certain to share an offset other than 0 with the leaf `S:D`.
 pub struct Against<S, D>(S, D);
 
 /// Whether one step of the leaf `S:D` lands on a step of the leaf `T:E`.

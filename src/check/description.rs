@@ -7,7 +7,7 @@ use crate::meta::{Extent, Node, Outline, Sealed};
 use crate::swizzle::{IsSwizzle, Swizzled};
 use typenum::Bit;
 
-/// What the type of a layout, swizzled or not, says.
+/// The nesting, the static numbers and the swizzle that a layout's type has.
 #[derive(Clone, Copy)]
 pub struct Description {
     pub(crate) tree: &'static Outline,
@@ -100,6 +100,7 @@ impl Outline {
         }
     }
 
+    /// Whether the type rules out a negative stride.
     #[inline]
     pub(crate) const fn runs_forwards(&self) -> bool {
         match self {

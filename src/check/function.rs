@@ -73,7 +73,8 @@ impl OffsetFunction {
         offset
     }
 
-    /// The next index at which a plain layout can break its pattern: the start of a leaf.
+    /// The next index that a search must look at: where the next leaf takes its first step, or under a swizzle,
+    /// simply `index + 1`.
     #[inline]
     const fn next_turn(&self, index: usize) -> usize {
         if self.swizzle.is_some() {

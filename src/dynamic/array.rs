@@ -122,7 +122,7 @@ impl DynLayout {
         narrowed().map_err(|fault: Fault| fault.during(Verb::Narrow))
     }
 
-    /// The tuple of one mode, and that of the others.
+    /// Splits off one mode: it gives a tuple of that mode alone, and a tuple of the others.
     pub(crate) fn apart(&self, mode: usize) -> Result<(Self, Self), Fault> {
         let (modes, one) = (self.root().modes(), self.mode_at(mode)?);
         Ok((

@@ -24,7 +24,7 @@ impl<T> DynTuple<T> {
         self.matches(other, &|_, other| matches!(other, DynTuple::Leaf(_)))
     }
 
-    /// Whether `other` has each tuple of `self`, and `accept` takes each leaf with what it has there.
+    /// Whether `other` nests as `self` does or more finely, and `accept` holds for each leaf and its part of `other`.
     fn matches<U>(&self, other: &DynTuple<U>, accept: &impl Fn(&T, &DynTuple<U>) -> bool) -> bool {
         match (self, other) {
             (Self::Leaf(leaf), _) => accept(leaf, other),

@@ -105,7 +105,7 @@ fn no_spare_modes(shape: &Shape, by: &Shape) -> Result<(), Fault> {
     modes.iter().zip(divisors).try_for_each(|(mode, divisor)| no_spare_modes(mode, divisor))
 }
 
-/// Deals `other` out over the modes of `shape`, by the rule that the typed algebra uses.
+/// Splits `other` among the modes of `shape` by the rule `R`, as the typed algebra does: see [`Deal`].
 fn deal<R: Deal>(shape: &Shape, other: &Shape) -> Result<Shape, Fault> {
     let size = |shape: &Shape| shape.leaves().product::<usize>();
     let modes = match shape {

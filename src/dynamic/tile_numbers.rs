@@ -36,7 +36,7 @@ impl Numbering {
     }
 }
 
-/// It works mode by mode, since a tile that overhangs one mode must not spill into the next.
+/// Numbers the tiles of `mode`. It goes mode by mode, since a tile that overhangs one must not spill into the next.
 fn number(mode: Part<'_>, tiler: &Tiler) -> Result<Numbering, Error> {
     let size = mode.size();
     match tiler {

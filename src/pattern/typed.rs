@@ -40,7 +40,7 @@ impl<N: Extent> Map for Inferring<N> {
     type Status<S: Extent, D: Int> = Fine;
 }
 
-/// A product of 2 for an inferred name, and 1 for each other.
+/// Gives an inferred name the extent 2 and each other name 1, so that the size tells whether there is one.
 pub struct Marks;
 
 impl Map for Marks {
@@ -48,6 +48,7 @@ impl Map for Marks {
     type Status<S: Extent, D: Int> = Fine;
 }
 
+/// Whether the group has a name with no size.
 type Infers<Group> = Moves<Size<Mapped<Group, Marks>>>;
 /// The position in the mode `M` of each coordinate of the group. The last name runs fastest.
 type Positions<M, Group> = RowsFirst<Mapped<Group, Inferring<Over<Size<M>, Size<Group>>>>>;
@@ -61,7 +62,8 @@ type SizeStatus<M, Group> = IfStatus<
     RefuseIf<Differ<Size<M>, Size<Group>>, cause::PatternSize, Size<M>, Size<Group>>,
 >;
 
-/// Gives the leaf of `group` with a stride, which marks the inferred name, its size in a mode of `size`.
+/// Works out the size of the inferred name in `group`, which splits a mode of `size`. That name is the leaf
+/// whose stride is not 0. If there is none, it checks that the sizes multiply to `size`.
 #[inline(always)]
 pub fn infer(group: &mut [FlatLeaf], size: usize) -> Result<(), Fault> {
     flat::validate(group)?;
@@ -131,10 +133,12 @@ impl Match for SameSizes {
     }
 }
 
-/// A lone name with a static size, as in `c = 3`, makes a run-time extent static.
+/// Whether the group is a lone name that leaves its mode as it is. The exception is a static size, as in
+/// `c = 3`, on a leaf with a run-time extent, which becomes static.
 type IsKept<M, Group> =
     And<Equal<Rank<Group>, U1>, Or<Infers<Group>, Or<Not<Known<Size<Group>>>, Or<Not<IsLeaf<M>>, Known<Size<M>>>>>>;
 type IsUnmerged<M, Group> = <Matched<Group, SameSizes, Reversed<M>> as Status>::IsFine;
+/// Chooses among the four ways to split the mode `M`.
 type Way<M, Group> = IfFunction<
     IsKept<M, Group>,
     Kept,
@@ -223,6 +227,7 @@ impl<Group: Node, Rest: Left> Left for HCons<Group, Rest> {
 #[derive(Clone, Copy)]
 pub struct Dots<Rest>(pub Rest);
 
+/// How many modes of `A` the `...` stands for, given the groups `Rest` after it.
 type LeftOver<A, Rest> = IfNat<Less<Rank<A>, <Rest as Left>::Rank>, U0, Difference<Rank<A>, <Rest as Left>::Rank>>;
 
 impl<Rest: Left> Left for Dots<Rest> {
@@ -280,7 +285,7 @@ impl<N: Nat, IsDots: Bool, Rest: Right> Right for Take<N, IsDots, Rest> {
     }
 }
 
-/// A group. It is reversed, since a pattern's last name is the fastest, and a nested mode's first.
+/// A group, as one nested mode. It is reversed: a pattern's last name runs fastest, but a mode's first leaf does.
 pub struct Merge<Group, Rest>(Group, Rest);
 
 impl<Group: Right, Rest: Right> Right for Merge<Group, Rest> {

@@ -29,11 +29,14 @@ type Runs<B, M, Distance, Len> = ColumnsFirst<
 >;
 type Span<B, M, Distance> = TwoTo<Sum<Sum<B, M>, Distance>>;
 
-/// Gives the two runs of the swizzle where `R` has moved them: first the one that changes.
+/// Finds where the layout `R` moves the swizzle's two runs of bits. It gives a pair of leaves: the run that
+/// the swizzle changes, and then the run that it reads.
 pub struct Moving<B, M, S>(B, M, S);
 
 type RunsOf<B, M, S, R> = Runs<B, M, NatOf<Abs<S>>, Size<R>>;
+/// Mode `K` of `R` composed with [`Runs`]. The swizzle's runs are modes 1 and 3.
 type Moved<B, M, S, R, K> = Nth<Traced<Simplified<R>, RunsOf<B, M, S, R>>, K>;
+/// Whether the mode `A` is still one run of bits: a leaf whose stride is a power of two.
 type IsRun<A> = And<IsLeaf<A>, IsPowerOfTwo<NatOf<Abs<Step<A>>>>>;
 
 impl<B: Nat, M: Nat, S: Int> Function for Moving<B, M, S> {
@@ -61,6 +64,7 @@ type Between<B, To, From> = Swizzle<
     IfInt<Less<To, From>, Difference<From, To>, Opposite<Difference<To, From>>>,
 >;
 type LowestBit<A> = Log2<NatOf<Abs<Step<A>>>>;
+/// The swizzle `W'`, which acts on the pair of runs that [`Moving`] gives.
 type Conjugate<B, Runs> = Between<B, LowestBit<Head<Runs>>, LowestBit<Second<Runs>>>;
 
 impl<B: Nat, M: Nat, S: Int, L: IsLayout> Invertible for Swizzled<Swizzle<B, M, S>, L>

@@ -137,5 +137,5 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
     }
 }
 
-/// A static 0 stays one.
+/// The type of the base after a recast: still `U0` if `B` is, else `usize`.
 type Base<B> = Times<B, usize>;

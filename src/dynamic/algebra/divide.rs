@@ -29,8 +29,8 @@ fn divide(a: Part<'_>, b: Part<'_>, overhang: bool, out: &mut Draft) -> Result<(
     trace(&merged(a.leaves, overhang), positions.root(), out)
 }
 
-/// A gap among the strides shorter than those that overlap. The trait solver takes the leaves by
-/// rising stride, so that is what it would report.
+/// For a tiler whose leaves overlap, finds a gap among its shorter strides. The trait solver takes the leaves by
+/// rising stride, so it reports that gap first, and the two must refuse alike.
 #[cold]
 fn earlier_gap(b: &[FlatLeaf], size: usize) -> Option<Fault> {
     if flat::size(b) == 0 {

@@ -177,8 +177,8 @@ impl Term {
     }
 }
 
-/// A swizzle before a pointer acts on byte addresses. This is the same on elements, and the element
-/// at which the pointer stands in the swizzle's pattern.
+/// A swizzle before a pointer acts on byte addresses. This gives the same swizzle on elements, and as the
+/// base, the pointer's address in elements, modulo the swizzle's pattern.
 fn in_elements(on_bytes: DynSwizzle, pointer: Pointer) -> Result<(DynSwizzle, isize), &'static str> {
     let (bits, ..) = on_bytes.numbers();
     let size = usize::from(

@@ -158,7 +158,7 @@ impl Parser<'_> {
         let mut terms = Vec::new();
         self.term(&mut terms)?;
         if matches!(terms[0].form, Form::Chain(_)) {
-            // `print_tensor` ends its first line so.
+            // CuTe's `print_tensor` ends its first line with a colon.
             self.eat(':')?;
         }
         if let Some(quote) = quote

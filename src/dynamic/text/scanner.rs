@@ -79,7 +79,7 @@ impl<'a> Scanner<'a> {
         let place = self.place;
         let token = self.unplaced_token().map_err(|cause| place.error(cause))?;
         if matches!(token, Token::Integer(_) | Token::Name(_) | Token::Mark('>')) {
-            // C++ makes a value of a type with these.
+            // C++ writes `{}` after a type to make a value, as in `_4{}`.
             self.eat("{}");
         }
         Ok((token, place))
