@@ -6,10 +6,14 @@ use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::layout::HasNode;
 #[cfg(feature = "matrixmultiply")]
 use crate::meta::Array;
+#[cfg(not(short_errors))]
+use crate::meta::holds;
 use crate::meta::{
-    And, AtMost, Computed, Differ, Equal, HCons, Head, IfNode, Less, Modes, Nat, Next, Node, Or, Rank, RefuseIf,
-    Require, Second, Size, Tail, U0, Unit, all, cause, pair, tersely,
+    And, AtMost, Differ, Equal, HCons, Head, IfNode, Less, Modes, Nat, Next, Node, Or, Rank, RefuseIf, Require, Second,
+    Size, Tail, U0, Unit, all, cause, pair,
 };
+#[cfg(short_errors)]
+use crate::meta::{Computed, tersely};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::mapping::{PlainNode, TypedLayout};

@@ -2,10 +2,13 @@
 
 use super::mapping::{PlainNode, Scratch, TypedLayout, ViewLayout};
 use crate::error::{Cause, Fault, require};
+#[cfg(not(short_errors))]
+use crate::meta::holds;
 use crate::meta::{
-    And, CallStatus, Computed, Differ, Equal, Extent, Function, Int, Match, Matched, Nat, Node, RefuseIf, Require,
-    Sizes, cause, tersely,
+    And, CallStatus, Differ, Equal, Extent, Function, Int, Match, Matched, Nat, Node, RefuseIf, Require, Sizes, cause,
 };
+#[cfg(short_errors)]
+use crate::meta::{Computed, tersely};
 
 /// Compares the mode sizes of a destination with those of a source.
 pub struct SameSizes;
