@@ -5,7 +5,7 @@ use cudarc::cublas::{CudaBlas, result, sys};
 use cudarc::driver::{CudaSlice, DevicePtr, DevicePtrMut};
 use strida::prelude::*;
 use strida_cuda::half::{bf16, f16};
-use strida_cuda::{DeviceView, DeviceViewMut, Factor};
+use strida_cuda::{Buffer, DeviceView, DeviceViewMut, Factor};
 
 pub trait Element: Factor + Copy + Into<f32> {
     const IN_CUBLAS: sys::cudaDataType;
@@ -63,7 +63,7 @@ impl<T: Element> Factors<T> {
         Ok(identity(expected.shape()).iter().all(|(i, j)| (c[[i * step, j]] - expected[(i, j)]).abs() <= tolerance))
     }
 
-    fn multiply(&self, bench: &Bench, c: &mut impl DevicePtrMut<f32>, layout: &DynLayout) -> Outcome {
+    fn multiply(&self, bench: &Bench, c: &mut (impl Buffer<f32> + DevicePtrMut<f32>), layout: &DynLayout) -> Outcome {
         let [a, b] = [0, 1].map(|k| DeviceView::new(&self.on_device[k], self.layouts()[k]));
         Ok(DeviceViewMut::new(c, layout.clone())?.product_from(&a?, &b?, &bench.stream)?)
     }

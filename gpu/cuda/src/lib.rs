@@ -27,7 +27,7 @@ mod view;
 pub use error::Error;
 pub use modules::context;
 pub use product::Factor;
-pub use view::{DeviceView, DeviceViewMut};
+pub use view::{Buffer, DeviceView, DeviceViewMut};
 pub use {cudarc, half};
 
 #[cfg(doctest)]

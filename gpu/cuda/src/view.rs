@@ -1,9 +1,26 @@
 //! A layout over a buffer in device memory.
 
 use crate::error::Error;
-use cudarc::driver::{CudaStream, DevicePtr, DevicePtrMut, SyncOnDrop};
+use cudarc::driver::{CudaSlice, CudaStream, CudaView, CudaViewMut, DevicePtr, DevicePtrMut, SyncOnDrop};
 use std::fmt;
 use strida::{DynLayout, View, ViewLayout, ViewMut, Writable};
+
+/// A `CudaSlice`, a `CudaView` or a `CudaViewMut`. No other type can be one:
+///
+/// ```compile_fail,E0277
+/// # use strida_cuda::{Buffer, cudarc::driver::DevicePtr};
+/// fn trusted(_: &impl Buffer<u8>) {}
+/// fn foreign(buffer: &impl DevicePtr<u8>) { trusted(buffer) }
+/// ```
+// It is sealed because cudarc's own traits are not, and the kernels trust a buffer's address and length.
+pub trait Buffer<T>: DevicePtr<T> + Sealed<T> {}
+
+pub trait Sealed<T> {}
+
+impl<T, B: DevicePtr<T> + Sealed<T>> Buffer<T> for B {}
+impl<T> Sealed<T> for CudaSlice<T> {}
+impl<T> Sealed<T> for CudaView<'_, T> {}
+impl<T> Sealed<T> for CudaViewMut<'_, T> {}
 
 /// A buffer's elements under a layout, which is typed or a [`DynLayout`]. Its coordinates may overlap.
 pub struct DeviceView<'a, T, L> {
@@ -37,7 +54,7 @@ impl<'a, T, L: ViewLayout + Into<DynLayout>> DeviceView<'a, T, L> {
     /// Lays `layout` over a `CudaSlice` or a part of one, with the lowest offset at element 0.
     ///
     /// It refuses a buffer shorter than the layout's cosize.
-    pub fn new(buffer: &'a impl DevicePtr<T>, layout: L) -> Result<Self, Error> {
+    pub fn new(buffer: &'a impl Buffer<T>, layout: L) -> Result<Self, Error> {
         Ok(Self { twin: View::new(nothing(buffer.len()), layout.clone())?, buffer, layout: layout.into() })
     }
 }
@@ -46,7 +63,7 @@ impl<'a, T, L: Writable + Into<DynLayout>> DeviceViewMut<'a, T, L> {
     /// Lays `layout` over a `CudaSlice` or a part of one, with the lowest offset at element 0.
     ///
     /// It refuses a buffer shorter than the layout's cosize, and a layout that gives two coordinates the same offset.
-    pub fn new(buffer: &'a mut impl DevicePtrMut<T>, layout: L) -> Result<Self, Error> {
+    pub fn new(buffer: &'a mut (impl Buffer<T> + DevicePtrMut<T>), layout: L) -> Result<Self, Error> {
         Ok(Self { twin: ViewMut::new(nothing(buffer.len()), layout.clone())?, buffer, layout: layout.into() })
     }
 }

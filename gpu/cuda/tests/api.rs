@@ -6,7 +6,7 @@ use std::sync::Arc;
 use strida::layouts::Rows;
 use strida::prelude::*;
 use strida_cuda::cudarc::driver::{CudaContext, CudaSlice, CudaStream, DeviceRepr};
-use strida_cuda::{DeviceView, DeviceViewMut, Error, Factor, half};
+use strida_cuda::{Buffer, DeviceView, DeviceViewMut, Error, Factor, half};
 
 const _: fn(usize) -> Result<Arc<CudaContext>, Error> = strida_cuda::context;
 
@@ -18,7 +18,7 @@ fn copy<T: DeviceRepr, L: ViewLayout + CopyFrom<M>, M: ViewLayout>(
     dst.copy_from(&src, stream)
 }
 
-fn product<T: Factor>(c: &mut CudaSlice<f32>, a: &CudaSlice<T>, rows: Rows<2>) -> Result<(), Error> {
+fn product<T: Factor>(c: &mut CudaSlice<f32>, a: &impl Buffer<T>, rows: Rows<2>) -> Result<(), Error> {
     let (stream, b) = (c.stream().clone(), DeviceView::new(a, DynLayout::from(rows))?);
     DeviceViewMut::new(c, rows)?.product_from(&DeviceView::new(a, rows)?, &b, &stream)
 }
