@@ -69,7 +69,7 @@ const ORDERS: [Order; 3] = [Order::AlongSrc, Order::AlongDst, Order::Diagonal];
 #[inline(always)]
 unsafe fn move_bytes(src: *const u8, dst: *mut u8, bytes: usize) {
     for offset in (0..bytes).step_by(32) {
-        // SAFETY: the caller's conditions. The empty assembly keeps this from becoming `memcpy`.
+        // SAFETY: the caller promises that both lines are valid. The empty assembly keeps this from becoming `memcpy`.
         unsafe {
             _mm256_storeu_si256(dst.add(offset).cast(), _mm256_loadu_si256(src.add(offset).cast()));
             asm!("", options(nostack, preserves_flags));

@@ -32,27 +32,26 @@ type InShared<Rows, Columns> =
 
 /// How many elements of a factor fill a 32-bit register, and so make a run. An accumulator's run is always two.
 type PerRegister<Bits> = NatOf<CeilOver<U32, Bits>>;
-type Number<const N: usize> = NatOfArgument<N>;
 /// `wgmma` takes 256 bits of each row.
-type Depth<const BITS: usize> = Quotient<U256, Number<BITS>>;
+type Depth<const BITS: usize> = Quotient<U256, NatOfArgument<BITS>>;
 
 /// The result of [`mma_sync`].
 pub type MmaSync<const M: usize, const N: usize, const K: usize, const BITS: usize> = Mma<
-    InRegisters<Number<M>, Number<K>, PerRegister<Number<BITS>>>,
-    InRegisters<Number<N>, Number<K>, PerRegister<Number<BITS>>>,
-    InRegisters<Number<M>, Number<N>, U2>,
+    InRegisters<NatOfArgument<M>, NatOfArgument<K>, PerRegister<NatOfArgument<BITS>>>,
+    InRegisters<NatOfArgument<N>, NatOfArgument<K>, PerRegister<NatOfArgument<BITS>>>,
+    InRegisters<NatOfArgument<M>, NatOfArgument<N>, U2>,
 >;
 
 /// The result of [`wgmma_rs`].
 pub type WgmmaRs<const N: usize, const BITS: usize> = Mma<
-    InRegisters<U64, Depth<BITS>, PerRegister<Number<BITS>>>,
-    InShared<Number<N>, Depth<BITS>>,
-    InRegisters<U64, Number<N>, U2>,
+    InRegisters<U64, Depth<BITS>, PerRegister<NatOfArgument<BITS>>>,
+    InShared<NatOfArgument<N>, Depth<BITS>>,
+    InRegisters<U64, NatOfArgument<N>, U2>,
 >;
 
 /// The result of [`wgmma_ss`].
 pub type WgmmaSs<const N: usize, const BITS: usize> =
-    Mma<InShared<U64, Depth<BITS>>, InShared<Number<N>, Depth<BITS>>, InRegisters<U64, Number<N>, U2>>;
+    Mma<InShared<U64, Depth<BITS>>, InShared<NatOfArgument<N>, Depth<BITS>>, InRegisters<U64, NatOfArgument<N>, U2>>;
 
 /// The numbers of an `mma.sync`.
 pub struct Synchronous<const M: usize, const N: usize, const K: usize, const BITS: usize>;
@@ -128,7 +127,7 @@ pub const fn wgmma_rs<const N: usize, const BITS: usize>() -> WgmmaRs<N, BITS>
 where
     Argument<N>: Named,
     Argument<BITS>: Named,
-    WgmmaStatus<Number<N>, Number<BITS>>: holds::Gemm,
+    WgmmaStatus<NatOfArgument<N>, NatOfArgument<BITS>>: holds::Gemm,
 {
     Mma { a: ThreadValue::computed(), b: ThreadValue::computed(), c: ThreadValue::computed() }
 }
@@ -140,7 +139,7 @@ pub const fn wgmma_ss<const N: usize, const BITS: usize>() -> WgmmaSs<N, BITS>
 where
     Argument<N>: Named,
     Argument<BITS>: Named,
-    WgmmaStatus<Number<N>, Number<BITS>>: holds::Gemm,
+    WgmmaStatus<NatOfArgument<N>, NatOfArgument<BITS>>: holds::Gemm,
 {
     Mma { a: ThreadValue::computed(), b: ThreadValue::computed(), c: ThreadValue::computed() }
 }

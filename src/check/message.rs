@@ -2,7 +2,7 @@
 
 use super::Description;
 use crate::flat::Kind;
-use crate::meta::{Outline, Part};
+use crate::meta::{Half, Outline};
 
 /// A longer message is cut off.
 const CAPACITY: usize = 1024;
@@ -93,25 +93,25 @@ impl Message {
                     self.signed(shift as isize);
                     self.text(if layout.sliced { "> o usize o " } else { "> o " });
                 }
-                self.half(layout.tree, Part::Shape, false);
+                self.half(layout.tree, Half::Shape, false);
                 self.byte(b':');
-                self.half(layout.tree, Part::Stride, false);
+                self.half(layout.tree, Half::Stride, false);
             }
         }
     }
 
     /// The shape or the stride, or for a `tail`, the rest of an open tuple.
     #[inline]
-    const fn half(&mut self, tree: &Outline, part: Part, tail: bool) {
-        match (tree, part) {
-            (Outline::Leaf(leaf), Part::Shape) if leaf.static_extent => self.count(leaf.extent),
-            (Outline::Leaf(leaf), Part::Stride) if leaf.static_stride() => self.signed(leaf.stride),
-            (Outline::Leaf(leaf), Part::Stride) if matches!(leaf.kind, Kind::Signed) => self.text("isize"),
+    const fn half(&mut self, tree: &Outline, half: Half, tail: bool) {
+        match (tree, half) {
+            (Outline::Leaf(leaf), Half::Shape) if leaf.static_extent => self.count(leaf.extent),
+            (Outline::Leaf(leaf), Half::Stride) if leaf.static_stride() => self.signed(leaf.stride),
+            (Outline::Leaf(leaf), Half::Stride) if matches!(leaf.kind, Kind::Signed) => self.text("isize"),
             (Outline::Leaf(_), _) => self.text("usize"),
             (Outline::List(head, rest), _) => {
                 self.byte(if tail { b',' } else { b'(' });
-                self.half(head, part, false);
-                self.half(rest, part, true);
+                self.half(head, half, false);
+                self.half(rest, half, true);
             }
             (Outline::End, _) => self.text(if tail { ")" } else { "()" }),
         }

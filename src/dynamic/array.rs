@@ -2,7 +2,7 @@
 //! With up to 8 leaves, none of it allocates.
 
 use super::DynLayout;
-use super::algebra::{merged, packed, trace, tuple_of};
+use super::algebra::{merged, mode_of, packed, trace, tuple_of};
 use super::tree::{Draft, Part, PerLeaf};
 use crate::algebra::range_within;
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
@@ -103,7 +103,7 @@ impl DynLayout {
     /// [`narrow`](Self::narrow), with an error in place of a panic.
     pub fn try_narrow(&self, mode: usize, range: impl RangeBounds<usize>, step: isize) -> Result<(Self, isize), Error> {
         let narrowed = || {
-            let old = self.mode_at(mode)?.as_leaf().ok_or(Cause::NestedMode.of(mode, 0))?;
+            let old = mode_of(self.root(), mode)?.as_leaf().ok_or(Cause::NestedMode.of(mode, 0))?;
             let Range { start, end } = range_within(range, old.extent)?;
             require(step != 0, Cause::ZeroExtent.fault())?;
             let extent = (end - start).div_ceil(step.unsigned_abs());
@@ -124,7 +124,7 @@ impl DynLayout {
 
     /// Splits off one mode: it gives a tuple of that mode alone, and a tuple of the others.
     pub(crate) fn apart(&self, mode: usize) -> Result<(Self, Self), Fault> {
-        let (modes, one) = (self.root().modes(), self.mode_at(mode)?);
+        let (modes, one) = (self.root().modes(), mode_of(self.root(), mode)?);
         Ok((
             Self::trusted(tuple_of([one])),
             Self::trusted(tuple_of(modes.clone().take(mode).chain(modes.skip(mode + 1)))),
@@ -153,10 +153,6 @@ impl DynLayout {
     pub(crate) fn compact(extents: impl Iterator<Item = usize>, last_fastest: bool) -> Self {
         let shape = Draft::of_tuple(extents.map(|extent| FlatLeaf::known(extent, 0)));
         Self::trusted(packed(shape, |k, _| Some(if last_fastest { !k } else { k })))
-    }
-
-    fn mode_at(&self, mode: usize) -> Result<Part<'_>, Fault> {
-        self.root().modes().nth(mode).ok_or(Cause::ModeRange.of(mode, self.rank()))
     }
 }
 

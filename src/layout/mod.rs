@@ -10,7 +10,7 @@ pub use operand::*;
 
 use crate::error::{Cause, Error, Fault, Verb, or_panic};
 use crate::flat;
-use crate::meta::{And, Array, Bool, False, Node, Part, Sealed, SealedWith, Shape, Stride, True, U1, U2, is_static};
+use crate::meta::{And, Array, Bool, False, Half, Node, Sealed, SealedWith, Shape, Stride, True, U1, U2, is_static};
 use crate::shape::{ShapeFor, StrideFor};
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -203,9 +203,9 @@ impl<S: Shape, D: Stride + StrideFor<S>> Default for Layout<S, D> {
 /// CuTe's form, with `_` before a static integer: `(_4,8):(_1,_4)`.
 impl<S: Shape, D: Stride> fmt::Display for Layout<S, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.node().print(Part::Shape, false, f)?;
+        self.node().print(Half::Shape, false, f)?;
         f.write_str(":")?;
-        self.node().print(Part::Stride, false, f)
+        self.node().print(Half::Stride, false, f)
     }
 }
 

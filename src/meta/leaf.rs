@@ -1,8 +1,8 @@
 //! A leaf as a [`Node`].
 
 use super::{
-    BothKnown, Deal, Extent, Fine, Fold, Function, HCons, HNil, IfNode, Int, Known, Leaf, Map, Match, Nat, Node, One,
-    Outline, Pair, Part, Shape, Stride, Times, True, U0, U1, count, pair,
+    BothKnown, Deal, Extent, Fine, Fold, Function, HCons, HNil, Half, IfNode, Int, Known, Leaf, Map, Match, Nat, Node,
+    One, Outline, Pair, Shape, Stride, Times, True, U0, U1, count, pair,
 };
 use crate::error::Fault;
 use crate::flat::{FlatLeaf, Source};
@@ -126,11 +126,11 @@ impl<S: Extent, D: Int> Node for Leaf<S, D> {
         Self(S::from_value(leaf.extent), D::from_signed(leaf.stride))
     }
 
-    fn print(self, part: Part, _: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn print(self, half: Half, _: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = |is_static: bool| if is_static { "_" } else { "" };
-        match part {
-            Part::Shape => write!(f, "{}{}", mark(S::Known::BOOL), self.0.get()),
-            Part::Stride => write!(f, "{}{}", mark(Known::<D::Abs>::BOOL), self.1.value()),
+        match half {
+            Half::Shape => write!(f, "{}{}", mark(S::Known::BOOL), self.0.get()),
+            Half::Stride => write!(f, "{}{}", mark(Known::<D::Abs>::BOOL), self.1.value()),
         }
     }
 

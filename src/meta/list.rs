@@ -1,8 +1,8 @@
 //! A list of modes as a [`Node`].
 
 use super::{
-    And, Count, Deal, Difference, Extent, False, Fine, Fold, Function, HCons, HNil, Head, IfNat, IfNode, IsLeaf, Leaf,
-    Less, Map, Match, Nat, Next, Node, Outline, Pair, Part, Plus, Shape, Size, Stride, Sum, Tail, Then, Times, True,
+    And, Count, Deal, Difference, Extent, False, Fine, Fold, Function, HCons, HNil, Half, Head, IfNat, IfNode, IsLeaf,
+    Leaf, Less, Map, Match, Nat, Next, Node, Outline, Pair, Plus, Shape, Size, Stride, Sum, Tail, Then, Times, True,
     U0, U1, Unit, bare, count, pair,
 };
 use crate::error::Fault;
@@ -113,7 +113,7 @@ impl Node for HNil {
         HNil
     }
 
-    fn print(self, _: Part, tail: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn print(self, _: Half, tail: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if tail { ")" } else { "()" })
     }
 
@@ -248,10 +248,10 @@ impl<H: Node, T: Node> Node for HCons<H, T> {
         HCons { head: H::read(source), tail: T::read(source) }
     }
 
-    fn print(self, part: Part, tail: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn print(self, half: Half, tail: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if tail { "," } else { "(" })?;
-        self.head.print(part, false, f)?;
-        self.tail.print(part, true, f)
+        self.head.print(half, false, f)?;
+        self.tail.print(half, true, f)
     }
 
     #[inline(always)]

@@ -21,7 +21,7 @@ pub type Unit = Leaf<U1, U0>;
 
 /// A half of a layout.
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum Half {
     Shape,
     Stride,
 }
@@ -165,7 +165,7 @@ pub trait Node: Copy + Send + Sync + 'static {
     /// Takes the run-time values from the next leaves of `source`.
     fn read(source: &mut impl Source) -> Self;
     /// Prints the shape or the stride, or for a `tail`, the rest of an open tuple.
-    fn print(self, part: Part, tail: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+    fn print(self, half: Half, tail: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result;
     /// Writes, for each leaf, the count of leaves in the node that `M` replaces it by.
     fn widths<M: Map>(out: &mut [usize]);
 

@@ -34,12 +34,12 @@ pub struct InRange;
 
 impl Match for InRange {
     // `Known` comes first, so that a run-time index passes in generic code too.
-    type Leaf<C: Extent, D: Int, Part: Node> =
-        RefuseIf<And<C::Known, NotBelow<C, Part::Size>>, cause::CoordinateRange, C, Part::Size>;
-    type List<R: Nat, Part: Node> = Require<Equal<R, Part::Rank>, cause::CoordinateRank, R, Part::Rank>;
+    type Leaf<C: Extent, D: Int, M: Node> =
+        RefuseIf<And<C::Known, NotBelow<C, M::Size>>, cause::CoordinateRange, C, M::Size>;
+    type List<R: Nat, M: Node> = Require<Equal<R, M::Rank>, cause::CoordinateRank, R, M::Rank>;
 
     #[inline(always)]
-    fn leaf<Part: Node>(index: usize, mode: Part) -> Result<(), Fault> {
+    fn leaf<M: Node>(index: usize, mode: M) -> Result<(), Fault> {
         require(index < mode.size(), Cause::CoordinateRange.of(index, mode.size()))
     }
 }

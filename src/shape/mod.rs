@@ -14,7 +14,7 @@ pub use stride::negate;
 
 use crate::error::{Cause, Error, Verb, or_panic};
 use crate::flat;
-use crate::meta::{Array, Bare, Dealt, Matched, Nat, Node, Part, Rank, Shape, Sizes, bare, is_fine, shape_of};
+use crate::meta::{Array, Bare, Dealt, Half, Matched, Nat, Node, Rank, Shape, Sizes, bare, is_fine, shape_of};
 use core::fmt;
 
 /// The shape `S`, with each top-level mode replaced by its size.
@@ -198,7 +198,7 @@ struct Printed<A>(A);
 
 impl<A: Node> fmt::Display for Printed<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.print(Part::Shape, false, f)
+        self.0.print(Half::Shape, false, f)
     }
 }
 

@@ -81,6 +81,8 @@ impl<W: IsSwizzle, L: IsLayout, B: Extent> Swizzled<W, L, B> {
 
     /// How long a buffer must be: it holds each offset, both before and after the swizzle.
     ///
+    /// Past 2²⁴ coordinates it may be rounded up to a whole block of the swizzle.
+    ///
     /// # Panics
     ///
     /// If an offset is negative, or the length does not fit `isize`.

@@ -22,17 +22,17 @@ fn admit(kind: usize, request: Request) -> bool {
 // SAFETY: it passes each request on to the system, or refuses it.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, request: Request) -> *mut u8 {
-        // SAFETY: the same conditions.
+        // SAFETY: the caller promises a request that is not empty.
         if admit(0, request) { unsafe { System.alloc(request) } } else { std::ptr::null_mut() }
     }
 
     unsafe fn alloc_zeroed(&self, request: Request) -> *mut u8 {
-        // SAFETY: the same conditions.
+        // SAFETY: the caller promises a request that is not empty.
         if admit(1, request) { unsafe { System.alloc_zeroed(request) } } else { std::ptr::null_mut() }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, request: Request) {
-        // SAFETY: the same conditions.
+        // SAFETY: the memory came from `System`, for this request.
         unsafe { System.dealloc(block, request) }
     }
 }

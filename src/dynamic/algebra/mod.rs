@@ -30,4 +30,4 @@ mod recast;
 mod regroup;
 mod tiler;
 
-pub(super) use {coalesce::merged, compact::packed, compose::trace, join::tuple_of};
+pub(super) use {coalesce::merged, compact::packed, compose::trace, join::tuple_of, modes::mode_of};

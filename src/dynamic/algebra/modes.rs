@@ -6,12 +6,12 @@ use crate::dynamic::tree::{Draft, Part, PerLeaf};
 use crate::error::{Cause, Fault, require};
 use core::ops::Range;
 
-fn mode(a: Part<'_>, k: usize) -> Result<Part<'_>, Fault> {
+pub fn mode_of(a: Part<'_>, k: usize) -> Result<Part<'_>, Fault> {
     a.modes().nth(k).ok_or(Cause::ModeRange.of(k, a.rank()))
 }
 
 fn select(a: Part<'_>, numbers: &[usize]) -> Result<Draft, Fault> {
-    numbers.iter().map(|&k| mode(a, k)).collect::<Result<PerLeaf<_>, _>>().map(tuple_of)
+    numbers.iter().map(|&k| mode_of(a, k)).collect::<Result<PerLeaf<_>, _>>().map(tuple_of)
 }
 
 fn take(a: Part<'_>, Range { start, end }: Range<usize>) -> Result<Draft, Fault> {
@@ -33,7 +33,7 @@ operation! {
     /// # use strida::DynLayout;
     /// assert_eq!(DynLayout::new((2, 3, 4), (1, 2, 6)).mode(1).to_string(), "3:2");
     /// ```
-    fn mode / try_mode(a, k: usize) as Select = mode(a, k).map(Part::to_draft)
+    fn mode / try_mode(a, k: usize) as Select = mode_of(a, k).map(Part::to_draft)
 }
 
 operation! {

@@ -39,7 +39,8 @@ unsafe fn gather<T, U>(
         room.filled(target.count(), |origin, done| {
             let target = Lent { origin, layout: target };
             if const { needs_drop::<U>() } {
-                // In memory order, what is written can be counted, and so a panic in `f` leaks nothing.
+                // In memory order, what is written can be counted, and so dropped if `f` panics.
+                // A layout with too many loops for that order may leak some instead.
                 (target, source).fold_in_memory_order((), |(), [to, from]| {
                     target.element(to).write(f(&*source.element(from)));
                     *done += usize::from(to as usize == *done);

@@ -91,7 +91,8 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     }
 
     /// The sum of all the elements, which overflows as `+` does. Floats are added in a tree, and
-    /// so far more accurately than by a [`fold`](Self::fold). An empty sum is the default value.
+    /// so far more accurately than by a [`fold`](Self::fold). Each partial sum starts from
+    /// `T::default()`, which must be the type's zero.
     ///
     /// ```
     /// # use strida::prelude::*;
