@@ -18,13 +18,13 @@ fn copy<T: DeviceRepr, L: ViewLayout + CopyFrom<M>, M: ViewLayout>(
     dst.copy_from(&src, stream)
 }
 
-fn product<T: Factor>(c: &mut CudaSlice<f32>, a: &impl Buffer<T>, rows: Rows<2>) -> Result<(), Error> {
+fn product<T: Factor, B: Buffer<T>>(c: &mut CudaSlice<f32>, a: &B, rows: Rows<2>) -> Result<(), Error> {
     let (stream, b) = (c.stream().clone(), DeviceView::new(a, DynLayout::from(rows))?);
     DeviceViewMut::new(c, rows)?.product_from(&DeviceView::new(a, rows)?, &b, &stream)
 }
 
 fn factors() {
-    let _ = (product::<half::f16>, product::<half::bf16>);
+    let _ = (product::<half::f16, CudaSlice<_>>, product::<half::bf16, CudaSlice<_>>);
 }
 
 fn errors(layout: strida::Error) -> [Error; 6] {
