@@ -57,8 +57,9 @@ fn transpose(mut square: ViewMut<f32, Rows<2>>) {
         turned.copy_from(square.view().select(shape!(1, 0)));
         return square.copy_from(turned.view());
     }
-    let (top, bottom) = square.split_at::<0>(side / 2);
-    let ((first, mut above), (below, last)) = (top.split_at::<1>(side / 2), bottom.split_at::<1>(side / 2));
+    let half = (side / 2).next_multiple_of(16); // whole vectors, where it can
+    let (top, bottom) = square.split_at::<0>(half);
+    let ((first, mut above), (below, last)) = (top.split_at::<1>(half), bottom.split_at::<1>(half));
     above.swap_with(below.select(shape!(1, 0)));
     transpose(first);
     transpose(last);

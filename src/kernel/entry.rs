@@ -1,4 +1,4 @@
-//! The three jobs, as the tensors ask for them.
+//! The jobs, as the tensors ask for them.
 
 use super::closure::cursor::{Cursor, Folding};
 use super::machine::Machine;
@@ -6,7 +6,7 @@ use super::operand::{Memory, Operand};
 use super::simd::dim::Pointers;
 use super::strategy::apply::batch::Batch;
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, Reducer};
-use super::strategy::{apply, copy, reduce};
+use super::strategy::{apply, copy, reduce, swap};
 use crate::flat;
 use crate::walk::{Access, Nest, Panel, Share, runs_by_index};
 
@@ -89,6 +89,25 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
         // SAFETY: the nest is this share of the valid copy, in bytes, and `size` is not 0.
         unsafe { copy::copy_nest(&dst.memory, &src.memory, &mut nest, Machine::detect().shared_by(share.count)) }
     }
+}
+
+/// Swaps the elements at each index, if the operands are two matrices that a kernel of their own suits.
+/// Otherwise it returns false, with nothing done.
+///
+/// # Safety
+///
+/// The two have equally many elements, at least one, of equally many bytes. All are distinct, and
+/// may be read and written.
+#[inline(never)]
+pub unsafe fn try_swap([a, b]: &[Operand; 2]) -> bool {
+    let size = a.memory.size;
+    a.memory.swizzle.or(b.memory.swizzle).is_none()
+        && Panel::of([a.leaves, b.leaves]).is_some_and(|panel| {
+            // SAFETY: the panel is the whole job, and `scaled` makes its offsets count bytes.
+            unsafe {
+                swap::try_swap([a.memory.origin, b.memory.origin], size, panel.scaled([size; 2]), Machine::detect())
+            }
+        })
 }
 
 /// Whether [`reduce()`] takes elements of this type, on either side.

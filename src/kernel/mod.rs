@@ -39,5 +39,5 @@ pub mod tests;
 
 pub use closure::cursor::Cursor;
 pub use closure::reducer::Closures;
-pub use entry::{apply, can_reduce, copy, reduce};
+pub use entry::{apply, can_reduce, copy, reduce, try_swap};
 pub use operand::{Memory, Operand, Swizzle};

@@ -3,6 +3,7 @@
 use core::fmt::Debug;
 use core::ptr;
 
+use super::exchange::ExchangeKernel;
 use super::records::{Format, RecordKernel};
 use super::rows::{Lookahead, Rows};
 use super::shuffle::ShuffleKernel;
@@ -25,6 +26,10 @@ pub trait Backend: Debug + Sync {
     fn record_kernel(&self, format: Format) -> Option<RecordKernel>;
 
     fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
+        None
+    }
+
+    fn exchange_kernel(&self, _size: usize) -> Option<ExchangeKernel> {
         None
     }
 

@@ -5,6 +5,7 @@
 //! | a [`tile`] to transpose, covered by [`blocks`] | [`transpose`], [`pixels`], [`two_steps`], [`wide`] |
 //! | [`records`] to interleave, or to split into rows | [`interleave`], [`riffle`] |
 //! | a line of short records whose bytes change places | [`shuffle`] |
+//! | two matrices whose elements change places | [`exchange`] |
 //! | [`rows`] to write out of a buffer | `rows` |
 //!
 //! A [`backend`] picks among them, and may add its own.
@@ -18,6 +19,7 @@ pub mod blocks;
 pub mod cache;
 pub mod dim;
 pub mod element;
+pub mod exchange;
 pub mod interleave;
 pub mod pixels;
 pub mod records;

@@ -91,7 +91,7 @@ impl<V: Vector, const SRC: usize, const DST: usize> Block<SRC, DST> for Lanes<V>
 ///
 /// Each of those rows has a lane, and the processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn load_interleaved<V: Vector, const N: usize>(src: &mut impl Band, ahead: usize, unit: usize) -> [V; N] {
+pub unsafe fn load_interleaved<V: Vector, const N: usize>(src: &mut impl Band, ahead: usize, unit: usize) -> [V; N] {
     let mut rows = [V::UNINIT; N];
     // SAFETY: the caller promises `V`, and a lane in each of the `N` rows and in those `ahead` of them.
     unsafe {

@@ -1,5 +1,6 @@
-//! The three kinds of job. Each plans its loops with `walk`, and `apply` and `reduce` fill their buffers by `copy`.
+//! The kinds of job. Each plans its loops with `walk`, and `apply` and `reduce` fill their buffers by `copy`.
 
 pub mod apply;
 pub mod copy;
 pub mod reduce;
+pub mod swap;

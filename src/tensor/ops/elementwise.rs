@@ -1,6 +1,8 @@
 //! Loops that hand out references in no promised order, and so can walk memory in order.
 
 use super::together::Together;
+#[cfg(has_kernels)]
+use super::together::is_inline;
 use crate::error::{Error, Verb, or_panic};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
@@ -158,6 +160,14 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     {
         let (ours, theirs) = (self.lend_mut(), other.lend_mut());
         check_zip(ours.layout, theirs.layout)?;
+        #[cfg(has_kernels)]
+        if const { !is_inline::<L>() && !is_inline::<M>() }
+            && ours.layout.count() != 0
+            // SAFETY: the sizes are equal and not 0, and both are borrowed exclusively.
+            && (ours, theirs).with_operands(|operands| unsafe { crate::kernel::try_swap(operands) })
+        {
+            return Ok(());
+        }
         // SAFETY: the sizes are equal, and both are borrowed exclusively. Any value may be moved
         // through a buffer and back, since a swap cannot panic in between.
         unsafe {

@@ -6,6 +6,7 @@ mod structured;
 
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Lookahead, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
@@ -47,6 +48,10 @@ impl Backend for Neon {
 
     fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
         Some(shuffle::kernel::<Pair>())
+    }
+
+    fn exchange_kernel(&self, size: usize) -> Option<ExchangeKernel> {
+        exchange::kernel::<Quad, Pair>(size)
     }
 
     fn prefetch(&self, start: *const u8, bytes: usize) {

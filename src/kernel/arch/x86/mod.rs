@@ -8,6 +8,7 @@ use core::arch::x86_64::_mm_sfence;
 
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Lookahead, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
@@ -75,6 +76,10 @@ impl Backend for X86 {
 
     fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
         self.avx2.then(shuffle::kernel::<Ymm>)
+    }
+
+    fn exchange_kernel(&self, size: usize) -> Option<ExchangeKernel> {
+        if self.avx2 { exchange::kernel::<Xmm, Ymm>(size) } else { exchange::kernel::<Xmm, Xmm>(size) }
     }
 
     fn prefetch(&self, start: *const u8, bytes: usize) {

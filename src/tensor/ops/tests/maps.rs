@@ -1,10 +1,10 @@
-//! Copies, fills, maps and zips.
+//! Copies, fills, swaps, maps and zips.
 
 use super::cases::{Case, Element, extents};
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::tensor::loops::zip;
-use std::vec::Vec;
+use std::{vec, vec::Vec};
 
 fn mix(a: impl Element, b: impl Element) -> u64 {
     a.number().wrapping_mul(3) ^ b.number()
@@ -29,6 +29,29 @@ fn copies_and_fills() {
         [check_copies::<u8>, check_copies::<u32>, check_copies::<[u16; 5]>, check_copies::<[u8; 3]>][random.below(4)](
             random,
         );
+    });
+}
+
+fn check_swaps<T: Element>(random: &mut Random) {
+    // Matrices have kernels of their own, and another route where their rows are a power of two apart.
+    let side = |random: &mut Random| [1 + random.below(150), 256, 512][random.below(6).saturating_sub(3)];
+    let extents =
+        if random.below(4) == 0 { extents(random) } else { vec![vec![side(random)], vec![1 + random.below(150)]] };
+    let [a, b] = [(); 2].map(|()| Case::<T>::new(random, &extents, false));
+    let expected = (a.with_values(|index| b.at(index)), b.with_values(|index| a.at(index)));
+    on_each_machine(|machine| {
+        let mut new_b = Vec::new();
+        let new_a = a.after(|a| new_b = b.after(|b| a.swap_with(b.view_mut())));
+        assert!((new_a, new_b) == expected, "{} with {}, {machine:?}", a.layout, b.layout);
+    });
+}
+
+#[test]
+fn swaps() {
+    for_each_case(80, |random| {
+        let checks =
+            [check_swaps::<u8>, check_swaps::<u16>, check_swaps::<u32>, check_swaps::<u64>, check_swaps::<[u8; 3]>];
+        checks[random.below(5)](random);
     });
 }
 

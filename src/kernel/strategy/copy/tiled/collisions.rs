@@ -59,7 +59,7 @@ fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
 /// A quick proof that `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
 ///
 /// With more, two rows that are at most `SWEEP / ways` apart would share a set.
-fn is_spread(pitch: isize, ways: u8) -> bool {
+pub fn is_spread(pitch: isize, ways: u8) -> bool {
     let shares_a_set = |apart: usize| {
         let distance = pitch.unsigned_abs().wrapping_mul(apart);
         distance.wrapping_add(LINE - 1) % (SETS * LINE) < 2 * LINE - 1

@@ -11,4 +11,5 @@ pub mod runs;
 mod staged;
 mod window;
 
+pub use collisions::is_spread;
 pub use route::copy;

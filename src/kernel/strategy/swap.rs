@@ -1,0 +1,69 @@
+//! Swapping the elements of two matrices, one of which is stored transposed.
+
+use super::copy::copy_panel;
+use super::copy::tiled::is_spread;
+use crate::kernel::buffer::buffer;
+use crate::kernel::machine::Machine;
+use crate::kernel::operand::Memory;
+use crate::kernel::simd::cache::{LINE, WAYS};
+use crate::kernel::simd::exchange::ExchangeKernel;
+use crate::kernel::simd::spacing::Even;
+use crate::walk::{Loop, Panel};
+
+/// The bytes in a row of a square tile that is swapped where it lies.
+const TILE_BYTES: usize = 512;
+
+/// The rows of a tile that goes through a buffer, and the bytes in each.
+const STAGED_ROWS: usize = 64;
+const STAGED_BYTES: usize = 256;
+/// A line of padding keeps the buffer's rows from colliding too.
+const STAGED_PITCH: usize = STAGED_BYTES + LINE;
+
+/// Returns false, with nothing done, if the job is of another kind.
+///
+/// # Safety
+///
+/// The panel's offsets count bytes from `origins`. Its elements have `size` bytes, are all distinct,
+/// and may be read and written.
+pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, machine: Machine) -> bool {
+    let Panel { mut start, row, mut rows } = panel.forwards();
+    rows.run_forwards(1, &mut start);
+    let is_crossed = row.strides[0] == size as isize && rows.strides[1] == size as isize;
+    let Some(kernel) = machine.backend.exchange_kernel(size).filter(|_| is_crossed) else { return false };
+
+    // The kernel runs along a few rows of the first matrix, and so down many rows of the second.
+    let collides = row.extent > usize::from(WAYS) && !is_spread(row.strides[1], WAYS);
+    let (down, across) =
+        if collides { (STAGED_BYTES / size, STAGED_ROWS) } else { (TILE_BYTES / size, TILE_BYTES / size) };
+    for i in (0..rows.extent).step_by(down) {
+        for j in (0..row.extent).step_by(across) {
+            let first = |k: usize| origins[k].wrapping_offset(row.advance(rows.advance(start, i), j)[k]);
+            let a = Even { first: first(0), pitch: rows.strides[0], count: down.min(rows.extent - i) };
+            let b = Even { first: first(1), pitch: row.strides[1], count: across.min(row.extent - j) };
+            // SAFETY: the tiles make up the panel, whose rows have no gaps, and the kernel was chosen for `size`.
+            unsafe { if collides { swap_staged(kernel, size, a, b) } else { kernel(a, b) } }
+        }
+    }
+    true
+}
+
+/// Runs `kernel` with `b` in a buffer.
+///
+/// # Safety
+///
+/// That of the kernel, whose elements have `size` bytes. `b` has at most `STAGED_ROWS` rows of `STAGED_BYTES`.
+#[inline(never)] // Keeps the buffer out of the frames of other swaps.
+unsafe fn swap_staged(kernel: ExchangeKernel, size: usize, a: Even, b: Even) {
+    buffer!(buffer: STAGED_ROWS * STAGED_PITCH);
+    let staged = Even { first: buffer, pitch: STAGED_PITCH as isize, count: b.count };
+    let copy = |to: Even, from: Even| {
+        let [dst, src] = [to, from].map(|each| Memory::plain(each.first, a.count * size));
+        let row = Loop { extent: b.count, strides: [to.pitch, from.pitch] };
+        // SAFETY: each row of `b` is one element here. `b` may be read and written, and the buffer has room for it.
+        unsafe { copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows: Loop::ONCE }) }
+    };
+    copy(staged, b);
+    // SAFETY: the buffer holds the elements of `b`, in rows of the same length.
+    unsafe { kernel(a, staged) };
+    copy(b, staged);
+}
