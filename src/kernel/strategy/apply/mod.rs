@@ -2,12 +2,13 @@
 //!
 //! The closure is fast only along rows without gaps. So [`rows`] picks the operand to follow,
 //! [`blocked`] copies a block of each other operand into a buffer that runs the same way, and the
-//! closure gets a [`batch`] of rows. For large jobs, [`stream`] writes the result while [`ahead`]
+//! closure gets a [`batch`] of rows. A [`broadcast`] along long rows needs no blocks. For large jobs, [`stream`] writes the result while [`ahead`]
 //! is prefetched. None of this is generic, so each closure costs only its innermost loops.
 
 mod ahead;
 pub mod batch;
 mod blocked;
+mod broadcast;
 mod rows;
 mod small;
 mod stream;
@@ -115,6 +116,8 @@ unsafe fn plan(
         is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
     let rows = rows::choose(&mut nest, memories, access, streams);
     let row = nest.loops[0].extent;
+    let is_repeated =
+        |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
     match rows {
         Some(rows) if rows.staged == [false; OPERANDS] && streams && row * body.sizes[0] >= STREAMED_ROW_BYTES => {
             let (origins, stream) = (memories.map(|memory| memory.origin), Stream(machine.backend));
@@ -124,6 +127,10 @@ unsafe fn plan(
             });
         }
         Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => in_place(&nest, body),
+        Some(rows) if row >= broadcast::SHORTEST_ROW && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k)) => {
+            // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.
+            unsafe { broadcast::run(body, &nest, memories, rows.staged) }
+        }
         None if memories.iter().any(|memory| memory.swizzle.is_some()) || (!is_crossed && row >= SHORT_ROW) => {
             in_place(&nest, body)
         }

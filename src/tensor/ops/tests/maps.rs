@@ -3,6 +3,8 @@
 use super::cases::{Case, Element, extents};
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
+use crate::layout::Layout;
+use crate::tensor::api::{View, ViewMut};
 use crate::tensor::loops::zip;
 use std::{vec, vec::Vec};
 
@@ -94,6 +96,27 @@ fn maps_and_zips() {
             check_maps::<[u64; 8], [u32; 3], u8>,
         ];
         checks[random.below(4)](random);
+    });
+}
+
+#[test]
+fn one_value_for_each_long_row() {
+    // The rows are many, so that the repeated operand is too large to be staged whole.
+    for_each_case(4, |random| {
+        let (len, rows) = (250 + random.below(400), 70 + random.below(9));
+        let data: Vec<u16> = (0..len * rows).map(|_| random.next() as u16).collect();
+        let biases: Vec<[u8; 3]> = (0..rows).map(|_| Element::of(random.next())).collect();
+        let a = View::new(&data, Layout::new((len, rows), (1_usize, len))).unwrap();
+        let bias = View::new(&biases, Layout::new((len, rows), (0_usize, 1_usize))).unwrap();
+        let value = |k: usize| mix(data[k / (len + 1) * len + k % (len + 1)], biases[k / (len + 1)]);
+        let expected: Vec<u64> =
+            (0..(len + 1) * rows).map(|k| if k % (len + 1) < len { value(k) } else { 7 }).collect();
+        on_each_machine(|machine| {
+            let mut padded = vec![7; expected.len()];
+            let mut dst = ViewMut::new(&mut padded, Layout::new((len, rows), (1_usize, len + 1))).unwrap();
+            dst.map_from((a, bias), |(x, y)| mix(x, y));
+            assert!(padded == expected, "{rows} rows of {len}, {machine:?}");
+        });
     });
 }
 

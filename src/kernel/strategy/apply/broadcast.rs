@@ -1,0 +1,47 @@
+//! Running a closure along long rows, in each of which some sources have a single value, such as a bias for each plane.
+//!
+//! The closure needs that value repeated in a buffer. A row is cut into pieces, which all share one short buffer.
+
+use super::batch::{Batch, Body, OPERANDS, Stepping};
+use super::rows::LARGEST_STAGED;
+use crate::kernel::buffer::buffer;
+use crate::kernel::operand::Memory;
+use crate::kernel::strategy::copy::copy_panel;
+use crate::walk::{Loop, Nest, Panel};
+
+/// Elements in a piece.
+const PIECE: usize = 128;
+
+/// Shorter rows are repeated whole, many at a time.
+pub const SHORTEST_ROW: usize = 2 * PIECE;
+
+/// # Safety
+///
+/// No operand has a swizzle. Each that is `repeated` is only read, has a stride of 0 in the nest's first
+/// loop, and has elements of 1 to `LARGEST_STAGED` bytes. The others have no gaps along that loop.
+#[inline(never)] // Keeps the buffer out of the frames of other jobs.
+pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], repeated: [bool; OPERANDS]) {
+    buffer!(buffer: OPERANDS * PIECE * LARGEST_STAGED);
+    let (whole, unit) = (nest.loops[0], body.sizes.map(|size| size as isize));
+    let row = Loop { extent: PIECE, strides: unit };
+    let pieces = Loop { extent: whole.extent / PIECE, ..whole.scaled([PIECE; OPERANDS]) };
+    nest.for_each_panel(nest.start, |panel| {
+        for step in 0..panel.rows.extent {
+            let offsets = panel.rows.advance(panel.start, step);
+            let mut start: [*mut u8; OPERANDS] =
+                core::array::from_fn(|k| memories[k].origin.wrapping_offset(offsets[k]));
+            for k in (0..OPERANDS).filter(|&k| repeated[k]) {
+                let room = buffer.wrapping_add(k * PIECE * LARGEST_STAGED);
+                let [dst, src] = [room, start[k]].map(|origin| Memory::plain(origin, body.sizes[k]));
+                let row = Loop { extent: PIECE, strides: [unit[k], 0] };
+                // SAFETY: the source is an element of the operand, whose part of the buffer has room for a piece.
+                unsafe { copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows: Loop::ONCE }) };
+                start[k] = room;
+            }
+            (body.visit)(&Batch { start, row, rows: pieces, stepping: Stepping::Unit });
+            let done = pieces.advance([0; OPERANDS], pieces.extent);
+            let (start, extent) = (core::array::from_fn(|k| start[k].wrapping_offset(done[k])), whole.extent % PIECE);
+            (body.visit)(&Batch { start, row: Loop { extent, ..row }, rows: Loop::ONCE, stepping: Stepping::Unit });
+        }
+    });
+}
