@@ -4,7 +4,7 @@ use super::mma::Moving;
 use crate::algebra::{InGroups, Links, Merged, Simplified, TraceStatus, Traced};
 use crate::layout::{IsLayout, Layout, LayoutOf, NodeOf};
 use crate::meta::{
-    And, Argument, Call, CallStatus, Fine, Function, HCons, Head, IsPowerOfTwo, Leaf, Mapped, Named, Nat,
+    And, Argument, Call, CallStatus, Extent, Fine, Function, HCons, Head, IsPowerOfTwo, Leaf, Mapped, Named, Nat,
     NatOfArgument, Node, NotMultiple, Nth, Over, Pair, RefuseIf, Require, Same, Sealed, Second, Shape, Size, Stride,
     Tail, Times, U0, U1, U2, Unwrap, all, cause, holds, zero_sized,
 };
@@ -107,16 +107,24 @@ type Each<Held> = Size<Second<Held>>;
 /// For each `(lane, value)` of a side, the index in `F` of the register that has the same element.
 type InWarp<F, Held, Side> =
     After<Pair<Leaf<U32, U1>, Leaf<Each<Held>, Size<Head<F>>>>, After<Links<Simplified<Held>>, Side>>;
-type Instructions<F, Held> = Leaf<Over<Size<Tail<F>>, Each<Held>>, Times<Size<Head<F>>, Each<Held>>>;
-/// The same for `((lane, warp), value, instruction)`.
-type Everywhere<F, Held, Side> = HCons<
-    Pair<Head<InWarp<F, Held, Side>>, Leaf<Over<Size<Head<F>>, U32>, U32>>,
-    Pair<Second<InWarp<F, Held, Side>>, Instructions<F, Held>>,
->;
 
 impl<F: Node, Held: Node> Function for Spreading<F, Held> {
-    type Out<Side: Node> = Call<Tidying, After<F, Everywhere<F, Held, Side>>>;
-    type Status<Side: Node> = TraceStatus<Simplified<F>, Everywhere<F, Held, Side>>;
+    type Out<Side: Node> = Call<Repeating<F, Each<Held>>, InWarp<F, Held, Side>>;
+    type Status<Side: Node> = CallStatus<Repeating<F, Each<Held>>, InWarp<F, Held, Side>>;
+}
+
+/// Repeats one warp's instruction, which takes `Values` from each thread, over all of the fragments `F`.
+pub struct Repeating<F, Values>(F, Values);
+
+/// For each `((lane, warp), value, instruction)`, an index in `F`.
+type Everywhere<F, Values, One> = HCons<
+    Pair<Head<One>, Leaf<Over<Size<Head<F>>, U32>, U32>>,
+    Pair<Second<One>, Leaf<Over<Size<Tail<F>>, Values>, Times<Size<Head<F>>, Values>>>,
+>;
+
+impl<F: Node, Values: Extent> Function for Repeating<F, Values> {
+    type Out<One: Node> = Call<Tidying, After<F, Everywhere<F, Values, One>>>;
+    type Status<One: Node> = TraceStatus<Simplified<F>, Everywhere<F, Values, One>>;
 }
 
 /// `(thread, (value, instruction))`, each with the fewest leaves, so that a row can become a vector.

@@ -2,8 +2,8 @@
 
 use crate::layout::LayoutOf;
 use crate::meta::{
-    And, Argument, CeilOver, HCons, HNil, IfNode, IsOne, IsZero, Leaf, Min, Multiple, Named, NatOf, NatOfArgument, Not,
-    Or, Over, Pair, Require, Same, Times, U0, U1, U2, Unwrap, cause, holds,
+    And, Argument, Call, CeilOver, Fine, Function, HCons, HNil, IfNode, IsOne, IsZero, Leaf, Min, Multiple, Named, Nat,
+    NatOf, NatOfArgument, Node, Not, Or, Over, Pair, Require, Same, Times, U0, U1, U2, Unwrap, cause, holds,
 };
 use crate::thread::{Mma, ThreadValue};
 use typenum::{U4, U8, U16, U32, U64, U128, U256};
@@ -24,8 +24,17 @@ type Registers<Rows, Columns, Together> =
 type Further<Rows, Columns, Together> =
     Moving<Over<Columns, Product<U4, Together>>, Product<Product<U4, Together>, Rows>>;
 
+/// The thread-value layout of an operand in registers, from the layout of one of its rows.
+pub struct Fragment<Rows, Together>(Rows, Together);
+
+impl<Rows: Nat, Together: Nat> Function for Fragment<Rows, Together> {
+    type Out<Row: Node> = Pair<Lanes<Rows, Together>, Unwrap<Registers<Rows, Row::Size, Together>>>;
+    type Status<Row: Node> = Fine;
+}
+
+/// While `Columns` is generic, `Moving` is unknown and the call waits. That keeps strida's own build quick.
 type InRegisters<Rows, Columns, Together> =
-    ThreadValue<(Rows, Columns), LayoutOf<Pair<Lanes<Rows, Together>, Unwrap<Registers<Rows, Columns, Together>>>>>;
+    ThreadValue<(Rows, Columns), LayoutOf<Call<Fragment<Rows, Together>, Moving<Columns, Rows>>>>;
 /// Every thread of a warpgroup names all of an operand in shared memory.
 type InShared<Rows, Columns> =
     ThreadValue<(Rows, Columns), LayoutOf<Pair<Leaf<U128, U0>, Pair<Leaf<Rows, U1>, Leaf<Columns, Rows>>>>>;
