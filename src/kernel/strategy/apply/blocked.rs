@@ -55,9 +55,10 @@ impl BlockedJob<'_> {
         buffer!(buffer: BUFFER_BYTES);
         let workplace = self.lay_out(&extents, buffer);
 
-        // Consecutive blocks continue the runs of the operand that brings the most to the buffer.
-        let traffic =
-            |&k: &usize| (self.is_staged(k) || self.rows.is_none()).then(|| footprint(loops, k) * body.sizes[k]);
+        // Consecutive blocks continue the runs of the largest operand in place, so that the processor's prefetcher
+        // keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged operand.
+        let follows_staged = self.streams && self.rows.is_some();
+        let traffic = |&k: &usize| (self.is_staged(k) == follows_staged).then(|| footprint(loops, k) * body.sizes[k]);
         let followed = (0..OPERANDS).max_by_key(traffic).unwrap_or(0);
         let mut blocks = Blocks::new(loops, *start, &extents, |each| each.rank_in(followed));
         let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
@@ -129,11 +130,12 @@ impl BlockedJob<'_> {
             }
         }
         // An operand in place gets longer runs: the closure stalls at the start of each, while the
-        // kernel that stages an operand reads several at once.
+        // kernel that stages an operand reads several at once. Prefetching hides most of that stall.
         let weights = core::array::from_fn(|k| match self.memories[k].size {
             0 => 0,
             _ if self.is_staged(k) => 1,
-            _ => 2,
+            _ if self.streams => 2,
+            _ => 8,
         });
         Growth { weights, most, enough: most / 2, long_run: LONG_RUN }.grow(loops, &mut extents);
         extents
