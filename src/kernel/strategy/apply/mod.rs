@@ -104,13 +104,14 @@ unsafe fn plan(
         return in_place(&nest, body);
     }
 
-    let bytes: usize =
-        (0..OPERANDS).map(|k| footprint(&nest.loops, k) * body.sizes[k] / 2).fold(0, usize::saturating_add);
+    // The destination counts twice, since streaming saves reading it as well as caching it.
+    let counted = (0..OPERANDS).chain([0]).map(|k| footprint(&nest.loops, k) * body.sizes[k] / 2);
+    let bytes = counted.fold(0, usize::saturating_add);
     let is_crossed = (0..OPERANDS).any(|k| {
         let along = nest.loops[0].strides[k].unsigned_abs();
         nest.loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
     });
-    // A closure's results take one more trip through a buffer than a copy's, so streaming pays later.
+    // A closure's results take one more trip through a buffer than a copy's, so streaming pays a little later.
     let is_far = bytes / 2 >= if is_crossed { machine.far_transposed_bytes } else { machine.far_bytes };
     let streams =
         is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
