@@ -1,16 +1,18 @@
 //! Kernels in plain Rust, written with constant sizes so that the compiler can vectorise them.
 #![cfg_attr(has_vectors, allow(dead_code, reason = "the target's own back end replaces some of these"))]
 
-use core::marker::PhantomData;
-use core::mem::MaybeUninit;
+mod arrays;
 
 use crate::kernel::simd::backend::Backend;
-use crate::kernel::simd::blocks::{Block, kernel};
+use crate::kernel::simd::blocks::kernel;
 use crate::kernel::simd::cache::Caches;
 use crate::kernel::simd::element::{Class, Exactly};
 use crate::kernel::simd::records::{Direction, Format, RecordKernel, Records};
-use crate::kernel::simd::spacing::Band;
 use crate::kernel::simd::tile::Kernel;
+use arrays::{Arrays, riffle_records};
+
+/// Whether the compiler has vectors to use. Without them, the rounds of [`arrays`] cost more than moving single elements.
+const IS_VECTORISED: bool = cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
 
 pub fn backends() -> &'static [&'static dyn Backend] {
     &[&Portable]
@@ -39,7 +41,7 @@ pub struct Portable;
 
 impl Backend for Portable {
     fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
-        tile_kernel(size).filter(|kernel| kernel.fits(src_rows, dst_rows))
+        tile_kernels(size).iter().copied().find(|kernel| IS_VECTORISED && kernel.fits(src_rows, dst_rows))
     }
 
     fn record_kernel(&self, format: Format) -> Option<RecordKernel> {
@@ -47,45 +49,15 @@ impl Backend for Portable {
     }
 }
 
-/// A transpose of square blocks, for the sizes at which that beats moving single elements.
-/// Compilers unroll smaller blocks too early to vectorise them.
-fn tile_kernel(size: usize) -> Option<Kernel> {
+/// Best first, for the sizes at which they beat moving single elements.
+fn tile_kernels(size: usize) -> &'static [Kernel] {
     match size {
-        1 => Some(kernel::<Arrays<u8>, 16, 16>()),
-        2 => Some(kernel::<Arrays<u16>, 16, 16>()),
-        4 => Some(kernel::<Arrays<u32>, 16, 16>()),
-        _ => None,
-    }
-}
-
-/// Holds a block in arrays of elements as large as a `T`.
-struct Arrays<T>(PhantomData<T>);
-
-impl<T: Copy, const N: usize> Block<N, N> for Arrays<T> {
-    const SIZE: usize = size_of::<T>();
-
-    #[inline(always)]
-    unsafe fn copy(mut src: impl Band, mut dst: impl Band) {
-        let mut block = [[MaybeUninit::<T>::uninit(); N]; N];
-        for row in &mut block {
-            // SAFETY: each row of the block has `N` elements, and `MaybeUninit` takes any bytes.
-            *row = unsafe { src.next_row().cast::<[MaybeUninit<T>; N]>().read_unaligned() };
+        1 => &const { [kernel::<Arrays<u8>, 16, 16>(), kernel::<Arrays<u8>, 8, 16>(), kernel::<Arrays<u8>, 16, 8>()] },
+        2 => &const { [kernel::<Arrays<u16>, 16, 8>(), kernel::<Arrays<u16>, 8, 16>()] },
+        4 => {
+            &const { [kernel::<Arrays<u32>, 16, 8>(), kernel::<Arrays<u32>, 8, 16>(), kernel::<Arrays<u32>, 4, 32>()] }
         }
-        // Compilers vectorise the interleaving of two arrays, but not a transpose. Each round
-        // rotates the bits of an element's index by one, so these swap its row and column.
-        for _ in 0..N.ilog2() {
-            let before = block;
-            let (low, high) = before.as_flattened().split_at(N * N / 2);
-            let pairs = block.as_flattened_mut();
-            for i in 0..N * N / 2 {
-                pairs[2 * i] = low[i];
-                pairs[2 * i + 1] = high[i];
-            }
-        }
-        for row in block {
-            // SAFETY: each destination row of the block has room for `N` elements.
-            unsafe { dst.next_row().cast::<[MaybeUninit<T>; N]>().write_unaligned(row) };
-        }
+        _ => &[],
     }
 }
 
@@ -98,7 +70,13 @@ fn record_kernel(Format { direction, size, fields, .. }: Format) -> Option<Recor
         }
     }
     // Wider records than these fill a vector, or move fast enough one element at a time.
+    let splits = IS_VECTORISED && direction == Direction::Deinterleave;
     Some(match (size, fields) {
+        (1, 3) if splits => riffle_records::<u8, 3, false>,
+        (1, 4) if splits => riffle_records::<u8, 4, false>,
+        (1, 4) if IS_VECTORISED => riffle_records::<u8, 4, true>,
+        (2, 3) if splits => riffle_records::<u16, 3, false>,
+        (2, 4) if splits => riffle_records::<u16, 4, false>,
         (1, 2) => pick::<1, 2>(direction),
         (1, 3) => pick::<1, 3>(direction),
         (1, 4) => pick::<1, 4>(direction),
