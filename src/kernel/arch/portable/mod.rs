@@ -55,7 +55,7 @@ fn tile_kernels(size: usize) -> &'static [Kernel] {
         1 => &const { [kernel::<Arrays<u8>, 16, 16>(), kernel::<Arrays<u8>, 8, 16>(), kernel::<Arrays<u8>, 16, 8>()] },
         2 => &const { [kernel::<Arrays<u16>, 16, 8>(), kernel::<Arrays<u16>, 8, 16>()] },
         4 => {
-            &const { [kernel::<Arrays<u32>, 16, 8>(), kernel::<Arrays<u32>, 8, 16>(), kernel::<Arrays<u32>, 4, 32>()] }
+            &const { [kernel::<Arrays<u32>, 8, 16>(), kernel::<Arrays<u32>, 16, 8>(), kernel::<Arrays<u32>, 4, 32>()] }
         }
         _ => &[],
     }
