@@ -194,4 +194,5 @@ pub mod __aliases {
 #[doc = include_str!("../docs/kernels.md")]
 #[doc = include_str!("../docs/recipes.md")]
 #[cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/ndarray.md"))]
+#[cfg_attr(feature = "tokens", doc = include_str!("../docs/macros.md"))]
 struct Manual;
