@@ -58,6 +58,8 @@ pub fn run(row: &mut dyn FnMut(Option<Outcome>)) {
     let batch = [100_000, 3, 3];
     row(copy::<f32, _>("3×3 transposes, f32", form(batch, &[0, 1, 2]), form(batch, &[0, 2, 1])));
     row(copy::<f64, _>("3×3 transposes, f64", form(batch, &[0, 1, 2]), form(batch, &[0, 2, 1])));
+    row(int4_tiled("int4 to 16×64 tiles"));
+    row(int4_unpacked("int4 to i8"));
     row(swizzled("to a swizzled layout"));
     row(collected("to_vec of a transpose"));
 }
@@ -71,6 +73,43 @@ fn from_bgrx(name: &str, dst: Form<[usize; 3]>, src: Form<[usize; 3]>) -> Option
         let reversed = Layout::new((height, width, 3), (src.strides[0], 4, -1_isize));
         against_memcpy(name, dst.span(), dst.span() + src.span(), with_ndarray)
             .contender("strida", |out| dst.view_mut(out).copy_from(View::new(data, reversed).unwrap()))
+            .contender("ndarray", with_ndarray)
+            .run()
+    })
+}
+
+/// This and the next are the recipe of the manual.
+fn int4_tiled(name: &str) -> Option<Outcome> {
+    selected(name).then(|| {
+        let (n, k) = black_box((4096, 4096));
+        let (rows, tiles) = (row_major((n, k)), layout!(((16, n / 16), (64, k / 64)):((64, 16 * k), (1, 1024))));
+        let extents = [n / 16, 16, k / 64, 32];
+        let (dst, src) = (form(extents, &[0, 2, 1, 3]), form(extents, &[0, 1, 2, 3]));
+        let data = &src.data::<u8>();
+        let with_ndarray = |out: &mut [u8]| dst.array_mut(out).assign(&src.array(data));
+        against_memcpy(name, data.len(), 2 * data.len(), with_ndarray)
+            .contender("strida", |out| {
+                let weights = View::new(data, rows.upcast(shape!(2))).unwrap();
+                ViewMut::new(out, tiles.upcast(shape!(2))).unwrap().copy_from(weights);
+            })
+            .contender("ndarray", with_ndarray)
+            .run()
+    })
+}
+
+fn int4_unpacked(name: &str) -> Option<Outcome> {
+    selected(name).then(|| {
+        let rows = row_major(black_box((4096, 4096)));
+        let data = &form([rows.size() / 2], &[0]).data::<u8>();
+        let halves = |byte: u8| [((byte << 4) as i8 >> 4) as u8, (byte as i8 >> 4) as u8];
+        let with_ndarray = |out: &mut [u8]| {
+            ndarray::Zip::from(out.as_chunks_mut().0).and(&data[..]).for_each(|pair, &byte| *pair = halves(byte));
+        };
+        against_memcpy(name, rows.size(), 3 * data.len(), with_ndarray)
+            .contender("strida", |out| {
+                let weights = View::new(data, rows.upcast(shape!(2))).unwrap();
+                ViewMut::new(out, rows).unwrap().upcast::<2>().map_from(weights, halves);
+            })
             .contender("ndarray", with_ndarray)
             .run()
     })
