@@ -5,6 +5,7 @@
 mod sgemm;
 
 use crate::harness::{Job, Table, buffer, selected};
+#[cfg(target_arch = "x86_64")]
 use nalgebra::{SMatrixView, SMatrixViewMut};
 use strida::prelude::*;
 
