@@ -1,14 +1,14 @@
 //! Swapping the elements of two matrices, one of which is stored transposed.
 
-use super::copy::copy_panel;
+use super::copy::copy_two_loops;
 use super::copy::tiled::is_spread;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
-use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{LINE, WAYS};
+use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::exchange::ExchangeKernel;
 use crate::kernel::simd::spacing::Even;
-use crate::walk::{Loop, Panel};
+use crate::walk::Panel;
 
 /// The bytes in a row of a square tile that is swapped where it lies.
 const TILE_BYTES: usize = 512;
@@ -57,10 +57,9 @@ unsafe fn swap_staged(kernel: ExchangeKernel, size: usize, a: Even, b: Even) {
     buffer!(buffer: STAGED_ROWS * STAGED_PITCH);
     let staged = Even { first: buffer, pitch: STAGED_PITCH as isize, count: b.count };
     let copy = |to: Even, from: Even| {
-        let [dst, src] = [to, from].map(|each| Memory::plain(each.first, a.count * size));
-        let row = Loop { extent: b.count, strides: [to.pitch, from.pitch] };
+        let rows = Dim { extent: b.count, dst: to.pitch, src: from.pitch };
         // SAFETY: each row of `b` is one element here. `b` may be read and written, and the buffer has room for it.
-        unsafe { copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows: Loop::ONCE }) }
+        unsafe { copy_two_loops(Pointers { dst: to.first, src: from.first }, a.count * size, rows, Dim::ONCE) }
     };
     copy(staged, b);
     // SAFETY: the buffer holds the elements of `b`, in rows of the same length.

@@ -69,8 +69,8 @@ fn record_kernel(Format { direction, size, fields, .. }: Format) -> Option<Recor
             Direction::Deinterleave => copy_records::<SIZE, FIELDS, false>,
         }
     }
-    // Wider records than these fill a vector, or move fast enough one element at a time.
     let splits = IS_VECTORISED && direction == Direction::Deinterleave;
+    // Wider records than these fill a vector, or move fast enough one element at a time.
     Some(match (size, fields) {
         (1, 3) if splits => riffle_records::<u8, 3, false>,
         (1, 4) if splits => riffle_records::<u8, 4, false>,

@@ -6,8 +6,9 @@ use super::batch::{Batch, Body, OPERANDS, Stepping};
 use super::rows::LARGEST_STAGED;
 use crate::kernel::buffer::buffer;
 use crate::kernel::operand::Memory;
-use crate::kernel::strategy::copy::copy_panel;
-use crate::walk::{Loop, Nest, Panel};
+use crate::kernel::simd::dim::{Dim, Pointers};
+use crate::kernel::strategy::copy::copy_two_loops;
+use crate::walk::{Loop, Nest};
 
 /// Elements in a piece.
 const PIECE: usize = 128;
@@ -32,10 +33,9 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
                 core::array::from_fn(|k| memories[k].origin.wrapping_offset(offsets[k]));
             for k in (0..OPERANDS).filter(|&k| repeated[k]) {
                 let room = buffer.wrapping_add(k * PIECE * LARGEST_STAGED);
-                let [dst, src] = [room, start[k]].map(|origin| Memory::plain(origin, body.sizes[k]));
-                let row = Loop { extent: PIECE, strides: [unit[k], 0] };
+                let repeat = Dim { extent: PIECE, dst: unit[k], src: 0 };
                 // SAFETY: the source is an element of the operand, whose part of the buffer has room for a piece.
-                unsafe { copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows: Loop::ONCE }) };
+                unsafe { copy_two_loops(Pointers { dst: room, src: start[k] }, body.sizes[k], repeat, Dim::ONCE) };
                 start[k] = room;
             }
             (body.visit)(&Batch { start, row, rows: pieces, stepping: Stepping::Unit });

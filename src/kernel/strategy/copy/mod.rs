@@ -28,6 +28,7 @@ use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest, Panel};
 use job::{Dims, Job, dim_of};
+pub use lines::copy_two_loops;
 use narrow::Narrow;
 use shuffled::Shuffled;
 use tiled::runs::{Matrices, fastest_in_src};
@@ -89,7 +90,7 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
             return swizzled::copy([dst, src], panel);
         }
         let at = Pointers { dst: dst.address(panel.start[0]), src: src.address(panel.start[1]) };
-        lines::copy_two_loops(at, dst.size, dim_of(&panel.row), dim_of(&panel.rows));
+        copy_two_loops(at, dst.size, dim_of(&panel.row), dim_of(&panel.rows));
     }
 }
 
