@@ -84,7 +84,7 @@ fn pad(name: &str, extents @ [images, channels, pixels]: [usize; 3]) -> Option<O
 
 /// Jobs that nothing was tuned on. `STRIDA_SEED` draws others.
 pub fn drawn(row: &mut dyn FnMut(Option<Outcome>)) {
-    let mut random = Random(std::env::var("STRIDA_SEED").map_or(14, |seed| seed.parse().expect("a number")));
+    let mut random = Random(std::env::var("STRIDA_SEED").map_or(15, |seed| seed.parse().expect("a number")));
     for case in 0..20 {
         let len = 300_000.0 * 20_f64.powf(random.fraction());
         let weights = [(); 3].map(|()| 0.1 + random.fraction());
