@@ -26,30 +26,36 @@ pub struct RowPlan {
 /// to stage a pinned operand or large elements, it takes the first operand's order, and returns `None`.
 ///
 /// With `streams`, staging the first operand costs double, since it then cannot be streamed.
+#[inline(never)] // Keeps the second nest out of the frames below the buffers.
 pub fn choose(
     nest: &mut Nest<OPERANDS>,
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
     streams: bool,
 ) -> Option<RowPlan> {
-    let mut best: Option<(usize, usize, RowPlan)> = None;
+    // The best nest is kept whole. Sorting again would not bring it back, since a stride of 0 has no direction.
+    let mut best: Option<(usize, RowPlan, Nest<OPERANDS>)> = None;
     for lead in (0..OPERANDS).filter(|&lead| memories[lead].size != 0) {
         nest.order_by(lead);
         let joined = (1..nest.loops.len()).find(|&count| volume(&nest.loops[..count]) >= LONG_ROW);
         let joined = joined.unwrap_or(nest.loops.len());
         for count in (1..=joined).filter(|&count| count == 1 || count == joined) {
             if let Some((cost, rows)) = price(&nest.loops, count, memories, access, streams)
-                && best.is_none_or(|(least, ..)| cost < least)
+                && best.as_ref().is_none_or(|(least, ..)| cost < *least)
             {
-                best = Some((cost, lead, rows));
+                best = Some((cost, rows, nest.clone()));
             }
         }
-        if best.is_some_and(|(cost, ..)| cost < BYTE_COST) {
+        if best.as_ref().is_some_and(|(cost, ..)| *cost < BYTE_COST) {
             break;
         }
     }
-    nest.order_by(best.map_or(0, |(_, lead, _)| lead));
-    best.map(|(.., rows)| rows)
+    let Some((_, rows, ordered)) = &best else {
+        nest.order_by(0);
+        return None;
+    };
+    nest.clone_from(ordered);
+    Some(*rows)
 }
 
 /// The cost for each element, if the first `count` loops make up a row.
