@@ -39,12 +39,25 @@ where
         }
     }
 
-    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>) {
+    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>, batch: Loop<2>) {
         in_widest(
             self,
             #[inline(always)]
-            // SAFETY: the caller promises `len` initialised totals that overlap nothing, and rows of `len` elements.
-            |this| unsafe { this.add_across(slice::from_raw_parts_mut(totals.cast(), len), src, rows) },
+            |this| {
+                for step in 0..batch.extent {
+                    let [to, from] = batch.advance([0; 2], step);
+                    // SAFETY: at each step the caller promises `len` initialised totals that overlap nothing,
+                    // and rows of `len` elements.
+                    unsafe {
+                        let totals = slice::from_raw_parts_mut(totals.offset(to).cast(), len);
+                        if len < LONG_ROW {
+                            this.add_short_rows(totals, src.offset(from), rows);
+                        } else {
+                            this.add_long_rows(totals, src.offset(from), rows);
+                        }
+                    }
+                }
+            },
         );
     }
 
@@ -77,31 +90,93 @@ where
 /// What is left of a row is added this many elements at a time.
 const FEW_LANES: usize = 8;
 
+/// The totals of shorter rows are held in registers, a few at a time.
+const LONG_ROW: usize = 128;
+
 impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>
 where
     Map: FnMut(Source) -> Total,
     Combine: FnMut(Total, Total) -> Total,
 {
+    /// Cuts the rows into pieces of fixed lengths, so that no element is left to a scalar loop.
+    ///
     /// # Safety
     ///
     /// Each row has as many elements as there are totals.
     #[inline(always)]
-    unsafe fn add_across(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
+    unsafe fn add_short_rows(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
+        let mut rest = (totals, src);
+        // SAFETY: what is left of each row stays as long as what is left of the totals.
+        unsafe {
+            while rest.0.len() >= 16 {
+                rest = self.add_columns::<16>(rest, rows);
+            }
+            rest = self.add_columns::<8>(rest, rows);
+            rest = self.add_columns::<4>(rest, rows);
+            rest = self.add_columns::<2>(rest, rows);
+            self.add_columns::<1>(rest, rows);
+        }
+    }
+
+    /// Adds the first `N` elements of each row, if it has so many. Returns the other totals, and the rest of the first row.
+    ///
+    /// # Safety
+    ///
+    /// Each row has as many elements as there are totals.
+    #[inline(always)]
+    unsafe fn add_columns<'a, const N: usize>(
+        &mut self,
+        (totals, src): (&'a mut [Total], *const u8),
+        Loop { extent, strides: [pitch] }: Loop<1>,
+    ) -> (&'a mut [Total], *const u8) {
+        if totals.len() < N {
+            return (totals, src);
+        }
+        let (Self { map, combine, .. }, (first, others)) = (self, totals.split_at_mut(N));
+        // SAFETY: it is called only for steps of the loop, and each row has `N` elements or more.
+        let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * pitch), N) };
+        let mut lanes = [first[0]; N];
+        lanes.copy_from_slice(first);
+        let half = extent / 2;
+        // Two rows at a time halve the wait for `combine`.
+        for step in 0..half {
+            let (a, b) = (row_at(2 * step), row_at(2 * step + 1));
+            for lane in 0..N {
+                let both = combine(map(a[lane]), map(b[lane]));
+                lanes[lane] = combine(lanes[lane], both);
+            }
+        }
+        if extent % 2 == 1 {
+            let last = row_at(extent - 1);
+            for lane in 0..N {
+                lanes[lane] = combine(lanes[lane], map(last[lane]));
+            }
+        }
+        first.copy_from_slice(&lanes);
+        (others, src.wrapping_add(N * size_of::<Source>()))
+    }
+
+    /// # Safety
+    ///
+    /// Each row has as many elements as there are totals.
+    #[inline(always)]
+    unsafe fn add_long_rows(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
         let Self { map, combine, .. } = self;
         let len = totals.len();
         // SAFETY: it is called only for steps of `rows`.
         let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * rows.strides[0]), len) };
-        let mut step = 0;
-        while step + 4 <= rows.extent {
-            let (a, b, c, d) = (row_at(step), row_at(step + 1), row_at(step + 2), row_at(step + 3));
+        // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
+        let quarter = rows.extent / 4;
+        for step in 0..quarter {
+            let (a, b) = (row_at(step), row_at(step + quarter));
+            let (c, d) = (row_at(step + 2 * quarter), row_at(step + 3 * quarter));
             for i in 0..len {
                 let (first, second) = (combine(map(a[i]), map(b[i])), combine(map(c[i]), map(d[i])));
                 let all = combine(first, second);
                 totals[i] = combine(totals[i], all);
             }
-            step += 4;
         }
-        for step in step..rows.extent {
+        for step in 4 * quarter..rows.extent {
             for (total, &element) in totals.iter_mut().zip(row_at(step)) {
                 *total = combine(*total, map(element));
             }
@@ -112,7 +187,7 @@ where
     fn total_of<const LANES: usize>(&mut self, row: &[Source]) -> Total {
         let mut few = [self.identity; FEW_LANES];
         let mut rest = row;
-        if row.len() >= LANES {
+        if row.len() >= 4 * LANES {
             let mut lanes = [self.identity; LANES];
             rest = self.add_chunks(&mut lanes, row);
             // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
@@ -123,11 +198,13 @@ where
             }
         }
         rest = self.add_chunks(&mut few, rest);
-        let Self { map, combine, .. } = self;
+        let mut four = [self.identity; 4];
         for lane in 0..4 {
-            few[lane] = combine(few[lane], few[lane + 4]);
+            four[lane] = (self.combine)(few[lane], few[lane + 4]);
         }
-        let (even, odd) = (combine(few[0], few[2]), combine(few[1], few[3]));
+        rest = self.add_chunks(&mut four, rest);
+        let Self { map, combine, .. } = self;
+        let (even, odd) = (combine(four[0], four[2]), combine(four[1], four[3]));
         let total = combine(even, odd);
         rest.iter().fold(total, |total, &element| combine(total, map(element)))
     }

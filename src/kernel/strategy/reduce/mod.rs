@@ -109,22 +109,16 @@ impl Reduction<'_> {
         } else {
             (self.src.address(blocks.start[1]), blocks.extents[1], inside(1).strides[1], inside(2))
         };
+        let further = Loop { strides: [(width * size) as isize, further.strides[1]], ..further };
         let (whole, left) = (Loop { extent: count / lanes, strides: [pitch * lanes as isize] }, count % lanes);
         // SAFETY: each row has `width` elements, and where several are taken as one they adjoin.
         // The cascade has that many totals for each lane, or for each further step.
         unsafe {
             self.cascade.expect(count.div_ceil(lanes * ROWS_AT_ONCE), self.reducer);
-            for step in 0..further.extent {
-                let (totals, src) = (totals.add(step * width * size), src.offset(step as isize * further.strides[1]));
-                self.reducer.add_rows(totals, src, width * lanes, whole);
-                if left != 0 {
-                    self.reducer.add_rows(
-                        totals,
-                        src.offset((count - left) as isize * pitch),
-                        width * left,
-                        Loop::ONCE,
-                    );
-                }
+            self.reducer.add_rows(totals, src, width * lanes, whole, further);
+            if left != 0 {
+                let rest = src.offset((count - left) as isize * pitch);
+                self.reducer.add_rows(totals, rest, width * left, Loop::ONCE, further);
             }
         }
     }

@@ -12,11 +12,14 @@ use crate::walk::{Loop, volume};
 /// Bytes in a staged block.
 pub const STAGED_BYTES: usize = 16 << 10;
 
-/// A reducer adds this many rows to one another before it adds them to the totals.
+/// This many rows count as one addition to the totals: a reducer adds long rows to one another first.
 pub const ROWS_AT_ONCE: usize = 4;
 pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
 
-/// A row of fewer elements is too short to be added in place.
+/// Joining fewer short rows into one gains less than it costs to fold their totals.
+const FEWEST_LANES: usize = 4;
+
+/// A row of fewer elements is too short to be given a total in place.
 pub const SHORT_ROW: usize = 16;
 /// A row that is joined from shorter ones, or staged, gets about this many elements.
 const LONG_ROW: usize = 128;
@@ -60,11 +63,16 @@ impl Plan {
                 extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
             }
             Way::Along
-        } else if is_dense && is_kept(&first) && first.extent < row && wraps && volume(&loops[..2]) >= LONGEST_ROW {
+        } else if is_dense
+            && is_kept(&first)
+            && wraps
+            && lanes_for(first.extent) >= FEWEST_LANES
+            && volume(&loops[..2]) >= LONGEST_ROW
+        {
             let lanes = lanes_for(first.extent);
             (extents[0], extents[1]) = (first.extent, second.extent.min(lanes * MOST_ROWS));
             Way::Across { front: 1, lanes, staged: false }
-        } else if is_dense && is_kept(&first) && first.extent >= SHORT_ROW && addends > 1 {
+        } else if is_dense && is_kept(&first) && addends > 1 && first.extent * addends >= 2 * SHORT_ROW {
             bring_forward(&mut loops[1..], |each| !is_kept(each));
             (extents[0], extents[1]) = (first.extent.min(capacity), loops[1].extent.min(MOST_ROWS));
             // A second kept loop puts more totals in a tile, which spreads the cost of writing it out.

@@ -21,8 +21,8 @@ pub trait Reducer {
     /// Combines `len` totals with as many `others`.
     unsafe fn merge(&mut self, totals: *mut u8, others: *const u8, len: usize);
 
-    /// Adds element `i` of each row to total `i`.
-    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>);
+    /// Adds element `i` of each row to total `i`, at each step of `batch`. The totals' stride comes first.
+    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>, batch: Loop<2>);
 
     /// Adds all of each row to one total. The totals' stride comes first, and may be 0.
     unsafe fn add_each_row(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<2>);

@@ -32,6 +32,7 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
                 src.origin,
                 row.extent,
                 Loop { extent: rows.extent, strides: [rows.strides[1]] },
+                Loop::ONCE,
             );
         } else {
             reducer.add_each_row(dst.origin, src.origin, row.extent, rows);
