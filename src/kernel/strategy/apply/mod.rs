@@ -1,16 +1,18 @@
 //! Calling a closure on the elements at each coordinate of several operands.
 //!
 //! The closure is fast only along rows without gaps. So [`rows`] picks the operand to follow,
-//! [`blocked`] copies a block of each other operand into a buffer that runs the same way, and the
-//! closure gets a [`batch`] of rows. A [`broadcast`] along long rows needs no blocks. For large jobs, [`stream`] writes the result while [`ahead`]
+//! a part of each other operand is copied into a buffer that runs the same way, and the closure gets a
+//! [`batch`] of rows. For [`matrices`] that part is a small tile, and for any other job a [`blocked`] one. A [`broadcast`]
+//! along long rows needs neither. For large jobs, [`stream`] writes the result while [`ahead`]
 //! is prefetched. None of this is generic, so each closure costs only its innermost loops.
 
 mod ahead;
 pub mod batch;
 mod blocked;
 mod broadcast;
+mod matrices;
 mod rows;
-mod small;
+mod stage;
 mod stream;
 
 use crate::flat::{self, FlatLeaf};
@@ -63,9 +65,9 @@ pub unsafe fn apply<const N: usize>(
         }
         if N > 1
             && row.extent >= SHORT_ROW
-            && elements <= small::BYTES
+            && elements <= matrices::BUFFER_BYTES
             // SAFETY: the panel is the whole job.
-            && unsafe { small::try_run(&mut body, origins, &access, panel) }
+            && unsafe { matrices::try_run(&mut body, &origins, &access, &panel, &[]) }
         {
             return;
         }
@@ -119,6 +121,16 @@ unsafe fn plan(
     let row = nest.loops[0].extent;
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
+    if let Some(rows) = rows
+        && (rows.staged[0] || !streams)
+        && memories.iter().all(|memory| memory.swizzle.is_none())
+        && let Some(k) = (0..OPERANDS).find(|&k| rows.staged[k] && !is_repeated(k))
+        && let Some(across @ 1..) = nest.loops.iter().position(|each| each.strides[k] == body.sizes[k] as isize)
+        // SAFETY: the nest is a share of the caller's operands.
+        && unsafe { matrices::try_nest(body, &memories.map(|memory| memory.origin), access, &nest, across) }
+    {
+        return;
+    }
     match rows {
         Some(rows) if rows.staged == [false; OPERANDS] && streams && row * body.sizes[0] >= STREAMED_ROW_BYTES => {
             let (origins, stream) = (memories.map(|memory| memory.origin), Stream(machine.backend));

@@ -1,6 +1,7 @@
 //! Copies, fills, swaps, maps and zips.
 
-use super::cases::{Case, Element, extents};
+use super::cases::{Case, Element, Extents, extents};
+use crate::dynamic::DynLayout;
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
@@ -28,9 +29,15 @@ fn check_copies<T: Element>(random: &mut Random) {
 #[test]
 fn copies_and_fills() {
     for_each_case(150, |random| {
-        [check_copies::<u8>, check_copies::<u32>, check_copies::<[u16; 5]>, check_copies::<[u8; 3]>][random.below(4)](
-            random,
-        );
+        let checks = [
+            check_copies::<u8>,
+            check_copies::<u16>,
+            check_copies::<u32>,
+            check_copies::<u64>,
+            check_copies::<[u16; 5]>,
+            check_copies::<[u8; 3]>,
+        ];
+        checks[random.below(6)](random);
     });
 }
 
@@ -57,8 +64,7 @@ fn swaps() {
     });
 }
 
-fn check_maps<T: Element, A: Element, B: Element>(random: &mut Random) {
-    let extents = extents(random);
+fn check_maps<T: Element, A: Element, B: Element>(random: &mut Random, extents: Extents) {
     let dst = Case::<T>::new(random, &extents, false);
     let (a, b) = (Case::<A>::new(random, &extents, true), Case::<B>::new(random, &extents, true));
     let of_one = dst.with_values(|index| T::of(a.at(index).number()));
@@ -95,7 +101,34 @@ fn maps_and_zips() {
             check_maps::<[u8; 3], u16, [u64; 3]>,
             check_maps::<[u64; 8], [u32; 3], u8>,
         ];
-        checks[random.below(4)](random);
+        let extents = extents(random);
+        checks[random.below(4)](random, extents);
+    });
+}
+
+#[test]
+fn maps_of_matrices_with_several_tiles() {
+    for_each_case(40, |random| {
+        let sides = [40 + random.below(260), 8 + random.below(130), 1 + random.below(3) / 2];
+        let extents = sides.map(|side| vec![side]).to_vec();
+        let checks = [check_maps::<u32, u32, u32>, check_maps::<u8, u64, u16>, check_maps::<u16, u8, [u8; 3]>];
+        checks[random.below(3)](random, extents);
+    });
+}
+
+#[test]
+fn a_broadcast_beside_a_reversed_source() {
+    // The planner tries each source's order, and a reversed one turns a loop that the broadcast cannot turn back.
+    let data: Vec<u64> = (0..400).collect();
+    let [a, b, c, d] = [[0, 2], [61, 1], [-1, 4], [-61, -1]]
+        .map(|strides: [isize; 2]| View::new(&data, DynLayout::new([4, 61], strides)).unwrap());
+    let pack = |a, b, c, d| a | b << 16 | c << 32 | d << 48;
+    let expected: Vec<u64> = (0..4 * 61).map(|index| pack(a[index], b[index], c[index], d[index])).collect();
+    on_each_machine(|machine| {
+        let mut packed = vec![0; 4 * 61];
+        let mut dst = ViewMut::new(&mut packed, DynLayout::col_major([4, 61])).unwrap();
+        dst.map_from((&a, &b, &c, &d), |(a, b, c, d)| pack(a, b, c, d));
+        assert!(packed == expected, "{machine:?}");
     });
 }
 
@@ -122,7 +155,7 @@ fn one_value_for_each_long_row() {
 
 #[test]
 fn four_sources_and_updates() {
-    for_each_case(60, |random| {
+    for_each_case(400, |random| {
         let extents = extents(random);
         let mut dst = Case::<u64>::new(random, &extents, false);
         let mut sources = [(); 4].map(|()| Case::<u64>::new(random, &extents, true));
@@ -134,7 +167,12 @@ fn four_sources_and_updates() {
             let views = (a.view(), b.view(), c.view(), d.view());
             assert!(
                 dst.after(|dst| dst.map_from(views, |(a, b, c, d)| a + 2 * b + 3 * c + 4 * d)) == summed,
-                "{machine:?}"
+                "{} from {}, {}, {} and {}, {machine:?}",
+                dst.layout,
+                a.layout,
+                b.layout,
+                c.layout,
+                d.layout
             );
             assert!(
                 dst.after(|dst| dst.axpby(2, a.view(), 3)) == updated,

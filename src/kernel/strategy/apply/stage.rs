@@ -1,0 +1,118 @@
+//! One operand's place in a buffer, and a copy to it that is planned once for all the tiles of a matrix.
+
+use core::slice;
+
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::{Pointers, Side};
+use crate::kernel::simd::tile::Tile;
+use crate::kernel::strategy::copy::job::dim_of;
+use crate::kernel::strategy::copy::{copy_matrix, copy_two_loops};
+use crate::walk::Loop;
+
+/// Where a stage's rows do not adjoin, each starts on a multiple of the widest register.
+const ROW_ALIGNMENT: usize = 32;
+
+/// The sides of a tile: the elements in a row, and the number of rows.
+pub type Sides = [usize; 2];
+
+/// Room for one tile of an operand, with no gaps in its rows.
+pub struct Stage {
+    pub start: *mut u8,
+    /// Bytes from one row to the next. It is 0 for an operand with a single value.
+    pub pitch: isize,
+    size: usize,
+    /// The operand's own strides in bytes, along a row and from row to row.
+    strides: [isize; 2],
+    largest: Sides,
+    /// The kernels that transpose into the stage, and back.
+    kernels: Option<[unsafe fn(&Tile); 2]>,
+}
+
+impl Stage {
+    /// A stage for tiles of up to these sides, which takes [`bytes`](Self::bytes) from `start` on.
+    pub fn new(start: *mut u8, size: usize, strides: [isize; 2], largest: Sides, rows_adjoin: bool) -> Self {
+        let pitch = match size * largest[0] {
+            _ if strides == [0, 0] => 0,
+            row_bytes if rows_adjoin => row_bytes,
+            row_bytes => row_bytes.next_multiple_of(ROW_ALIGNMENT),
+        };
+        Self { start, pitch: pitch as isize, size, strides, largest, kernels: None }
+    }
+
+    /// The bytes of its rows. After them come the kernels' tables of row offsets.
+    fn rows_bytes(&self) -> usize {
+        (self.pitch as usize * self.largest[1]).max(self.size * self.largest[0]).next_multiple_of(LINE)
+    }
+
+    /// All the bytes that it takes, in whole cache lines.
+    pub fn bytes(&self, has_tables: bool) -> usize {
+        let offsets = if has_tables { self.largest[0] + self.largest[1] } else { 0 };
+        self.rows_bytes() + (offsets * size_of::<isize>()).next_multiple_of(LINE)
+    }
+
+    /// The offsets of the operand's rows, which are a tile's columns, and those of the stage's rows.
+    fn tables(&self) -> [*mut isize; 2] {
+        let first = self.start.wrapping_add(self.rows_bytes()).cast::<isize>();
+        [first, first.wrapping_add(self.largest[0])]
+    }
+
+    /// Looks for kernels, if the operand is stored transposed.
+    ///
+    /// # Safety
+    ///
+    /// The stage starts on a cache line, and may write its bytes with tables. No tile will have a side below `smallest`.
+    pub unsafe fn prepare(&mut self, [width, height]: Sides, machine: Machine) {
+        let kernel = |src_rows, dst_rows| Some(machine.backend.tile_kernel(self.size, src_rows, dst_rows)?.copy);
+        if self.strides[1] == self.size as isize
+            && let (Some(to), Some(back)) = (kernel(width, height), kernel(height, width))
+        {
+            self.kernels = Some([to, back]);
+            for ((table, len), pitch) in self.tables().into_iter().zip(self.largest).zip([self.strides[0], self.pitch])
+            {
+                // SAFETY: `bytes` counts each table, and they follow whole cache lines.
+                (0..len).for_each(|row| unsafe { table.add(row).write(pitch.wrapping_mul(row as isize)) });
+            }
+        }
+    }
+
+    /// Copies the operand's tile at `corner` to the stage, or `back`.
+    ///
+    /// # Safety
+    ///
+    /// The stage may use its bytes, and was made and prepared for such sides. The tile may be read, or
+    /// to go `back`, it may be written and the stage holds all of it.
+    #[inline]
+    pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: Machine) {
+        fn dst_first<T>(here: T, there: T, back: bool) -> [T; 2] {
+            if back { [there, here] } else { [here, there] }
+        }
+        let ([dst, src], size, unit) = (dst_first(self.start, corner, back), self.size, self.size as isize);
+        let at = Pointers { dst, src };
+        if let Some(kernels) = self.kernels {
+            let [there, here] = self.tables();
+            // SAFETY: `prepare` has filled the tables for the largest sides.
+            let (there, here) = unsafe { (slice::from_raw_parts(there, width), slice::from_raw_parts(here, height)) };
+            let [dst_rows, src_rows] = dst_first(here, there, back);
+            let [dst_pitch, src_pitch] = dst_first(self.pitch, self.strides[0], back).map(Some);
+            // Running along the operand's rows finishes each of its lines at once.
+            let (sweep, sweep_length) = (if back { Side::Dst } else { Side::Src }, height);
+            let (src_step, dst_step) = (unit, unit);
+            let tile =
+                Tile { at, size, src_rows, dst_rows, src_pitch, dst_pitch, src_step, dst_step, sweep, sweep_length };
+            // SAFETY: the caller permits this direction, and the kernel was chosen for it and for the smallest sides.
+            return unsafe { kernels[usize::from(back)](&tile) };
+        }
+        let row = Loop { extent: width, strides: dst_first(unit, self.strides[0], back) };
+        let rows = Loop { extent: height, strides: dst_first(self.pitch, self.strides[1], back) };
+        // SAFETY: the loops pair the tile's elements with distinct places in the stage, since a single value gets
+        // a single row. The caller permits this direction.
+        unsafe {
+            match self.strides {
+                [0, 0] => copy_two_loops(at, size, dim_of(&row), dim_of(&Loop::ONCE)),
+                [0, _] if width * size >= LINE => copy_two_loops(at, size, dim_of(&row), dim_of(&rows)),
+                _ => copy_matrix(at, size, row, rows, machine),
+            }
+        }
+    }
+}
