@@ -15,18 +15,19 @@ use crate::walk::{Loop, Panel};
 pub unsafe fn copy(sides: [&Memory; 2], Panel { start, row, rows }: &Panel<2>) {
     let size = sides[0].size as isize;
     let swizzles = sides.map(|side| side.swizzle.unwrap_or_default());
-    let start = [0, 1].map(|k| swizzles[k].base.wrapping_add_signed(start[k] / size) as isize);
+    // Only a swizzled side's offsets are whole elements: the other may be a buffer with padded rows.
+    let first = [0, 1].map(|k| swizzles[k].base.wrapping_add_signed(start[k] / size) as isize);
     // A run has 2^bits elements, and every offset below is a whole number of runs.
     let mut bits = if row.strides == [size; 2] { row.extent.trailing_zeros() } else { 0 };
     for k in (0..2).filter(|&k| swizzles[k].mask != 0) {
-        bits = bits.min(swizzles[k].untouched_bits()).min((start[k] | (rows.strides[k] / size)).trailing_zeros());
+        bits = bits.min(swizzles[k].untouched_bits()).min((first[k] | (rows.strides[k] / size)).trailing_zeros());
     }
     let run = sides[0].size << bits;
     let places = [0, 1].map(|k| match swizzles[k].mask {
-        0 => Place::Plain(sides[k].origin.wrapping_offset(start[k] * size)),
+        0 => Place::Plain(sides[k].address(start[k])),
         mask => Place::Swizzled(
             sides[k].origin,
-            Swizzle { base: (start[k] >> bits) as usize, mask: mask >> bits, ..swizzles[k] },
+            Swizzle { base: (first[k] >> bits) as usize, mask: mask >> bits, ..swizzles[k] },
         ),
     });
     let steps = |extent: usize, strides: [isize; 2]| {

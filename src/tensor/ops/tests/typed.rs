@@ -1,5 +1,6 @@
 //! What only typed layouts have: swizzles, and padding.
 
+use super::cases::Element;
 use crate::algebra::{col_major, row_major};
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
@@ -56,6 +57,38 @@ fn swizzled_loops() {
         check_swizzle::<Swizzle<U2, U2, N3>>,
     ];
     for_each_case(90, |random| checks[random.below(3)](random));
+}
+
+/// Three modes in any order and direction, under a swizzle. Rows of 128 get a line of padding when they are staged.
+fn check_swizzled_box<T: Element>(random: &mut Random) {
+    let extents = [[128, 1 + random.below(140)][random.below(2)], 1 + random.below(8), 1 + random.below(4)];
+    let [(inner, lowest), (other, _)] = [(); 2].map(|()| {
+        let strides = random.strides(&extents);
+        let lowest: isize =
+            extents.iter().zip(&strides).map(|(&extent, stride)| (stride * (extent as isize - 1)).min(0)).sum();
+        (Layout::new(<(_, _, _)>::from(extents), (strides[0], strides[1], strides[2])), lowest)
+    });
+    let layout = Swizzled::<Swizzle<U3, U3, U3>, _, usize>::new(lowest.unsigned_abs(), inner);
+    let data: Vec<T> =
+        (0..inner.cosize().max(other.cosize()).next_multiple_of(512)).map(|_| T::of(random.next())).collect();
+    let (swizzled, plain) = (View::new(&data, layout).unwrap(), View::new(&data, other).unwrap());
+    let (mut to_swizzled, mut to_plain) = (data.clone(), data.clone());
+    for index in 0..inner.size() {
+        to_swizzled[layout.offset(index) as usize] = plain[index];
+        to_plain[other.index(index)] = swizzled[index];
+    }
+    on_each_machine(|machine| {
+        let (mut first, mut second) = (data.clone(), data.clone());
+        ViewMut::new(&mut first, layout).unwrap().map_from(plain, |x| x);
+        ViewMut::new(&mut second, other).unwrap().map_from(swizzled, |x| x);
+        assert!(first == to_swizzled && second == to_plain, "{layout} and {other}, {machine:?}");
+    });
+}
+
+#[test]
+fn swizzled_maps_of_odd_elements() {
+    let checks = [check_swizzled_box::<[u32; 3]>, check_swizzled_box::<[u16; 3]>, check_swizzled_box::<u32>];
+    for_each_case(120, |random| checks[random.below(3)](random));
 }
 
 #[test]
