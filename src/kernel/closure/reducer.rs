@@ -40,25 +40,14 @@ where
     }
 
     unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>, batch: Loop<2>) {
-        in_widest(
-            self,
-            #[inline(always)]
-            |this| {
-                for step in 0..batch.extent {
-                    let [to, from] = batch.advance([0; 2], step);
-                    // SAFETY: at each step the caller promises `len` initialised totals that overlap nothing,
-                    // and rows of `len` elements.
-                    unsafe {
-                        let totals = slice::from_raw_parts_mut(totals.offset(to).cast(), len);
-                        if len < LONG_ROW {
-                            this.add_short_rows(totals, src.offset(from), rows);
-                        } else {
-                            this.add_long_rows(totals, src.offset(from), rows);
-                        }
-                    }
-                }
-            },
-        );
+        // SAFETY: both take rows of any length.
+        unsafe {
+            if len < LONG_ROW {
+                self.add_batch::<true>(totals, src, len, rows, batch);
+            } else {
+                self.add_batch::<false>(totals, src, len, rows, batch);
+            }
+        }
     }
 
     unsafe fn add_each_row(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<2>) {
@@ -98,6 +87,40 @@ where
     Map: FnMut(Source) -> Total,
     Combine: FnMut(Total, Total) -> Total,
 {
+    /// # Safety
+    ///
+    /// That of [`Reducer::add_rows`]: at each step there are `len` initialised totals that overlap
+    /// nothing, and rows of `len` elements.
+    #[inline(never)] // In one function, the two kinds of loop would run out of registers.
+    unsafe fn add_batch<const SHORT: bool>(
+        &mut self,
+        totals: *mut u8,
+        src: *const u8,
+        len: usize,
+        rows: Loop<1>,
+        batch: Loop<2>,
+    ) {
+        in_widest(
+            self,
+            #[inline(always)]
+            |this| {
+                for step in 0..batch.extent {
+                    let [to, from] = batch.advance([0; 2], step);
+                    // SAFETY: the caller promises these totals, and rows with an element for each.
+                    unsafe {
+                        let (totals, src) =
+                            (slice::from_raw_parts_mut(totals.offset(to).cast(), len), src.offset(from));
+                        if SHORT {
+                            this.add_short_rows(totals, src, rows)
+                        } else {
+                            this.add_long_rows(totals, src, rows)
+                        }
+                    }
+                }
+            },
+        );
+    }
+
     /// Cuts the rows into pieces of fixed lengths, so that no element is left to a scalar loop.
     ///
     /// # Safety

@@ -1,8 +1,8 @@
 //! Running a closure on matrices, with some operands staged in a buffer a tile at a time.
 //!
-//! Where those are stored transposed, the tiles are small, so that the processor still fetches for one
-//! step while it runs the next. That pays only if a tile needs next to no set-up, so all is planned
-//! once. Any other matrix is a single tile, if it fits the buffer.
+//! Where those are stored transposed, the tiles are small. Reading the sources and writing the result then take
+//! turns so quickly that the processor overlaps them. That pays only if a tile needs next to no set-up, so all is
+//! planned once. Any other matrix is a single tile, if it fits the buffer.
 
 use arrayvec::ArrayVec;
 
@@ -16,20 +16,21 @@ use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
 
 pub const BUFFER_BYTES: usize = 48 << 10;
 
-/// Transposed bytes in a small tile.
+/// Bytes in a small tile, summed over the operands that are stored transposed.
 const TILE_BYTES: usize = 8 << 10;
 
 /// A processor's prefetcher follows about this many rows at once.
 const STREAMS: usize = 32;
 
-/// Rows that are a multiple of this apart share a few sets of the cache, and do better in larger blocks.
+/// Rows that are a multiple of this apart share a few sets of the cache, so small tiles do not suit them.
 const COLLIDING_BYTES: usize = SETS * LINE / 4;
 
 /// The fewest elements in a row that a small tile is worth, and the fewest bytes in a column.
 const SHORTEST_ROW: usize = 16;
 const SHORTEST_COLUMN_BYTES: usize = 32;
 
-/// How a loop of `whole` steps is cut into pieces of `usual`. The last one also takes a rest of under `least`.
+/// How a loop of `whole` steps is cut into pieces of `usual` steps. A remainder shorter than `least` joins the
+/// last piece, so no piece is shorter than that.
 #[derive(Clone, Copy)]
 struct Pieces {
     whole: usize,
@@ -62,7 +63,7 @@ impl Pieces {
 
 /// How a matrix is cut into tiles.
 struct Tiling {
-    /// The pieces of a row, and of a column.
+    /// The tiles' widths, and their heights.
     pieces: [Pieces; 2],
     /// Whether one tile follows another along a row, rather than down a column.
     follows_rows: bool,
@@ -70,6 +71,7 @@ struct Tiling {
 
 impl Tiling {
     /// Small tiles, if each operand with gaps in its rows is stored transposed or repeats one value along them.
+    /// `None` also if none is transposed, the matrix is narrow, or a transposed source would meet colliding rows.
     fn small(&Panel { row, rows, .. }: &Panel<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
         // Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
         let (mut transposed, mut in_place, mut narrowest) = (0, 0, LARGEST_STAGED);
@@ -91,8 +93,9 @@ impl Tiling {
             return None;
         }
 
-        // The tiles follow the rows of the sources, or else of the greater number of bytes. The other way, they span a line or two.
+        // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
         let follows_rows = stages_dst || in_place > transposed;
+        // A tile is long in the `followed` direction. Its `span` the other way is a cache line or two.
         let span = match (stages_dst, follows_rows) {
             (true, _) => (LINE / narrowest).max(STREAMS),
             (false, true) => (LINE / narrowest).max(STREAMS / 2),
@@ -144,7 +147,8 @@ pub unsafe fn try_nest(
     unsafe { try_run(body, origins, access, &panel, &outer) }
 }
 
-/// Runs the closure on the panel at each step of `outer`. Returns false, with nothing done, if the job is of another kind.
+/// Runs the closure on the panel at each step of `outer`. Returns false, with nothing done, if small tiles do not
+/// suit the job, and it is not a single matrix whose sources alone need staging and fit the buffer.
 ///
 /// # Safety
 ///

@@ -19,7 +19,7 @@ pub type Sides = [usize; 2];
 /// Room for one tile of an operand, with no gaps in its rows.
 pub struct Stage {
     pub start: *mut u8,
-    /// Bytes from one row to the next. It is 0 for an operand with a single value.
+    /// Bytes from one row to the next. It is 0 if both of the operand's strides are, and one row serves for all.
     pub pitch: isize,
     size: usize,
     /// The operand's own strides in bytes, along a row and from row to row.
@@ -40,18 +40,18 @@ impl Stage {
         Self { start, pitch: pitch as isize, size, strides, largest, kernels: None }
     }
 
-    /// The bytes of its rows. After them come the kernels' tables of row offsets.
+    /// The bytes of its rows, in whole cache lines.
     fn rows_bytes(&self) -> usize {
         (self.pitch as usize * self.largest[1]).max(self.size * self.largest[0]).next_multiple_of(LINE)
     }
 
-    /// All the bytes that it takes, in whole cache lines.
+    /// All the bytes that it takes, in whole cache lines: its rows, and then any tables of offsets for a kernel.
     pub fn bytes(&self, has_tables: bool) -> usize {
         let offsets = if has_tables { self.largest[0] + self.largest[1] } else { 0 };
         self.rows_bytes() + (offsets * size_of::<isize>()).next_multiple_of(LINE)
     }
 
-    /// The offsets of the operand's rows, which are a tile's columns, and those of the stage's rows.
+    /// The offset of each column of a tile in the operand, and that of each row in the stage.
     fn tables(&self) -> [*mut isize; 2] {
         let first = self.start.wrapping_add(self.rows_bytes()).cast::<isize>();
         [first, first.wrapping_add(self.largest[0])]
@@ -61,7 +61,8 @@ impl Stage {
     ///
     /// # Safety
     ///
-    /// The stage starts on a cache line, and may write its bytes with tables. No tile will have a side below `smallest`.
+    /// The stage starts on a cache line, and may write `bytes(true)`. No tile will be narrower than `width`, or lower
+    /// than `height`.
     pub unsafe fn prepare(&mut self, [width, height]: Sides, machine: Machine) {
         let kernel = |src_rows, dst_rows| Some(machine.backend.tile_kernel(self.size, src_rows, dst_rows)?.copy);
         if self.strides[1] == self.size as isize
@@ -105,8 +106,8 @@ impl Stage {
         }
         let row = Loop { extent: width, strides: dst_first(unit, self.strides[0], back) };
         let rows = Loop { extent: height, strides: dst_first(self.pitch, self.strides[1], back) };
-        // SAFETY: the loops pair the tile's elements with distinct places in the stage, since a single value gets
-        // a single row. The caller permits this direction.
+        // SAFETY: the loops pair the tile's elements with distinct places in the stage, since a pitch of 0 gets
+        // only one row. The caller permits this direction.
         unsafe {
             match self.strides {
                 [0, 0] => copy_two_loops(at, size, dim_of(&row), dim_of(&Loop::ONCE)),
