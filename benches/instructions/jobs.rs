@@ -62,6 +62,7 @@ fn main() {
     copy::<u16>("stereo to planes", transposed(2, 40_000));
     copy::<u32>("planes to records of four", transposed(10_000, 4));
     copy::<u8>("nine fields to planes", transposed(9, 15_000));
+    copy::<u8>("planes to twelve fields", transposed(12_000, 12));
     copy::<u32>("packing by 6 rows", from([20, 256, 6], [1536, 1, 256]));
     copy::<u32>("packing by 16 rows", from([8, 256, 16], [4096, 1, 256]));
     copy::<u8>("RGB to BGR", from([40_000, 3], [3, -1]));

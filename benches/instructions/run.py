@@ -81,6 +81,12 @@ def cycles(block: tuple[str, ...], core: str) -> float:
     return int(re.findall(r"Total Cycles: +(\d+)", report)[0]) / 100
 
 
+def stack_accesses(loop: tuple[str, ...]) -> int:
+    """A loop that advances x29 uses it as a pointer of its own, and not as the frame's."""
+    bases = "sp" if any(re.match(r"add +x29,", line) for line in loop) else "sp|x29"
+    return sum(bool(re.search(rf"\[({bases})\b", line)) for line in loop)
+
+
 def main() -> None:
     rows = zip(trace(ARM), trace(X86), trace(ARM, "--cfg strida_portable"), strict=True)
     columns = ["Job", "NEON, per KB", "÷ AVX2", "÷ portable", "Hottest loop", "Stack accesses", *CORES]
@@ -93,7 +99,7 @@ def main() -> None:
             f"{count / avx2.instructions():.2f}",
             f"{count / portable.instructions():.2f}",
             f"{len(loop) * neon.runs[loop] / count:.0%}",
-            str(sum(bool(re.search(r"\[(sp|x29)\b", line)) for line in loop)),
+            str(stack_accesses(loop)),
             *(f"{cycles(loop, core) * neon.runs[loop] / neon.size:.3f}" for core in CORES),
         ]
         print(f"| {' | '.join(cells)} |")

@@ -9,11 +9,9 @@
 //! A group that is shorter than a lane is still loaded or stored whole. The excess falls on the
 //! following records, which are written afterwards; the last few records are copied one by one.
 
-use super::blocks::{Block, Starts, stretches};
-use super::dim::Pointers;
+use super::blocks::Starts;
+use super::long_records::{deinterleave_bytes, interleave_long};
 use super::records::{Direction, Format, RecordKernel, Records};
-use super::spacing::{Band, Even, Held};
-use super::transpose::Lanes;
 use super::vector::{LANE, TwoLanes, Vector, interleave_lanes, with_registers};
 
 /// Returns `None` for records that are longer than a register, which are left to the tile kernels.
@@ -38,7 +36,7 @@ pub fn kernel<V: TwoLanes>(Format { direction, size, fields, slots }: Format) ->
         (Direction::Deinterleave, 2) if in_a_lane => entered!(deinterleave::<V, 2>),
         (Direction::Deinterleave, 4) if in_a_lane => entered!(deinterleave::<V, 4>),
         (Direction::Deinterleave, 8) if in_a_lane => entered!(deinterleave::<V, 8>),
-        (Direction::Deinterleave, 16) if in_a_lane => entered!(deinterleave::<V, 16>),
+        (Direction::Deinterleave, 16) if in_a_lane => deinterleave_bytes::<V>,
         (Direction::Interleave, 4) if in_a_register => interleave_long::<V, 4, 2, 8>,
         (Direction::Interleave, 8) if in_a_register => interleave_long::<V, 8, 4, 4>,
         (Direction::Interleave, 16) if in_a_register => interleave_long::<V, 16, 8, 2>,
@@ -86,7 +84,7 @@ impl Groups {
 unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
     let groups = Groups::new(records, N);
     let (fields, order) = (records.rows.len(), groups.order);
-    let rows = padded_rows::<N>(records);
+    let rows = records.padded_rows::<N>();
     for at in records.starts() {
         for start in Starts::new(groups.row_bytes, V::BYTES) {
             let at = at.offset((start * fields) as isize, start as isize);
@@ -131,7 +129,7 @@ unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
 unsafe fn deinterleave<V: TwoLanes, const N: usize>(records: &Records) {
     let groups = Groups::new(records, N);
     let (fields, order) = (records.rows.len(), groups.order);
-    let rows = padded_rows::<N>(records);
+    let rows = records.padded_rows::<N>();
     for at in records.starts() {
         for start in Starts::new(groups.row_bytes, V::BYTES) {
             let at = at.offset(start as isize, (start * records.format.slots) as isize);
@@ -155,59 +153,4 @@ unsafe fn deinterleave<V: TwoLanes, const N: usize>(records: &Records) {
         // SAFETY: `at` starts one copy of the valid batch, and `row_bytes` is a whole number of elements.
         unsafe { records.copy_tail(at, groups.row_bytes) }
     }
-}
-
-/// Interleaves records that need a register each: a plain transpose of `N` rows by `RECORDS`
-/// elements of `SIZE` bytes, whose stores run over into the next record.
-///
-/// # Safety
-///
-/// `records` is a valid copy from rows to more than `RECORDS` records, for which [`kernel`] chose
-/// this function, and the processor has `V`'s instruction set.
-unsafe fn interleave_long<V: TwoLanes, const N: usize, const RECORDS: usize, const SIZE: usize>(records: &Records) {
-    let (fields, rows) = (records.rows.len(), padded_rows::<N>(records));
-    let whole = if fields == N { records.count } else { records.count - 1 };
-    for at in records.starts() {
-        for stretch in stretches(whole, RECORDS, whole) {
-            let at = at.offset((stretch.start * fields * SIZE) as isize, (stretch.start * SIZE) as isize);
-            // SAFETY: each load lies in a row. The stores go in order and overrun by less than a
-            // record, and where they overrun at all, `whole` leaves out the last record.
-            unsafe { transpose_blocks::<V, N, RECORDS>(at, &rows, fields * SIZE, stretch.len() / RECORDS) };
-        }
-        // SAFETY: `at` starts one copy of the valid batch, and `whole * SIZE` is a whole number of elements.
-        unsafe { records.copy_tail(at, whole * SIZE) }
-    }
-}
-
-/// The inner loop of [`interleave_long`]. It needs every register, so it has a function to itself.
-///
-/// # Safety
-///
-/// Each row has `blocks` lanes to read, a whole register may be written at each of the
-/// `blocks * RECORDS` records, and the processor has `V`'s instruction set.
-#[inline(never)]
-unsafe fn transpose_blocks<V: TwoLanes, const N: usize, const RECORDS: usize>(
-    at: Pointers,
-    rows: &[isize; N],
-    record_bytes: usize,
-    blocks: usize,
-) {
-    // SAFETY: the caller promises `V`, and each of the `blocks` turns reads one lane a row and
-    // writes `RECORDS` records.
-    unsafe {
-        with_registers!(V, {
-            let mut src = Held::new(at.src.cast_mut(), rows);
-            let mut dst = Even { first: at.dst, pitch: record_bytes as isize, count: RECORDS };
-            for _ in 0..blocks {
-                <Lanes<V> as Block<N, RECORDS>>::copy(src, dst);
-                (src, dst) = (src.shifted(LANE), dst.shifted(RECORDS * record_bytes));
-            }
-        });
-    }
-}
-
-/// The rows' offsets, with the first row standing in for each field that does not exist.
-#[cfg_attr(optimised, inline(always))]
-fn padded_rows<const N: usize>(records: &Records) -> [isize; N] {
-    core::array::from_fn(|field| *records.rows.get(field).unwrap_or(&records.rows[0]))
 }

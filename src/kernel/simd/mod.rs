@@ -3,7 +3,7 @@
 //! | Unit of work | Kernels, generic over a [`vector`] register |
 //! |---|---|
 //! | a [`tile`] to transpose, covered by [`blocks`] | [`transpose`], [`pixels`], [`two_steps`], [`wide`] |
-//! | [`records`] to interleave, or to split into rows | [`interleave`], [`riffle`] |
+//! | [`records`] to interleave, or to split into rows | [`interleave`], [`long_records`], [`riffle`] |
 //! | a line of short records whose bytes change places | [`shuffle`] |
 //! | two matrices whose elements change places | [`exchange`] |
 //! | [`rows`] to write out of a buffer | `rows` |
@@ -21,6 +21,7 @@ pub mod dim;
 pub mod element;
 pub mod exchange;
 pub mod interleave;
+pub mod long_records;
 pub mod pixels;
 pub mod records;
 pub mod riffle;

@@ -54,6 +54,12 @@ impl Records<'_> {
         (0..batch.extent).map(move |step| at.along(&batch, step))
     }
 
+    /// The rows' offsets, with the first row standing in for each field that does not exist.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn padded_rows<const N: usize>(&self) -> [isize; N] {
+        core::array::from_fn(|field| *self.rows.get(field).unwrap_or(&self.rows[0]))
+    }
+
     /// Copies, one element at a time, what lies past the first `done` bytes of each row.
     ///
     /// # Safety

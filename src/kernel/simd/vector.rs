@@ -32,7 +32,7 @@ pub trait Vector: Copy {
 
     /// Loads the first lane from `base + low`, and any second one from `base + high`.
     ///
-    /// In a [`TwoLanes`] register this is assembly, so the lanes may span the gaps between elements.
+    /// In a [`TwoLanes`] register, and in any of NEON's, this is assembly, so the lanes may span the gaps between elements.
     /// Another thread may be writing those bytes. That is no data race in Rust's sense, since only
     /// the processor reads them, and they are discarded before they reach a Rust value or memory.
     unsafe fn load_lanes(base: *const u8, low: isize, high: isize) -> Self;

@@ -78,6 +78,15 @@ fn narrow_modes_leave_the_gaps_between_rows_of_records() {
 }
 
 #[test]
+fn long_records_of_bytes_with_spare_slots() {
+    for (fields, slots) in [(9, 10), (9, 16), (12, 13), (15, 16)] {
+        for count in [96, 97, 128, 129, 131] {
+            check(1, &[dim(count, slots, 1), dim(fields, 1, 140)]);
+        }
+    }
+}
+
+#[test]
 fn every_element_size() {
     for size in (1..=70).chain([127, 128, 129, 255, 256, 257, 700, 2047, 2048]) {
         check(size, &[]);

@@ -11,7 +11,7 @@ use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Lookahead, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
 use crate::kernel::simd::tile::Kernel;
-use crate::kernel::simd::{interleave, pixels, transpose, two_steps, wide};
+use crate::kernel::simd::{interleave, long_records, pixels, transpose, two_steps, wide};
 use pair::Pair;
 use quad::Quad;
 
@@ -43,7 +43,9 @@ impl Backend for Neon {
     }
 
     fn record_kernel(&self, format: Format) -> Option<RecordKernel> {
-        structured::kernel(format).or_else(|| interleave::kernel::<Pair>(format))
+        // Sixteen rows of bytes in pairs would leave no register to work in.
+        let in_quads = structured::kernel(format).or_else(|| long_records::byte_kernel::<Quad>(format));
+        in_quads.or_else(|| interleave::kernel::<Pair>(format))
     }
 
     fn shuffle_kernel(&self) -> Option<ShuffleKernel> {

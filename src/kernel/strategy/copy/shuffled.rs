@@ -59,7 +59,10 @@ impl<'a> Shuffled<'a> {
         let between = outer.iter().filter(|dim| (1..step).contains(&dim.src.unsigned_abs()));
         let passes: usize = between.map(|dim| dim.extent).product();
         let suits = job.size < LANE && (1..=2 * MOST_LANES * LANE).contains(&step) && line.dst == record as isize;
-        if !suits || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
+        // A lane is made from two lanes of the source at most.
+        let is_scattered =
+            fields.first().is_some_and(|dim| dim.src.unsigned_abs() >= LANE && dim.extent.min(LANE / job.size) > 2);
+        if !suits || is_scattered || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
             return None;
         }
         let (sources, lanes) = (ArrayVec::new(), ArrayVec::new());
