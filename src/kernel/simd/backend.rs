@@ -17,6 +17,11 @@ pub trait Backend: Debug + Sync {
     /// The widest kernel for gapless rows of `size`-byte elements that fits a tile with this many rows.
     fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel>;
 
+    /// Whether its tiles of such elements gain so little that, on small matrices, plain loops do better.
+    fn has_weak_tiles(&self, _size: usize) -> bool {
+        false
+    }
+
     /// A kernel that touches few rows at a time, for rows that would evict one another from the cache.
     fn collision_kernel(&self, _size: usize) -> Option<Kernel> {
         None

@@ -44,6 +44,10 @@ impl Backend for Portable {
         tile_kernels(size).iter().copied().find(|kernel| IS_VECTORISED && kernel.fits(src_rows, dst_rows))
     }
 
+    fn has_weak_tiles(&self, size: usize) -> bool {
+        matches!(size, 4 | 8)
+    }
+
     fn record_kernel(&self, format: Format) -> Option<RecordKernel> {
         record_kernel(format).filter(|_| format.slots == format.fields)
     }

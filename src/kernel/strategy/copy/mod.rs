@@ -7,7 +7,7 @@
 //! | [`shuffled`] | only the bytes within short records change places |
 //! | [`gapped`] | short records have gaps between them in the destination |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
-//! | [`lines`] | both sides are best walked along the same loop |
+//! | [`lines`] | both sides are best walked along the same loop, or no kernel does better |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`tiled`] | every other change of order |
 
@@ -23,6 +23,7 @@ pub mod tiled;
 
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
+use crate::kernel::simd::cache::{LINE, WAYS};
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
@@ -131,6 +132,10 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         // SAFETY: `shuffled` is a plan for the valid `job`.
         return unsafe { shuffled.copy() };
     }
+    if machine.backend.has_weak_tiles(job.size) && is_batch_of_small_matrices(&job, machine) {
+        // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+        return unsafe { lines::copy(job) };
+    }
 
     let mut matrices = Matrices::split(&mut job, 0);
     let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
@@ -148,6 +153,18 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
 fn dense_kernel(machine: Machine, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
     let in_registers = machine.backend.tile_kernel(size, src_rows, dst_rows);
     in_registers.or_else(|| wide::kernel(size).filter(|kernel| kernel.fits(src_rows, dst_rows)))
+}
+
+/// Whether the first two loops transpose a matrix that stays cached while its columns are read one
+/// by one, and vectors would gain little: its rows are short, its elements wide, or main memory sets the pace.
+fn is_batch_of_small_matrices(job: &Job, machine: Machine) -> bool {
+    let [line, _, ..] = job.dims[..] else { return false };
+    let (pitch, far) = (line.src.unsigned_abs(), job.elements() * job.size >= machine.far_bytes);
+    let is_cached = pitch * line.extent <= machine.own_bytes / 2 && tiled::is_spread(line.src, WAYS);
+    fastest_in_src(job.dims) == 1
+        && line.extent >= LONG_LINE / 2
+        && is_cached
+        && (pitch <= 3 * LINE || job.size > 4 || far)
 }
 
 /// Whether walking the destination in order is already as good as it gets.
