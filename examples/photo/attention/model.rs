@@ -24,8 +24,7 @@ pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]:
     let [mean, scale] = [&MEAN, &SCALE].map(|each| View::from_array(each, layout!(3:1)).broadcast_to(photo.shape()));
     let (down, across, _) = photo.shape();
     let count = (down / PATCH) * (across / PATCH);
-    let [mut tokens, mut queries, mut keys, mut values, mut mixed, mut result] =
-        [(); 6].map(|()| Matrix::new(row_major((count, WIDTH))));
+    let [mut tokens, mut queries, mut keys, mut values] = [(); 4].map(|()| Matrix::new(row_major((count, WIDTH))));
 
     // Seen as a picture, the tokens are cut into patches as they are written.
     rearrange!(tokens.view_mut(), (y x) (p q c) -> (y p) (x q) c, x = across / PATCH, p = {PATCH}, q = {PATCH})
@@ -34,11 +33,14 @@ pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]:
     keys.gemm(&tokens, to_key);
     values.gemm(&tokens, to_value);
 
-    let queries = rearrange!(queries, t (h d) -> h t d, h = {HEADS});
-    let keys = rearrange!(keys, s (h d) -> h s d, h = {HEADS});
-    let values = rearrange!(values, s (h d) -> h d s, h = {HEADS});
+    // A matrix that is done with is used again, since fresh memory is slow to touch.
+    let mut mixed = tokens;
+    mixed.clear();
+    let query_heads = rearrange!(queries, t (h d) -> h t d, h = {HEADS});
+    let key_heads = rearrange!(keys, s (h d) -> h s d, h = {HEADS});
+    let value_heads = rearrange!(values, s (h d) -> h d s, h = {HEADS});
     let mut outputs = rearrange!(mixed.view_mut(), t (h d) -> h t d, h = {HEADS});
-    let inputs = queries.along(shape!(0)).zip(keys.along(shape!(0))).zip(values.along(shape!(0)));
+    let inputs = query_heads.along(shape!(0)).zip(key_heads.along(shape!(0))).zip(value_heads.along(shape!(0)));
     let mut scores = Matrix::new(row_major((count, count)));
     for (mut output, ((queries, keys), values)) in outputs.along_mut(shape!(0)).zip(inputs) {
         scores.clear();
@@ -46,6 +48,8 @@ pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]:
         softmax(&mut scores, ((WIDTH / HEADS) as f32).sqrt().recip());
         output.gemm(&scores, values);
     }
+    let mut result = values;
+    result.clear();
     result.gemm(&mixed, to_result);
     Ok(result)
 }

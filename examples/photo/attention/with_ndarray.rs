@@ -18,7 +18,7 @@ pub fn attend(photo: ArrayView3<u8>, [to_query, to_key, to_value, to_result]: [A
         .for_each(|token, &level, mean, scale| *token = (f32::from(level) - mean) * scale);
     let [queries, keys, values] = [to_query, to_key, to_value].map(|weights| tokens.dot(&weights.t()));
 
-    let (depth, mut mixed, mut scores) = (WIDTH / HEADS, Array2::zeros((count, WIDTH)), Array2::zeros((count, count)));
+    let (depth, mut mixed, mut scores) = (WIDTH / HEADS, tokens, Array2::zeros((count, count)));
     for head in 0..HEADS {
         let part = s![.., head * depth..(head + 1) * depth];
         general_mat_mul((depth as f32).sqrt().recip(), &queries.slice(part), &keys.slice(part).t(), 0.0, &mut scores);
@@ -29,5 +29,7 @@ pub fn attend(photo: ArrayView3<u8>, [to_query, to_key, to_value, to_result]: [A
         }
         general_mat_mul(1.0, &scores, &values.slice(part), 0.0, &mut mixed.slice_mut(part));
     }
-    mixed.dot(&to_result.t())
+    let mut result = values;
+    general_mat_mul(1.0, &mixed, &to_result.t(), 0.0, &mut result);
+    result
 }

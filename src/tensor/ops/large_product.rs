@@ -80,11 +80,13 @@ impl<'a, T> ErasedMatrix<'a, T> {
     ///
     /// `T` is `Copy`, and `spare` is empty.
     unsafe fn strided(&self, spare: &mut Vec<T>) -> BlasMatrix<T> {
-        let stride = |leaves| match flat::coalesce(flat::know_all(&mut PerLeaf::from_slice(leaves)), Merge::All, false)
-        {
-            [] => Some(1),
-            [only] => Some(only.stride),
-            _ => None,
+        let stride = |leaves: &[FlatLeaf]| match leaves {
+            [only] if only.extent > 1 => Some(only.stride),
+            _ => match flat::coalesce(flat::know_all(&mut PerLeaf::from_slice(leaves)), Merge::All, false) {
+                [] => Some(1),
+                [only] => Some(only.stride),
+                _ => None,
+            },
         };
         if let (Some(rows), Some(columns)) = (stride(self.rows), stride(self.columns)) {
             return (self.origin, rows, columns);
