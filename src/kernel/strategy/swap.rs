@@ -10,14 +10,16 @@ use crate::kernel::simd::exchange::ExchangeKernel;
 use crate::kernel::simd::spacing::Even;
 use crate::walk::Panel;
 
-/// The bytes in a row of a square tile that is swapped where it lies.
+/// The bytes in a row of a tile of the second matrix.
 const TILE_BYTES: usize = 512;
 
-/// The rows of a tile that goes through a buffer, and the bytes in each.
-const STAGED_ROWS: usize = 64;
-const STAGED_BYTES: usize = 256;
+/// Where rows collide only a little, this many of them still fit the nearest cache together.
+const FEW_ROWS: usize = 16;
+
+/// The rows of a tile that goes through a buffer.
+const STAGED_ROWS: usize = 128;
 /// A line of padding keeps the buffer's rows from colliding too.
-const STAGED_PITCH: usize = STAGED_BYTES + LINE;
+const STAGED_PITCH: usize = TILE_BYTES + LINE;
 
 /// Returns false, with nothing done, if the job is of another kind.
 ///
@@ -32,9 +34,15 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
     let Some(kernel) = machine.backend.exchange_kernel(size).filter(|_| is_crossed) else { return false };
 
     // The kernel runs along a few rows of the first matrix, and so down many rows of the second.
-    let collides = row.extent > usize::from(WAYS) && !is_spread(row.strides[1], WAYS);
-    let (down, across) =
-        if collides { (STAGED_BYTES / size, STAGED_ROWS) } else { (TILE_BYTES / size, TILE_BYTES / size) };
+    let fits = |ways: u8| row.extent <= usize::from(WAYS) || is_spread(row.strides[1], ways);
+    let (down, collides) = (TILE_BYTES / size, !fits(2 * WAYS));
+    let across = if collides {
+        STAGED_ROWS
+    } else if fits(WAYS) {
+        down
+    } else {
+        FEW_ROWS
+    };
     for i in (0..rows.extent).step_by(down) {
         for j in (0..row.extent).step_by(across) {
             let first = |k: usize| origins[k].wrapping_offset(row.advance(rows.advance(start, i), j)[k]);
@@ -51,7 +59,7 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
 ///
 /// # Safety
 ///
-/// That of the kernel, whose elements have `size` bytes. `b` has at most `STAGED_ROWS` rows of `STAGED_BYTES`.
+/// That of the kernel, whose elements have `size` bytes. `b` has at most `STAGED_ROWS` rows of `TILE_BYTES`.
 #[inline(never)] // Keeps the buffer out of the frames of other swaps.
 unsafe fn swap_staged(kernel: ExchangeKernel, size: usize, a: Even, b: Even) {
     buffer!(buffer: STAGED_ROWS * STAGED_PITCH);
