@@ -5,10 +5,10 @@ use super::machine::Machine;
 use super::operand::{Memory, Operand};
 use super::simd::dim::Pointers;
 use super::strategy::apply::batch::Batch;
-use super::strategy::reduce::reducer::{LARGEST_ELEMENT, Reducer};
+use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, reduce, swap};
 use crate::flat;
-use crate::walk::{Access, Nest, Panel, Share, runs_by_index};
+use crate::walk::{Access, Loop, Nest, Panel, Share, runs_by_index};
 
 /// Folds `f` over pointers to the elements at each index of the share, in any order. `REPEATS` compiles
 /// extra loops for a broadcast row of 1 to 4 elements, which pays where operands are [`Access::Pinned`].
@@ -29,9 +29,43 @@ pub unsafe fn apply<C: Cursor, State, const N: usize, const REPEATS: bool>(
     // SAFETY: the caller vouches for the operands and `access`, and each batch has their types,
     // which are `C`'s. Only a panic leaves the state absent.
     unsafe {
-        apply::apply(operands, access, share, &mut |batch| folding.visit::<C, REPEATS>(batch));
+        dispatch(
+            operands,
+            access,
+            share,
+            #[inline(never)]
+            |batch| folding.visit::<C, REPEATS>(batch),
+        );
         folding.state.unwrap_unchecked()
     }
+}
+
+/// # Safety
+///
+/// The operands have equally many elements, at least one, and each may be used as `access` says. One
+/// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
+#[inline(always)]
+unsafe fn dispatch<const N: usize>(
+    operands: &[Operand; N],
+    access: [Access; N],
+    share: Share,
+    mut visit: impl FnMut(&Batch),
+) {
+    match short_run(operands, share, [1; N]) {
+        Some(len) => visit(&Batch::of_run(operands, len)),
+        // SAFETY: the caller vouches for the operands, `access` and `visit`.
+        None => unsafe { apply::apply(operands, access, share, &mut visit) },
+    }
+}
+
+/// The job's length, if it is one short loop with these strides from the operands' origins on. Such a job
+/// takes less time than its plan would. For typed layouts, this test shrinks to a few comparisons.
+#[cfg_attr(optimised, inline(always))]
+fn short_run<const N: usize>(operands: &[Operand; N], share: Share, strides: [isize; N]) -> Option<usize> {
+    let Panel { row, rows, .. } = Panel::of(operands.each_ref().map(|operand| operand.leaves))?;
+    let is_plain = share.count == 1 && operands.iter().all(|operand| operand.memory.swizzle.is_none());
+    let is_short = rows.extent == 1 && row.extent <= 2 * Machine::few_elements();
+    (is_plain && is_short && row.steps_by(strides)).then_some(row.extent)
 }
 
 /// Copies each element in the share of `src` to the same index of `dst`.
@@ -126,8 +160,29 @@ pub const fn can_reduce<T>() -> bool {
 /// The two have equally many coordinates, at least one. `src` may be read and `dst` written, and no
 /// element is in both. Only a stride of 0 repeats an element of `dst`. The elements are aligned,
 /// are those of the reducer, and pass [`can_reduce`].
+#[inline(always)]
+pub unsafe fn reduce(
+    operands @ [dst, src]: &[Operand; 2],
+    share: Share,
+    partial: bool,
+    reducer: &mut impl Reducer,
+) -> bool {
+    // SAFETY: the caller vouches for the operands and the reducer. A run has no gaps, and one total.
+    unsafe {
+        let Some(len) = short_run(operands, share, [0, 1]).filter(|&len| len <= LONGEST_ROW) else {
+            return plan_reduction(operands, share, partial, reducer);
+        };
+        reducer.clear(dst.memory.origin, 1);
+        reducer.add_each_row(dst.memory.origin, src.memory.origin, len, Loop::ONCE);
+    }
+    true
+}
+
+/// # Safety
+///
+/// That of [`reduce()`]: `src` may be read and `dst` written, they are not empty, and their elements are the reducer's.
 #[inline(never)]
-pub unsafe fn reduce([dst, src]: &[Operand; 2], share: Share, partial: bool, reducer: &mut dyn Reducer) -> bool {
+unsafe fn plan_reduction([dst, src]: &[Operand; 2], share: Share, partial: bool, reducer: &mut dyn Reducer) -> bool {
     let sizes = [dst.memory.size, src.memory.size];
     if share.count == 1
         && dst.memory.swizzle.or(src.memory.swizzle).is_none()

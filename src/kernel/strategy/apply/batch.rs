@@ -1,6 +1,6 @@
 //! What the code that is compiled for a closure receives.
 
-use crate::kernel::operand::Memory;
+use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::cache::LINE;
 use crate::walk::{Loop, Panel};
 
@@ -19,6 +19,24 @@ pub struct Batch {
     pub row: Loop<OPERANDS>,
     pub rows: Loop<OPERANDS>,
     pub stepping: Stepping,
+}
+
+impl Batch {
+    /// One row of `len` neighbouring elements, from each operand's origin on.
+    #[inline(always)]
+    pub fn of_run<const N: usize>(operands: &[Operand; N], len: usize) -> Self {
+        let start = padded(operands.each_ref().map(|operand| operand.memory.origin), core::ptr::null_mut());
+        let row =
+            Loop { extent: len, strides: padded(operands.each_ref().map(|operand| operand.memory.size as isize), 0) };
+        Self { start, row, rows: Loop::ONCE, stepping: Stepping::Unit }
+    }
+}
+
+/// One item for each of `OPERANDS`.
+#[inline(always)]
+pub fn padded<T: Copy, const N: usize>(items: [T; N], filler: T) -> [T; OPERANDS] {
+    const { assert!(N <= OPERANDS) };
+    core::array::from_fn(|k| if k < N { items[k] } else { filler })
 }
 
 /// What is known of a batch's strides. As constants, they let the compiler vectorise.

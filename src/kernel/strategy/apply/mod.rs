@@ -20,7 +20,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::rows::Lookahead;
 use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
-use batch::{Batch, Body, OPERANDS, SHORT_ROW, Stepping};
+use batch::{Batch, Body, OPERANDS, SHORT_ROW, padded};
 use stream::{STREAMED_ROW_BYTES, Stream};
 
 /// Planning and staging cost as much as a closure's strided loop over this many times the
@@ -40,10 +40,6 @@ pub unsafe fn apply<const N: usize>(
     share: Share,
     visit: &mut dyn FnMut(&Batch),
 ) {
-    fn padded<T: Copy, const N: usize>(items: [T; N], filler: T) -> [T; OPERANDS] {
-        const { assert!(N <= OPERANDS) };
-        core::array::from_fn(|k| if k < N { items[k] } else { filler })
-    }
     let sizes = operands.map(|operand| operand.memory.size);
     let mut body = Body { sizes: padded(sizes, 0), is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
     let is_plain = share.count == 1 && operands.iter().all(|operand| operand.memory.swizzle.is_none());
@@ -57,10 +53,7 @@ pub unsafe fn apply<const N: usize>(
             row.steps_by(sizes.map(|size| size as isize)) && (rows.extent == 1 || row.extent >= rows::LONG_ROW);
         let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
         let is_few = elements <= STAGING_COST * Machine::few_elements();
-        if is_dense && is_few {
-            let start = core::array::from_fn(|k| origins[k].wrapping_offset(panel.start[k]));
-            return (body.visit)(&Batch { start, row: panel.row, rows: panel.rows, stepping: Stepping::Unit });
-        } else if is_few || (is_dense && is_cached()) {
+        if is_few || (is_dense && is_cached()) {
             return body.run(&origins, &panel);
         }
         if N > 1
