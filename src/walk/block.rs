@@ -4,8 +4,8 @@ use super::loops::Loop;
 use super::nest::MOST_LOOPS;
 use arrayvec::ArrayVec;
 
-/// Room for the loops of a block. It has under 2¹⁶ elements, so at most 15 of its loops take two steps or more.
-pub const BLOCK_LOOPS: usize = 16;
+/// Room for the loops of a block. It has at most 2¹⁶ elements, so at most 16 of its loops take two steps or more.
+pub const BLOCK_LOOPS: usize = 17;
 
 /// How many steps a block takes along each loop of a nest.
 pub type Extents = ArrayVec<usize, MOST_LOOPS>;

@@ -99,14 +99,17 @@ fn an_owner_of_numbers_leaves_the_zeroing_to_the_system() {
 }
 
 #[test]
-fn loops_fit_a_small_stack_even_in_a_debug_build() {
+fn loops_fit_the_documented_stack_of_a_debug_build() {
     let loops = || {
         let src = HeapTensor::<u32, _>::new(col_major((1024, 1100)));
         let (mut dst, mut sums) = (HeapTensor::new(row_major((1024, 1100))), HeapTensor::new(row_major((1, 1100))));
         dst.copy_from(&src);
+        dst.swap_with(src.clone().view_mut());
+        let bytes = HeapTensor::<u8, _>::new(col_major((1024, 1100)));
+        dst.map_from(&bytes, u32::from);
         dst.map_from(&src, |x| x + 1);
         sums.reduce_from(dst.view().step_by::<1>(1).flip::<0>(), 0, |x| x, |a, b| a + b);
         sums.into_vec()
     };
-    assert_eq!(std::thread::Builder::new().stack_size(128 << 10).spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
+    assert_eq!(std::thread::Builder::new().stack_size(192 << 10).spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
 }

@@ -6,7 +6,7 @@ use super::ahead::Footprints;
 use super::batch::{Body, OPERANDS};
 use super::rows::{LONG_ROW, RowPlan};
 use super::stream::{STREAMED_ROW_BYTES, Stream};
-use crate::kernel::buffer::buffer;
+use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
@@ -16,11 +16,17 @@ use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
 
 /// Bytes of staged elements in a block; or of all its elements, if none are staged.
-const BLOCK_BYTES: usize = 32 << 10;
+const LARGE_BLOCK: usize = 64 << 10;
+/// The same where single bytes are staged. Their kernel has a buffer of its own, and both are on the stack.
+const SMALL_BLOCK: usize = 32 << 10;
 
 /// Rows whose length is a multiple of this would evict one another, and get a line of padding.
 const COLLIDING_BYTES: usize = 8 * LINE;
-const BUFFER_BYTES: usize = BLOCK_BYTES + BLOCK_BYTES / 8 + OPERANDS * LINE;
+
+/// Room for a block, with that padding.
+const fn padded(block_bytes: usize) -> usize {
+    block_bytes + block_bytes / 8 + OPERANDS * LINE
+}
 
 /// A run of this many bytes is read or written about as fast as a longer one.
 const LONG_RUN: usize = 512;
@@ -48,12 +54,26 @@ impl BlockedJob<'_> {
     /// That of `apply`: each operand may be used as `access` says. The nest has a loop, `rows` was
     /// chosen for it, and each swizzled operand is staged. With `streams`, the first operand is
     /// only written, and has elements of 1 to 64 bytes.
-    #[inline(never)] // Keeps the buffer out of the frames of small jobs.
     pub unsafe fn run(&self, body: &mut Body) {
+        let stages_bytes = (0..OPERANDS).any(|k| self.is_staged(k) && body.sizes[k] == 1);
+        // SAFETY: the caller vouches for the job, and each buffer has room for its block.
+        unsafe {
+            if stages_bytes {
+                with_buffer::<{ padded(SMALL_BLOCK) }>(&mut |buffer| self.run_in(buffer, SMALL_BLOCK, body));
+            } else {
+                with_buffer::<{ padded(LARGE_BLOCK) }>(&mut |buffer| self.run_in(buffer, LARGE_BLOCK, body));
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The job is fit for [`run`](Self::run). The buffer starts on a cache line, and has `padded(block_bytes)`.
+    #[inline(never)]
+    unsafe fn run_in(&self, buffer: *mut u8, block_bytes: usize, body: &mut Body) {
         let Nest { loops, start } = self.nest;
-        let extents = self.block_extents();
-        buffer!(buffer: BUFFER_BYTES);
-        let workplace = self.lay_out(&extents, buffer);
+        let extents = self.block_extents(block_bytes);
+        let workplace = self.lay_out(&extents, buffer, padded(block_bytes));
 
         // Consecutive blocks continue the runs of the largest operand in place, so that the processor's prefetcher
         // keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged operand.
@@ -113,13 +133,13 @@ impl BlockedJob<'_> {
         self.rows.map_or(1, |rows| rows.loops)
     }
 
-    fn block_extents(&self) -> Extents {
+    fn block_extents(&self, block_bytes: usize) -> Extents {
         let loops = &self.nest.loops;
         let bytes_of = |counts: &dyn Fn(usize) -> bool| -> usize {
             (0..OPERANDS).filter(|&k| counts(k)).map(|k| self.memories[k].size).sum()
         };
         let bytes = if self.rows.is_some() { bytes_of(&|k| self.is_staged(k)) } else { bytes_of(&|_| true) };
-        let most = (BLOCK_BYTES / bytes.max(1)).max(LONG_ROW);
+        let most = (block_bytes / bytes.max(1)).max(LONG_ROW);
         let mut extents: Extents = loops.iter().map(|_| 1).collect();
         if self.rows.is_some() {
             // All but the last loop of a row are whole, so that a shorter row is the start of a longer one.
@@ -130,11 +150,12 @@ impl BlockedJob<'_> {
             }
         }
         // An operand in place gets longer runs: the closure stalls at the start of each, while the
-        // kernel that stages an operand reads several at once. Prefetching hides most of that stall.
+        // kernel that stages an operand reads several at once. Prefetching hides most of that stall,
+        // but the ends of a streamed run are slow too, which counts where its elements are the wider ones.
         let weights = core::array::from_fn(|k| match self.memories[k].size {
             0 => 0,
             _ if self.is_staged(k) => 1,
-            _ if self.streams => 2,
+            _ if self.streams && self.memories[0].size <= bytes => 2,
             _ => 8,
         });
         Growth { weights, most, enough: most / 2, long_run: LONG_RUN }.grow(loops, &mut extents);
@@ -142,7 +163,7 @@ impl BlockedJob<'_> {
     }
 
     /// Gives each staged operand its part of the buffer.
-    fn lay_out(&self, extents: &[usize], buffer: *mut u8) -> Workplace {
+    fn lay_out(&self, extents: &[usize], buffer: *mut u8, room: usize) -> Workplace {
         let strides = self.nest.loops.iter().map(|each| each.strides).collect();
         let mut workplace = Workplace { origins: self.memories.map(|memory| memory.origin), strides };
         let mut used = 0;
@@ -160,7 +181,7 @@ impl BlockedJob<'_> {
             workplace.origins[k] = buffer.wrapping_add(used);
             used += bytes.next_multiple_of(LINE);
         }
-        assert!(used <= BUFFER_BYTES);
+        assert!(used <= room);
         workplace
     }
 
