@@ -111,9 +111,9 @@ pub fn drawn(row: &mut dyn FnMut(Option<Outcome>)) {
     }
 }
 
-/// The time for each byte should stay flat.
+/// The time for each byte should stay flat. At each size, a row is whole cache lines.
 pub fn growing(row: &mut dyn FnMut(Option<Outcome>)) {
-    for (megabytes, side) in [(16, 2000), (50, 3536), (160, 6325)] {
+    for (megabytes, side) in [(16, 2000), (50, 3536), (160, 6320)] {
         let extents = [side, side];
         let name = format!("growing A + Bᵀ, {megabytes} MB each");
         row(map2(&name, rows(extents), rows(extents), columns(extents), |a: f32, b: f32| a + b));

@@ -78,6 +78,18 @@ fn from_bgrx(name: &str, dst: Form<[usize; 3]>, src: Form<[usize; 3]>) -> Option
     })
 }
 
+/// The least that writing three bytes of each four takes: two stores for each pixel, with nothing read.
+pub fn print_gapped_floor() {
+    let (name, pixels) = ("Storing three bytes of each four", 1080 * 1920);
+    if selected(name) {
+        let store = |out: &mut [u8]| {
+            out.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel[..3].copy_from_slice(&[1, 2, 3]))
+        };
+        let outcome = against_memcpy(name, 4 * pixels, 8 * pixels, store).contender("stores", store).run();
+        println!("\n{name}, with nothing read, takes {:.2}× memcpy.", outcome.ratios[0].1);
+    }
+}
+
 /// This and the next are the recipe of the manual.
 fn int4_tiled(name: &str) -> Option<Outcome> {
     selected(name).then(|| {
