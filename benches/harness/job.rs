@@ -83,8 +83,10 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
         let (start, mut rounds) = (Instant::now(), 0);
         while rounds < MIN_ROUNDS || start.elapsed() < JOB_TIME {
             best_baseline = best_baseline.min(sample(&mut baseline, &mut out));
-            for (best, (_, run)) in best.iter_mut().zip(&mut self.contenders) {
-                *best = best.min(sample(run, &mut out));
+            // Whoever follows the baseline finds its data in a shared cache for several runs, so the order alternates.
+            for turn in 0..best.len() {
+                let place = if rounds % 2 == 0 { turn } else { best.len() - 1 - turn };
+                best[place] = best[place].min(sample(&mut self.contenders[place].1, &mut out));
             }
             rounds += 1;
         }
