@@ -32,7 +32,7 @@ pub fn is_kept(each: &Loop<2>) -> bool {
 pub enum Way {
     /// The first loop is reduced, and each row along it gives one total. The second steps from row to row.
     Along,
-    /// The first `front` loops are kept and make up a row, and the reduced loops after them step
+    /// The first `front` loops are kept, or run once, and make up a row, and the reduced loops after them step
     /// from row to row. `lanes` adjoining short rows are added as one long row, each into its own
     /// set of totals. With `staged`, the block is copied to a buffer first.
     Across { front: usize, lanes: usize, staged: bool },
@@ -47,8 +47,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Takes at least two loops in the source's order, and reorders them. Totals have `size` bytes.
-    pub fn new(loops: &mut [Loop<2>], src: &Memory, size: usize) -> Self {
+    /// Takes at least two loops in the source's order, of which the last runs once, and reorders them.
+    /// Totals have `size` bytes, and the core's own caches hold `own_bytes`.
+    pub fn new(loops: &mut [Loop<2>], src: &Memory, size: usize, own_bytes: usize) -> Self {
         let addends = loops.iter().filter(|each| !is_kept(each)).map(|each| each.extent).product();
         let (capacity, mut extents) = (Cascade::capacity(addends, size), loops.iter().map(|_| 1).collect::<Extents>());
         let (first, second) = (loops[0], loops[1]);
@@ -57,7 +58,13 @@ impl Plan {
         let lanes_for = |width: usize| 1 << (2 * row / width).min(addends / MOST_ROWS).max(1).ilog2();
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
 
-        let way = if is_dense && !is_kept(&first) && first.extent >= SHORT_ROW {
+        let way = if is_dense && !is_kept(&first) && first.extent * src.size > own_bytes && first.extent > LONGEST_ROW {
+            // A row from further away is taken as many rows of one element, which are read as several streams at once.
+            loops.rotate_right(1);
+            let lanes = lanes_for(1);
+            extents[1] = first.extent.min(lanes * MOST_ROWS);
+            Way::Across { front: 1, lanes, staged: false }
+        } else if is_dense && !is_kept(&first) && first.extent >= SHORT_ROW {
             extents[0] = first.extent.min(RADIX * LONGEST_ROW);
             if first.extent <= LONGEST_ROW {
                 extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });

@@ -1,9 +1,11 @@
 //! Reductions of any modes.
 
 use super::cases::{Case, Element, Extents, GUARD, extents};
+use crate::algebra::col_major;
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
-use crate::tensor::api::View;
+use crate::layout::Layout;
+use crate::tensor::api::{HeapTensor, View};
 use core::num::Wrapping;
 use std::{vec, vec::Vec};
 
@@ -54,5 +56,23 @@ fn sums() {
         let expected: Wrapping<u32> = src.places.iter().map(|&place| data[place]).sum();
         let view = View::new(&data[GUARD..], src.layout.clone()).unwrap();
         on_each_machine(|machine| assert_eq!(view.sum(), expected, "{}, {machine:?}", src.layout));
+    });
+}
+
+#[test]
+fn long_rows() {
+    for_each_case(12, |random| {
+        let (len, rows) = (2049 + random.below(40_000), 1 + random.below(3));
+        let data: Vec<u32> = (0..(len + 3) * rows).map(|_| random.next() as u32 >> 8).collect();
+        let src = View::new(&data, Layout::new((len, rows), (1_usize, len + 3))).unwrap();
+        let expected: Vec<u64> =
+            data.chunks(len + 3).map(|row| row[..len].iter().map(|&x| u64::from(x)).sum()).collect();
+        on_each_machine(|machine| {
+            let (mut each, mut all) = (HeapTensor::new(col_major((1, rows))), HeapTensor::new(col_major((1, 1))));
+            each.reduce_from(src, 0, u64::from, |a, b| a + b);
+            all.reduce_from(src, 0, u64::from, |a, b| a + b);
+            assert_eq!(each.into_vec(), expected, "{rows} rows of {len}, {machine:?}");
+            assert_eq!(all.into_vec(), [expected.iter().sum::<u64>()], "{rows} rows of {len}, {machine:?}");
+        });
     });
 }
