@@ -4,13 +4,18 @@ use core::mem::MaybeUninit;
 
 use super::job::dim_of;
 use super::lines::copy_two_loops;
+use super::tiled::is_spread;
 use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::WAYS;
 use crate::kernel::simd::dim::{Dim, Pointers, Side};
 use crate::kernel::simd::tile::Tile;
+use crate::kernel::simd::vector::LANE;
 use crate::walk::Panel;
 
 /// The most rows, on either side, of a transpose that is done here.
-const MOST_ROWS: usize = 64;
+const MOST_ROWS: usize = 2 * FEW_ROWS;
+/// So few rows stay cached whatever their pitch.
+const FEW_ROWS: usize = 64;
 
 /// Even the set-up of a tile costs as much as moving this many elements.
 const FEWEST_IN_TILE: usize = 48;
@@ -34,9 +39,7 @@ pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
 #[inline(always)]
 pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
     let (unit, elements) = (size as isize, row.extent * rows.extent);
-    if row.dst == unit
-        && row.src == unit
-        && (rows.extent == 1 || rows.extent <= MOST_ROWS && elements * size <= 1 << 14)
+    if row.dst == unit && row.src == unit && (rows.extent == 1 || rows.extent <= FEW_ROWS && elements * size <= 1 << 14)
     {
         // SAFETY: each row is contiguous on both sides.
         unsafe { copy_two_loops(at, row.extent * size, rows, Dim::ONCE) };
@@ -44,7 +47,16 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
     }
     if elements >= FEWEST_IN_TILE {
         let machine = Machine::detect();
-        let transposes = row.dst == unit && rows.src == unit && row.extent.max(rows.extent) <= MOST_ROWS;
+        let longest = row.extent.max(rows.extent);
+        // Up to a lane of longer rows has kernels of its own.
+        let stays_cached = || {
+            longest <= FEW_ROWS
+                || (longest <= MOST_ROWS
+                    && row.extent.min(rows.extent) > LANE
+                    && is_spread(row.src, WAYS)
+                    && is_spread(rows.dst, WAYS))
+        };
+        let transposes = row.dst == unit && rows.src == unit && stays_cached();
         if transposes && let Some(kernel) = machine.backend.tile_kernel(size, row.extent, rows.extent) {
             // SAFETY: the kernel was chosen for this size and these numbers of rows, which have no gaps.
             unsafe { transpose(at, size, row, rows, kernel.copy) };
@@ -76,7 +88,7 @@ unsafe fn transpose(at: Pointers, size: usize, row: Dim, rows: Dim, kernel: unsa
         src_step: rows.src,
         dst_step: row.dst,
         sweep: Side::Src,
-        sweep_length: MOST_ROWS,
+        sweep_length: FEW_ROWS,
     };
     // SAFETY: the tile has just the elements of `row` and `rows`, for which the caller chose `kernel`.
     unsafe { kernel(&tile) }
