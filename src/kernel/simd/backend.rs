@@ -38,8 +38,9 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    /// Starts loading the cache lines of a range, at any address.
-    fn prefetch(&self, _start: *const u8, _bytes: usize) {}
+    /// Starts loading the cache lines that rows of `bytes`, at these offsets from any address, cover only in part.
+    /// Those cannot be streamed, and a store that had to wait for one would hold up all behind it.
+    fn prefetch_edges(&self, _base: *const u8, _rows: &[isize], _bytes: usize) {}
 
     /// Whether it pays to write past the caches, which saves reading the destination first.
     fn can_stream(&self) -> bool {

@@ -34,7 +34,7 @@ pub struct Lookahead<'a> {
     rows: &'a [isize],
     done: usize,
     row_bytes: usize,
-    /// Lines to fetch for each line that is written.
+    /// Lines to fetch for each line that is written. It is taken to be at least 1.
     pace: usize,
 }
 
@@ -83,10 +83,16 @@ pub unsafe fn write_in<V: Vector>(rows: &Rows, stream: Option<&mut Lookahead>) {
     }
 }
 
-/// A back end's `prefetch`.
-pub fn prefetch_in<V: Vector>(start: *const u8, bytes: usize) {
-    let lead = start.addr() % LINE;
-    (0..lead + bytes).step_by(LINE).for_each(|done| V::prefetch(start.wrapping_sub(lead).wrapping_add(done)));
+/// A back end's `prefetch_edges`.
+pub fn prefetch_edges_in<V: Vector>(base: *const u8, rows: &[isize], bytes: usize) {
+    for &row in rows {
+        let start = base.wrapping_offset(row);
+        for edge in [start, start.wrapping_add(bytes)] {
+            if !edge.addr().is_multiple_of(LINE) {
+                V::prefetch(edge);
+            }
+        }
+    }
 }
 
 /// Copies short rows without the cost of a call to `memcpy` for each. With `STREAM`, the cache
@@ -117,7 +123,8 @@ unsafe fn write<V: Vector, const STREAM: bool>(rows: &Rows, ahead: &mut Lookahea
                     }
                 }
                 if STREAM {
-                    (0..local_ahead.pace).for_each(|_| local_ahead.step::<V>());
+                    local_ahead.step::<V>();
+                    (1..local_ahead.pace).for_each(|_| local_ahead.step::<V>());
                 }
                 done += LINE;
             }

@@ -56,8 +56,8 @@ impl Backend for Neon {
         exchange::kernel::<Quad, Pair>(size)
     }
 
-    fn prefetch(&self, start: *const u8, bytes: usize) {
-        rows::prefetch_in::<Quad>(start, bytes);
+    fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {
+        rows::prefetch_edges_in::<Quad>(base, rows, bytes);
     }
 
     unsafe fn write_rows(&self, rows: &Rows, _stream: Option<&mut Lookahead>) {

@@ -82,8 +82,8 @@ impl Backend for X86 {
         if self.avx2 { exchange::kernel::<Xmm, Ymm>(size) } else { exchange::kernel::<Xmm, Xmm>(size) }
     }
 
-    fn prefetch(&self, start: *const u8, bytes: usize) {
-        rows::prefetch_in::<Xmm>(start, bytes);
+    fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {
+        rows::prefetch_edges_in::<Xmm>(base, rows, bytes);
     }
 
     fn can_stream(&self) -> bool {

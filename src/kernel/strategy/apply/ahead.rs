@@ -51,16 +51,9 @@ impl Footprints {
     }
 
     /// Fetches the lines that the destination's runs cover only in part, in the block at `offset`.
-    /// Those cannot be streamed, and a store that had to wait for one would hold up all behind it.
     pub fn fetch_edges(&self, offset: isize, backend: &dyn Backend) {
         let Footprint { origin, starts, bytes } = &self.operands[0];
-        for start in self.starts[starts.clone()].iter().map(|&start| origin.wrapping_offset(offset + start)) {
-            for edge in [start, start.wrapping_add(*bytes)] {
-                if !edge.addr().is_multiple_of(LINE) {
-                    backend.prefetch(edge, 1);
-                }
-            }
-        }
+        backend.prefetch_edges(origin.wrapping_offset(offset), &self.starts[starts.clone()], *bytes);
     }
 
     /// The sources' memory in the block at `next`, paced to arrive while that at `current` is written.

@@ -51,7 +51,7 @@ pub unsafe fn copy(grid: &Grid, backend: &dyn Backend, stream: bool) {
             bytes: tile.src_rows.len() * tile.size,
         };
         if stream && !joined {
-            prefetch_partial_lines(&rows, backend);
+            backend.prefetch_edges(rows.at.dst, rows.dst_rows, rows.bytes);
         }
         let staged = Tile {
             at: Pointers { dst: buffer, src: tile.at.src },
@@ -85,18 +85,5 @@ fn for_each_joined(rows: &Rows, write: &mut dyn FnMut(&Rows)) {
         let bytes = joined.len() * rows.bytes;
         write(&Rows { at, dst_rows: &joined[..1], pitch: bytes, bytes });
         at = at.offset(0, bytes as isize);
-    }
-}
-
-/// A line that a row only partly covers cannot be streamed. A store that had to wait for it would
-/// hold up all the streamed ones behind it.
-fn prefetch_partial_lines(rows: &Rows, backend: &dyn Backend) {
-    for &row in rows.dst_rows {
-        let start = rows.at.dst.wrapping_offset(row);
-        for edge in [start, start.wrapping_add(rows.bytes)] {
-            if !edge.addr().is_multiple_of(LINE) {
-                backend.prefetch(edge, 1);
-            }
-        }
     }
 }
