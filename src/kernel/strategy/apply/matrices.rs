@@ -19,6 +19,9 @@ pub const BUFFER_BYTES: usize = 48 << 10;
 /// Bytes in a small tile, summed over the operands that are stored transposed.
 const TILE_BYTES: usize = 8 << 10;
 
+/// A lone matrix of no more elements does not repay the choice of tiles.
+const FEW_ELEMENTS: usize = 2048;
+
 /// A processor's prefetcher follows about this many rows at once.
 const STREAMS: usize = 32;
 
@@ -163,7 +166,8 @@ pub unsafe fn try_run(
     outer: &[Loop<OPERANDS>],
 ) -> bool {
     let (Panel { start, row, rows }, sizes, machine) = (*panel, body.sizes, Machine::detect().within_caches());
-    let (tiling, is_small) = match Tiling::small(panel, sizes) {
+    let is_one_tile = outer.is_empty() && row.extent * rows.extent <= FEW_ELEMENTS;
+    let (tiling, is_small) = match if is_one_tile { None } else { Tiling::small(panel, sizes) } {
         Some(tiling) => (tiling, true),
         None if outer.is_empty() && row.extent * rows.extent <= BUFFER_BYTES => {
             (Tiling { pieces: [row.extent, rows.extent].map(Pieces::one), follows_rows: true }, false)
