@@ -46,22 +46,10 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
         return true;
     }
     if elements >= FEWEST_IN_TILE {
-        let machine = Machine::detect();
-        let longest = row.extent.max(rows.extent);
-        // Up to a lane of longer rows has kernels of its own.
-        let stays_cached = || {
-            longest <= FEW_ROWS
-                || (longest <= MOST_ROWS
-                    && row.extent.min(rows.extent) > LANE
-                    && is_spread(row.src, WAYS)
-                    && is_spread(rows.dst, WAYS))
-        };
-        let transposes = row.dst == unit && rows.src == unit && stays_cached();
-        if transposes && let Some(kernel) = machine.backend.tile_kernel(size, row.extent, rows.extent) {
-            // SAFETY: the kernel was chosen for this size and these numbers of rows, which have no gaps.
-            unsafe { transpose(at, size, row, rows, kernel.copy) };
+        // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
+        if row.dst == unit && rows.src == unit && unsafe { try_transpose(at, size, row, rows) } {
             return true;
-        } else if elements > machine.few_elements {
+        } else if elements > Machine::few_elements() {
             return false;
         }
     }
@@ -70,12 +58,21 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
     true
 }
 
+/// Returns false, with nothing done, if the matrix needs more than one tile, or has no kernel.
+///
 /// # Safety
 ///
-/// The copy is valid. `row` runs along the destination's rows and `rows` along the source's, and
-/// `kernel` was chosen for that tile.
-#[inline(always)]
-unsafe fn transpose(at: Pointers, size: usize, row: Dim, rows: Dim, kernel: unsafe fn(&Tile)) {
+/// The copy is valid. `row` runs along the destination's rows and `rows` along the source's, and neither has gaps.
+#[inline(never)] // Keeps the tables out of the frame of a plain copy.
+unsafe fn try_transpose(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
+    let (shortest, longest) = (row.extent.min(rows.extent), row.extent.max(rows.extent));
+    // Up to a lane of longer rows has kernels of its own.
+    let suits = longest <= FEW_ROWS
+        || (longest <= MOST_ROWS && shortest > LANE && is_spread(row.src, WAYS) && is_spread(rows.dst, WAYS));
+    let Some(kernel) = suits.then(|| Machine::detect().backend.tile_kernel(size, row.extent, rows.extent)).flatten()
+    else {
+        return false;
+    };
     let mut tables = [[MaybeUninit::uninit(); MOST_ROWS]; 2];
     let [src_table, dst_table] = &mut tables;
     let tile = Tile {
@@ -90,8 +87,9 @@ unsafe fn transpose(at: Pointers, size: usize, row: Dim, rows: Dim, kernel: unsa
         sweep: Side::Src,
         sweep_length: FEW_ROWS,
     };
-    // SAFETY: the tile has just the elements of `row` and `rows`, for which the caller chose `kernel`.
-    unsafe { kernel(&tile) }
+    // SAFETY: the tile has just the elements of `row` and `rows`, for which `kernel` was chosen.
+    unsafe { (kernel.copy)(&tile) };
+    true
 }
 
 #[inline(always)]
