@@ -24,7 +24,7 @@ const SMALL_BLOCK: usize = 32 << 10;
 const COLLIDING_BYTES: usize = 8 * LINE;
 
 /// Room for a block, with that padding.
-const fn padded(block_bytes: usize) -> usize {
+const fn buffer_bytes(block_bytes: usize) -> usize {
     block_bytes + block_bytes / 8 + OPERANDS * LINE
 }
 
@@ -59,21 +59,21 @@ impl BlockedJob<'_> {
         // SAFETY: the caller vouches for the job, and each buffer has room for its block.
         unsafe {
             if stages_bytes {
-                with_buffer::<{ padded(SMALL_BLOCK) }>(&mut |buffer| self.run_in(buffer, SMALL_BLOCK, body));
+                with_buffer::<{ buffer_bytes(SMALL_BLOCK) }>(&mut |buffer| self.run_in(buffer, SMALL_BLOCK, body));
             } else {
-                with_buffer::<{ padded(LARGE_BLOCK) }>(&mut |buffer| self.run_in(buffer, LARGE_BLOCK, body));
+                with_buffer::<{ buffer_bytes(LARGE_BLOCK) }>(&mut |buffer| self.run_in(buffer, LARGE_BLOCK, body));
             }
         }
     }
 
     /// # Safety
     ///
-    /// The job is fit for [`run`](Self::run). The buffer starts on a cache line, and has `padded(block_bytes)`.
+    /// The job is fit for [`run`](Self::run). The buffer starts on a cache line, and has `buffer_bytes(block_bytes)`.
     #[inline(never)]
     unsafe fn run_in(&self, buffer: *mut u8, block_bytes: usize, body: &mut Body) {
         let Nest { loops, start } = self.nest;
         let extents = self.block_extents(block_bytes);
-        let workplace = self.lay_out(&extents, buffer, padded(block_bytes));
+        let workplace = self.lay_out(&extents, buffer, buffer_bytes(block_bytes));
 
         // Consecutive blocks continue the runs of the largest operand in place, so that the processor's prefetcher
         // keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged operand.

@@ -28,9 +28,11 @@ use reducer::{LONGEST_ROW, Reducer};
 /// an element of `dst`. The elements are aligned, are those of the reducer, and have 1 to 64 bytes.
 #[inline(never)] // Keeps the buffers out of the frames of small jobs.
 pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Machine, reducer: &mut dyn Reducer) {
-    for _ in 0..1 + usize::from(nest.loops.is_empty()) {
+    // The plan takes at least two loops, of which the last runs once.
+    if nest.loops.is_empty() {
         nest.loops.push(Loop::ONCE);
     }
+    nest.loops.push(Loop::ONCE);
     let Plan { way, extents, addends } = Plan::new(&mut nest.loops, src, dst.size, machine.own_bytes);
     let lanes = if let Way::Across { lanes, .. } = way { lanes } else { 1 };
     let kept = nest.loops.iter().zip(&extents).filter(|(each, _)| is_kept(each));
