@@ -51,21 +51,29 @@ unsafe fn dispatch<const N: usize>(
     share: Share,
     mut visit: impl FnMut(&Batch),
 ) {
-    match short_run(operands, share, [1; N]) {
+    let panel = plain_panel(operands, share);
+    match short_run(panel, [1; N]) {
         Some(len) => visit(&Batch::of_run(operands, len)),
-        // SAFETY: the caller vouches for the operands, `access` and `visit`.
-        None => unsafe { apply::apply(operands, access, share, &mut visit) },
+        // SAFETY: the caller vouches for the operands, `access` and `visit`, and the panel is theirs.
+        None => unsafe { apply::apply(operands, panel.as_ref(), access, share, &mut visit) },
     }
 }
 
-/// The job's length, if it is one short loop with these strides from the operands' origins on. Such a job
-/// takes less time than its plan would. For typed layouts, this test shrinks to a few comparisons.
+/// The whole job as two loops whose strides count elements, if it is not shared and has no swizzle.
+/// The operands are not empty. For typed layouts, this shrinks to a few comparisons.
 #[cfg_attr(optimised, inline(always))]
-fn short_run<const N: usize>(operands: &[Operand; N], share: Share, strides: [isize; N]) -> Option<usize> {
-    let Panel { row, rows, .. } = Panel::of(operands.each_ref().map(|operand| operand.leaves))?;
-    let is_plain = share.count == 1 && operands.iter().all(|operand| operand.memory.swizzle.is_none());
-    let is_short = rows.extent == 1 && row.extent <= 2 * Machine::few_elements();
-    (is_plain && is_short && row.steps_by(strides)).then_some(row.extent)
+fn plain_panel<const N: usize>(operands: &[Operand; N], share: Share) -> Option<Panel<N>> {
+    if share.count != 1 || operands.iter().any(|operand| operand.memory.swizzle.is_some()) {
+        return None;
+    }
+    Panel::of(operands.each_ref().map(|operand| operand.leaves))
+}
+
+/// The panel's length, if it is one short loop with these strides. Such a job takes less time than its plan would.
+#[cfg_attr(optimised, inline(always))]
+fn short_run<const N: usize>(panel: Option<Panel<N>>, strides: [isize; N]) -> Option<usize> {
+    let Panel { row, rows, .. } = panel?;
+    (rows.extent == 1 && apply::is_few(row.extent) && row.steps_by(strides)).then_some(row.extent)
 }
 
 /// Copies each element in the share of `src` to the same index of `dst`.
@@ -78,9 +86,7 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     if dst.memory.size == 0 || dst.leaves.iter().any(|leaf| leaf.extent == 0) {
         return;
     }
-    if share.count == 1
-        && operands.iter().all(|operand| operand.memory.swizzle.is_none())
-        && let Some(panel) = Panel::of([dst.leaves, src.leaves])
+    if let Some(panel) = plain_panel(operands, share)
         // SAFETY: the panel is the whole copy.
         && unsafe { copy::small::try_copy(Pointers { dst: dst.memory.origin, src: src.memory.origin }, dst.memory.size, &panel) }
     {
@@ -114,7 +120,7 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
             unsafe { copy::copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows }) }
         };
         // SAFETY: a valid copy may write `dst` and read `src`, and `copy_batch` does only that.
-        return unsafe { apply::apply(operands, [Access::Write, Access::Read], share, &mut copy_batch) };
+        return unsafe { apply::apply(operands, None, [Access::Write, Access::Read], share, &mut copy_batch) };
     }
     if share.count > 1 {
         nest.order_by(0);
@@ -133,15 +139,12 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
 /// The two have equally many elements, at least one, of equally many bytes. All are distinct, and
 /// may be read and written.
 #[inline(never)]
-pub unsafe fn try_swap([a, b]: &[Operand; 2]) -> bool {
+pub unsafe fn try_swap(operands @ [a, b]: &[Operand; 2]) -> bool {
     let size = a.memory.size;
-    a.memory.swizzle.or(b.memory.swizzle).is_none()
-        && Panel::of([a.leaves, b.leaves]).is_some_and(|panel| {
-            // SAFETY: the panel is the whole job, and `scaled` makes its offsets count bytes.
-            unsafe {
-                swap::try_swap([a.memory.origin, b.memory.origin], size, panel.scaled([size; 2]), Machine::detect())
-            }
-        })
+    plain_panel(operands, Share::WHOLE).is_some_and(|panel| {
+        // SAFETY: the panel is the whole job, and `scaled` makes its offsets count bytes.
+        unsafe { swap::try_swap([a.memory.origin, b.memory.origin], size, panel.scaled([size; 2]), Machine::detect()) }
+    })
 }
 
 /// Whether [`reduce()`] takes elements of this type, on either side.
@@ -167,10 +170,11 @@ pub unsafe fn reduce(
     partial: bool,
     reducer: &mut impl Reducer,
 ) -> bool {
+    let panel = plain_panel(operands, share);
     // SAFETY: the caller vouches for the operands and the reducer. A run has no gaps, and one total.
     unsafe {
-        let Some(len) = short_run(operands, share, [0, 1]).filter(|&len| len <= LONGEST_ROW) else {
-            return plan_reduction(operands, share, partial, reducer);
+        let Some(len) = short_run(panel, [0, 1]).filter(|&len| len <= LONGEST_ROW) else {
+            return plan_reduction(operands, panel.as_ref(), share, partial, reducer);
         };
         reducer.clear(dst.memory.origin, 1);
         reducer.add_each_row(dst.memory.origin, src.memory.origin, len, Loop::ONCE);
@@ -181,12 +185,17 @@ pub unsafe fn reduce(
 /// # Safety
 ///
 /// That of [`reduce()`]: `src` may be read and `dst` written, they are not empty, and their elements are the reducer's.
+/// Any `panel` is their [`plain_panel`].
 #[inline(never)]
-unsafe fn plan_reduction([dst, src]: &[Operand; 2], share: Share, partial: bool, reducer: &mut dyn Reducer) -> bool {
+unsafe fn plan_reduction(
+    [dst, src]: &[Operand; 2],
+    panel: Option<&Panel<2>>,
+    share: Share,
+    partial: bool,
+    reducer: &mut dyn Reducer,
+) -> bool {
     let sizes = [dst.memory.size, src.memory.size];
-    if share.count == 1
-        && dst.memory.swizzle.or(src.memory.swizzle).is_none()
-        && let Some(panel) = Panel::of([dst.leaves, src.leaves])
+    if let Some(panel) = panel
         // SAFETY: the panel is the whole job.
         && unsafe { reduce::small::try_reduce(&dst.memory, &src.memory, panel.scaled(sizes), reducer) }
     {

@@ -27,23 +27,30 @@ use stream::{STREAMED_ROW_BYTES, Stream};
 /// machine's `few_elements`.
 const STAGING_COST: usize = 2;
 
+/// Whether a closure gets through this many elements in less time than a plan would take.
+#[inline(always)]
+pub fn is_few(elements: usize) -> bool {
+    elements <= STAGING_COST * Machine::few_elements()
+}
+
 /// Hands `visit` batches that together have each coordinate of the share once.
 ///
 /// # Safety
 ///
 /// The operands have equally many elements, at least one, and each may be used as `access` says. One
 /// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
+/// Any `panel` is the whole job, with strides that count elements, and then no operand has a swizzle.
 #[inline(never)]
 pub unsafe fn apply<const N: usize>(
     operands: &[Operand; N],
+    panel: Option<&Panel<N>>,
     access: [Access; N],
     share: Share,
     visit: &mut dyn FnMut(&Batch),
 ) {
     let sizes = operands.map(|operand| operand.memory.size);
     let mut body = Body { sizes: padded(sizes, 0), is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
-    let is_plain = share.count == 1 && operands.iter().all(|operand| operand.memory.swizzle.is_none());
-    if is_plain && let Some(panel) = Panel::of(operands.map(|operand| operand.leaves)) {
+    if let Some(panel) = panel {
         let Panel { start, row, rows } = panel.forwards().scaled(sizes);
         let widened = |each: Loop<N>| Loop { extent: each.extent, strides: padded(each.strides, 0) };
         let panel = Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) };
@@ -52,8 +59,7 @@ pub unsafe fn apply<const N: usize>(
         let is_dense =
             row.steps_by(sizes.map(|size| size as isize)) && (rows.extent == 1 || row.extent >= rows::LONG_ROW);
         let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
-        let is_few = elements <= STAGING_COST * Machine::few_elements();
-        if is_few || (is_dense && is_cached()) {
+        if is_few(elements) || (is_dense && is_cached()) {
             return body.run(&origins, &panel);
         }
         if N > 1
@@ -95,7 +101,7 @@ unsafe fn plan(
     let in_place = |nest: &Nest<OPERANDS>, body: &mut Body| {
         nest.for_each_panel(nest.start, |panel| body.run_in_place(memories, panel));
     };
-    if body.is_alone || nest.loops.is_empty() || volume(&nest.loops) <= STAGING_COST * machine.few_elements {
+    if body.is_alone || nest.loops.is_empty() || is_few(volume(&nest.loops)) {
         return in_place(&nest, body);
     }
 
