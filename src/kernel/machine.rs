@@ -18,6 +18,8 @@ pub struct Machine {
     pub far_bytes: usize,
     /// The same for a transpose of short elements, whose scattered writes suffer sooner.
     pub far_transposed_bytes: usize,
+    /// Whether a kernel for colliding rows may put its buffer on the stack.
+    pub has_stack_to_spare: bool,
 }
 
 #[cfg(test)]
@@ -57,6 +59,7 @@ impl Machine {
             own_bytes: caches.second,
             far_bytes,
             far_transposed_bytes,
+            has_stack_to_spare: true,
         }
     }
 

@@ -1,7 +1,8 @@
 //! Calling a closure on each element of a batch.
 
 use super::in_widest;
-use crate::kernel::strategy::apply::batch::{Batch, OPERANDS, Stepping};
+use crate::kernel::simd::spacing::opaque;
+use crate::kernel::strategy::apply::batch::{Batch, MOVING, OPERANDS, Stepping};
 
 /// A pointer into each operand of a job: a tuple of `*mut T`.
 pub trait Cursor: Copy {
@@ -9,15 +10,18 @@ pub trait Cursor: Copy {
 
     fn new(addresses: &[*mut u8; OPERANDS]) -> Self;
 
-    /// Moves the first pointer by `first` elements, and each other one by `others`.
+    /// Moves the first `LEADING` pointers by `leading` elements, and each other one by `others`.
     ///
     /// # Safety
     ///
     /// Each arrives at an element of its operand.
-    unsafe fn add(self, first: usize, others: usize) -> Self;
+    unsafe fn add<const LEADING: usize>(self, leading: usize, others: usize) -> Self;
 
     /// Moves each pointer by its own number of bytes.
     fn step(self, strides: &[isize; OPERANDS]) -> Self;
+
+    /// The same pointers, with the compiler unable to see how they were computed.
+    fn hidden(self) -> Self;
 }
 
 macro_rules! cursor {
@@ -31,14 +35,19 @@ macro_rules! cursor {
             }
 
             #[inline(always)]
-            unsafe fn add(self, first: usize, others: usize) -> Self {
+            unsafe fn add<const LEADING: usize>(self, leading: usize, others: usize) -> Self {
                 // SAFETY: the caller promises that each pointer arrives at an element of its own operand.
-                unsafe { ($(self.$k.add(if $k == 0 { first } else { others }),)+) }
+                unsafe { ($(self.$k.add(if $k < LEADING { leading } else { others }),)+) }
             }
 
             #[inline(always)]
             fn step(self, strides: &[isize; OPERANDS]) -> Self {
                 ($(self.$k.wrapping_byte_offset(strides[$k]),)+)
+            }
+
+            #[inline(always)]
+            fn hidden(self) -> Self {
+                ($(opaque(self.$k.cast()).cast(),)+)
             }
         }
     };
@@ -75,7 +84,12 @@ impl<State, F> Folding<State, F> {
                 (Stepping::Unit, _) => in_widest(
                     self,
                     #[inline(always)]
-                    |this| this.along_rows(batch),
+                    |this| this.along_rows::<C, OPERANDS>(batch),
+                ),
+                (Stepping::Held, _) if const { C::OPERANDS > MOVING } => in_widest(
+                    self,
+                    #[inline(always)]
+                    |this| this.along_rows::<C, MOVING>(batch),
                 ),
                 (Stepping::Repeating, 1) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 1>(batch),
                 (Stepping::Repeating, 2) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
@@ -92,9 +106,9 @@ impl<State, F> Folding<State, F> {
 
     /// # Safety
     ///
-    /// The stepping is `Unit`.
+    /// The first `LEADING` operands have no gaps in their rows, and the others have a stride of 0 there.
     #[inline(always)]
-    unsafe fn along_rows<C: Cursor>(&mut self, batch: &Batch)
+    unsafe fn along_rows<C: Cursor, const LEADING: usize>(&mut self, batch: &Batch)
     where
         F: FnMut(State, C) -> State,
     {
@@ -104,11 +118,13 @@ impl<State, F> Folding<State, F> {
             // A `for` loop would cost each user's build several more functions to inline.
             let mut step = 0;
             while step < len {
-                // SAFETY: the row has no gaps.
-                state = (self.f)(state, unsafe { row.add(step, step) });
+                // SAFETY: the rows of the operands that move have no gaps.
+                state = (self.f)(state, unsafe { row.add::<LEADING>(step, 0) });
                 step += 1;
             }
-            (row, rows) = (row.step(&batch.rows.strides), rows - 1);
+            // The compiler vectorises only operands that do not overlap. Could it see the rows, it would test the span of
+            // them all at once, and give up on rows that run backwards or lie between another operand's.
+            (row, rows) = (row.step(&batch.rows.strides).hidden(), rows - 1);
         }
         self.state = Some(state);
     }
@@ -126,7 +142,7 @@ impl<State, F> Folding<State, F> {
         for row in 0..batch.rows.extent {
             for step in 0..LEN {
                 // SAFETY: the first operand's rows adjoin, and the others have just one.
-                state = (self.f)(state, unsafe { start.add(row * LEN + step, step) });
+                state = (self.f)(state, unsafe { start.add::<1>(row * LEN + step, step) });
             }
         }
         self.state = Some(state);

@@ -34,36 +34,48 @@ pub struct Lookahead<'a> {
     rows: &'a [isize],
     done: usize,
     row_bytes: usize,
-    /// Lines to fetch for each line that is written. It is taken to be at least 1.
-    pace: usize,
+    /// Bytes to fetch for each line that is streamed, and how many of those are still to be fetched.
+    pace: isize,
+    due: isize,
 }
 
 impl<'a> Lookahead<'a> {
     pub const NONE: Self = Self::new(core::ptr::null(), &[], 0, 0);
 
-    /// Will fetch `row_bytes` at each of these offsets from `base`.
-    pub const fn new(base: *const u8, rows: &'a [isize], row_bytes: usize, pace: usize) -> Self {
-        Self { base, rows, done: 0, row_bytes, pace }
+    /// Will fetch `row_bytes` at each of these offsets from `base`, at a [`pace`](Self::pace).
+    pub const fn new(base: *const u8, rows: &'a [isize], row_bytes: usize, pace: isize) -> Self {
+        Self { base, rows, done: 0, row_bytes, pace, due: 0 }
+    }
+
+    /// The pace at which `fetched` bytes arrive while `rows` rows of `row_bytes` are written.
+    pub fn pace(fetched: usize, rows: usize, row_bytes: usize) -> isize {
+        // The two ends of a row, which make up a line, are not streamed.
+        fetched.div_ceil((rows * (row_bytes / LINE).saturating_sub(1)).max(1)) as isize
     }
 
     pub fn of(tile: &Tile<'a>) -> Self {
-        Self::new(tile.at.src, tile.src_rows, tile.dst_rows.len() * tile.size, 1)
+        let row_bytes = tile.dst_rows.len() * tile.size;
+        Self::new(tile.at.src, tile.src_rows, row_bytes, LINE as isize)
     }
 
     pub fn is_done(&self) -> bool {
         self.rows.is_empty()
     }
 
-    /// Prefetches one more line, if any is left.
+    /// Prefetches what is due once another line is streamed.
     #[cfg_attr(optimised, inline(always))]
-    fn step<V: Vector>(&mut self) {
-        let [row, rest @ ..] = self.rows else { return };
-        let start = self.base.wrapping_offset(*row);
-        V::prefetch(start.wrapping_add(self.done));
-        self.done += LINE;
-        if self.done >= self.row_bytes {
-            V::prefetch(start.wrapping_add(self.row_bytes - 1));
-            (self.rows, self.done) = (rest, 0);
+    fn keep_pace<V: Vector>(&mut self) {
+        self.due = self.due.wrapping_add(self.pace);
+        while self.due > 0
+            && let [row, rest @ ..] = self.rows
+        {
+            let start = self.base.wrapping_offset(*row);
+            V::prefetch(start.wrapping_add(self.done));
+            (self.done, self.due) = (self.done + LINE, self.due - LINE as isize);
+            if self.done >= self.row_bytes {
+                V::prefetch(start.wrapping_add(self.row_bytes - 1));
+                (self.rows, self.done) = (rest, 0);
+            }
         }
     }
 }
@@ -123,8 +135,7 @@ unsafe fn write<V: Vector, const STREAM: bool>(rows: &Rows, ahead: &mut Lookahea
                     }
                 }
                 if STREAM {
-                    local_ahead.step::<V>();
-                    (1..local_ahead.pace).for_each(|_| local_ahead.step::<V>());
+                    local_ahead.keep_pace::<V>();
                 }
                 done += LINE;
             }

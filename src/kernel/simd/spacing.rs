@@ -123,7 +123,7 @@ impl Band for Even {
 /// The same pointer, with the compiler unable to see how it was computed.
 #[cfg_attr(optimised, inline(always))]
 #[allow(clippy::pointers_in_nomem_asm_block, unused_mut, reason = "the assembly is empty, or absent")]
-fn opaque(mut pointer: *mut u8) -> *mut u8 {
+pub fn opaque(mut pointer: *mut u8) -> *mut u8 {
     // SAFETY: there is no instruction.
     #[cfg(has_vectors)]
     unsafe {

@@ -13,7 +13,7 @@ use crate::walk::block::BLOCK_LOOPS;
 use crate::walk::{Loop, Nest, offsets_at, volume};
 
 /// The most runs that are prefetched for a block, over all operands.
-const MOST_RUNS: usize = 512;
+const MOST_RUNS: usize = 768;
 
 /// The memory of each operand in a whole block. The first operand is the streamed one.
 pub struct Footprints {
@@ -59,8 +59,9 @@ impl Footprints {
     /// The sources' memory in the block at `next`, paced to arrive while that at `current` is written.
     pub fn ahead(&self, current: [isize; OPERANDS], next: [isize; OPERANDS]) -> impl Iterator<Item = Lookahead<'_>> {
         let moving = (1..OPERANDS).filter(move |&k| next[k] != current[k]);
-        let bytes = |k: usize| self.operands[k].starts.len() * self.operands[k].bytes;
-        let pace = moving.clone().map(bytes).sum::<usize>().div_ceil(bytes(0));
+        let fetched = |k: usize| self.operands[k].starts.len() * self.operands[k].bytes.next_multiple_of(LINE);
+        let written = &self.operands[0];
+        let pace = Lookahead::pace(moving.clone().map(fetched).sum(), written.starts.len(), written.bytes);
         moving.map(move |k| {
             let Footprint { origin, starts, bytes } = &self.operands[k];
             Lookahead::new(origin.wrapping_offset(next[k]), &self.starts[starts.clone()], *bytes, pace)

@@ -10,6 +10,9 @@ pub const OPERANDS: usize = 6;
 /// A shorter row would be spent mostly in the set-up of its loop.
 pub const SHORT_ROW: usize = 8;
 
+/// The operands before those that may be [`Stepping::Held`]: a destination and a source.
+pub const MOVING: usize = 2;
+
 /// A lone row this long is cut at its first cache line, so that no store of the rest straddles two.
 const ALIGNED_ROW_BYTES: usize = 8 << 10;
 
@@ -44,10 +47,26 @@ pub fn padded<T: Copy, const N: usize>(items: [T; N], filler: T) -> [T; OPERANDS
 pub enum Stepping {
     /// No operand has gaps within a row.
     Unit,
-    /// Like `Unit`, with rows of 1 to 4 elements. The first operand's rows adjoin, and each other
+    /// The first [`MOVING`] operands have no gaps within a row. Each of the others, of which there is at
+    /// least one, has one value for a row: such as a bias for each plane.
+    Held,
+    /// No gaps, and rows of 1 to 4 elements. The first operand's rows adjoin, and each other
     /// operand repeats one row. Only jobs with pinned operands, which cannot be staged, have these.
     Repeating,
     Any,
+}
+
+impl Stepping {
+    /// `Unit` or `Held`, if a row with these strides is that, for elements of these sizes.
+    #[inline]
+    pub fn along(row: &Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
+        let unit = sizes.map(|size| size as isize);
+        if row.steps_by(unit) {
+            Some(Self::Unit)
+        } else {
+            row.steps_by(core::array::from_fn(|k| if k < MOVING { unit[k] } else { 0 })).then_some(Self::Held)
+        }
+    }
 }
 
 /// The closure's loop, and what is needed to call it.
@@ -74,16 +93,16 @@ impl Body<'_> {
             let repeats =
                 row.extent <= 4 && row.steps_by(unit) && moves_only_first(&rows, unit[0] * row.extent as isize);
             if repeats { (row, rows, Stepping::Repeating) } else { (rows, row, Stepping::Any) }
-        } else if row.steps_by(unit) {
+        } else if let Some(stepping) = Stepping::along(&row, self.sizes) {
             if rows.extent == 1 && row.extent * self.sizes[0] >= ALIGNED_ROW_BYTES {
                 let head = at(start)[0].addr().wrapping_neg() % LINE / self.sizes[0];
                 let (start, row) = (at(start), Loop { extent: head, ..row });
-                (self.visit)(&Batch { start, row, rows, stepping: Stepping::Unit });
+                (self.visit)(&Batch { start, row, rows, stepping });
                 let (start, row) =
                     (at(row.advance(panel.start, head)), Loop { extent: panel.row.extent - head, ..row });
-                return (self.visit)(&Batch { start, row, rows, stepping: Stepping::Unit });
+                return (self.visit)(&Batch { start, row, rows, stepping });
             }
-            (row, rows, Stepping::Unit)
+            (row, rows, stepping)
         } else if row.extent >= 4 * SHORT_ROW && moves_only_first(&row, unit[0]) {
             for step in 0..rows.extent {
                 let start = at(rows.advance(start, step));

@@ -9,15 +9,16 @@ use super::stream::{STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, WAYS};
 use crate::kernel::simd::rows::Lookahead;
 use crate::kernel::strategy::copy::copy_nest;
+use crate::kernel::strategy::copy::tiled::is_spread;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
 
 /// Bytes of staged elements in a block; or of all its elements, if none are staged.
 const LARGE_BLOCK: usize = 64 << 10;
-/// The same where single bytes are staged. Their kernel has a buffer of its own, and both are on the stack.
+/// The same where single bytes are staged from colliding rows. Their kernel has a buffer of its own, and both are on the stack.
 const SMALL_BLOCK: usize = 32 << 10;
 
 /// Rows whose length is a multiple of this would evict one another, and get a line of padding.
@@ -54,11 +55,12 @@ impl BlockedJob<'_> {
     /// That of `apply`: each operand may be used as `access` says. The nest has a loop, `rows` was
     /// chosen for it, and each swizzled operand is staged. With `streams`, the first operand is
     /// only written, and has elements of 1 to 64 bytes.
-    pub unsafe fn run(&self, body: &mut Body) {
-        let stages_bytes = (0..OPERANDS).any(|k| self.is_staged(k) && body.sizes[k] == 1);
+    pub unsafe fn run(mut self, body: &mut Body) {
+        let collides = |k: usize| self.nest.loops.iter().any(|each| !is_spread(each.strides[k], WAYS));
+        self.machine.has_stack_to_spare = (0..OPERANDS).any(|k| self.is_staged(k) && body.sizes[k] == 1 && collides(k));
         // SAFETY: the caller vouches for the job, and each buffer has room for its block.
         unsafe {
-            if stages_bytes {
+            if self.machine.has_stack_to_spare {
                 with_buffer::<{ buffer_bytes(SMALL_BLOCK) }>(&mut |buffer| self.run_in(buffer, SMALL_BLOCK, body));
             } else {
                 with_buffer::<{ buffer_bytes(LARGE_BLOCK) }>(&mut |buffer| self.run_in(buffer, LARGE_BLOCK, body));
@@ -108,7 +110,7 @@ impl BlockedJob<'_> {
                 let mut ahead = Lookahead::NONE;
                 // SAFETY: a streamed operand is in place with no gaps in its rows, and is only written.
                 block.for_each_panel(block.start, |panel| unsafe {
-                    stream.run(body, &workplace.origins, panel, &mut ahead, &mut later);
+                    stream.run(body, &workplace.origins, panel, usize::MAX, &mut ahead, &mut later);
                 });
             } else {
                 block.for_each_panel(block.start, |panel| body.run(&workplace.origins, panel));
@@ -149,14 +151,15 @@ impl BlockedJob<'_> {
                 row *= *extent;
             }
         }
-        // An operand in place gets longer runs: the closure stalls at the start of each, while the
-        // kernel that stages an operand reads several at once. Prefetching hides most of that stall,
+        // An operand in place gets longer runs: the closure stalls at the start of each, while the kernel that stages
+        // an operand reads several at once. In a streamed job, prefetching hides most of that stall,
         // but the ends of a streamed run are slow too, which counts where its elements are the wider ones.
         let weights = core::array::from_fn(|k| match self.memories[k].size {
             0 => 0,
             _ if self.is_staged(k) => 1,
             _ if self.streams && self.memories[0].size <= bytes => 2,
-            _ => 8,
+            _ if self.streams => 8,
+            _ => 4,
         });
         Growth { weights, most, enough: most / 2, long_run: LONG_RUN }.grow(loops, &mut extents);
         extents

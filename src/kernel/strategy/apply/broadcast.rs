@@ -1,6 +1,7 @@
 //! Running a closure along long rows, in each of which some sources have a single value, such as a bias for each plane.
 //!
-//! The closure needs that value repeated in a buffer. A row is cut into pieces, which all share one short buffer.
+//! Unless the closure can hold those sources still, as it can the last ones, it needs the value repeated in a buffer.
+//! A row is cut into pieces, which all share one short buffer.
 
 use super::batch::{Batch, Body, OPERANDS, Stepping};
 use super::rows::LARGEST_STAGED;

@@ -6,130 +6,18 @@
 
 use arrayvec::ArrayVec;
 
-use super::batch::{Batch, Body, OPERANDS, Stepping};
+use super::batch::{Batch, Body, MOVING, OPERANDS, Stepping};
 use super::rows::LARGEST_STAGED;
-use super::stage::{Sides, Stage};
+use super::stage::Stage;
+use super::tiling::{Pieces, Tiling};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, SETS};
 use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
 
 pub const BUFFER_BYTES: usize = 48 << 10;
 
-/// Bytes in a small tile, summed over the operands that are stored transposed.
-const TILE_BYTES: usize = 8 << 10;
-
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
-
-/// A processor's prefetcher follows about this many rows at once.
-const STREAMS: usize = 32;
-
-/// Rows that are a multiple of this apart share a few sets of the cache, so small tiles do not suit them.
-const COLLIDING_BYTES: usize = SETS * LINE / 4;
-
-/// The fewest elements in a row that a small tile is worth, and the fewest bytes in a column.
-const SHORTEST_ROW: usize = 16;
-const SHORTEST_COLUMN_BYTES: usize = 32;
-
-/// How a loop of `whole` steps is cut into pieces of `usual` steps. A remainder shorter than `least` joins the
-/// last piece, so no piece is shorter than that.
-#[derive(Clone, Copy)]
-struct Pieces {
-    whole: usize,
-    usual: usize,
-    least: usize,
-}
-
-impl Pieces {
-    fn new(whole: usize, usual: usize, least: usize) -> Self {
-        if whole < usual + least { Self::one(whole) } else { Self { whole, usual, least } }
-    }
-
-    fn one(whole: usize) -> Self {
-        Self { whole, usual: whole, least: whole }
-    }
-
-    fn longest(self) -> usize {
-        self.whole.min(self.usual + self.least - 1)
-    }
-
-    /// Each piece's start and length.
-    fn iter(self) -> impl Iterator<Item = (usize, usize)> {
-        let piece_at = move |start: usize| match self.whole - start {
-            0 => None,
-            left => Some((start, if left < self.usual + self.least { left } else { self.usual })),
-        };
-        core::iter::successors(piece_at(0), move |(start, len)| piece_at(start + len))
-    }
-}
-
-/// How a matrix is cut into tiles.
-struct Tiling {
-    /// The tiles' widths, and their heights.
-    pieces: [Pieces; 2],
-    /// Whether one tile follows another along a row, rather than down a column.
-    follows_rows: bool,
-}
-
-impl Tiling {
-    /// Small tiles, if each operand with gaps in its rows is stored transposed or repeats one value along them.
-    /// `None` also if none is transposed, the matrix is narrow, or a transposed source would meet colliding rows.
-    fn small(&Panel { row, rows, .. }: &Panel<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
-        // Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
-        let (mut transposed, mut in_place, mut narrowest) = (0, 0, LARGEST_STAGED);
-        for (k, size) in sizes.into_iter().enumerate().filter(|&(k, _)| row.strides[k] != 0) {
-            match [row.strides[k], rows.strides[k]] {
-                [along, down] if along == size as isize => in_place += if down == 0 { 0 } else { size },
-                [_, down] if down == size as isize => {
-                    (transposed, narrowest) = (transposed + size, narrowest.min(size))
-                }
-                _ => return None,
-            }
-        }
-        let stages_dst = row.strides[0] != sizes[0] as isize;
-        let collides = |pitch: &isize| *pitch != 0 && pitch.unsigned_abs().is_multiple_of(COLLIDING_BYTES);
-        let widest = sizes.into_iter().max()?;
-        let is_narrow =
-            row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
-        if transposed == 0 || is_narrow || (!stages_dst && row.strides.iter().chain(&rows.strides).any(collides)) {
-            return None;
-        }
-
-        // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
-        let follows_rows = stages_dst || in_place > transposed;
-        // A tile is long in the `followed` direction. Its `span` the other way is a cache line or two.
-        let span = match (stages_dst, follows_rows) {
-            (true, _) => (LINE / narrowest).max(STREAMS),
-            (false, true) => (LINE / narrowest).max(STREAMS / 2),
-            (false, false) => (2 * LINE / widest).max(STREAMS),
-        };
-        let ([whole_followed, whole_span], least) = (
-            swapped_unless(follows_rows, [row.extent, rows.extent]),
-            (SHORTEST_COLUMN_BYTES / narrowest).max(SHORTEST_ROW),
-        );
-        let span = Pieces::new(whole_span, span.max(least), least);
-        let followed = (TILE_BYTES / (transposed * span.usual)).next_power_of_two();
-        let followed = Pieces::new(whole_followed, followed.max(if follows_rows { STREAMS } else { least }), least);
-        Some(Self { pieces: swapped_unless(follows_rows, [followed, span]), follows_rows })
-    }
-
-    /// Calls `visit` with each tile's first column and row, and its sides.
-    #[inline(always)]
-    fn for_each(&self, mut visit: impl FnMut([usize; 2], Sides)) {
-        let [followed, span] = swapped_unless(self.follows_rows, self.pieces);
-        for (across, breadth) in span.iter() {
-            for (along, length) in followed.iter() {
-                let order = |pair| swapped_unless(self.follows_rows, pair);
-                visit(order([along, across]), order([length, breadth]));
-            }
-        }
-    }
-}
-
-fn swapped_unless<T>(keep: bool, [a, b]: [T; 2]) -> [T; 2] {
-    if keep { [a, b] } else { [b, a] }
-}
 
 /// [`try_run`], on the matrices that the nest's first loop makes with the one at `across`.
 ///
@@ -167,19 +55,18 @@ pub unsafe fn try_run(
 ) -> bool {
     let (Panel { start, row, rows }, sizes, machine) = (*panel, body.sizes, Machine::detect().within_caches());
     let is_one_tile = outer.is_empty() && row.extent * rows.extent <= FEW_ELEMENTS;
-    let (tiling, is_small) = match if is_one_tile { None } else { Tiling::small(panel, sizes) } {
+    let (tiling, is_small) = match if is_one_tile { None } else { Tiling::small(panel, origins, sizes) } {
         Some(tiling) => (tiling, true),
-        None if outer.is_empty() && row.extent * rows.extent <= BUFFER_BYTES => {
-            (Tiling { pieces: [row.extent, rows.extent].map(Pieces::one), follows_rows: true }, false)
-        }
+        None if outer.is_empty() && row.extent * rows.extent <= BUFFER_BYTES => (Tiling::whole(panel), false),
         None => return false,
     };
-    let rows_are_whole = tiling.pieces[0].usual == row.extent;
+    let rows_are_whole = tiling.pieces[0].is_one();
 
     buffer!(buffer: BUFFER_BYTES);
     let (mut stages, mut used) = (ArrayVec::<(usize, Stage), OPERANDS>::new(), 0);
-    let mut batch = Batch { start: *origins, row, rows, stepping: Stepping::Unit };
-    for k in (0..access.len()).filter(|&k| row.strides[k] != sizes[k] as isize) {
+    let mut batch = Batch { start: *origins, row, rows, stepping: Stepping::Any };
+    let is_held = row.strides[MOVING..] == [0; OPERANDS - MOVING];
+    for k in (0..if is_held { MOVING } else { OPERANDS }).filter(|&k| row.strides[k] != sizes[k] as isize) {
         let (strides, largest) = ([row.strides[k], rows.strides[k]], tiling.pieces.map(Pieces::longest));
         let mut stage = Stage::new(buffer.wrapping_add(used), sizes[k], strides, largest, rows_are_whole);
         used += stage.bytes(is_small);
@@ -194,6 +81,7 @@ pub unsafe fn try_run(
         (batch.row.strides[k], batch.rows.strides[k]) = (sizes[k] as isize, stage.pitch);
         stages.push((k, stage));
     }
+    batch.stepping = Stepping::along(&batch.row, sizes).unwrap_or(Stepping::Any);
     let is_one_row = rows_are_whole && batch.row.is_continued_by(&batch.rows);
 
     // The tile that each stage holds. A broadcast often has the same one again.

@@ -1,27 +1,35 @@
 //! Calling a closure on the elements at each coordinate of several operands.
 //!
-//! The closure is fast only along rows without gaps. So [`rows`] picks the operand to follow,
-//! a part of each other operand is copied into a buffer that runs the same way, and the closure gets a
-//! [`batch`] of rows. For [`matrices`] that part is a small tile, and for any other job a [`blocked`] one. A [`broadcast`]
-//! along long rows needs neither. For large jobs, [`stream`] writes the result while [`ahead`]
-//! is prefetched. None of this is generic, so each closure costs only its innermost loops.
+//! The closure is fast only along rows without gaps. So [`rows`] picks the operand to follow, a part of each other
+//! operand is copied into a buffer that runs the same way, and the closure gets a [`batch`] of rows.
+//!
+//! | Strategy | When |
+//! |---|---|
+//! | [`matrices`] | operands are stored transposed and fit the caches; each part is small, by a [`tiling`] |
+//! | [`direct`] | nothing needs a buffer, and the job is large |
+//! | [`broadcast`] | only sources with one value for each long row need a buffer |
+//! | [`blocked`] | every other job |
+//!
+//! For the largest jobs, [`stream`] writes the result while [`ahead`] is prefetched. None of this is generic,
+//! so each closure costs only its innermost loops.
 
 mod ahead;
 pub mod batch;
 mod blocked;
 mod broadcast;
+mod direct;
 mod matrices;
 mod rows;
+mod slices;
 mod stage;
 mod stream;
+mod tiling;
 
 use crate::flat::{self, FlatLeaf};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
-use crate::kernel::simd::rows::Lookahead;
 use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
 use batch::{Batch, Body, OPERANDS, SHORT_ROW, padded};
-use stream::{STREAMED_ROW_BYTES, Stream};
 
 /// Planning and staging cost as much as a closure's strided loop over this many times the
 /// machine's `few_elements`.
@@ -105,15 +113,14 @@ unsafe fn plan(
         return in_place(&nest, body);
     }
 
-    // The destination counts twice, since streaming saves reading it as well as caching it.
-    let counted = (0..OPERANDS).chain([0]).map(|k| footprint(&nest.loops, k) * body.sizes[k] / 2);
-    let bytes = counted.fold(0, usize::saturating_add);
+    let bytes = (0..OPERANDS).map(|k| footprint(&nest.loops, k) * body.sizes[k]).fold(0, usize::saturating_add);
     let is_crossed = (0..OPERANDS).any(|k| {
         let along = nest.loops[0].strides[k].unsigned_abs();
         nest.loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
     });
-    // A closure's results take one more trip through a buffer than a copy's, so streaming pays a little later.
-    let is_far = bytes / 2 >= if is_crossed { machine.far_transposed_bytes } else { machine.far_bytes };
+    // Runs that follow the destination stay fast for longer without streaming.
+    let is_far =
+        bytes / 2 >= if is_crossed { machine.far_transposed_bytes } else { machine.far_bytes.saturating_mul(2) };
     let streams =
         is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
     let rows = rows::choose(&mut nest, memories, access, streams);
@@ -131,14 +138,15 @@ unsafe fn plan(
         return;
     }
     match rows {
-        Some(rows) if rows.staged == [false; OPERANDS] && streams && row * body.sizes[0] >= STREAMED_ROW_BYTES => {
-            let (origins, stream) = (memories.map(|memory| memory.origin), Stream(machine.backend));
-            // SAFETY: the first operand has no gaps in its rows, and is only written.
-            nest.for_each_panel(nest.start, |panel| unsafe {
-                stream.run(body, &origins, panel, &mut { Lookahead::NONE }, &mut core::iter::empty())
-            });
+        Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => {
+            if (bytes < machine.far_bytes && !streams) || body.sizes[0] == 0 {
+                return in_place(&nest, body);
+            }
+            // SAFETY: the first operand is not staged, so its rows have no gaps. `streams` has checked its access and size.
+            unsafe {
+                direct::run(body, &nest, &memories.map(|memory| memory.origin), streams.then_some(machine.backend))
+            }
         }
-        Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => in_place(&nest, body),
         Some(rows) if row >= broadcast::SHORTEST_ROW && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k)) => {
             // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.
             unsafe { broadcast::run(body, &nest, memories, rows.staged) }

@@ -1,6 +1,6 @@
 //! Choosing the rows along which a closure runs, and so which operands go through a buffer.
 
-use super::batch::OPERANDS;
+use super::batch::{MOVING, OPERANDS};
 use crate::kernel::operand::Memory;
 use crate::walk::{Access, Loop, Nest, volume};
 
@@ -10,11 +10,14 @@ pub const LARGEST_STAGED: usize = 16;
 /// Short loops are joined into a row until it has this many elements.
 pub const LONG_ROW: usize = 64;
 
+/// An operand with one value for a shorter row than this is staged, so that several rows can be joined.
+const HELD_ROW_BYTES: usize = 128;
+
 /// Costs are in sixteenths of the time that it takes to stage a byte.
 const BYTE_COST: usize = 16;
 const ROW_COST: usize = 128 * BYTE_COST;
 
-/// Which loops make up a row, and which operands are staged so that none has a gap in it.
+/// Which loops make up a row, and which operands are staged so that each has no gap in it, or is held at one value.
 #[derive(Clone, Copy)]
 pub struct RowPlan {
     /// How many of the nest's leading loops make up a row.
@@ -68,7 +71,10 @@ fn price(
 ) -> Option<(usize, RowPlan)> {
     let (row, outer) = loops.split_at(count);
     let (mut cost, mut staged) = (ROW_COST / volume(row), [false; OPERANDS]);
-    for (k, memory) in memories.iter().enumerate() {
+    let is_held = |k: usize| memories[k].swizzle.is_none() && row.iter().all(|each| each.strides[k] == 0);
+    let is_long = volume(row) * memories[0].size >= HELD_ROW_BYTES;
+    let moving = if is_long && (MOVING..OPERANDS).all(is_held) { MOVING } else { OPERANDS };
+    for (k, memory) in memories[..moving].iter().enumerate() {
         let follows =
             |bytes: usize, each: &Loop<OPERANDS>| (each.strides[k] == bytes as isize).then(|| bytes * each.extent);
         let is_dense = row.iter().try_fold(memory.size, follows).is_some();

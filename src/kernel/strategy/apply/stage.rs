@@ -3,10 +3,11 @@
 use core::slice;
 
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, WAYS};
 use crate::kernel::simd::dim::{Pointers, Side};
 use crate::kernel::simd::tile::Tile;
 use crate::kernel::strategy::copy::job::dim_of;
+use crate::kernel::strategy::copy::tiled::is_spread;
 use crate::kernel::strategy::copy::{copy_matrix, copy_two_loops};
 use crate::walk::Loop;
 
@@ -64,7 +65,13 @@ impl Stage {
     /// The stage starts on a cache line, and may write `bytes(true)`. No tile will be narrower than `width`, or lower
     /// than `height`.
     pub unsafe fn prepare(&mut self, [width, height]: Sides, machine: Machine) {
-        let kernel = |src_rows, dst_rows| Some(machine.backend.tile_kernel(self.size, src_rows, dst_rows)?.copy);
+        // Only bytes have so many rows in a block that its collisions outweigh a second pass.
+        let collides = self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
+        let careful = machine.backend.collision_kernel(self.size).filter(|_| collides);
+        let kernel = |src_rows, dst_rows| {
+            let careful = careful.filter(|kernel| kernel.fits(src_rows, dst_rows));
+            Some(careful.or_else(|| machine.backend.tile_kernel(self.size, src_rows, dst_rows))?.copy)
+        };
         if self.strides[1] == self.size as isize
             && let (Some(to), Some(back)) = (kernel(width, height), kernel(height, width))
         {

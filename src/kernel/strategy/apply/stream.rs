@@ -2,12 +2,12 @@
 //! before it is overwritten. They go into a small buffer first, a slice at a time.
 
 use super::batch::{Body, OPERANDS};
+use super::slices::for_each_slice;
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::backend::Backend;
-use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::rows::{Lookahead, Rows};
-use crate::walk::{Loop, Panel};
+use crate::walk::Panel;
 
 const SLICE_BYTES: usize = 4 << 10;
 
@@ -26,7 +26,8 @@ impl Drop for Stream {
 }
 
 impl Stream {
-    /// Runs `body` on the panel. Meanwhile it prefetches `ahead`, and then each of `later`.
+    /// Runs `body` on the panel, on up to `width` elements of a row at a time, which fill a line or more.
+    /// Meanwhile it prefetches `ahead`, and then each of `later`.
     ///
     /// # Safety
     ///
@@ -36,39 +37,28 @@ impl Stream {
         &self,
         body: &mut Body,
         origins: &[*mut u8; OPERANDS],
-        &Panel { start, row, rows }: &Panel<OPERANDS>,
+        panel: &Panel<OPERANDS>,
+        width: usize,
         ahead: &mut Lookahead<'a>,
         later: &mut dyn Iterator<Item = Lookahead<'a>>,
     ) {
         buffer!(buffer: SLICE_BYTES);
-        let mut redirected = *origins;
-        redirected[0] = buffer;
-        let (size, pitch) = (body.sizes[0], rows.strides[0]);
-        let most = SLICE_BYTES / size.next_power_of_two();
-        let rows_at_once = (most / row.extent).clamp(1, MOST_ROWS);
+        let (sizes @ [size, ..], pitch) = (body.sizes, panel.rows.strides[0]);
+        let room = SLICE_BYTES / size.next_power_of_two();
+        let width = width.min(room).min(panel.row.extent);
         let dst_rows: [isize; MOST_ROWS] = core::array::from_fn(|index| pitch.wrapping_mul(index as isize));
-        for first_row in (0..rows.extent).step_by(rows_at_once) {
-            let count = rows_at_once.min(rows.extent - first_row);
-            let mut done = 0;
-            while done < row.extent {
-                let mut start = row.advance(rows.advance(start, first_row), done);
-                let dst = origins[0].wrapping_offset(start[0]);
-                // A slice of a long row ends at the end of a cache line, where the element size allows.
-                let extent = if row.extent - done > most { most - dst.addr() % LINE / size } else { row.extent - done };
-                let (bytes, mut rows) = (extent * size, Loop { extent: count, ..rows });
-                (start[0], rows.strides[0]) = (0, bytes as isize);
-                body.run(&redirected, &Panel { start, row: Loop { extent, ..row }, rows });
+        for_each_slice(origins, panel, sizes, [width, MOST_ROWS.min(room / width)], |slice| {
+            let (dst, bytes, count) = (slice.start[0], slice.row.extent * size, slice.rows.extent);
+            (slice.start[0], slice.rows.strides[0]) = (buffer, bytes as isize);
+            (body.visit)(slice);
 
-                if ahead.is_done() {
-                    *ahead = later.next().unwrap_or(Lookahead::NONE);
-                }
-                let (count, bytes) = if pitch == bytes as isize { (1, count * bytes) } else { (count, bytes) };
-                let rows =
-                    Rows { at: Pointers { dst, src: buffer }, dst_rows: &dst_rows[..count], pitch: bytes, bytes };
-                // SAFETY: `body` has filled these rows of the buffer, and dropping `self` will fence.
-                unsafe { self.0.write_rows(&rows, Some(ahead)) };
-                done += extent;
+            if ahead.is_done() {
+                *ahead = later.next().unwrap_or(Lookahead::NONE);
             }
-        }
+            let (count, bytes) = if pitch == bytes as isize { (1, count * bytes) } else { (count, bytes) };
+            let rows = Rows { at: Pointers { dst, src: buffer }, dst_rows: &dst_rows[..count], pitch: bytes, bytes };
+            // SAFETY: `body` has filled these rows of the buffer, and dropping `self` will fence.
+            unsafe { self.0.write_rows(&rows, Some(ahead)) };
+        });
     }
 }

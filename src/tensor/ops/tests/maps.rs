@@ -116,6 +116,56 @@ fn maps_of_matrices_with_several_tiles() {
     });
 }
 
+/// The destination is padded to a pitch of a few or many bytes, and starts anywhere in a cache line.
+fn check_large_matrix<T: Element, A: Element>(random: &mut Random, [len, rows]: [usize; 2], transposes: bool) {
+    let pitch =
+        |random: &mut Random, len: usize| [len, len + 3, len.next_multiple_of(64), 2048.max(len)][random.below(4)];
+    let (start, dst_pitch) = (random.below(64), pitch(random, len) as isize);
+    let strides = if transposes { [pitch(random, rows) as isize, 1] } else { [1, pitch(random, len) as isize] };
+    let (to, from) = (DynLayout::new([len, rows], [1, dst_pitch]), DynLayout::new([len, rows], strides));
+    let data: Vec<A> = (0..start + from.cosize()).map(|_| A::of(random.next())).collect();
+    let src = View::new(&data[start..], from).unwrap();
+    let bias = View::new(&data, DynLayout::new([len, rows], [0, 1])).unwrap();
+    let mut expected = vec![T::of(7); start + to.cosize()];
+    for (i, j) in (0..rows).flat_map(|j| (0..len).map(move |i| (i, j))) {
+        expected[start + i + j * dst_pitch as usize] = T::of(mix(src[[i, j]], data[j]));
+    }
+    on_each_machine(|machine| {
+        let (mut out, mut calls) = (vec![T::of(7); expected.len()], 0);
+        ViewMut::new(&mut out[start..], to.clone()).unwrap().map_from((&src, &bias), |(x, y)| {
+            calls += 1;
+            T::of(mix(x, y))
+        });
+        assert!(out == expected && calls == len * rows, "{to} from {}, at {start}, {machine:?}", src.layout());
+    });
+}
+
+#[test]
+fn maps_of_matrices_whose_cuts_move_onto_cache_lines() {
+    for_each_case(12, |random| {
+        let sides = [128 + random.below(300), 128 + random.below(300)];
+        let checks = [
+            check_large_matrix::<u32, u32>,
+            check_large_matrix::<u16, u8>,
+            check_large_matrix::<u8, u32>,
+            check_large_matrix::<u32, u64>,
+        ];
+        checks[random.below(4)](random, sides, true);
+    });
+}
+
+#[test]
+fn maps_that_take_runs_in_turns() {
+    for_each_case(12, |random| {
+        let shapes =
+            [[8200 + random.below(9000), 1 + random.below(3)], [130 + random.below(200), 64 + random.below(220)]];
+        let checks =
+            [check_large_matrix::<u64, u32>, check_large_matrix::<u8, u64>, check_large_matrix::<[u8; 3], u64>];
+        let sides = shapes[random.below(2)];
+        checks[random.below(3)](random, sides, false);
+    });
+}
+
 #[test]
 fn a_broadcast_beside_a_reversed_source() {
     // The planner tries each source's order, and a reversed one turns a loop that the broadcast cannot turn back.
@@ -149,6 +199,10 @@ fn one_value_for_each_long_row() {
             let mut dst = ViewMut::new(&mut padded, Layout::new((len, rows), (1_usize, len + 1))).unwrap();
             dst.map_from((a, bias), |(x, y)| mix(x, y));
             assert!(padded == expected, "{rows} rows of {len}, {machine:?}");
+            let mut padded = vec![7; expected.len()];
+            let mut dst = ViewMut::new(&mut padded, Layout::new((len, rows), (1_usize, len + 1))).unwrap();
+            dst.map_from((bias, a), |(y, x)| mix(x, y));
+            assert!(padded == expected, "the bias first, {rows} rows of {len}, {machine:?}");
         });
     });
 }

@@ -108,7 +108,7 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
 /// The back end's kernel for colliding rows, if these matrices have such rows and it fits them.
 fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Option<Kernel> {
     let Matrices { size, src, dst, .. } = matrices;
-    let kernel = machine.backend.collision_kernel(*size)?;
+    let kernel = machine.backend.collision_kernel(*size).filter(|_| machine.has_stack_to_spare)?;
     // Only bytes have so many rows in a block that the source's collisions count too.
     let bytes_collide = || *size == 1 && (rows_collide(src) || rows_collide(dst));
     (matrices.is_dense() && kernel.fits(dst.len, src.len) && (route == Route::Staged || bytes_collide()))

@@ -1,0 +1,34 @@
+//! Cutting a panel into slices of a few kilobytes, with next to no work for each.
+
+use super::batch::{Batch, OPERANDS, Stepping};
+use crate::kernel::simd::cache::LINE;
+use crate::walk::Panel;
+
+/// Calls `visit` with slices of up to `height` rows, of up to `width` elements, which fill a line of the first operand
+/// or more. A slice of a longer row ends with such a line, where the element size allows.
+///
+/// The slices share one batch, and only its starts and extents are set for each.
+#[inline(always)]
+pub fn for_each_slice(
+    origins: &[*mut u8; OPERANDS],
+    &Panel { start, row, rows }: &Panel<OPERANDS>,
+    sizes: [usize; OPERANDS],
+    [width, height]: [usize; 2],
+    mut visit: impl FnMut(&mut Batch),
+) {
+    let mut slice =
+        Batch { start: *origins, row, rows, stepping: Stepping::along(&row, sizes).unwrap_or(Stepping::Any) };
+    for first_row in (0..rows.extent).step_by(height) {
+        let offsets = rows.advance(start, first_row);
+        let corner: [*mut u8; OPERANDS] = core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));
+        let (mut done, mut cut) =
+            (0, if row.extent > width { width - corner[0].addr() % LINE / sizes[0] } else { width });
+        while done < row.extent {
+            let along = row.advance([0; OPERANDS], done);
+            slice.start = core::array::from_fn(|k| corner[k].wrapping_offset(along[k]));
+            (slice.row.extent, slice.rows.extent) = (cut.min(row.extent) - done, height.min(rows.extent - first_row));
+            visit(&mut slice);
+            (done, cut) = (cut, cut + width);
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Cutting a matrix, some of whose operands are stored transposed, into small tiles.
+//!
+//! The sizes here were tuned by measurement. Halving or doubling one costs up to a quarter.
+
+use super::batch::OPERANDS;
+use super::rows::LARGEST_STAGED;
+use super::stage::Sides;
+use crate::kernel::simd::cache::LINE;
+use crate::walk::{Loop, Panel};
+
+/// Bytes in a tile, summed over the operands that are stored transposed. Some tiles have twice as many.
+const TILE_BYTES: usize = 8 << 10;
+
+/// A processor's prefetcher follows about this many rows at once.
+const STREAMS: usize = 32;
+
+/// The fewest elements in a row that a tile is worth, and the fewest bytes in a column.
+const SHORTEST_ROW: usize = 16;
+const SHORTEST_COLUMN_BYTES: usize = 32;
+
+/// So few spans are taken as one, whose rows may then adjoin.
+const FEW_PIECES: usize = 3;
+
+/// So many pieces repay one more, which lets the others start on a cache line.
+const MANY_PIECES: usize = 4;
+
+/// How a loop of `whole` steps is cut into pieces of `usual` steps, after a `first` one. A remainder shorter
+/// than `least` joins the last piece, so no piece is shorter than that.
+#[derive(Clone, Copy)]
+pub struct Pieces {
+    whole: usize,
+    first: usize,
+    usual: usize,
+    pub least: usize,
+}
+
+impl Pieces {
+    /// Each cut is `shift` steps before a multiple of `usual`, if there are many.
+    fn new(whole: usize, usual: usize, least: usize, shift: Option<usize>) -> Self {
+        if whole < usual + least {
+            return Self::one(whole);
+        }
+        let first = usual - shift.filter(|_| whole >= MANY_PIECES * usual).unwrap_or(0) % usual;
+        Self { whole, first: if first < least { first + usual } else { first }, usual, least }
+    }
+
+    fn one(whole: usize) -> Self {
+        Self { whole, first: whole, usual: whole, least: whole }
+    }
+
+    pub fn is_one(self) -> bool {
+        self.first == self.whole
+    }
+
+    pub fn longest(self) -> usize {
+        self.whole.min(self.usual + self.least - 1)
+    }
+
+    /// Each piece's start and length.
+    fn iter(self) -> impl Iterator<Item = (usize, usize)> {
+        let piece_at = move |start: usize, len: usize| match self.whole - start {
+            0 => None,
+            left => Some((start, if left < len + self.least { left } else { len })),
+        };
+        core::iter::successors(piece_at(0, self.first), move |(start, len)| piece_at(start + len, self.usual))
+    }
+}
+
+/// How a matrix is cut into tiles.
+pub struct Tiling {
+    /// The tiles' widths, and their heights.
+    pub pieces: [Pieces; 2],
+    /// Whether one tile follows another along a row, rather than down a column.
+    follows_rows: bool,
+}
+
+impl Tiling {
+    pub fn whole(panel: &Panel<OPERANDS>) -> Self {
+        Self { pieces: [panel.row.extent, panel.rows.extent].map(Pieces::one), follows_rows: true }
+    }
+
+    /// Small tiles, if each operand with gaps in its rows is stored transposed or repeats one value along them.
+    /// `None` also if none is transposed, or the matrix is narrow.
+    pub fn small(
+        &Panel { start, row, rows }: &Panel<OPERANDS>,
+        origins: &[*mut u8; OPERANDS],
+        sizes: [usize; OPERANDS],
+    ) -> Option<Self> {
+        // Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
+        let (mut transposed, mut in_place, mut narrowest) = (0, 0, LARGEST_STAGED);
+        for (k, size) in sizes.into_iter().enumerate().filter(|&(k, _)| row.strides[k] != 0) {
+            match [row.strides[k], rows.strides[k]] {
+                [along, down] if along == size as isize => in_place += if down == 0 { 0 } else { size },
+                [_, down] if down == size as isize => {
+                    (transposed, narrowest) = (transposed + size, narrowest.min(size))
+                }
+                _ => return None,
+            }
+        }
+        let stages_dst = row.strides[0] != sizes[0] as isize;
+        let widest = sizes.into_iter().max()?;
+        let is_narrow =
+            row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
+        if transposed == 0 || is_narrow {
+            return None;
+        }
+
+        // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
+        let follows_rows = stages_dst || in_place > transposed;
+        let [followed, spanned] = swapped_unless(follows_rows, [row, rows]);
+        // How many elements the first operand that runs along a loop starts into a cache line, if all its runs start alike.
+        let shift = |along: Loop<OPERANDS>, across: Loop<OPERANDS>| {
+            let runs_along =
+                |&k: &usize| sizes[k] != 0 && along.strides[k] == sizes[k] as isize && across.strides[k] != 0;
+            let k = (0..OPERANDS).find(runs_along).filter(|&k| across.strides[k] % (LINE / 2) as isize == 0)?;
+            Some(origins[k].wrapping_offset(start[k]).addr() % LINE / sizes[k])
+        };
+        let (followed_shift, span_shift) = (shift(followed, spanned), shift(spanned, followed));
+
+        // A tile is long in the followed direction. Its span the other way is a few cache lines.
+        let span = match (stages_dst, follows_rows) {
+            (true, _) => 2 * LINE / narrowest,
+            (false, true) => LINE / narrowest,
+            (false, false) => 2 * LINE / widest,
+        };
+        let (span, least) = (span.max(STREAMS), (SHORTEST_COLUMN_BYTES / narrowest).max(SHORTEST_ROW));
+        // Elements of 4 bytes gain from twice the span, where that leaves no line of the destination half written.
+        let is_doubled = narrowest == 4 && span_shift.is_some() && (stages_dst || !follows_rows);
+        let span = if spanned.extent <= FEW_PIECES * span {
+            Pieces::one(spanned.extent)
+        } else {
+            Pieces::new(spanned.extent, span << usize::from(is_doubled), least, span_shift)
+        };
+        let bytes = TILE_BYTES << usize::from(is_doubled || narrowest == 1);
+        let length =
+            (bytes / (transposed * span.usual)).next_power_of_two().max(if follows_rows { STREAMS } else { least });
+        let length = Pieces::new(followed.extent, length, least, followed_shift);
+        Some(Self { pieces: swapped_unless(follows_rows, [length, span]), follows_rows })
+    }
+
+    /// Calls `visit` with each tile's first column and row, and its sides.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut([usize; 2], Sides)) {
+        let [followed, span] = swapped_unless(self.follows_rows, self.pieces);
+        for (across, breadth) in span.iter() {
+            for (along, length) in followed.iter() {
+                let order = |pair| swapped_unless(self.follows_rows, pair);
+                visit(order([along, across]), order([length, breadth]));
+            }
+        }
+    }
+}
+
+fn swapped_unless<T>(keep: bool, [a, b]: [T; 2]) -> [T; 2] {
+    if keep { [a, b] } else { [b, a] }
+}
