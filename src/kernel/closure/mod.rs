@@ -3,6 +3,7 @@
 
 pub mod cursor;
 pub mod reducer;
+mod rows;
 
 use super::arch;
 

@@ -3,12 +3,13 @@
 //! The compiler may not regroup `combine`, so these loops keep totals side by side, one to each
 //! lane of a vector.
 
-use core::hint::black_box;
+use core::array;
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 use core::slice;
 
 use super::in_widest;
-use crate::kernel::strategy::reduce::reducer::Reducer;
+use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -25,10 +26,9 @@ where
     Combine: FnMut(Total, Total) -> Total,
 {
     unsafe fn clear(&mut self, totals: *mut u8, len: usize) {
-        for index in 0..len {
-            // SAFETY: there is room for `len` totals.
-            unsafe { totals.cast::<Total>().add(index).write(self.identity) };
-        }
+        // SAFETY: there is room for `len` totals.
+        let totals = unsafe { slice::from_raw_parts_mut(totals.cast::<MaybeUninit<Total>>(), len) };
+        totals.fill(MaybeUninit::new(self.identity));
     }
 
     unsafe fn merge(&mut self, totals: *mut u8, others: *const u8, len: usize) {
@@ -50,34 +50,59 @@ where
         }
     }
 
-    unsafe fn add_each_row(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<2>) {
+    unsafe fn add_in_turns(&mut self, totals: *mut u8, src: *const u8, len: usize, apart: [isize; 2], steps: Loop<2>) {
         in_widest(
             self,
             #[inline(always)]
             |this| {
-                for step in 0..rows.extent {
-                    let [to, from] = rows.advance([0; 2], step);
-                    // SAFETY: this is one of the rows, and its total.
-                    let (total, row) = unsafe { (&mut *totals.offset(to).cast(), row(src.offset(from), len)) };
-                    // Four vectors of totals hide the latency of `combine`.
-                    let sum = if const { size_of::<Total>() <= 2 } {
-                        this.total_of::<64>(row)
-                    } else if const { size_of::<Total>() <= 4 } {
-                        this.total_of::<32>(row)
-                    } else if const { size_of::<Total>() <= 8 } {
-                        this.total_of::<16>(row)
-                    } else {
-                        this.total_of::<FEW_LANES>(row)
-                    };
-                    *total = (this.combine)(*total, sum);
+                let (mut totals, mut src) = (totals.cast::<Total>(), src.cast::<Source>());
+                for _ in 0..steps.extent {
+                    let rows = array::from_fn(|k| src.wrapping_byte_offset(k as isize * apart[1]));
+                    // SAFETY: these are the step's rows, and their totals.
+                    unsafe {
+                        let sums = if const { size_of::<Total>() <= 2 } {
+                            this.totals_in_turns::<{ 2 * LANES }>(rows, len)
+                        } else {
+                            this.totals_in_turns::<LANES>(rows, len)
+                        };
+                        for k in 0..ROWS_IN_TURNS {
+                            let total = totals.byte_offset(k as isize * apart[0]);
+                            *total = (this.combine)(*total, sums[k]);
+                        }
+                    }
+                    (totals, src) =
+                        (totals.wrapping_byte_offset(steps.strides[0]), src.wrapping_byte_offset(steps.strides[1]));
                 }
             },
         );
     }
-}
 
-/// What is left of a row is added this many elements at a time.
-const FEW_LANES: usize = 8;
+    unsafe fn add_short_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>) {
+        let Loop { extent: count, strides: [pitch] } = rows;
+        in_widest(
+            self,
+            #[inline(always)]
+            // SAFETY: each row has a total, and rows that adjoin are one run of records.
+            |this| unsafe {
+                let totals = slice::from_raw_parts_mut(totals.cast(), count);
+                match (len, pitch == (len * size_of::<Source>()) as isize) {
+                    (2, true) => this.add_records::<2>(totals, row(src, count)),
+                    (3, true) => this.add_records::<3>(totals, row(src, count)),
+                    (MOST_FIELDS, true) => this.add_records::<MOST_FIELDS>(totals, row(src, count)),
+                    _ => this.add_neighbours(totals, src.cast(), len, pitch),
+                }
+            },
+        );
+    }
+
+    #[inline]
+    unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize) {
+        // SAFETY: this is the row, and its total.
+        let (total, row) = unsafe { (&mut *total.cast(), row(src, len)) };
+        let sum = self.total_of(row);
+        *total = (self.combine)(*total, sum);
+    }
+}
 
 /// The totals of shorter rows are held in registers, a few at a time.
 const LONG_ROW: usize = 128;
@@ -111,7 +136,7 @@ where
                         let (totals, src) =
                             (slice::from_raw_parts_mut(totals.offset(to).cast(), len), src.offset(from));
                         if SHORT {
-                            this.add_short_rows(totals, src, rows)
+                            this.add_in_pieces(totals, src, rows)
                         } else {
                             this.add_long_rows(totals, src, rows)
                         }
@@ -127,7 +152,7 @@ where
     ///
     /// Each row has as many elements as there are totals.
     #[inline(always)]
-    unsafe fn add_short_rows(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
+    unsafe fn add_in_pieces(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
         let mut rest = (totals, src);
         // SAFETY: what is left of each row stays as long as what is left of the totals.
         unsafe {
@@ -184,64 +209,33 @@ where
     /// Each row has as many elements as there are totals.
     #[inline(always)]
     unsafe fn add_long_rows(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
-        let Self { map, combine, .. } = self;
-        let len = totals.len();
+        let (len, quarter) = (totals.len(), rows.extent / 4);
         // SAFETY: it is called only for steps of `rows`.
         let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * rows.strides[0]), len) };
         // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
-        let quarter = rows.extent / 4;
         for step in 0..quarter {
-            let (a, b) = (row_at(step), row_at(step + quarter));
-            let (c, d) = (row_at(step + 2 * quarter), row_at(step + 3 * quarter));
-            for i in 0..len {
-                let (first, second) = (combine(map(a[i]), map(b[i])), combine(map(c[i]), map(d[i])));
-                let all = combine(first, second);
-                totals[i] = combine(totals[i], all);
-            }
+            self.add_together::<4>(totals, array::from_fn(|k| row_at(step + k * quarter)));
         }
-        for step in 4 * quarter..rows.extent {
-            for (total, &element) in totals.iter_mut().zip(row_at(step)) {
-                *total = combine(*total, map(element));
-            }
+        let left = |k: usize| row_at(4 * quarter + k);
+        match rows.extent % 4 {
+            1 => self.add_together::<1>(totals, array::from_fn(left)),
+            2 => self.add_together::<2>(totals, array::from_fn(left)),
+            3 => self.add_together::<3>(totals, array::from_fn(left)),
+            _ => {}
         }
     }
 
+    /// Adds the rows to one another, and then to the totals.
     #[inline(always)]
-    fn total_of<const LANES: usize>(&mut self, row: &[Source]) -> Total {
-        let mut few = [self.identity; FEW_LANES];
-        let mut rest = row;
-        if row.len() >= 4 * LANES {
-            let mut lanes = [self.identity; LANES];
-            rest = self.add_chunks(&mut lanes, row);
-            // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
-            for group in black_box(&lanes).as_chunks::<FEW_LANES>().0 {
-                for lane in 0..FEW_LANES {
-                    few[lane] = (self.combine)(few[lane], group[lane]);
-                }
-            }
-        }
-        rest = self.add_chunks(&mut few, rest);
-        let mut four = [self.identity; 4];
-        for lane in 0..4 {
-            four[lane] = (self.combine)(few[lane], few[lane + 4]);
-        }
-        rest = self.add_chunks(&mut four, rest);
+    fn add_together<const N: usize>(&mut self, totals: &mut [Total], rows: [&[Source]; N]) {
         let Self { map, combine, .. } = self;
-        let (even, odd) = (combine(four[0], four[2]), combine(four[1], four[3]));
-        let total = combine(even, odd);
-        rest.iter().fold(total, |total, &element| combine(total, map(element)))
-    }
-
-    /// Adds each whole chunk of the row to the lanes, and returns what is left.
-    #[inline(always)]
-    fn add_chunks<'a, const LANES: usize>(&mut self, lanes: &mut [Total; LANES], row: &'a [Source]) -> &'a [Source] {
-        let (chunks, rest) = row.as_chunks::<LANES>();
-        for chunk in chunks {
-            for lane in 0..LANES {
-                lanes[lane] = (self.combine)(lanes[lane], (self.map)(chunk[lane]));
+        for i in 0..totals.len() {
+            let mut all = map(rows[0][i]);
+            for row in &rows[1..] {
+                all = combine(all, map(row[i]));
             }
+            totals[i] = combine(totals[i], all);
         }
-        rest
     }
 }
 
@@ -249,7 +243,7 @@ where
 ///
 /// `len` elements start there, which nothing writes for as long as the result is used.
 #[inline(always)]
-unsafe fn row<'a, T>(start: *const u8, len: usize) -> &'a [T] {
+pub(super) unsafe fn row<'a, T>(start: *const u8, len: usize) -> &'a [T] {
     // SAFETY: the caller promises `len` elements at `start` that nothing writes meanwhile.
     unsafe { slice::from_raw_parts(start.cast(), len) }
 }

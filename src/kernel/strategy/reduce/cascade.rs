@@ -15,11 +15,15 @@ pub const BYTES: usize = 32 << 10;
 const LEVEL_BYTES: usize = 8 << 10;
 
 pub struct Cascade {
-    /// The first level, to which elements are added. The others follow it.
+    /// The first level, to which elements are added.
     pub totals: *mut u8,
-    /// Totals in a level, and their bytes.
+    /// Has `BYTES`, for each level in turn. The first level may be elsewhere.
+    room: *mut u8,
+    /// Totals in a level, and the most that fit.
     len: usize,
-    bytes: usize,
+    capacity: usize,
+    /// Bytes in a total.
+    size: usize,
     levels: usize,
     /// How many additions each level has had. One that has had none is not initialised.
     additions: [usize; MOST_LEVELS],
@@ -35,17 +39,27 @@ impl Cascade {
         (BYTES / Self::levels_for(addends)).min(LEVEL_BYTES) / size
     }
 
-    /// `len` totals in `room`, which has `BYTES`.
-    pub fn new(room: *mut u8, len: usize, addends: usize, size: usize) -> Self {
-        assert!(len <= Self::capacity(addends, size));
-        Self { totals: room, len, bytes: len * size, levels: Self::levels_for(addends), additions: [0; MOST_LEVELS] }
+    /// A cascade in `room`, which has `BYTES`.
+    pub fn new(room: *mut u8, addends: usize, size: usize) -> Self {
+        let (capacity, levels) = (Self::capacity(addends, size), Self::levels_for(addends));
+        Self { totals: room, room, len: 0, capacity, size, levels, additions: [0; MOST_LEVELS] }
+    }
+
+    /// Starts on `len` totals, before any addition or after a `finish`. They end up at `result`, or else in the room.
+    pub fn start(&mut self, len: usize, result: Option<*mut u8>) {
+        assert!(len <= self.capacity);
+        (self.totals, self.len) = (result.unwrap_or(self.room), len);
+    }
+
+    fn level(&self, level: usize) -> *mut u8 {
+        if level == 0 { self.totals } else { self.room.wrapping_add(level * self.len * self.size) }
     }
 
     /// Readies the first level for this many more additions, which is not 0.
     ///
     /// # Safety
     ///
-    /// The room given to `new` is still writable and aligned, and the reducer's totals have the size given to it.
+    /// The room and any result are writable and aligned, and the reducer's totals have the size given to `new`.
     #[inline]
     pub unsafe fn expect(&mut self, additions: usize, reducer: &mut dyn Reducer) {
         // SAFETY: the caller vouches for the room and the reducer. Each level passed on has had
@@ -85,11 +99,11 @@ impl Cascade {
     /// The room and the reducer are fit for `expect`. The levels differ and are below `levels`, and
     /// `from` has had an addition.
     unsafe fn pass_on(&mut self, from: usize, to: usize, reducer: &mut dyn Reducer) {
-        // SAFETY: `new` asserts that all levels fit the room, and `merge` gets only levels that have had additions.
+        // SAFETY: `start` asserts that all levels fit the room, and `merge` gets only levels that have had additions.
         unsafe {
-            let (others, totals) = (self.totals.add(from * self.bytes), self.totals.add(to * self.bytes));
+            let (others, totals) = (self.level(from), self.level(to));
             match self.additions[to] {
-                0 => core::ptr::copy_nonoverlapping(others, totals, self.bytes),
+                0 => core::ptr::copy_nonoverlapping(others, totals, self.len * self.size),
                 _ => reducer.merge(totals, others, self.len),
             }
         }

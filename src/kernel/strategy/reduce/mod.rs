@@ -1,8 +1,10 @@
 //! Reducing some loops of a source, and keeping the others in a destination.
 //!
 //! The destination is made a tile at a time. A [`plan`] cuts the source into blocks, a [`reducer`]
-//! adds each to the tile's totals, which a [`cascade`] keeps accurate, and a copy writes them out.
+//! adds each to the tile's totals, across its rows or [`along`] them. A [`cascade`] keeps the totals accurate,
+//! and a copy writes them out unless they are in place.
 
+mod along;
 mod cascade;
 mod plan;
 pub mod reducer;
@@ -14,10 +16,11 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::walk::block::Blocks;
 use crate::walk::{Loop, Nest};
+pub use along::LONG_ROW;
 use cascade::Cascade;
 pub use plan::is_kept;
 use plan::{Plan, ROWS_AT_ONCE, STAGED_BYTES, Way};
-use reducer::{LONGEST_ROW, Reducer};
+use reducer::Reducer;
 
 /// Overwrites each element of `dst` with the total of those elements of `src` that the nest pairs
 /// with it. The nest is in the source's order, and its strides count bytes.
@@ -33,13 +36,11 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
         nest.loops.push(Loop::ONCE);
     }
     nest.loops.push(Loop::ONCE);
-    let Plan { way, extents, addends } = Plan::new(&mut nest.loops, src, dst.size, machine.own_bytes);
+    let Plan { way, extents, addends } = Plan::new(&mut nest.loops, src, dst.size);
     let lanes = if let Way::Across { lanes, .. } = way { lanes } else { 1 };
-    let kept = nest.loops.iter().zip(&extents).filter(|(each, _)| is_kept(each));
-    let tile: usize = kept.map(|(_, extent)| extent).product();
     buffer!(room: cascade::BYTES);
     buffer!(buffer: STAGED_BYTES);
-    let cascade = Cascade::new(room, tile * lanes, addends, dst.size);
+    let cascade = Cascade::new(room, addends, dst.size);
     let mut job = Reduction { dst, src, cascade, buffer, reducer, machine: machine.within_caches() };
 
     // All the blocks of one tile come before those of the next.
@@ -52,6 +53,11 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
             out.push(Loop { extent, strides: [stride, (len * dst.size) as isize] });
             len *= extent;
         }
+        // Where the destination has them so too, they are added up there. Many passes are faster in the aligned room.
+        let is_dense = out.loops.iter().all(|each| each.strides[0] == each.strides[1]);
+        let in_place =
+            is_dense && lanes == 1 && dst.swizzle.is_none() && (way == Way::Along || addends <= plan::MOST_ROWS);
+        job.cascade.start(len * lanes, in_place.then(|| dst.address(out.start[0])));
         // SAFETY: each block is a part of the source, and its totals are those of `out`.
         unsafe {
             let moved = loop {
@@ -61,7 +67,10 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
                     moved => break moved,
                 }
             };
-            job.write_out(&mut out, len, lanes);
+            job.cascade.finish(job.reducer);
+            if !in_place {
+                job.write_out(&mut out, len, lanes);
+            }
             if moved.is_none() {
                 return;
             }
@@ -93,14 +102,10 @@ impl Reduction<'_> {
         let Way::Across { front, lanes, staged } = way else {
             let (src, len, mut rows) = (self.src.address(blocks.start[1]), blocks.extents[0], inside(1));
             rows.strides[0] = if is_kept(&rows) { size as isize } else { 0 };
-            // A long row is alone in its block, and is added in pieces.
-            let pieces = Loop { extent: (len - 1) / LONGEST_ROW, strides: [0, (LONGEST_ROW * self.src.size) as isize] };
-            let done = pieces.extent * LONGEST_ROW;
             // SAFETY: the plan found rows without gaps, and the cascade has a total for each that is kept.
             return unsafe {
-                self.cascade.expect(pieces.extent + if is_kept(&rows) { 1 } else { rows.extent }, self.reducer);
-                self.reducer.add_each_row(totals, src, LONGEST_ROW, pieces);
-                self.reducer.add_each_row(totals, src.add(done * self.src.size), len - done, rows);
+                self.cascade.expect(if is_kept(&rows) { 1 } else { rows.extent }, self.reducer);
+                along::add_each_row(self.reducer, (totals, src), [size, self.src.size], len, rows);
             };
         };
         let width: usize = blocks.extents[..front].iter().product();
@@ -147,13 +152,12 @@ impl Reduction<'_> {
     ///
     /// # Safety
     ///
-    /// A block has been added, and `out` pairs its totals with elements of the destination.
+    /// The cascade is finished, and `out` pairs its totals with elements of the destination.
     unsafe fn write_out(&mut self, out: &mut Nest<2>, len: usize, mut lanes: usize) {
         let (totals, size) = (self.cascade.totals, self.dst.size);
         // SAFETY: the added block has initialised `lanes * len` totals, and a power of two halves
         // evenly. The caller promises that `out` leads to elements of `dst`.
         unsafe {
-            self.cascade.finish(self.reducer);
             while lanes > 1 {
                 lanes /= 2;
                 self.reducer.merge(totals, totals.add(lanes * len * size), lanes * len);

@@ -3,6 +3,7 @@
 //! The nest's operands are the destination and the source. A loop is *kept* if the destination
 //! moves along it, and else *reduced*.
 
+use super::along;
 use super::cascade::{Cascade, RADIX};
 use super::reducer::LONGEST_ROW;
 use crate::kernel::operand::Memory;
@@ -19,10 +20,12 @@ pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
 /// Joining fewer short rows into one gains less than it costs to fold their totals.
 const FEWEST_LANES: usize = 4;
 
-/// A row of fewer elements is too short to be given a total in place.
-pub const SHORT_ROW: usize = 16;
+/// A matrix of fewer elements is too small to be added where it lies.
+const FEW_ELEMENTS: usize = 32;
 /// A row that is joined from shorter ones, or staged, gets about this many elements.
 const LONG_ROW: usize = 128;
+/// So many elements in a row, or in a matrix, repay the set-up of a tile of totals.
+pub const MANY_ELEMENTS: usize = 2048;
 
 pub fn is_kept(each: &Loop<2>) -> bool {
     each.strides[0] != 0
@@ -48,8 +51,8 @@ pub struct Plan {
 
 impl Plan {
     /// Takes at least two loops in the source's order, of which the last runs once, and reorders them.
-    /// Totals have `size` bytes, and the core's own caches hold `own_bytes`.
-    pub fn new(loops: &mut [Loop<2>], src: &Memory, size: usize, own_bytes: usize) -> Self {
+    /// Totals have `size` bytes.
+    pub fn new(loops: &mut [Loop<2>], src: &Memory, size: usize) -> Self {
         let addends = loops.iter().filter(|each| !is_kept(each)).map(|each| each.extent).product();
         let (capacity, mut extents) = (Cascade::capacity(addends, size), loops.iter().map(|_| 1).collect::<Extents>());
         let (first, second) = (loops[0], loops[1]);
@@ -58,28 +61,20 @@ impl Plan {
         let lanes_for = |width: usize| 1 << (2 * row / width).min(addends / MOST_ROWS).max(1).ilog2();
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
 
-        let way = if is_dense && !is_kept(&first) && first.extent * src.size > own_bytes && first.extent > LONGEST_ROW {
-            // A row from further away is taken as many rows of one element, which are read as several streams at once.
-            loops.rotate_right(1);
-            let lanes = lanes_for(1);
-            extents[1] = first.extent.min(lanes * MOST_ROWS);
-            Way::Across { front: 1, lanes, staged: false }
-        } else if is_dense && !is_kept(&first) && first.extent >= SHORT_ROW {
-            extents[0] = first.extent.min(RADIX * LONGEST_ROW);
-            if first.extent <= LONGEST_ROW {
-                extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
-            }
+        let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, src.size) {
+            extents[0] = first.extent.min(LONGEST_ROW);
+            extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
             Way::Along
         } else if is_dense
             && is_kept(&first)
             && wraps
             && lanes_for(first.extent) >= FEWEST_LANES
-            && volume(&loops[..2]) >= LONGEST_ROW
+            && volume(&loops[..2]) >= MANY_ELEMENTS
         {
             let lanes = lanes_for(first.extent);
             (extents[0], extents[1]) = (first.extent, second.extent.min(lanes * MOST_ROWS));
             Way::Across { front: 1, lanes, staged: false }
-        } else if is_dense && is_kept(&first) && addends > 1 && first.extent * addends >= 2 * SHORT_ROW {
+        } else if is_dense && is_kept(&first) && addends > 1 && first.extent * addends >= FEW_ELEMENTS {
             bring_forward(&mut loops[1..], |each| !is_kept(each));
             (extents[0], extents[1]) = (first.extent.min(capacity), loops[1].extent.min(MOST_ROWS));
             // A second kept loop puts more totals in a tile, which spreads the cost of writing it out.
@@ -89,7 +84,7 @@ impl Plan {
             Way::Across { front: 1, lanes: 1, staged: false }
         } else {
             let mut front = 0;
-            let reads_long_rows = !is_kept(&first) && first.extent >= LONGEST_ROW;
+            let reads_long_rows = !is_kept(&first) && first.extent >= MANY_ELEMENTS;
             while !reads_long_rows && volume(&loops[..front]) < row && bring_forward(&mut loops[front..], is_kept) {
                 front += 1;
             }

@@ -5,8 +5,14 @@ use crate::walk::Loop;
 /// Elements of either side have at least one byte, and no more than this.
 pub const LARGEST_ELEMENT: usize = 64;
 
-/// [`Reducer::add_each_row`] is accurate for rows of up to this many elements.
-pub const LONGEST_ROW: usize = 2048;
+/// [`Reducer::add_in_turns`] takes this many rows at a time, and is accurate for rows of up to [`LONGEST_ROW`] elements.
+pub const ROWS_IN_TURNS: usize = 4;
+pub const LONGEST_ROW: usize = 32 << 10;
+/// It is fastest where a row is a multiple of this.
+pub const LANES: usize = 8;
+
+/// [`Reducer::add_short_rows`] has loops of its own for adjoining rows of up to this many elements.
+pub const MOST_FIELDS: usize = 4;
 
 /// The innermost loops of a reduction. To *add* is to map and combine, whatever those are.
 ///
@@ -24,6 +30,13 @@ pub trait Reducer {
     /// Adds element `i` of each row to total `i`, at each step of `batch`. The totals' stride comes first.
     unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>, batch: Loop<2>);
 
-    /// Adds all of each row to one total. The totals' stride comes first, and may be 0.
-    unsafe fn add_each_row(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<2>);
+    /// At each of the `steps`, adds all of each of [`ROWS_IN_TURNS`] rows to its total. Those are `apart` by these strides.
+    /// The totals' strides come first, and may be 0.
+    unsafe fn add_in_turns(&mut self, totals: *mut u8, src: *const u8, len: usize, apart: [isize; 2], steps: Loop<2>);
+
+    /// Adds all of row `i` to total `i`. It suits many rows of a few elements.
+    unsafe fn add_short_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>);
+
+    /// Adds all of one row to one total. It suits a few dozen elements.
+    unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize);
 }

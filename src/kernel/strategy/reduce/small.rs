@@ -1,6 +1,7 @@
 //! The strategy for a short reduction of two loops, which adds straight to the destination.
 
-use super::plan::{MOST_ROWS, SHORT_ROW, is_kept};
+use super::along::{LONG_ROW, add_each_row};
+use super::plan::{MANY_ELEMENTS, MOST_ROWS, is_kept};
 use super::reducer::{LONGEST_ROW, Reducer};
 use crate::kernel::operand::Memory;
 use crate::walk::{Loop, Panel};
@@ -18,8 +19,11 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     let kept = if is_kept(&row) { row } else { rows };
     let totals = if is_kept(&kept) { kept.extent } else { 1 };
     let is_dense = row.strides[1] == src.size as isize && (totals == 1 || kept.strides[0] == dst.size as isize);
-    let is_short =
-        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && row.extent >= SHORT_ROW));
+    let is_short = if is_kept(&row) {
+        row.extent <= MANY_ELEMENTS && rows.extent <= MOST_ROWS
+    } else {
+        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && row.extent >= LONG_ROW))
+    };
     if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {
         return false;
     }
@@ -35,7 +39,7 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
                 Loop::ONCE,
             );
         } else {
-            reducer.add_each_row(dst.origin, src.origin, row.extent, rows);
+            add_each_row(reducer, (dst.origin, src.origin), [dst.size, src.size], row.extent, rows);
         }
     }
     true

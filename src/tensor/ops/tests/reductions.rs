@@ -5,7 +5,7 @@ use crate::algebra::col_major;
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
-use crate::tensor::api::{HeapTensor, View};
+use crate::tensor::api::{HeapTensor, View, ViewMut};
 use core::num::Wrapping;
 use std::{vec, vec::Vec};
 
@@ -62,7 +62,7 @@ fn sums() {
 #[test]
 fn long_rows() {
     for_each_case(12, |random| {
-        let (len, rows) = (2049 + random.below(40_000), 1 + random.below(3));
+        let (len, rows) = (2049 + random.below(70_000), 1 + random.below(6));
         let data: Vec<u32> = (0..(len + 3) * rows).map(|_| random.next() as u32 >> 8).collect();
         let src = View::new(&data, Layout::new((len, rows), (1_usize, len + 3))).unwrap();
         let expected: Vec<u64> =
@@ -74,5 +74,29 @@ fn long_rows() {
             assert_eq!(each.into_vec(), expected, "{rows} rows of {len}, {machine:?}");
             assert_eq!(all.into_vec(), [expected.iter().sum::<u64>()], "{rows} rows of {len}, {machine:?}");
         });
+    });
+}
+
+fn check_rows<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
+    let len = [2 + random.below(3), 1 + random.below(70), 1 + random.below(1200)][random.below(3)];
+    let (rows, pitch) = (1 + random.below(20_000 / len), len + random.below(3) / 2);
+    let data: Vec<A> = (0..pitch * rows).map(|_| A::of(random.next())).collect();
+    let src = View::new(&data, Layout::new((len, rows), (1_usize, pitch))).unwrap();
+    let total = |row: &[A]| row[..len].iter().fold(T::of(0), |total, x| add(total, T::of(x.number())));
+    let expected: Vec<T> = data.chunks(pitch).map(total).chain([T::of(7); GUARD]).collect();
+    on_each_machine(|machine| {
+        let mut totals = vec![T::of(7); expected.len()];
+        let mut dst = ViewMut::new(&mut totals, col_major((1, rows))).unwrap();
+        dst.reduce_from(src, T::of(0), |x| T::of(x.number()), add);
+        assert!(totals == expected, "{}, {machine:?}", src.layout());
+    });
+}
+
+#[test]
+fn a_total_for_each_of_many_rows() {
+    for_each_case(60, |random| match random.below(3) {
+        0 => check_rows::<u8, u8>(random, u8::wrapping_add),
+        1 => check_rows::<u32, u16>(random, u32::wrapping_add),
+        _ => check_rows::<u64, u32>(random, u64::wrapping_add),
     });
 }

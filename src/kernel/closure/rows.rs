@@ -1,0 +1,146 @@
+//! The innermost loops that give each row of a reduction one total.
+//!
+//! The compiler may not regroup `combine`, so these loops keep totals side by side, one to each lane of a vector.
+
+use core::array;
+use core::hint::black_box;
+
+use super::reducer::{Closures, row};
+use crate::kernel::strategy::reduce::reducer::ROWS_IN_TURNS;
+
+/// A lane takes this many elements before it is added to the others, which keeps a sum of floats accurate.
+const DEPTH: usize = 64;
+
+/// Short rows are added this many at a time, one to each lane.
+const NEIGHBOURS: usize = 8;
+
+impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>
+where
+    Map: FnMut(Source) -> Total,
+    Combine: FnMut(Total, Total) -> Total,
+{
+    /// The totals of a few rows of `len` elements, which are read in turns. `LANES` is a multiple of 8.
+    ///
+    /// # Safety
+    ///
+    /// Each row has `len` elements.
+    #[inline(always)]
+    pub(super) unsafe fn totals_in_turns<const LANES: usize>(
+        &mut self,
+        rows: [*const Source; ROWS_IN_TURNS],
+        len: usize,
+    ) -> [Total; ROWS_IN_TURNS] {
+        let Self { identity, map, combine, .. } = self;
+        let (mut totals, mut done) = ([*identity; ROWS_IN_TURNS], 0);
+        while done + LANES <= len {
+            let (mut lanes, end) = ([[*identity; LANES]; ROWS_IN_TURNS], len.min(done + DEPTH * LANES));
+            while done + LANES <= end {
+                for k in 0..ROWS_IN_TURNS {
+                    for lane in 0..LANES {
+                        // SAFETY: this is one of the row's `len` elements.
+                        lanes[k][lane] = combine(lanes[k][lane], map(unsafe { rows[k].add(done + lane).read() }));
+                    }
+                }
+                keep_lanes();
+                done += LANES;
+            }
+            // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
+            for (total, lanes) in totals.iter_mut().zip(black_box(&{ lanes })) {
+                let mut four: [Total; 4] = array::from_fn(|lane| lanes[lane]);
+                for lane in 4..LANES {
+                    four[lane % 4] = combine(four[lane % 4], lanes[lane]);
+                }
+                let (even, odd) = (combine(four[0], four[2]), combine(four[1], four[3]));
+                let all = combine(even, odd);
+                *total = combine(*total, all);
+            }
+        }
+        while done < len {
+            for k in 0..ROWS_IN_TURNS {
+                // SAFETY: this is one of the row's `len` elements.
+                totals[k] = combine(totals[k], map(unsafe { rows[k].add(done).read() }));
+            }
+            keep_lanes();
+            done += 1;
+        }
+        totals
+    }
+
+    /// Adds each record to its total. The compiler splits several records into their fields with shuffles.
+    #[inline(always)]
+    pub(super) fn add_records<const FIELDS: usize>(&mut self, totals: &mut [Total], records: &[[Source; FIELDS]]) {
+        let Self { map, combine, .. } = self;
+        for (total, record) in totals.iter_mut().zip(records) {
+            *total = record.iter().fold(*total, |total, &field| combine(total, map(field)));
+        }
+    }
+
+    /// Adds each row to its total, an element of several rows at a time.
+    ///
+    /// # Safety
+    ///
+    /// There is a row of `len` elements for each total, `pitch` bytes after the one before.
+    #[inline(always)]
+    pub(super) unsafe fn add_neighbours(
+        &mut self,
+        totals: &mut [Total],
+        mut src: *const Source,
+        len: usize,
+        pitch: isize,
+    ) {
+        let (groups, rest) = totals.as_chunks_mut::<NEIGHBOURS>();
+        for group in groups {
+            let (Self { map, combine, .. }, mut lanes) = (&mut *self, *group);
+            for place in 0..len {
+                for lane in 0..NEIGHBOURS {
+                    // SAFETY: this is an element of the lane's row.
+                    lanes[lane] =
+                        combine(lanes[lane], map(unsafe { src.byte_offset(lane as isize * pitch).add(place).read() }));
+                }
+                keep_lanes();
+            }
+            (*group, src) = (lanes, src.wrapping_byte_offset(pitch.wrapping_mul(NEIGHBOURS as isize)));
+        }
+        for total in rest {
+            // SAFETY: this is the total's row.
+            let row = unsafe { row::<Source>(src.cast(), len) };
+            let Self { map, combine, .. } = self;
+            *total = row.iter().fold(*total, |total, &element| combine(total, map(element)));
+            src = src.wrapping_byte_offset(pitch);
+        }
+    }
+
+    /// The total of one short row.
+    #[inline(always)]
+    pub(super) fn total_of(&mut self, row: &[Source]) -> Total {
+        let (mut eight, mut four) = ([self.identity; 8], [self.identity; 4]);
+        let rest = self.add_chunks(&mut eight, row);
+        for lane in 0..4 {
+            four[lane] = (self.combine)(eight[lane], eight[lane + 4]);
+        }
+        let rest = self.add_chunks(&mut four, rest);
+        let Self { map, combine, .. } = self;
+        let (even, odd) = (combine(four[0], four[2]), combine(four[1], four[3]));
+        let total = combine(even, odd);
+        rest.iter().fold(total, |total, &element| combine(total, map(element)))
+    }
+
+    /// Adds each whole chunk of the row to the lanes, and returns what is left.
+    #[inline(always)]
+    fn add_chunks<'a, const LANES: usize>(&mut self, lanes: &mut [Total; LANES], row: &'a [Source]) -> &'a [Source] {
+        let (chunks, rest) = row.as_chunks::<LANES>();
+        for chunk in chunks {
+            for lane in 0..LANES {
+                lanes[lane] = (self.combine)(lanes[lane], (self.map)(chunk[lane]));
+            }
+        }
+        rest
+    }
+}
+
+/// Marks a loop whose totals are already side by side. Where the compiler may regroup `combine`, as for integers,
+/// it would otherwise vectorise each total on its own, and gather the elements one by one.
+#[inline(always)]
+fn keep_lanes() {
+    black_box(());
+}

@@ -1,0 +1,62 @@
+//! Giving each row one total, by whichever of a reducer's loops suits the rows' length and number.
+
+use super::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
+use crate::walk::Loop;
+
+/// Shorter rows have too few elements to repay adding up a vector's lanes.
+const SHORT_ROW: usize = 28;
+
+/// Shorter rows of elements under 4 bytes are faster staged, unless they are records of a few fields.
+const SHORT_ROW_OF_SMALL: usize = 48;
+
+/// Fewer rows than this, each with fewer elements, do not repay a call.
+const FEW: usize = 16;
+
+/// A lone row of this many elements is cut into parts that are read in turns.
+pub const LONG_ROW: usize = 64;
+
+/// Whether many matrices of such rows, of elements of `size` bytes, are better added as they lie than staged.
+pub fn suits(len: usize, rows: Loop<2>, size: usize) -> bool {
+    let are_records = len <= MOST_FIELDS && rows.strides[1] == (len * size) as isize;
+    if rows.strides[0] == 0 || rows.extent < FEW {
+        len >= FEW
+    } else {
+        size >= 4 || are_records || len >= SHORT_ROW_OF_SMALL
+    }
+}
+
+/// Adds all of each row to one total. The totals' stride comes first, and is 0 or the first of the `sizes`,
+/// which are those of a total and of an element.
+///
+/// # Safety
+///
+/// That of [`Reducer`]'s methods: the totals are initialised, and each row has `len` elements with no gaps.
+#[inline]
+pub unsafe fn add_each_row(
+    reducer: &mut dyn Reducer,
+    (totals, src): (*mut u8, *const u8),
+    [total_size, size]: [usize; 2],
+    len: usize,
+    rows: Loop<2>,
+) {
+    // SAFETY: the calls share out the caller's rows, or the elements of one, and each gets their totals.
+    unsafe {
+        if len < SHORT_ROW && rows.strides[0] == total_size as isize {
+            return reducer.add_short_rows(totals, src, len, Loop { extent: rows.extent, strides: [rows.strides[1]] });
+        }
+        // Rows that are far apart give the processor several streams to prefetch.
+        let part = Loop { extent: rows.extent / ROWS_IN_TURNS, ..rows };
+        if part.extent != 0 {
+            reducer.add_in_turns(totals, src, len, rows.advance([0; 2], part.extent), part);
+        }
+        for step in part.extent * ROWS_IN_TURNS..rows.extent {
+            let [to, from] = rows.advance([0; 2], step);
+            let (total, row) = (totals.offset(to), src.offset(from));
+            let part = if len >= LONG_ROW { len / (ROWS_IN_TURNS * LANES) * LANES } else { 0 };
+            if part != 0 {
+                reducer.add_in_turns(total, row, part, [0, (part * size) as isize], Loop::ONCE);
+            }
+            reducer.add_row(total, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
+        }
+    }
+}
