@@ -5,7 +5,7 @@ use super::machine::Machine;
 use super::operand::{Memory, Operand};
 use super::simd::dim::Pointers;
 use super::strategy::apply::batch::Batch;
-use super::strategy::reduce::reducer::{LARGEST_ELEMENT, Reducer};
+use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, reduce, swap};
 use crate::flat;
 use crate::walk::{Access, Nest, Panel, Share, runs_by_index};
@@ -173,11 +173,11 @@ pub unsafe fn reduce(
     let panel = plain_panel(operands, share);
     // SAFETY: the caller vouches for the operands and the reducer. A run has no gaps, and one total.
     unsafe {
-        let Some(len) = short_run(panel, [0, 1]).filter(|&len| len < reduce::LONG_ROW) else {
+        let Some(len) = short_run(panel, [0, 1]).filter(|&len| len <= LONGEST_ROW) else {
             return plan_reduction(operands, panel.as_ref(), share, partial, reducer);
         };
         reducer.clear(dst.memory.origin, 1);
-        reducer.add_row(dst.memory.origin, src.memory.origin, len);
+        reduce::add_lone_row(reducer, dst.memory.origin, src.memory.origin, src.memory.size, len);
     }
     true
 }

@@ -25,6 +25,17 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// Rows as they lie, whose stepping follows from their strides and the elements' `sizes`.
+    #[inline]
+    pub fn new(
+        start: [*mut u8; OPERANDS],
+        row: Loop<OPERANDS>,
+        rows: Loop<OPERANDS>,
+        sizes: [usize; OPERANDS],
+    ) -> Self {
+        Self { start, row, rows, stepping: Stepping::along(&row, sizes).unwrap_or(Stepping::Any) }
+    }
+
     /// One row of `len` neighbouring elements, from each operand's origin on.
     #[inline(always)]
     pub fn of_run<const N: usize>(operands: &[Operand; N], len: usize) -> Self {
@@ -59,7 +70,7 @@ pub enum Stepping {
 impl Stepping {
     /// `Unit` or `Held`, if a row with these strides is that, for elements of these sizes.
     #[inline]
-    pub fn along(row: &Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
+    fn along(row: &Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
         let unit = sizes.map(|size| size as isize);
         if row.steps_by(unit) {
             Some(Self::Unit)

@@ -3,7 +3,7 @@
 //! Unless the closure can hold those sources still, as it can the last ones, it needs the value repeated in a buffer.
 //! A row is cut into pieces, which all share one short buffer.
 
-use super::batch::{Batch, Body, OPERANDS, Stepping};
+use super::batch::{Batch, Body, OPERANDS};
 use super::rows::LARGEST_STAGED;
 use crate::kernel::buffer::buffer;
 use crate::kernel::operand::Memory;
@@ -20,12 +20,13 @@ pub const SHORTEST_ROW: usize = 2 * PIECE;
 /// # Safety
 ///
 /// No operand has a swizzle. Each that is `repeated` is only read, has a stride of 0 in the nest's first
-/// loop, and has elements of 1 to `LARGEST_STAGED` bytes. The others have no gaps along that loop.
+/// loop, and has elements of 1 to `LARGEST_STAGED` bytes.
 #[inline(never)] // Keeps the buffer out of the frames of other jobs.
 pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], repeated: [bool; OPERANDS]) {
     buffer!(buffer: OPERANDS * PIECE * LARGEST_STAGED);
     let (whole, unit) = (nest.loops[0], body.sizes.map(|size| size as isize));
-    let row = Loop { extent: PIECE, strides: unit };
+    let row =
+        Loop { extent: PIECE, strides: core::array::from_fn(|k| if repeated[k] { unit[k] } else { whole.strides[k] }) };
     let pieces = Loop { extent: whole.extent / PIECE, ..whole.scaled([PIECE; OPERANDS]) };
     nest.for_each_panel(nest.start, |panel| {
         for step in 0..panel.rows.extent {
@@ -39,10 +40,10 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
                 unsafe { copy_two_loops(Pointers { dst: room, src: start[k] }, body.sizes[k], repeat, Dim::ONCE) };
                 start[k] = room;
             }
-            (body.visit)(&Batch { start, row, rows: pieces, stepping: Stepping::Unit });
+            (body.visit)(&Batch::new(start, row, pieces, body.sizes));
             let done = pieces.advance([0; OPERANDS], pieces.extent);
             let (start, extent) = (core::array::from_fn(|k| start[k].wrapping_offset(done[k])), whole.extent % PIECE);
-            (body.visit)(&Batch { start, row: Loop { extent, ..row }, rows: Loop::ONCE, stepping: Stepping::Unit });
+            (body.visit)(&Batch::new(start, Loop { extent, ..row }, Loop::ONCE, body.sizes));
         }
     });
 }

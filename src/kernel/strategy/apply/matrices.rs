@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::batch::{Batch, Body, MOVING, OPERANDS, Stepping};
+use super::batch::{Batch, Body, MOVING, OPERANDS};
 use super::rows::LARGEST_STAGED;
 use super::stage::Stage;
 use super::tiling::{Pieces, Tiling};
@@ -64,7 +64,7 @@ pub unsafe fn try_run(
 
     buffer!(buffer: BUFFER_BYTES);
     let (mut stages, mut used) = (ArrayVec::<(usize, Stage), OPERANDS>::new(), 0);
-    let mut batch = Batch { start: *origins, row, rows, stepping: Stepping::Any };
+    let mut staged = *panel;
     let is_held = row.strides[MOVING..] == [0; OPERANDS - MOVING];
     for k in (0..if is_held { MOVING } else { OPERANDS }).filter(|&k| row.strides[k] != sizes[k] as isize) {
         let (strides, largest) = ([row.strides[k], rows.strides[k]], tiling.pieces.map(Pieces::longest));
@@ -78,10 +78,10 @@ pub unsafe fn try_run(
             // SAFETY: the stage is whole lines of the buffer, and no piece is shorter than `least`.
             unsafe { stage.prepare(tiling.pieces.map(|pieces| pieces.least), machine) };
         }
-        (batch.row.strides[k], batch.rows.strides[k]) = (sizes[k] as isize, stage.pitch);
+        (staged.row.strides[k], staged.rows.strides[k]) = (sizes[k] as isize, stage.pitch);
         stages.push((k, stage));
     }
-    batch.stepping = Stepping::along(&batch.row, sizes).unwrap_or(Stepping::Any);
+    let mut batch = Batch::new(*origins, staged.row, staged.rows, sizes);
     let is_one_row = rows_are_whole && batch.row.is_continued_by(&batch.rows);
 
     // The tile that each stage holds. A broadcast often has the same one again.

@@ -1,6 +1,6 @@
 //! Cutting a panel into slices of a few kilobytes, with next to no work for each.
 
-use super::batch::{Batch, OPERANDS, Stepping};
+use super::batch::{Batch, OPERANDS};
 use crate::kernel::simd::cache::LINE;
 use crate::walk::Panel;
 
@@ -16,8 +16,7 @@ pub fn for_each_slice(
     [width, height]: [usize; 2],
     mut visit: impl FnMut(&mut Batch),
 ) {
-    let mut slice =
-        Batch { start: *origins, row, rows, stepping: Stepping::along(&row, sizes).unwrap_or(Stepping::Any) };
+    let mut slice = Batch::new(*origins, row, rows, sizes);
     for first_row in (0..rows.extent).step_by(height) {
         let offsets = rows.advance(start, first_row);
         let corner: [*mut u8; OPERANDS] = core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));

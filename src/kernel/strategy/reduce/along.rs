@@ -13,7 +13,7 @@ const SHORT_ROW_OF_SMALL: usize = 48;
 const FEW: usize = 16;
 
 /// A lone row of this many elements is cut into parts that are read in turns.
-pub const LONG_ROW: usize = 64;
+pub const LONG_ROW: usize = 128;
 
 /// Whether many matrices of such rows, of elements of `size` bytes, are better added as they lie than staged.
 pub fn suits(len: usize, rows: Loop<2>, size: usize) -> bool {
@@ -51,12 +51,30 @@ pub unsafe fn add_each_row(
         }
         for step in part.extent * ROWS_IN_TURNS..rows.extent {
             let [to, from] = rows.advance([0; 2], step);
-            let (total, row) = (totals.offset(to), src.offset(from));
-            let part = if len >= LONG_ROW { len / (ROWS_IN_TURNS * LANES) * LANES } else { 0 };
-            if part != 0 {
-                reducer.add_in_turns(total, row, part, [0, (part * size) as isize], Loop::ONCE);
-            }
-            reducer.add_row(total, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
+            add_lone_row(reducer, totals.offset(to), src.offset(from), size, len);
         }
+    }
+}
+
+/// Adds `len` elements of `size` bytes to one total.
+///
+/// # Safety
+///
+/// That of [`Reducer::add_row`]: the total is initialised, and the row has no gaps.
+#[inline(always)]
+pub unsafe fn add_lone_row(
+    reducer: &mut (impl Reducer + ?Sized),
+    total: *mut u8,
+    row: *const u8,
+    size: usize,
+    len: usize,
+) {
+    let part = if len >= LONG_ROW { len / (ROWS_IN_TURNS * LANES) * LANES } else { 0 };
+    // SAFETY: the parts and the rest make up the row.
+    unsafe {
+        if part != 0 {
+            reducer.add_in_turns(total, row, part, [0, (part * size) as isize], Loop::ONCE);
+        }
+        reducer.add_row(total, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
     }
 }

@@ -16,7 +16,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::walk::block::Blocks;
 use crate::walk::{Loop, Nest};
-pub use along::LONG_ROW;
+pub use along::add_lone_row;
 use cascade::Cascade;
 pub use plan::is_kept;
 use plan::{Plan, ROWS_AT_ONCE, STAGED_BYTES, Way};

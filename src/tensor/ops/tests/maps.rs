@@ -1,11 +1,12 @@
 //! Copies, fills, swaps, maps and zips.
 
 use super::cases::{Case, Element, Extents, extents};
+use crate::algebra::col_major;
 use crate::dynamic::DynLayout;
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
-use crate::tensor::api::{View, ViewMut};
+use crate::tensor::api::{HeapTensor, View, ViewMut};
 use crate::tensor::loops::zip;
 use std::{vec, vec::Vec};
 
@@ -203,6 +204,10 @@ fn one_value_for_each_long_row() {
             let mut dst = ViewMut::new(&mut padded, Layout::new((len, rows), (1_usize, len + 1))).unwrap();
             dst.map_from((bias, a), |(y, x)| mix(x, y));
             assert!(padded == expected, "the bias first, {rows} rows of {len}, {machine:?}");
+            let mut squares = HeapTensor::new(col_major((len, rows)));
+            squares.map_from((bias, bias), |(x, y)| x.number() * y.number());
+            let expected = biases.iter().flat_map(|bias| vec![bias.number().pow(2); len]);
+            assert!(squares.into_vec().into_iter().eq(expected), "two biases, {rows} rows of {len}, {machine:?}");
         });
     });
 }
