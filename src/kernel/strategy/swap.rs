@@ -8,6 +8,7 @@ use crate::kernel::simd::cache::{LINE, WAYS};
 use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::exchange::ExchangeKernel;
 use crate::kernel::simd::spacing::Even;
+use crate::kernel::simd::vector::LANE;
 use crate::walk::Panel;
 
 /// The bytes in a row of a tile of the second matrix.
@@ -63,7 +64,12 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
 #[inline(never)] // Keeps the buffer out of the frames of other swaps.
 unsafe fn swap_staged(kernel: ExchangeKernel, size: usize, a: Even, b: Even) {
     buffer!(buffer: STAGED_ROWS * STAGED_PITCH);
-    let staged = Even { first: buffer, pitch: STAGED_PITCH as isize, count: b.count };
+    // Rows that start at the same place in a line are copied fastest. The padding has room for that.
+    let staged = Even {
+        first: buffer.wrapping_add(b.first.addr() % LINE / LANE * LANE),
+        pitch: STAGED_PITCH as isize,
+        count: b.count,
+    };
     let copy = |to: Even, from: Even| {
         let rows = Dim { extent: b.count, dst: to.pitch, src: from.pitch };
         // SAFETY: each row of `b` is one element here. `b` may be read and written, and the buffer has room for it.
