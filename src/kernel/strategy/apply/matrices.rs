@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 
 use super::batch::{Batch, Body, MOVING, OPERANDS};
-use super::rows::LARGEST_STAGED;
+use super::rows::{HELD_ROW_BYTES, LARGEST_STAGED};
 use super::stage::Stage;
 use super::tiling::{Pieces, Tiling};
 use crate::kernel::buffer::buffer;
@@ -65,7 +65,7 @@ pub unsafe fn try_run(
     buffer!(buffer: BUFFER_BYTES);
     let (mut stages, mut used) = (ArrayVec::<(usize, Stage), OPERANDS>::new(), 0);
     let mut staged = *panel;
-    let is_held = row.strides[MOVING..] == [0; OPERANDS - MOVING];
+    let is_held = row.extent * sizes[0] >= HELD_ROW_BYTES && row.strides[MOVING..] == [0; OPERANDS - MOVING];
     for k in (0..if is_held { MOVING } else { OPERANDS }).filter(|&k| row.strides[k] != sizes[k] as isize) {
         let (strides, largest) = ([row.strides[k], rows.strides[k]], tiling.pieces.map(Pieces::longest));
         let mut stage = Stage::new(buffer.wrapping_add(used), sizes[k], strides, largest, rows_are_whole);

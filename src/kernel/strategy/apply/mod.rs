@@ -118,9 +118,10 @@ unsafe fn plan(
         let along = nest.loops[0].strides[k].unsigned_abs();
         nest.loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
     });
-    // Runs that follow the destination stay fast for longer without streaming.
+    // A closure's results take one more trip through a buffer than a copy's, so streaming pays later. Runs
+    // that follow the destination stay fast for longer still.
     let is_far =
-        bytes / 2 >= if is_crossed { machine.far_transposed_bytes } else { machine.far_bytes.saturating_mul(2) };
+        if is_crossed { bytes / 5 >= machine.far_transposed_bytes / 2 } else { bytes / 4 >= machine.far_bytes };
     let streams =
         is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
     let rows = rows::choose(&mut nest, memories, access, streams);

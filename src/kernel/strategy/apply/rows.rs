@@ -11,7 +11,7 @@ pub const LARGEST_STAGED: usize = 16;
 pub const LONG_ROW: usize = 64;
 
 /// An operand with one value for a shorter row than this is staged, so that several rows can be joined.
-const HELD_ROW_BYTES: usize = 128;
+pub const HELD_ROW_BYTES: usize = 128;
 
 /// Costs are in sixteenths of the time that it takes to stage a byte.
 const BYTE_COST: usize = 16;

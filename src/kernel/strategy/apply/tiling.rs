@@ -101,7 +101,13 @@ impl Tiling {
         let widest = sizes.into_iter().max()?;
         let is_narrow =
             row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
-        if transposed == 0 || is_narrow {
+        // Where a short row is continued by a third loop, a block that takes that loop too does better.
+        let is_scattered = |along: Loop<OPERANDS>, across: Loop<OPERANDS>, shortest: usize| {
+            let runs = (0..OPERANDS).filter(|&k| sizes[k] != 0 && along.strides[k] == sizes[k] as isize);
+            runs.map(|k| (along.extent * sizes[k], across.strides[k].unsigned_abs()))
+                .any(|(bytes, pitch)| bytes < shortest && pitch > 2 * bytes)
+        };
+        if transposed == 0 || is_narrow || is_scattered(row, rows, 2 * LINE) || is_scattered(rows, row, LINE) {
             return None;
         }
 

@@ -1,8 +1,11 @@
 //! The plain strategy: nested loops in the destination's order, with no blocking.
 
+use core::mem::MaybeUninit;
+use core::ptr;
+
 use super::job::Job;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
-use crate::kernel::simd::element::{Class, for_size};
+use crate::kernel::simd::element::{Class, Exactly, for_size};
 
 /// # Safety
 ///
@@ -40,6 +43,7 @@ unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: Dim, lines: Dim)
                 Some(dst) if line.dst == dst && line.src == -dst => {
                     copy_line::<C>(at, size, line.extent, dst, -dst);
                 }
+                None if (size, line.src, line.dst) == (3, 3, 4) => spread_triples(at, line.extent),
                 _ => {
                     let (fours, rest) = (line.extent / 4, line.extent % 4);
                     (0..fours).for_each(|four| copy_line::<C>(at.along(&line, 4 * four), size, 4, line.dst, line.src));
@@ -59,4 +63,38 @@ unsafe fn copy_line<C: Class>(at: Pointers, size: usize, len: usize, dst: isize,
         // SAFETY: this is element `i` of the line.
         unsafe { C::copy(at.offset(i * dst, i * src), size) }
     }
+}
+
+/// Writes three bytes of each four. Each element takes two stores, which set the pace only if one load serves two elements.
+///
+/// # Safety
+///
+/// The copy of `len` elements of 3 bytes is valid, if they adjoin in the source and are 4 bytes apart in the destination.
+unsafe fn spread_triples(at: Pointers, len: usize) {
+    let (line, fours) = (Dim { extent: len, src: 3, dst: 4 }, len.saturating_sub(1) / 4);
+    // SAFETY: a load takes two elements and the start of the next, since the last element is left to the tail.
+    unsafe {
+        for four in 0..fours {
+            for pair in [4 * four, 4 * four + 2].map(|step| at.along(&line, step)) {
+                let word = in_register(pair.src.cast::<MaybeUninit<u64>>().read_unaligned());
+                ptr::copy_nonoverlapping(word.as_ptr().cast(), pair.dst, 3);
+                ptr::copy_nonoverlapping(word.as_ptr().cast::<u8>().add(3), pair.dst.offset(line.dst), 3);
+            }
+        }
+        for step in 4 * fours..len {
+            Exactly::<3>::copy(at.along(&line, step), 3);
+        }
+    }
+}
+
+/// The same bytes. The compiler can no longer load each part of them on its own.
+#[inline(always)]
+#[allow(unused_mut, reason = "the assembly may be absent")]
+fn in_register(mut word: MaybeUninit<u64>) -> MaybeUninit<u64> {
+    // SAFETY: there is no instruction.
+    #[cfg(has_vectors)]
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags));
+    }
+    word
 }
