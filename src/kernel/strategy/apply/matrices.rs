@@ -19,7 +19,8 @@ pub const BUFFER_BYTES: usize = 48 << 10;
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
 
-/// [`try_run`], on the matrices that the nest's first loop makes with the one at `across`.
+/// [`try_run`], on the matrices that the nest's first loop makes with the one at `across`, along which the operand
+/// `transposed` runs.
 ///
 /// # Safety
 ///
@@ -30,10 +31,11 @@ pub unsafe fn try_nest(
     origins: &[*mut u8; OPERANDS],
     access: &[Access],
     nest: &Nest<OPERANDS>,
-    across: usize,
+    (across, transposed): (usize, usize),
 ) -> bool {
     let mut outer = nest.loops.clone();
-    let panel = Panel { start: nest.start, rows: outer.remove(across), row: outer.remove(0) };
+    let mut panel = Panel { start: nest.start, rows: outer.remove(across), row: outer.remove(0) };
+    panel.rows.run_forwards(transposed, &mut panel.start);
     // SAFETY: the panel and the outer loops are those of the nest, and the caller vouches for `access`.
     unsafe { try_run(body, origins, access, &panel, &outer) }
 }

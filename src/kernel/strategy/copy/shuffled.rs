@@ -62,7 +62,9 @@ impl<'a> Shuffled<'a> {
         // A lane is made from two lanes of the source at most.
         let is_scattered =
             fields.first().is_some_and(|dim| dim.src.unsigned_abs() >= LANE && dim.extent.min(LANE / job.size) > 2);
-        if !suits || is_scattered || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
+        // The compiler reverses a row of words in a plain loop, with less set-up.
+        let is_mirror = matches!(job.size, 4 | 8) && fields.is_empty() && line.src == -line.dst;
+        if !suits || is_mirror || is_scattered || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
             return None;
         }
         let (sources, lanes) = (ArrayVec::new(), ArrayVec::new());
