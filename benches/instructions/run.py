@@ -83,7 +83,7 @@ def cycles(block: tuple[str, ...], core: str) -> float:
 
 def stack_accesses(loop: tuple[str, ...]) -> int:
     """A loop that advances x29 uses it as a pointer of its own, and not as the frame's."""
-    bases = "sp" if any(re.match(r"add +x29,", line) for line in loop) else "sp|x29"
+    bases = "sp" if any(re.search(r"^add +x29,|\[x29\], ", line) for line in loop) else "sp|x29"
     return sum(bool(re.search(rf"\[({bases})\b", line)) for line in loop)
 
 

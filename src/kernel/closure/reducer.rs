@@ -9,7 +9,7 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use super::in_widest;
-use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
+use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, Reducer};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -65,9 +65,9 @@ where
                         } else {
                             this.totals_in_turns::<LANES>(rows, len)
                         };
-                        for k in 0..ROWS_IN_TURNS {
+                        for (k, sum) in sums.into_iter().enumerate() {
                             let total = totals.byte_offset(k as isize * apart[0]);
-                            *total = (this.combine)(*total, sums[k]);
+                            *total = (this.combine)(*total, sum);
                         }
                     }
                     (totals, src) =

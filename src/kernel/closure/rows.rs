@@ -14,6 +14,7 @@ const DEPTH: usize = 64;
 /// Short rows are added this many at a time, one to each lane.
 const NEIGHBOURS: usize = 8;
 
+#[allow(clippy::needless_range_loop, reason = "a lane is a place in both the totals and the source")]
 impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>
 where
     Map: FnMut(Source) -> Total,
@@ -33,17 +34,18 @@ where
         let Self { identity, map, combine, .. } = self;
         let (mut totals, mut done) = ([*identity; ROWS_IN_TURNS], 0);
         while done + LANES <= len {
-            let (mut lanes, end) = ([[*identity; LANES]; ROWS_IN_TURNS], len.min(done + DEPTH * LANES));
-            while done + LANES <= end {
+            let (mut lanes, chunks) = ([[*identity; LANES]; ROWS_IN_TURNS], DEPTH.min((len - done) / LANES));
+            // SAFETY: these chunks are among each row's `len` elements.
+            let rows = rows.map(|start| unsafe { row::<[Source; LANES]>(start.add(done).cast(), chunks) });
+            for chunk in 0..chunks {
                 for k in 0..ROWS_IN_TURNS {
                     for lane in 0..LANES {
-                        // SAFETY: this is one of the row's `len` elements.
-                        lanes[k][lane] = combine(lanes[k][lane], map(unsafe { rows[k].add(done + lane).read() }));
+                        lanes[k][lane] = combine(lanes[k][lane], map(rows[k][chunk][lane]));
                     }
                 }
                 keep_lanes();
-                done += LANES;
             }
+            done += chunks * LANES;
             // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
             for (total, lanes) in totals.iter_mut().zip(black_box(&{ lanes })) {
                 let mut four: [Total; 4] = array::from_fn(|lane| lanes[lane]);
