@@ -34,4 +34,24 @@ pub fn run() {
             });
         table.row(&job.run());
     }
+    // Rows that run backwards can keep the compiler from vectorising along them.
+    if selected("map of a flipped 200×150") {
+        let flipped = || a.chunks(shape.1).rev();
+        let job = Job::new("map of a flipped 200×150", flipped().flatten().map(|a| a * 0.5).collect())
+            .target(1.05)
+            .baseline(|out| {
+                for (out, a) in out.chunks_mut(shape.1).zip(flipped()) {
+                    out.iter_mut().zip(a).for_each(|(out, a)| *out = a * 0.5);
+                }
+            })
+            .contender("strida", |out| {
+                ViewMut::new(out, layout).unwrap().map_from(View::new(a, layout).unwrap().flip::<0>(), |a| a * 0.5);
+            })
+            .contender("ndarray", |out| {
+                let (out, a) =
+                    (ArrayViewMut2::from_shape(shape, out).unwrap(), ArrayView2::from_shape(shape, a).unwrap());
+                Zip::from(out).and(a.slice(ndarray::s![..;-1, ..])).for_each(|out, a| *out = a * 0.5);
+            });
+        table.row(&job.run());
+    }
 }
