@@ -9,17 +9,20 @@ use super::stream::{STREAMED_ROW_BYTES, Stream};
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::rows::Lookahead;
-use crate::walk::{Loop, Nest, Panel};
+use crate::walk::{Loop, Nest, Panel, volume};
 
-const RUNS: usize = 4;
+const RUNS: usize = 3;
 
-/// How many bytes of one run are taken in a turn, in the operand with the largest elements.
-const TURN_BYTES: usize = 1 << 10;
+/// About how many bytes of one run are taken in a turn, over all operands.
+const TURN_BYTES: usize = 2 << 10;
+
+/// Operands may jump at the end of each row. With shorter rows, more runs at once only confuse the prefetcher.
+const SHORTEST_ROW_BYTES: usize = 4 << 10;
 
 /// A shorter run is over before the processor has started to prefetch it.
 const SHORTEST_RUN_BYTES: usize = 16 << 10;
 
-/// With a back end in `streams`, long rows of the first operand are written past the caches.
+/// With a back end in `streams`, the first operand's runs are written past the caches.
 ///
 /// # Safety
 ///
@@ -33,47 +36,42 @@ pub unsafe fn run(
     streams: Option<&'static dyn Backend>,
 ) {
     let (sizes, widest) = (body.sizes, body.sizes.into_iter().fold(1, usize::max));
-    let stream = streams.filter(|_| nest.loops[0].extent * sizes[0] >= STREAMED_ROW_BYTES).map(Stream);
-    let mut run = |panel: &Panel<OPERANDS>, width: usize| match &stream {
-        // SAFETY: the caller vouches for the first operand, and `width` is a whole row or at least a line.
-        Some(stream) => unsafe {
-            stream.run(body, origins, panel, width, &mut { Lookahead::NONE }, &mut core::iter::empty())
-        },
-        None if width >= panel.row.extent => body.run(origins, panel),
-        None => for_each_slice(origins, panel, sizes, [width, RUNS], |slice| (body.visit)(slice)),
-    };
-    let turn = (TURN_BYTES / widest.next_power_of_two()).max(LINE);
-    nest.for_each_panel(nest.start, |panel| {
-        let Some((first, runs, rest)) = cut_into_runs(panel, widest) else { return run(panel, panel.row.extent) };
-        for step in 0..first.rows.extent {
-            run(&Panel { start: first.rows.advance(first.start, step), row: first.row, rows: runs }, turn);
-        }
-        if rest.row.extent != 0 && rest.rows.extent != 0 {
-            run(&rest, rest.row.extent);
-        }
-    });
+    let mut part = nest.clone();
+    if let Some((place, steps)) = loop_to_cut(&nest.loops, widest) {
+        let runs = Loop { extent: RUNS, ..nest.loops[place].scaled([steps; OPERANDS]) };
+        part.loops[place].extent = steps;
+        let stream = streams.filter(|_| part.loops[0].extent * sizes[0] >= STREAMED_ROW_BYTES).map(Stream);
+        let turn = (TURN_BYTES / sizes.iter().sum::<usize>().next_power_of_two()).max(LINE);
+        part.for_each_panel(part.start, |&Panel { start, row, rows }| {
+            for step in 0..rows.extent {
+                let panel = &Panel { start: rows.advance(start, step), row, rows: runs };
+                match &stream {
+                    // SAFETY: the caller vouches for the first operand, and a turn is at least a line.
+                    Some(stream) => unsafe {
+                        stream.run(body, origins, panel, turn, &mut { Lookahead::NONE }, &mut core::iter::empty())
+                    },
+                    None => for_each_slice(origins, panel, sizes, [turn, RUNS], |slice| (body.visit)(slice)),
+                }
+            }
+        });
+        part.loops[place].extent = nest.loops[place].extent - RUNS * steps;
+        part.start = runs.advance(part.start, RUNS);
+    }
+    if volume(&part.loops) != 0 {
+        part.for_each_panel(part.start, |panel| body.run(origins, panel));
+    }
 }
 
-/// Cuts a long row, or else many rows, into [`RUNS`] equal parts. Returns the first part, the loop over
-/// the parts, and the few columns or rows that are left.
-fn cut_into_runs(panel: &Panel<OPERANDS>, widest: usize) -> Option<(Panel<OPERANDS>, Loop<OPERANDS>, Panel<OPERANDS>)> {
+/// The loop that divides best into [`RUNS`] long runs, and the steps in each. `None` also if the rows are short.
+fn loop_to_cut(loops: &[Loop<OPERANDS>], widest: usize) -> Option<(usize, usize)> {
     // All runs start at the same place in a line of the first operand, so that one cut of a slice suits them all.
-    let steps_in_run = |each: Loop<OPERANDS>| {
+    let cuts = loops.iter().enumerate().map(|(place, each)| {
         let period = LINE >> each.strides[0].trailing_zeros().min(LINE.ilog2());
-        each.extent / RUNS / period * period
-    };
-    let (mut first, mut rest, row_bytes) = (*panel, *panel, panel.row.extent * widest);
-    let (cut, left, step_bytes) = if steps_in_run(panel.row) * widest >= SHORTEST_RUN_BYTES {
-        (&mut first.row, &mut rest.row, widest)
-    } else {
-        (&mut first.rows, &mut rest.rows, row_bytes)
-    };
-    let steps = steps_in_run(*cut);
-    if row_bytes < TURN_BYTES || steps.saturating_mul(step_bytes) < SHORTEST_RUN_BYTES {
-        return None;
-    }
-    let runs = Loop { extent: RUNS, ..cut.scaled([steps; OPERANDS]) };
-    (cut.extent, left.extent) = (steps, left.extent - RUNS * steps);
-    rest.start = runs.advance(rest.start, RUNS);
-    Some((first, runs, rest))
+        (place, each.extent / RUNS / period * period)
+    });
+    let bytes = |elements: usize| elements.saturating_mul(widest);
+    let long = cuts.filter(|&(place, steps)| bytes(steps * volume(&loops[..place])) >= SHORTEST_RUN_BYTES);
+    // Of the loops that leave about equally little over, the outermost has the longest runs.
+    long.max_by_key(|&(place, steps)| steps.saturating_mul(8 * RUNS).div_ceil(loops[place].extent))
+        .filter(|_| bytes(loops[0].extent) >= SHORTEST_ROW_BYTES)
 }

@@ -159,7 +159,7 @@ fn maps_of_matrices_whose_cuts_move_onto_cache_lines() {
 fn maps_that_take_runs_in_turns() {
     for_each_case(12, |random| {
         let shapes =
-            [[8200 + random.below(9000), 1 + random.below(3)], [130 + random.below(200), 64 + random.below(220)]];
+            [[8200 + random.below(9000), 1 + random.below(3)], [520 + random.below(200), 20 + random.below(200)]];
         let checks =
             [check_large_matrix::<u64, u32>, check_large_matrix::<u8, u64>, check_large_matrix::<[u8; 3], u64>];
         let sides = shapes[random.below(2)];
