@@ -15,6 +15,7 @@ use super::vector::{LANE, Vector, interleave_lanes, with_registers};
 /// may be read and written, and have the size that the kernel was chosen for. The processor has its instructions.
 pub type ExchangeKernel = unsafe fn(Even, Even);
 
+/// A row this long repays a block of one lane at each end.
 const LONG_ROW_BYTES: usize = 256;
 
 /// `Narrow` is for single bytes, whose blocks have too many rows to hold in `Wide` registers.

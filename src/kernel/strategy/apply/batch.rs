@@ -105,7 +105,7 @@ impl Body<'_> {
                 row.extent <= 4 && row.steps_by(unit) && moves_only_first(&rows, unit[0] * row.extent as isize);
             if repeats { (row, rows, Stepping::Repeating) } else { (rows, row, Stepping::Any) }
         } else if let Some(stepping) = Stepping::along(&row, self.sizes) {
-            if rows.extent == 1 && row.extent * self.sizes[0] >= ALIGNED_ROW_BYTES {
+            if rows.extent == 1 && row.extent.saturating_mul(self.sizes[0]) >= ALIGNED_ROW_BYTES {
                 let head = at(start)[0].addr().wrapping_neg() % LINE / self.sizes[0];
                 let (start, row) = (at(start), Loop { extent: head, ..row });
                 (self.visit)(&Batch { start, row, rows, stepping });

@@ -57,10 +57,12 @@ impl BlockedJob<'_> {
     /// only written, and has elements of 1 to 64 bytes.
     pub unsafe fn run(mut self, body: &mut Body) {
         let collides = |k: usize| self.nest.loops.iter().any(|each| !is_spread(each.strides[k], WAYS));
-        self.machine.has_stack_to_spare = (0..OPERANDS).any(|k| self.is_staged(k) && body.sizes[k] == 1 && collides(k));
+        let is_small = (0..OPERANDS).any(|k| self.is_staged(k) && body.sizes[k] == 1 && collides(k));
+        // Only the small block leaves room for a kernel's own buffer.
+        self.machine.has_stack_to_spare = is_small;
         // SAFETY: the caller vouches for the job, and each buffer has room for its block.
         unsafe {
-            if self.machine.has_stack_to_spare {
+            if is_small {
                 with_buffer::<{ buffer_bytes(SMALL_BLOCK) }>(&mut |buffer| self.run_in(buffer, SMALL_BLOCK, body));
             } else {
                 with_buffer::<{ buffer_bytes(LARGE_BLOCK) }>(&mut |buffer| self.run_in(buffer, LARGE_BLOCK, body));
@@ -93,13 +95,13 @@ impl BlockedJob<'_> {
         }
 
         // The offset of the block that the buffer holds, for each operand that is only read.
-        let mut held = [None; OPERANDS];
+        let mut buffered = [None; OPERANDS];
         loop {
             if let Some(stream) = &stream {
                 footprints.fetch_edges(blocks.start[0], stream.0);
             }
             for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Write) {
-                if held[k].replace(blocks.start[k]) != Some(blocks.start[k]) || self.access[k] != Access::Read {
+                if buffered[k].replace(blocks.start[k]) != Some(blocks.start[k]) || self.access[k] != Access::Read {
                     // SAFETY: the block is a part of the operand, and the workplace has room for it.
                     unsafe { self.transfer(k, &blocks, &workplace, false) };
                 }
@@ -120,7 +122,7 @@ impl BlockedJob<'_> {
                 unsafe { self.transfer(k, &blocks, &workplace, true) };
             }
             match blocks.advance() {
-                Some(moved) if moved.reshaped => held = [None; OPERANDS],
+                Some(moved) if moved.reshaped => buffered = [None; OPERANDS],
                 Some(_) => {}
                 None => return,
             }

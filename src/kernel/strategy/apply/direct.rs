@@ -22,12 +22,13 @@ const SHORTEST_ROW_BYTES: usize = 4 << 10;
 /// A shorter run is over before the processor has started to prefetch it.
 const SHORTEST_RUN_BYTES: usize = 16 << 10;
 
-/// With a back end in `streams`, the first operand's runs are written past the caches.
+/// With a back end in `streams`, the runs that are taken in turns are written past the caches. Without
+/// turns, that would be slower than plain stores.
 ///
 /// # Safety
 ///
-/// The first operand has bytes, and no gaps along the nest's first loop. With `streams`, it is only
-/// written, and has elements of up to 64 bytes.
+/// No operand with bytes has a swizzle. The first has bytes, and no gaps along the nest's first loop.
+/// With `streams`, it is only written, and has elements of up to 64 bytes.
 #[inline(never)] // Keeps the buffer out of the frames of other jobs.
 pub unsafe fn run(
     body: &mut Body,

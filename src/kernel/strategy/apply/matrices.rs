@@ -67,7 +67,8 @@ pub unsafe fn try_run(
     buffer!(buffer: BUFFER_BYTES);
     let (mut stages, mut used) = (ArrayVec::<(usize, Stage), OPERANDS>::new(), 0);
     let mut staged = *panel;
-    let is_held = row.extent * sizes[0] >= HELD_ROW_BYTES && row.strides[MOVING..] == [0; OPERANDS - MOVING];
+    let is_held =
+        row.extent.saturating_mul(sizes[0]) >= HELD_ROW_BYTES && row.strides[MOVING..] == [0; OPERANDS - MOVING];
     for k in (0..if is_held { MOVING } else { OPERANDS }).filter(|&k| row.strides[k] != sizes[k] as isize) {
         let (strides, largest) = ([row.strides[k], rows.strides[k]], tiling.pieces.map(Pieces::longest));
         let mut stage = Stage::new(buffer.wrapping_add(used), sizes[k], strides, largest, rows_are_whole);
@@ -87,7 +88,7 @@ pub unsafe fn try_run(
     let is_one_row = rows_are_whole && batch.row.is_continued_by(&batch.rows);
 
     // The tile that each stage holds. A broadcast often has the same one again.
-    let mut held = [None; OPERANDS];
+    let mut buffered = [None; OPERANDS];
     for matrix in 0..volume(outer) {
         let start = offsets_at(outer, start, matrix);
         tiling.for_each(|[first_column, first_row], sides @ [width, height]| {
@@ -96,7 +97,7 @@ pub unsafe fn try_run(
             batch.start = corners;
             for &(k, ref stage) in &stages {
                 batch.start[k] = stage.start;
-                if access[k] != Access::Write && held[k].replace((corners[k], sides)) != Some((corners[k], sides)) {
+                if access[k] != Access::Write && buffered[k].replace((corners[k], sides)) != Some((corners[k], sides)) {
                     // SAFETY: the tile is a part of an operand that may be read, and the stage was made for this tiling.
                     unsafe { stage.transfer(corners[k], sides, false, machine) };
                 }

@@ -143,7 +143,8 @@ unsafe fn plan(
             if (bytes < machine.far_bytes && !streams) || body.sizes[0] == 0 {
                 return in_place(&nest, body);
             }
-            // SAFETY: the first operand is not staged, so its rows have no gaps. `streams` has checked its access and size.
+            // SAFETY: nothing is staged, so nothing is swizzled, and the first operand's rows have no gaps.
+            // `streams` has checked its access and size.
             unsafe {
                 direct::run(body, &nest, &memories.map(|memory| memory.origin), streams.then_some(machine.backend))
             }

@@ -72,7 +72,7 @@ fn price(
     let (row, outer) = loops.split_at(count);
     let (mut cost, mut staged) = (ROW_COST / volume(row), [false; OPERANDS]);
     let is_held = |k: usize| memories[k].swizzle.is_none() && row.iter().all(|each| each.strides[k] == 0);
-    let is_long = volume(row) * memories[0].size >= HELD_ROW_BYTES;
+    let is_long = volume(row).saturating_mul(memories[0].size) >= HELD_ROW_BYTES;
     let moving = if is_long && (MOVING..OPERANDS).all(is_held) { MOVING } else { OPERANDS };
     for (k, memory) in memories[..moving].iter().enumerate() {
         let follows =

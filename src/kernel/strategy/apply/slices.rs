@@ -4,8 +4,9 @@ use super::batch::{Batch, OPERANDS};
 use crate::kernel::simd::cache::LINE;
 use crate::walk::Panel;
 
-/// Calls `visit` with slices of up to `height` rows, of up to `width` elements, which fill a line of the first operand
-/// or more. A slice of a longer row ends with such a line, where the element size allows.
+/// Calls `visit` with slices of up to `height` rows, of up to `width` elements. Neither is 0, nor is the first size.
+/// A `width` that cuts the rows fills a line of the first operand or more, and the cuts fall between such lines
+/// where the element size allows.
 ///
 /// The slices share one batch, and only its starts and extents are set for each.
 #[inline(always)]

@@ -26,13 +26,13 @@ impl Drop for Stream {
 }
 
 impl Stream {
-    /// Runs `body` on the panel, on up to `width` elements of a row at a time, which fill a line or more.
-    /// Meanwhile it prefetches `ahead`, and then each of `later`.
+    /// Runs `body` on the panel, on up to `width` elements of a row at a time. Meanwhile it prefetches
+    /// `ahead`, and then each of `later`.
     ///
     /// # Safety
     ///
     /// The first operand has no gaps in its rows, may be written, and has elements of 1 to 64
-    /// bytes, each of which `body` overwrites without reading it.
+    /// bytes, each of which `body` overwrites without reading it. `width` of them fill a line or more.
     pub unsafe fn run<'a>(
         &self,
         body: &mut Body,

@@ -18,7 +18,7 @@ const STREAMS: usize = 32;
 const SHORTEST_ROW: usize = 16;
 const SHORTEST_COLUMN_BYTES: usize = 32;
 
-/// So few spans are taken as one, whose rows may then adjoin.
+/// A matrix that is no more tiles across than this is not cut that way. A tile's rows may then adjoin.
 const FEW_PIECES: usize = 3;
 
 /// So many pieces repay one more, which lets the others start on a cache line.
@@ -80,7 +80,7 @@ impl Tiling {
     }
 
     /// Small tiles, if each operand with gaps in its rows is stored transposed or repeats one value along them.
-    /// `None` also if none is transposed, or the matrix is narrow.
+    /// `None` also if none is transposed, or the matrix is narrow or scattered.
     pub fn small(
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
@@ -101,27 +101,20 @@ impl Tiling {
         let widest = sizes.into_iter().max()?;
         let is_narrow =
             row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
-        // Where a short row is continued by a third loop, a block that takes that loop too does better.
-        let is_scattered = |along: Loop<OPERANDS>, across: Loop<OPERANDS>, shortest: usize| {
-            let runs = (0..OPERANDS).filter(|&k| sizes[k] != 0 && along.strides[k] == sizes[k] as isize);
-            runs.map(|k| (along.extent * sizes[k], across.strides[k].unsigned_abs()))
-                .any(|(bytes, pitch)| bytes < shortest && pitch > 2 * bytes)
-        };
-        if transposed == 0 || is_narrow || is_scattered(row, rows, 2 * LINE) || is_scattered(rows, row, LINE) {
+        if transposed == 0
+            || is_narrow
+            || is_scattered([row, rows], sizes, 2 * LINE)
+            || is_scattered([rows, row], sizes, LINE)
+        {
             return None;
         }
 
         // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
         let follows_rows = stages_dst || in_place > transposed;
         let [followed, spanned] = swapped_unless(follows_rows, [row, rows]);
-        // How many elements the first operand that runs along a loop starts into a cache line, if all its runs start alike.
-        let shift = |along: Loop<OPERANDS>, across: Loop<OPERANDS>| {
-            let runs_along =
-                |&k: &usize| sizes[k] != 0 && along.strides[k] == sizes[k] as isize && across.strides[k] != 0;
-            let k = (0..OPERANDS).find(runs_along).filter(|&k| across.strides[k] % (LINE / 2) as isize == 0)?;
-            Some(origins[k].wrapping_offset(start[k]).addr() % LINE / sizes[k])
-        };
-        let (followed_shift, span_shift) = (shift(followed, spanned), shift(spanned, followed));
+        let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));
+        let [followed_shift, span_shift] =
+            [[followed, spanned], [spanned, followed]].map(|loops| shift_in_line(loops, sizes, corners));
 
         // A tile is long in the followed direction. Its span the other way is a few cache lines.
         let span = match (stages_dst, follows_rows) {
@@ -155,6 +148,31 @@ impl Tiling {
             }
         }
     }
+}
+
+/// The operands that have no gaps along this loop.
+fn running_along(each: Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> impl Iterator<Item = usize> {
+    (0..OPERANDS).filter(move |&k| sizes[k] != 0 && each.strides[k] == sizes[k] as isize)
+}
+
+/// Whether some operand has runs of under `shortest` bytes, which lie far apart. A third loop
+/// usually continues them, and a block can take that loop too.
+fn is_scattered([along, across]: [Loop<OPERANDS>; 2], sizes: [usize; OPERANDS], shortest: usize) -> bool {
+    running_along(along, sizes).any(|k| {
+        let bytes = along.extent * sizes[k];
+        bytes < shortest && across.strides[k].unsigned_abs() > 2 * bytes
+    })
+}
+
+/// How many elements into a cache line the first operand that runs `along` starts, if all its runs
+/// start at the same place in a register. `corners` are the operands' first elements.
+fn shift_in_line(
+    [along, across]: [Loop<OPERANDS>; 2],
+    sizes: [usize; OPERANDS],
+    corners: [*mut u8; OPERANDS],
+) -> Option<usize> {
+    let k = running_along(along, sizes).find(|&k| across.strides[k] != 0)?;
+    across.strides[k].unsigned_abs().is_multiple_of(LINE / 2).then(|| corners[k].addr() % LINE / sizes[k])
 }
 
 fn swapped_unless<T>(keep: bool, [a, b]: [T; 2]) -> [T; 2] {

@@ -25,12 +25,11 @@ pub fn suits(len: usize, rows: Loop<2>, size: usize) -> bool {
     }
 }
 
-/// Adds all of each row to one total. The totals' stride comes first, and is 0 or the first of the `sizes`,
-/// which are those of a total and of an element.
+/// Adds all of each row to one total. The totals' stride comes first, and so does their size.
 ///
 /// # Safety
 ///
-/// That of [`Reducer`]'s methods: the totals are initialised, and each row has `len` elements with no gaps.
+/// That of [`Reducer`]'s methods: each step of `rows` leads to an initialised total, and to `len` elements with no gaps.
 #[inline]
 pub unsafe fn add_each_row(
     reducer: &mut dyn Reducer,

@@ -53,7 +53,8 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
             out.push(Loop { extent, strides: [stride, (len * dst.size) as isize] });
             len *= extent;
         }
-        // Where the destination has them so too, they are added up there. Many passes are faster in the aligned room.
+        // Totals that have no gaps in the destination either are added up there, which saves a copy. That does
+        // not pay for many passes over them, since the destination may not be aligned.
         let is_dense = out.loops.iter().all(|each| each.strides[0] == each.strides[1]);
         let in_place =
             is_dense && lanes == 1 && dst.swizzle.is_none() && (way == Way::Along || addends <= plan::MOST_ROWS);
