@@ -13,7 +13,7 @@ use crate::walk::block::BLOCK_LOOPS;
 use crate::walk::{Loop, Nest, offsets_at, volume};
 
 /// The most runs that are prefetched for a block, over all operands.
-const MOST_RUNS: usize = 768;
+const MOST_RUNS: usize = 512;
 
 /// The memory of each operand in a whole block. The first operand is the streamed one.
 pub struct Footprints {

@@ -18,7 +18,7 @@ use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
 
 /// Bytes of staged elements in a block; or of all its elements, if none are staged.
 const LARGE_BLOCK: usize = 64 << 10;
-/// The same where single bytes are staged from colliding rows. Their kernel has a buffer of its own, and both are on the stack.
+/// The same where the copy that stages an operand has a buffer of its own, since both are on the stack.
 const SMALL_BLOCK: usize = 32 << 10;
 
 /// Rows whose length is a multiple of this would evict one another, and get a line of padding.
@@ -56,9 +56,8 @@ impl BlockedJob<'_> {
     /// chosen for it, and each swizzled operand is staged. With `streams`, the first operand is
     /// only written, and has elements of 1 to 64 bytes.
     pub unsafe fn run(mut self, body: &mut Body) {
-        let collides = |k: usize| self.nest.loops.iter().any(|each| !is_spread(each.strides[k], WAYS));
-        let is_small = (0..OPERANDS).any(|k| self.is_staged(k) && body.sizes[k] == 1 && collides(k));
-        // Only the small block leaves room for a kernel's own buffer.
+        let is_small = (0..OPERANDS).any(|k| self.is_staged(k) && self.may_need_own_buffer(k));
+        // Only the small block leaves room for a copy's own buffer.
         self.machine.has_stack_to_spare = is_small;
         // SAFETY: the caller vouches for the job, and each buffer has room for its block.
         unsafe {
@@ -131,6 +130,14 @@ impl BlockedJob<'_> {
 
     fn is_staged(&self, operand: usize) -> bool {
         self.rows.is_some_and(|rows| rows.staged[operand])
+    }
+
+    /// Whether the copy of an operand's block may have a buffer: for single bytes in colliding rows, or to write around gaps.
+    fn may_need_own_buffer(&self, k: usize) -> bool {
+        let (loops, size) = (&self.nest.loops, self.memories[k].size);
+        let span = || loops.iter().map(|each| (each.extent - 1) * each.strides[k].unsigned_abs()).sum::<usize>() + size;
+        (size == 1 && loops.iter().any(|each| !is_spread(each.strides[k], WAYS)))
+            || (self.access[k] != Access::Read && span() > footprint(loops, k) * size)
     }
 
     fn row_loops(&self) -> usize {

@@ -114,10 +114,9 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         // SAFETY: `shuffled` is a plan for the valid `job`.
         return unsafe { shuffled.copy() };
     }
+    let packing = Machine { has_stack_to_spare: false, ..machine.within_caches() };
     // SAFETY: `job` is valid, and `copy_job` carries out any valid part that `gapped` gives it.
-    if unsafe {
-        repeated::try_copy(&mut job) || gapped::try_copy(&job, &|part| copy_job(part, machine.within_caches()))
-    } {
+    if unsafe { repeated::try_copy(&mut job) || gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
         return;
     }
     if suits_lines(&job, machine) {
