@@ -1,6 +1,7 @@
 //! Giving each row one total, by whichever of a reducer's loops suits the rows' length and number.
 
-use super::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
+use super::cascade::Cascade;
+use super::reducer::{LANES, LONGEST_ROW, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
 /// Shorter rows have too few elements to repay adding up a vector's lanes.
@@ -75,5 +76,24 @@ pub unsafe fn add_lone_row(
             reducer.add_in_turns(total, row, part, [0, (part * size) as isize], Loop::ONCE);
         }
         reducer.add_row(total, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
+    }
+}
+
+/// Adds any number of elements of `size` bytes to the cascade's one total, a piece of each quarter at a time.
+///
+/// # Safety
+///
+/// The cascade is fit for [`Cascade::expect`], and the row has no gaps.
+pub unsafe fn add_long_row(reducer: &mut dyn Reducer, cascade: &mut Cascade, row: *const u8, size: usize, len: usize) {
+    let part = len / (ROWS_IN_TURNS * LANES) * LANES;
+    // SAFETY: the pieces make up each part, and the parts and the rest make up the row.
+    unsafe {
+        for done in (0..part).step_by(LONGEST_ROW) {
+            let (piece, apart) = (LONGEST_ROW.min(part - done), [0, (part * size) as isize]);
+            cascade.expect(ROWS_IN_TURNS, reducer);
+            reducer.add_in_turns(cascade.totals, row.add(done * size), piece, apart, Loop::ONCE);
+        }
+        cascade.expect(1, reducer);
+        reducer.add_row(cascade.totals, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
     }
 }

@@ -20,7 +20,7 @@ pub use along::add_lone_row;
 use cascade::Cascade;
 pub use plan::is_kept;
 use plan::{Plan, ROWS_AT_ONCE, STAGED_BYTES, Way};
-use reducer::Reducer;
+use reducer::{LONGEST_ROW, Reducer};
 
 /// Overwrites each element of `dst` with the total of those elements of `src` that the nest pairs
 /// with it. The nest is in the source's order, and its strides count bytes.
@@ -102,6 +102,10 @@ impl Reduction<'_> {
         let (totals, size) = (self.cascade.totals, self.dst.size);
         let Way::Across { front, lanes, staged } = way else {
             let (src, len, mut rows) = (self.src.address(blocks.start[1]), blocks.extents[0], inside(1));
+            if len > LONGEST_ROW {
+                // SAFETY: the plan found a row without gaps, and left so long a one alone in its block.
+                return unsafe { along::add_long_row(self.reducer, &mut self.cascade, src, self.src.size, len) };
+            }
             rows.strides[0] = if is_kept(&rows) { size as isize } else { 0 };
             // SAFETY: the plan found rows without gaps, and the cascade has a total for each that is kept.
             return unsafe {

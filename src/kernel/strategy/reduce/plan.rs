@@ -62,8 +62,10 @@ impl Plan {
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
 
         let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, src.size) {
-            extents[0] = first.extent.min(LONGEST_ROW);
-            extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
+            extents[0] = first.extent;
+            if first.extent <= LONGEST_ROW {
+                extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
+            }
             Way::Along
         } else if is_dense
             && is_kept(&first)

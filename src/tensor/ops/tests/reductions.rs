@@ -62,7 +62,7 @@ fn sums() {
 #[test]
 fn long_rows() {
     for_each_case(12, |random| {
-        let (len, rows) = (2049 + random.below(70_000), 1 + random.below(6));
+        let (len, rows) = ([2049, 131_000][random.below(2)] + random.below(40_000), 1 + random.below(6));
         let data: Vec<u32> = (0..(len + 3) * rows).map(|_| random.next() as u32 >> 8).collect();
         let src = View::new(&data, Layout::new((len, rows), (1_usize, len + 3))).unwrap();
         let expected: Vec<u64> =
