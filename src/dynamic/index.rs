@@ -112,12 +112,17 @@ impl Iterator for Odometer {
 
     #[inline]
     fn next(&mut self) -> Option<isize> {
-        self.counter.next(&mut self.digits, |place| self.leaves[place])
+        self.counter.next(|| flat::carry(&mut self.digits, &self.leaves))
     }
 
     fn nth(&mut self, skipped: usize) -> Option<isize> {
         self.counter.skip(skipped, &mut self.digits, &self.leaves);
         self.next()
+    }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, isize) -> A>(mut self, state: A, f: F) -> A {
+        self.counter.fold(|| flat::carry(&mut self.digits, &self.leaves), state, f)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -21,7 +21,7 @@ pub use coalesce::*;
 pub use compact::*;
 pub use complement::*;
 pub use compose::*;
-pub use counter::Counter;
+pub use counter::{Boundary, Counter, NextRun, carry};
 pub use fit::*;
 pub use injective::*;
 pub use inverse::*;

@@ -1,7 +1,7 @@
 //! Iteration without division.
 
 use super::{IsLayout, NodeOf};
-use crate::flat::Counter;
+use crate::flat::{Boundary, Counter, NextRun, carry};
 use crate::meta::{Array, ArrayOf, Count, Node};
 use core::iter::FusedIterator;
 
@@ -11,14 +11,27 @@ use core::iter::FusedIterator;
 #[derive(Clone)]
 pub struct Offsets<L: IsLayout> {
     layout: L,
-    digits: ArrayOf<usize, Count<NodeOf<L>>>,
+    digits: Digits<L>,
     counter: Counter,
+    boundary: Boundary,
+}
+
+type Digits<L> = ArrayOf<usize, Count<NodeOf<L>>>;
+
+/// It works on a copy, since an iterator's fields stay in registers only if none is indexed by a variable.
+#[inline(always)]
+fn carry_in<L: IsLayout>(digits: &mut Digits<L>, layout: &L) -> NextRun {
+    let mut copy = *digits;
+    let run = carry(copy.slice_mut(), layout.node().leaves().slice());
+    *digits = copy;
+    run
 }
 
 impl<L: IsLayout> Offsets<L> {
     #[inline]
     pub(super) fn new(layout: L) -> Self {
-        Self { layout, digits: Array::filled(0), counter: Counter::new(layout.node().leaves().slice()) }
+        let counter = Counter::new(layout.node().leaves().slice());
+        Self { layout, digits: Array::filled(0), boundary: Boundary::NONE, counter }
     }
 }
 
@@ -27,12 +40,17 @@ impl<L: IsLayout> Iterator for Offsets<L> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<isize> {
-        self.counter.next(self.digits.slice_mut(), |place| self.layout.node().leaves().slice()[place])
+        self.counter.next_in_two_loops(
+            &mut self.boundary,
+            #[inline(always)]
+            || carry_in(&mut self.digits, &self.layout),
+        )
     }
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<isize> {
         self.counter.skip(skipped, self.digits.slice_mut(), self.layout.node().leaves().slice());
+        self.boundary = self.counter.boundary(0);
         self.next()
     }
 
@@ -42,14 +60,11 @@ impl<L: IsLayout> Iterator for Offsets<L> {
     }
 
     #[inline]
-    fn fold<A, F: FnMut(A, isize) -> A>(mut self, mut state: A, mut f: F) -> A {
+    fn fold<A, F: FnMut(A, isize) -> A>(mut self, state: A, mut f: F) -> A {
         if self.len() != 0 && self.len() == self.layout.size() {
             return self.layout.node().fold_offsets(0, state, &mut f);
         }
-        for offset in &mut self {
-            state = f(state, offset);
-        }
-        state
+        self.counter.fold(|| carry_in(&mut self.digits, &self.layout), state, f)
     }
 }
 

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
+
+static ASSEMBLY: LazyLock<String> = LazyLock::new(assembly);
 
 /// Builds `probe.rs` in release mode, as a crate of its own.
 fn assembly() -> String {
@@ -44,14 +47,22 @@ fn instructions<'a>(assembly: &'a str, name: &str) -> Vec<&'a str> {
 
 #[test]
 fn indexing_compiles_to_the_hand_written_instructions() {
-    let assembly = assembly();
     for case in ["nested", "divided", "mixed", "view", "rows"] {
-        let ours = instructions(&assembly, &format!("{case}_by_strida"));
-        let by_hand = instructions(&assembly, &format!("{case}_by_hand"));
+        let ours = instructions(&ASSEMBLY, &format!("{case}_by_strida"));
+        let by_hand = instructions(&ASSEMBLY, &format!("{case}_by_hand"));
         assert!((2..20).contains(&by_hand.len()), "{case}: found {by_hand:?}");
         assert!(ours.len() <= by_hand.len(), "{case}: {ours:?} against {by_hand:?}");
         if case == "nested" {
             assert_eq!(ours, by_hand);
         }
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_for_loop_over_padded_columns_is_vectorised() {
+    for case in ["total_of_columns", "total_of_planes"] {
+        let ours = instructions(&ASSEMBLY, case);
+        assert!(ours.iter().any(|mnemonic| mnemonic.ends_with("paddd")), "{case}: {ours:?}");
     }
 }

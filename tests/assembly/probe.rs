@@ -1,4 +1,4 @@
-//! Pairs of functions that must compile to the same instructions.
+//! Pairs of functions that must compile to the same instructions, and loops that must be vectorised.
 
 use strida::prelude::*;
 
@@ -50,4 +50,24 @@ pub fn rows_by_strida(data: &[[u16; 1920]; 1080], i: usize, j: usize) -> u16 {
 #[unsafe(no_mangle)]
 pub fn rows_by_hand(data: &[[u16; 1920]; 1080], i: usize, j: usize) -> u16 {
     data[i % 1024][j % 1024]
+}
+
+// The layouts are static, since a view that might have no gaps gets a vectorised loop for that case anyway.
+#[unsafe(no_mangle)]
+pub fn total_of_columns(view: View<u32, Layout![(300, 200):(1, 308)]>) -> u32 {
+    total(view.iter())
+}
+
+#[unsafe(no_mangle)]
+pub fn total_of_planes(view: View<u32, Layout![(300, 20, 10):(1, 308, 7000)]>) -> u32 {
+    total(view.iter())
+}
+
+#[inline(always)]
+fn total<'a>(elements: impl Iterator<Item = &'a u32>) -> u32 {
+    let mut total = 0;
+    for element in elements {
+        total += element;
+    }
+    total
 }
