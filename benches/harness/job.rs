@@ -16,6 +16,7 @@ type Run<'a, T> = Box<dyn FnMut(&mut [T]) + 'a>;
 pub struct Job<'a, T> {
     name: String,
     target: Option<f64>,
+    rounds: usize,
     expected: Vec<T>,
     baseline: Option<Run<'a, T>>,
     contenders: Vec<(&'static str, Run<'a, T>)>,
@@ -37,12 +38,18 @@ pub struct Outcome {
 impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
     /// Every contender must turn a buffer of default values into `expected`.
     pub fn new(name: impl Into<String>, expected: Vec<T>) -> Self {
-        Self { name: name.into(), target: None, expected, baseline: None, contenders: Vec::new(), floors: Vec::new() }
+        let (contenders, floors) = (Vec::new(), Vec::new());
+        Self { name: name.into(), target: None, rounds: MIN_ROUNDS, expected, baseline: None, contenders, floors }
     }
 
     pub fn target(mut self, ratio: impl Into<Option<f64>>) -> Self {
         self.target = ratio.into();
         self
+    }
+
+    /// At least this many rounds, for slow contenders that are close.
+    pub fn rounds(self, rounds: usize) -> Self {
+        Self { rounds, ..self }
     }
 
     /// What the times are divided by. Its output is not checked, since it may do a simpler job.
@@ -81,7 +88,7 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
         let mut best_baseline = f64::INFINITY;
         let mut best = vec![f64::INFINITY; self.contenders.len()];
         let (start, mut rounds) = (Instant::now(), 0);
-        while rounds < MIN_ROUNDS || start.elapsed() < JOB_TIME {
+        while rounds < self.rounds || start.elapsed() < JOB_TIME {
             best_baseline = best_baseline.min(sample(&mut baseline, &mut out));
             // Whoever follows the baseline finds its data in a shared cache for several runs, so the order alternates.
             for turn in 0..best.len() {

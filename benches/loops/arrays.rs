@@ -116,6 +116,8 @@ fn products() {
 
 fn attention() {
     let mut table = Table::new("The attention example", "ndarray", &["strida"]);
+    // Once it has freed a large block, glibc keeps freed memory. Until then, which side pays for fresh pages is luck.
+    drop(black_box(Vec::<u8>::with_capacity(30 << 20)));
     for side in [224, 448] {
         let name = format!("attention over {side}×{side} pixels");
         if !selected(&name) {
@@ -129,6 +131,7 @@ fn attention() {
         assert!(ours().into_vec().iter().zip(&theirs()).all(|(ours, theirs)| (ours - theirs).abs() < 1e-3));
         let job = Job::new(name, vec![0.0])
             .target(1.0)
+            .rounds(20_000 / side)
             .baseline(|out| out[0] = black_box(theirs())[(0, 0)])
             .floor("strida", |out| out[0] = black_box(ours())[(0, 0)]);
         table.row(&job.run());

@@ -39,6 +39,7 @@ impl Counter {
     }
 
     #[inline(always)]
+    #[cfg(feature = "alloc")]
     pub fn next(&mut self, carry: impl FnOnce() -> NextRun) -> Option<isize> {
         if self.left_in_run == 0 {
             if self.is_one_run || self.after_run == 0 {

@@ -84,3 +84,15 @@ fn a_mismatch_is_refused_before_anything_is_written() {
     assert!(c.try_gemm(factor([2, 4]), factor([2, 4])).is_err());
     assert_eq!(c.into_vec(), [0; 6]);
 }
+
+#[test]
+fn a_product_of_many_pages_is_added_to() {
+    let (m, n) = (300_usize, 1100_usize);
+    for strides in [(n as isize, 1), (-1, m as isize + 5), (2, -2 * m as isize)] {
+        let layout = Layout::new((m, n), strides);
+        let mut c = HeapTensor::from_vec(vec![0.1_f32; 2 * m * n], layout).unwrap();
+        let factor = |rows: usize| View::new(&[2.0], Layout::new((rows, 1_usize), (0_usize, 0_usize))).unwrap();
+        c.gemm(factor(m), factor(n));
+        assert!(c.iter().all(|&x| x == 4.1), "{layout}");
+    }
+}

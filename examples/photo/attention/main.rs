@@ -50,7 +50,7 @@ fn it_agrees_with_ndarray() {
 #[test]
 fn its_exp_is_close() {
     for x in (0..8000).map(|k| k as f32 / -100.0) {
-        assert!((model::exp(x) / x.exp() - 1.0).abs() < 2e-5, "at {x}");
+        assert!((model::exp(x, f32::mul_add) / x.exp() - 1.0).abs() < 2e-5, "at {x}");
     }
-    assert!(model::exp(f32::MIN) < 1e-37);
+    assert!(model::exp(f32::MIN, f32::mul_add) < 1e-37);
 }

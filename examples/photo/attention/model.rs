@@ -39,14 +39,16 @@ pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]:
     let query_heads = rearrange!(queries, t (h d) -> h t d, h = {HEADS});
     let key_heads = rearrange!(keys, s (h d) -> h s d, h = {HEADS});
     let value_heads = rearrange!(values, s (h d) -> h d s, h = {HEADS});
-    let mut outputs = rearrange!(mixed.view_mut(), t (h d) -> h t d, h = {HEADS});
+    let mut outputs = rearrange!(mixed.view_mut(), t (h d) -> h d t, h = {HEADS});
     let inputs = query_heads.along(shape!(0)).zip(key_heads.along(shape!(0))).zip(value_heads.along(shape!(0)));
     let mut scores = Matrix::new(row_major((count, count)));
     for (mut output, ((queries, keys), values)) in outputs.along_mut(shape!(0)).zip(inputs) {
         scores.clear();
-        scores.gemm(queries, keys);
-        softmax(&mut scores, ((WIDTH / HEADS) as f32).sqrt().recip());
-        output.gemm(&scores, values);
+        scores.gemm(keys, queries);
+        let totals = exponentiate(&mut scores, ((WIDTH / HEADS) as f32).sqrt().recip());
+        output.gemm(values, rearrange!(scores.view(), s t -> t s));
+        // The softmax's division comes last, since there are fewer outputs than scores.
+        output.zip_with(totals.view().broadcast_to(output.shape()), |mixture, total| *mixture /= total);
     }
     let mut result = values;
     result.clear();
@@ -54,25 +56,28 @@ pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]:
     Ok(result)
 }
 
-/// Turns each row, times `sharpness`, into weights whose sum is 1.
-fn softmax(scores: &mut Matrix, sharpness: f32) {
-    let maxima = scores.reduce_along(shape!(1), f32::MIN, |score| score, f32::max);
-    for (mut row, maximum) in scores.lanes_mut(shape!(1)).zip(&maxima) {
-        row.map_in_place(|score| *score = exp((*score - maximum) * sharpness));
-        let share = row.sum().recip();
-        row.map_in_place(|weight| *weight *= share);
-    }
+/// The softmax of each column times `sharpness`, but for its division by the column's total. Returns those totals.
+fn exponentiate(scores: &mut Matrix, sharpness: f32) -> HeapTensor<f32, Rows<1>> {
+    let maxima = scores.reduce_along(shape!(0), f32::MIN, |score| score, f32::max);
+    let maxima = maxima.view().broadcast_to(scores.shape());
+    scores.zip_with(maxima, |score, maximum| *score = exp((*score - maximum) * sharpness, f32::mul_add));
+    scores.reduce_along(shape!(0), 0.0, |weight| weight, |a, b| a + b)
 }
 
 /// `eˣ` for `x` up to 0, to about one part in 10⁵. Unlike `f32::exp` it is no call, so its loop is vectorised.
+///
+/// `mul_add` gives `a * b + c`. `f32::mul_add` is one instruction in strida's loops, which are compiled for the processor
+/// at hand. Elsewhere in a default build for x86, it is a call.
 #[inline(always)]
-pub fn exp(x: f32) -> f32 {
+pub fn exp(x: f32, mul_add: impl Fn(f32, f32, f32) -> f32) -> f32 {
     // Adding this rounds to an integer, and leaves that plus an exponent's bias in the lowest bits.
     const ROUND: f32 = (3 << 22) as f32 + 127.0;
-    let x = x.max(-87.0);
-    let rounded = x * LOG2_E + ROUND;
-    let rest = x - (rounded - ROUND) * LN_2;
-    let series = [24.0, 6.0, 2.0, 1.0, 1.0].iter().fold(1.0 / 120.0, |sum, factorial| sum * rest + 1.0 / factorial);
+    let x = if x < -87.0 { -87.0 } else { x };
+    let rounded = mul_add(x, LOG2_E, ROUND);
+    let rest = mul_add(rounded - ROUND, -LN_2, x);
+    // Taylor's series, in pairs of terms that need not wait for one another.
+    let [low, middle, high] = [1.0 + rest, mul_add(rest, 1.0 / 6.0, 0.5), mul_add(rest, 1.0 / 120.0, 1.0 / 24.0)];
+    let series = mul_add(rest * rest, mul_add(rest * rest, high, middle), low);
     series * f32::from_bits(rounded.to_bits() << 23)
 }
 

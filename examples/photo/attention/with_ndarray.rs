@@ -21,13 +21,14 @@ pub fn attend(photo: ArrayView3<u8>, [to_query, to_key, to_value, to_result]: [A
     let (depth, mut mixed, mut scores) = (WIDTH / HEADS, tokens, Array2::zeros((count, count)));
     for head in 0..HEADS {
         let part = s![.., head * depth..(head + 1) * depth];
-        general_mat_mul((depth as f32).sqrt().recip(), &queries.slice(part), &keys.slice(part).t(), 0.0, &mut scores);
-        for mut row in scores.axis_iter_mut(Axis(0)) {
-            let maximum = row.fold(f32::MIN, |maximum, &score| maximum.max(score));
-            row.mapv_inplace(|score| exp(score - maximum));
-            row *= row.sum().recip();
-        }
-        general_mat_mul(1.0, &scores, &values.slice(part), 0.0, &mut mixed.slice_mut(part));
+        general_mat_mul((depth as f32).sqrt().recip(), &keys.slice(part), &queries.slice(part).t(), 0.0, &mut scores);
+        let maxima = scores.fold_axis(Axis(0), f32::MIN, |maximum, &score| maximum.max(score));
+        Zip::from(&mut scores)
+            .and_broadcast(&maxima)
+            .for_each(|score, maximum| *score = exp(*score - maximum, |a, b, c| a * b + c));
+        let (totals, mut output) = (scores.sum_axis(Axis(0)), mixed.slice_mut(part));
+        general_mat_mul(1.0, &scores.t(), &values.slice(part), 0.0, &mut output);
+        Zip::from(output.rows_mut()).and(&totals).for_each(|mut row, total| row *= total.recip());
     }
     let mut result = values;
     general_mat_mul(1.0, &mixed, &to_result.t(), 0.0, &mut result);

@@ -4,6 +4,7 @@ use crate::dynamic::PerLeaf;
 use crate::flat::{self, FlatLeaf, Merge};
 use alloc::vec::Vec;
 use core::any::TypeId;
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// One matrix of a product, whose elements may be read, and if it is the product, written.
 pub struct ErasedMatrix<'a, T> {
@@ -62,10 +63,35 @@ unsafe fn accumulate<T: Copy + From<u8>>(
     unsafe {
         let ((a, a_m, a_k), (b, b_n, b_k)) = (a.strided(&mut in_a), b.strided(&mut in_b));
         let (product, c_m, c_n) = c.strided(&mut in_c);
+        claim_pages(product, [(m, c_m), (n, c_n)]);
         kernel(m, k, n, T::from(1), a, a_m, a_k, b, b_k, b_n, T::from(1), product, c_m, c_n);
         if !in_c.is_empty() {
             c.transfer(in_c.as_mut_ptr(), true);
         }
+    }
+}
+
+/// Writes to about one element in each page of a large matrix, and changes none. A page of a new tensor
+/// that is read first, as the product's are, costs the system two faults and not one.
+///
+/// # Safety
+///
+/// The matrix has these extents and strides, and its elements are floats that may be read and written.
+unsafe fn claim_pages<T>(origin: *mut T, mut modes: [(usize, isize); 2]) {
+    const PAGE: usize = 4 << 10;
+    if modes[0].0 * modes[1].0 * size_of::<T>() < 32 * PAGE {
+        return;
+    }
+    modes.sort_by_key(|(_, stride)| stride.unsigned_abs());
+    let [inner, outer] = modes.map(|(extent, stride)| {
+        let steps = PAGE / (stride.unsigned_abs() * size_of::<T>()).clamp(1, PAGE);
+        (0..extent).step_by(steps).map(move |index| index as isize * stride)
+    });
+    for offset in outer.flat_map(|outer| inner.clone().map(move |inner| outer + inner)) {
+        // SAFETY: this is the first byte of an element, which nothing else is using.
+        let byte = unsafe { AtomicU8::from_ptr(origin.offset(offset).cast()) };
+        // Only an atomic exchange writes without reading first.
+        byte.store(byte.swap(0, Relaxed), Relaxed);
     }
 }
 
