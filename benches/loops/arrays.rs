@@ -49,11 +49,10 @@ fn dynamic_indexing() {
 }
 
 /// The recipe of the manual.
-fn transpose(mut square: ViewMut<f32, Rows<2>>) {
+fn transpose(mut square: ViewMut<f32, Rows<2>>, room: &mut [f32; 64 * 64]) {
     let side = square.shape().0;
-    if side <= 48 {
-        let mut room = [0.0; 48 * 48];
-        let mut turned = ViewMut::new(&mut room, row_major((side, side))).unwrap();
+    if side <= 64 {
+        let mut turned = ViewMut::new(room, row_major((side, side))).unwrap();
         turned.copy_from(square.view().select(shape!(1, 0)));
         return square.copy_from(turned.view());
     }
@@ -61,25 +60,25 @@ fn transpose(mut square: ViewMut<f32, Rows<2>>) {
     let (top, bottom) = square.split_at::<0>(half);
     let ((first, mut above), (below, last)) = (top.split_at::<1>(half), bottom.split_at::<1>(half));
     above.swap_with(below.select(shape!(1, 0)));
-    transpose(first);
-    transpose(last);
+    transpose(first, room);
+    transpose(last, room);
 }
 
 fn in_place() {
     let mut table = Table::new("Swaps", "memcpy", &["strida", "ndarray"]);
-    for n in [500, 1024, 1500, 4000] {
+    for n in [500, 512, 1023, 1024, 1500, 4000] {
         let name = format!("transpose {n}² in place, `f32`");
         if !selected(&name) {
             continue;
         }
         let src = &buffer(n * n, |k| k as f32);
         let mut checked = src.clone();
-        transpose(ViewMut::new(&mut checked, row_major((n, n))).unwrap());
+        transpose(ViewMut::new(&mut checked, row_major((n, n))).unwrap(), &mut [0.0; 64 * 64]);
         assert!(View::new(&checked, col_major((n, n))).unwrap() == View::new(src, row_major((n, n))).unwrap());
         let job = Job::new(name, src.clone())
             .target(2.0)
             .baseline(|out| out.copy_from_slice(src))
-            .floor("strida", |out| transpose(ViewMut::new(out, row_major((n, n))).unwrap()))
+            .floor("strida", |out| transpose(ViewMut::new(out, row_major((n, n))).unwrap(), &mut [0.0; 64 * 64]))
             .floor("ndarray", |out| {
                 let mut square = ArrayViewMut2::from_shape((n, n), out).unwrap();
                 for k in 0..n {
