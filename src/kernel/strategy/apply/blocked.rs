@@ -29,11 +29,16 @@ const fn buffer_bytes(block_bytes: usize) -> usize {
     block_bytes + block_bytes / 8 + OPERANDS * LINE
 }
 
+/// A streamed job whose rows each lie in another page is done in strips of at most this many. Each page is then
+/// used again before the processor has forgotten its address.
+const STRIP_ROWS: usize = 2048;
+const PAGE: usize = 4 << 10;
+
 /// A run of this many bytes is read or written about as fast as a longer one.
 const LONG_RUN: usize = 512;
 
 pub struct BlockedJob<'a> {
-    pub nest: &'a Nest<OPERANDS>,
+    pub nest: &'a mut Nest<OPERANDS>,
     pub memories: &'a [Memory; OPERANDS],
     pub access: &'a [Access; OPERANDS],
     /// With `None`, nothing is staged, and the closure follows the operands' own strides.
@@ -59,30 +64,48 @@ impl BlockedJob<'_> {
         let is_small = (0..OPERANDS).any(|k| self.is_staged(k) && self.may_need_own_buffer(k));
         // Only the small block leaves room for a copy's own buffer.
         self.machine.has_stack_to_spare = is_small;
-        // SAFETY: the caller vouches for the job, and each buffer has room for its block.
-        unsafe {
-            if is_small {
-                with_buffer::<{ buffer_bytes(SMALL_BLOCK) }>(&mut |buffer| self.run_in(buffer, SMALL_BLOCK, body));
-            } else {
-                with_buffer::<{ buffer_bytes(LARGE_BLOCK) }>(&mut |buffer| self.run_in(buffer, LARGE_BLOCK, body));
+
+        let followed = self.followed();
+        let place =
+            (0..self.nest.loops.len()).min_by_key(|&place| self.nest.loops[place].rank_in(followed)).unwrap_or(0);
+        let (start, whole) = (self.nest.start, self.nest.loops[place]);
+        let spans_pages = self.streams && place >= self.row_loops() && whole.strides[0].unsigned_abs() >= PAGE;
+        let strips = if spans_pages { whole.extent.div_ceil(STRIP_ROWS) } else { 1 };
+        let height = whole.extent.div_ceil(strips);
+        for first in (0..whole.extent).step_by(height) {
+            self.nest.start = whole.advance(start, first);
+            self.nest.loops[place].extent = height.min(whole.extent - first);
+            // SAFETY: the caller vouches for the job, of which this strip has whole rows. Each buffer has room for its block.
+            unsafe {
+                if is_small {
+                    with_buffer::<{ buffer_bytes(SMALL_BLOCK) }>(&mut |at| {
+                        self.run_in(at, SMALL_BLOCK, followed, body)
+                    });
+                } else {
+                    with_buffer::<{ buffer_bytes(LARGE_BLOCK) }>(&mut |at| {
+                        self.run_in(at, LARGE_BLOCK, followed, body)
+                    });
+                }
             }
         }
+    }
+
+    /// The operand whose runs consecutive blocks continue. That is the largest in place, so that the processor's prefetcher
+    /// keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged operand.
+    fn followed(&self) -> usize {
+        let follows_staged = self.streams && self.rows.is_some();
+        let bytes = |k: usize| footprint(&self.nest.loops, k) * self.memories[k].size;
+        (0..OPERANDS).max_by_key(|&k| (self.is_staged(k) == follows_staged).then(|| bytes(k))).unwrap_or(0)
     }
 
     /// # Safety
     ///
     /// The job is fit for [`run`](Self::run). The buffer starts on a cache line, and has `buffer_bytes(block_bytes)`.
     #[inline(never)]
-    unsafe fn run_in(&self, buffer: *mut u8, block_bytes: usize, body: &mut Body) {
-        let Nest { loops, start } = self.nest;
+    unsafe fn run_in(&self, buffer: *mut u8, block_bytes: usize, followed: usize, body: &mut Body) {
+        let Nest { loops, start } = &*self.nest;
         let extents = self.block_extents(block_bytes);
         let workplace = self.lay_out(&extents, buffer, buffer_bytes(block_bytes));
-
-        // Consecutive blocks continue the runs of the largest operand in place, so that the processor's prefetcher
-        // keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged operand.
-        let follows_staged = self.streams && self.rows.is_some();
-        let traffic = |&k: &usize| (self.is_staged(k) == follows_staged).then(|| footprint(loops, k) * body.sizes[k]);
-        let followed = (0..OPERANDS).max_by_key(traffic).unwrap_or(0);
         let mut blocks = Blocks::new(loops, *start, &extents, |each| each.rank_in(followed));
         let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
         let streams = self.streams && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;

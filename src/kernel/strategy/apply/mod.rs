@@ -159,7 +159,7 @@ unsafe fn plan(
         _ => {
             // SAFETY: the nest is a share of the caller's operands and has a loop, and `choose`
             // stages each swizzled one. `streams` has checked the first operand's access and size.
-            unsafe { blocked::BlockedJob { nest: &nest, memories, access, rows, streams, machine }.run(body) }
+            unsafe { blocked::BlockedJob { nest: &mut nest, memories, access, rows, streams, machine }.run(body) }
         }
     }
 }

@@ -117,11 +117,24 @@ fn maps_of_matrices_with_several_tiles() {
     });
 }
 
-/// The destination is padded to a pitch of a few or many bytes, and starts anywhere in a cache line.
-fn check_large_matrix<T: Element, A: Element>(random: &mut Random, [len, rows]: [usize; 2], transposes: bool) {
-    let pitch =
-        |random: &mut Random, len: usize| [len, len + 3, len.next_multiple_of(64), 2048.max(len)][random.below(4)];
-    let (start, dst_pitch) = (random.below(64), pitch(random, len) as isize);
+/// A pitch of a few or many bytes, for rows of `len` elements.
+fn pitch(random: &mut Random, len: usize) -> usize {
+    [len, len + 3, len.next_multiple_of(64), 2048.max(len)][random.below(4)]
+}
+
+fn check_large_matrix<T: Element, A: Element>(random: &mut Random, sides: [usize; 2], transposes: bool) {
+    let dst_pitch = pitch(random, sides[0]) as isize;
+    check_padded_matrix::<T, A>(random, sides, dst_pitch, transposes);
+}
+
+/// The destination starts anywhere in a cache line.
+fn check_padded_matrix<T: Element, A: Element>(
+    random: &mut Random,
+    [len, rows]: [usize; 2],
+    dst_pitch: isize,
+    transposes: bool,
+) {
+    let start = random.below(64);
     let strides = if transposes { [pitch(random, rows) as isize, 1] } else { [1, pitch(random, len) as isize] };
     let (to, from) = (DynLayout::new([len, rows], [1, dst_pitch]), DynLayout::new([len, rows], strides));
     let data: Vec<A> = (0..start + from.cosize()).map(|_| A::of(random.next())).collect();
@@ -152,6 +165,14 @@ fn maps_of_matrices_whose_cuts_move_onto_cache_lines() {
             check_large_matrix::<u32, u64>,
         ];
         checks[random.below(4)](random, sides, true);
+    });
+}
+
+#[test]
+fn a_map_of_thousands_of_distant_rows() {
+    for_each_case(1, |random| {
+        let sides = [64 + random.below(9), 2049 + random.below(99)];
+        check_padded_matrix::<u32, u32>(random, sides, 1030, true);
     });
 }
 
