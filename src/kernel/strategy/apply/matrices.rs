@@ -6,10 +6,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::batch::{Batch, Body, MOVING, OPERANDS};
-use super::rows::{HELD_ROW_BYTES, LARGEST_STAGED};
+use super::batch::{Batch, Body, OPERANDS};
+use super::rows::{LARGEST_STAGED, RowPlan};
 use super::stage::Stage;
-use super::tiling::{Pieces, Tiling};
+use super::tiling::{Kind, Pieces, Tiling};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
@@ -19,8 +19,8 @@ pub const BUFFER_BYTES: usize = 48 << 10;
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
 
-/// [`try_run`], on the matrices that the nest's first loop makes with the one at `across`, along which the operand
-/// `transposed` runs.
+/// [`try_run`], on the matrices that the nest's first loop makes with that along which a staged operand runs. If
+/// there is none, and a row has two loops, it takes those.
 ///
 /// # Safety
 ///
@@ -31,11 +31,18 @@ pub unsafe fn try_nest(
     origins: &[*mut u8; OPERANDS],
     access: &[Access],
     nest: &Nest<OPERANDS>,
-    (across, transposed): (usize, usize),
+    plan: RowPlan,
 ) -> bool {
+    let runs_along = |k: usize| nest.loops.iter().position(|each| each.strides[k].unsigned_abs() == body.sizes[k]);
+    let transposed = (0..OPERANDS).find(|&k| plan.staged[k] && nest.loops[0].strides[k] != 0);
+    let (across, lead) = match transposed.and_then(|k| Some((runs_along(k)?, k))) {
+        Some(found @ (1.., _)) => found,
+        _ if plan.loops == 2 && plan.staged.contains(&true) => (1, 0),
+        _ => return false,
+    };
     let mut outer = nest.loops.clone();
     let mut panel = Panel { start: nest.start, rows: outer.remove(across), row: outer.remove(0) };
-    panel.rows.run_forwards(transposed, &mut panel.start);
+    panel.rows.run_forwards(lead, &mut panel.start);
     // SAFETY: the panel and the outer loops are those of the nest, and the caller vouches for `access`.
     unsafe { try_run(body, origins, access, &panel, &outer) }
 }
@@ -47,7 +54,6 @@ pub unsafe fn try_nest(
 ///
 /// That of `apply`: each operand may be used as `access` says. The loops, whose offsets count bytes
 /// from `origins`, visit no coordinate twice.
-#[inline(never)] // Keeps the buffer out of the frames of smaller jobs.
 pub unsafe fn try_run(
     body: &mut Body,
     origins: &[*mut u8; OPERANDS],
@@ -55,37 +61,61 @@ pub unsafe fn try_run(
     panel: &Panel<OPERANDS>,
     outer: &[Loop<OPERANDS>],
 ) -> bool {
+    let (sizes, elements) = (body.sizes, panel.row.extent * panel.rows.extent);
+    let fits = |most: usize| outer.is_empty() && elements <= most;
+    let small = || Tiling::broad(panel, origins, sizes).or_else(|| Tiling::narrow(panel, origins, sizes));
+    // SAFETY: the caller vouches for the job, and each tiling is the panel's.
+    let mut try_in = |tiling: Tiling| unsafe { try_tiles(body, origins, access, panel, outer, &tiling) };
+    (!fits(FEW_ELEMENTS) && small().is_some_and(&mut try_in)) || (fits(BUFFER_BYTES) && try_in(Tiling::whole(panel)))
+}
+
+/// Returns false, with nothing done, if an operand cannot be staged in such tiles.
+///
+/// # Safety
+///
+/// That of [`try_run`], and the tiling was made for the panel.
+#[inline(never)] // Keeps the buffer out of the frames of smaller jobs.
+unsafe fn try_tiles(
+    body: &mut Body,
+    origins: &[*mut u8; OPERANDS],
+    access: &[Access],
+    panel: &Panel<OPERANDS>,
+    outer: &[Loop<OPERANDS>],
+    tiling: &Tiling,
+) -> bool {
     let (Panel { start, row, rows }, sizes, machine) = (*panel, body.sizes, Machine::detect().within_caches());
-    let is_one_tile = outer.is_empty() && row.extent * rows.extent <= FEW_ELEMENTS;
-    let (tiling, is_small) = match if is_one_tile { None } else { Tiling::small(panel, origins, sizes) } {
-        Some(tiling) => (tiling, true),
-        None if outer.is_empty() && row.extent * rows.extent <= BUFFER_BYTES => (Tiling::whole(panel), false),
-        None => return false,
-    };
-    let rows_are_whole = tiling.pieces[0].is_one();
+    let (kind, rows_are_whole) = (tiling.kind, tiling.pieces[0].is_one());
+    let (least, largest) = (tiling.pieces.map(|pieces| pieces.least), tiling.pieces.map(Pieces::longest));
 
     buffer!(buffer: BUFFER_BYTES);
     let (mut stages, mut used) = (ArrayVec::<(usize, Stage), OPERANDS>::new(), 0);
     let mut staged = *panel;
-    let is_held =
-        row.extent.saturating_mul(sizes[0]) >= HELD_ROW_BYTES && row.strides[MOVING..] == [0; OPERANDS - MOVING];
-    for k in (0..if is_held { MOVING } else { OPERANDS }).filter(|&k| row.strides[k] != sizes[k] as isize) {
-        let (strides, largest) = ([row.strides[k], rows.strides[k]], tiling.pieces.map(Pieces::longest));
+    for k in kind.staged(panel, sizes) {
+        let strides = [row.strides[k], rows.strides[k]];
         let mut stage = Stage::new(buffer.wrapping_add(used), sizes[k], strides, largest, rows_are_whole);
-        used += stage.bytes(is_small);
-        let may_stage = access[k] == Access::Read || (is_small && access[k] != Access::Pinned);
+        used += stage.bytes(kind == Kind::Broad);
+        let may_stage = access[k] == Access::Read || (kind != Kind::Whole && access[k] != Access::Pinned);
         if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) || used > BUFFER_BYTES {
             return false;
         }
-        if is_small {
+        match kind {
+            Kind::Whole => {}
             // SAFETY: the stage is whole lines of the buffer, and no piece is shorter than `least`.
-            unsafe { stage.prepare(tiling.pieces.map(|pieces| pieces.least), machine) };
+            Kind::Broad => unsafe { stage.prepare_broad(least, machine) },
+            Kind::FewRows | Kind::ShortRows => {
+                if !stage.prepare_narrow(usize::from(kind == Kind::ShortRows), least, access[k], machine) {
+                    return false;
+                }
+            }
         }
         (staged.row.strides[k], staged.rows.strides[k]) = (sizes[k] as isize, stage.pitch);
         stages.push((k, stage));
     }
     let mut batch = Batch::new(*origins, staged.row, staged.rows, sizes);
     let is_one_row = rows_are_whole && batch.row.is_continued_by(&batch.rows);
+    if kind == Kind::ShortRows && !is_one_row {
+        return false;
+    }
 
     // The tile that each stage holds. A broadcast often has the same one again.
     let mut buffered = [None; OPERANDS];

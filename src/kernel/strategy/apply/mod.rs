@@ -131,10 +131,8 @@ unsafe fn plan(
     if let Some(rows) = rows
         && (rows.staged[0] || !streams)
         && memories.iter().all(|memory| memory.swizzle.is_none())
-        && let Some(k) = (0..OPERANDS).find(|&k| rows.staged[k] && !is_repeated(k))
-        && let Some(across @ 1..) = nest.loops.iter().position(|each| each.strides[k].unsigned_abs() == body.sizes[k])
         // SAFETY: the nest is a share of the caller's operands.
-        && unsafe { matrices::try_nest(body, &memories.map(|memory| memory.origin), access, &nest, (across, k)) }
+        && unsafe { matrices::try_nest(body, &memories.map(|memory| memory.origin), access, &nest, rows) }
     {
         return;
     }

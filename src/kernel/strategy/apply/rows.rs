@@ -11,7 +11,7 @@ pub const LARGEST_STAGED: usize = 16;
 pub const LONG_ROW: usize = 64;
 
 /// An operand with one value for a shorter row than this is staged, so that several rows can be joined.
-pub const HELD_ROW_BYTES: usize = 128;
+const HELD_ROW_BYTES: usize = 128;
 
 /// Costs are in sixteenths of the time that it takes to stage a byte.
 const BYTE_COST: usize = 16;
@@ -61,6 +61,12 @@ pub fn choose(
     Some(*rows)
 }
 
+/// How many operands move along a row of these loops. The closure holds the others still, each at its one value.
+pub fn moving(row: &[Loop<OPERANDS>], first_size: usize) -> usize {
+    let is_long = volume(row).saturating_mul(first_size) >= HELD_ROW_BYTES;
+    if is_long && row.iter().all(|each| each.strides[MOVING..] == [0; OPERANDS - MOVING]) { MOVING } else { OPERANDS }
+}
+
 /// The cost for each element, if the first `count` loops make up a row.
 fn price(
     loops: &[Loop<OPERANDS>],
@@ -71,9 +77,8 @@ fn price(
 ) -> Option<(usize, RowPlan)> {
     let (row, outer) = loops.split_at(count);
     let (mut cost, mut staged) = (ROW_COST / volume(row), [false; OPERANDS]);
-    let is_held = |k: usize| memories[k].swizzle.is_none() && row.iter().all(|each| each.strides[k] == 0);
-    let is_long = volume(row).saturating_mul(memories[0].size) >= HELD_ROW_BYTES;
-    let moving = if is_long && (MOVING..OPERANDS).all(is_held) { MOVING } else { OPERANDS };
+    let has_swizzle = memories[MOVING..].iter().any(|memory| memory.swizzle.is_some());
+    let moving = if has_swizzle { OPERANDS } else { moving(row, memories[0].size) };
     for (k, memory) in memories[..moving].iter().enumerate() {
         let follows =
             |bytes: usize, each: &Loop<OPERANDS>| (each.strides[k] == bytes as isize).then(|| bytes * each.extent);

@@ -5,11 +5,13 @@ use core::slice;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, WAYS};
 use crate::kernel::simd::dim::{Pointers, Side};
+use crate::kernel::simd::records::Direction;
 use crate::kernel::simd::tile::Tile;
 use crate::kernel::strategy::copy::job::dim_of;
+use crate::kernel::strategy::copy::narrow::Interleaving;
 use crate::kernel::strategy::copy::tiled::is_spread;
 use crate::kernel::strategy::copy::{copy_matrix, copy_two_loops};
-use crate::walk::Loop;
+use crate::walk::{Access, Loop};
 
 /// Where a stage's rows do not adjoin, each starts on a multiple of the widest register.
 const ROW_ALIGNMENT: usize = 32;
@@ -26,8 +28,20 @@ pub struct Stage {
     /// The operand's own strides in bytes, along a row and from row to row.
     strides: [isize; 2],
     largest: Sides,
-    /// The kernels that transpose into the stage, and back.
-    kernels: Option<[unsafe fn(&Tile); 2]>,
+    kernels: Kernels,
+}
+
+/// What transposes into the stage, and back.
+#[derive(Clone, Copy)]
+enum Kernels {
+    /// Each copy is planned anew.
+    None,
+    Tiles([unsafe fn(&Tile); 2]),
+    /// For a narrow matrix, whose other side is `long`.
+    Records {
+        long: usize,
+        ways: [Option<Interleaving>; 2],
+    },
 }
 
 impl Stage {
@@ -38,7 +52,7 @@ impl Stage {
             row_bytes if rows_adjoin => row_bytes,
             row_bytes => row_bytes.next_multiple_of(ROW_ALIGNMENT),
         };
-        Self { start, pitch: pitch as isize, size, strides, largest, kernels: None }
+        Self { start, pitch: pitch as isize, size, strides, largest, kernels: Kernels::None }
     }
 
     /// The bytes of its rows, in whole cache lines.
@@ -64,7 +78,7 @@ impl Stage {
     ///
     /// The stage starts on a cache line, and may write `bytes(true)`. No tile will be narrower than `width`, or lower
     /// than `height`.
-    pub unsafe fn prepare(&mut self, [width, height]: Sides, machine: Machine) {
+    pub unsafe fn prepare_broad(&mut self, [width, height]: Sides, machine: Machine) {
         // Only bytes have so many rows in a block that its collisions outweigh a second pass.
         let collides = self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
         let careful = machine.backend.collision_kernel(self.size).filter(|_| collides);
@@ -75,13 +89,35 @@ impl Stage {
         if self.strides[1] == self.size as isize
             && let (Some(to), Some(back)) = (kernel(width, height), kernel(height, width))
         {
-            self.kernels = Some([to, back]);
+            self.kernels = Kernels::Tiles([to, back]);
             for ((table, len), pitch) in self.tables().into_iter().zip(self.largest).zip([self.strides[0], self.pitch])
             {
                 // SAFETY: `bytes` counts each table, and they follow whole cache lines.
                 (0..len).for_each(|row| unsafe { table.add(row).write(pitch.wrapping_mul(row as isize)) });
             }
         }
+    }
+
+    /// Looks for kernels for a narrow matrix, and says whether the operand has all that it needs. No tile
+    /// will be shorter than `least` on the side that is `long`, and each is whole on the other.
+    pub fn prepare_narrow(&mut self, long: usize, least: Sides, access: Access, machine: Machine) -> bool {
+        if self.strides[long] == 0 {
+            return true; // Its tile is the same all along a matrix.
+        }
+        let ways = [false, true].map(|back| {
+            let dims = self.loops(least, back).map(|each| dim_of(&each));
+            let direction = if (long == 0) == back { Direction::Interleave } else { Direction::Deinterleave };
+            Interleaving::find(direction, self.size, dims[1 - long], dims[long], machine)
+        });
+        self.kernels = Kernels::Records { long, ways };
+        let is_transposed = self.strides[1] == self.size as isize;
+        is_transposed && (ways[0].is_some() || access == Access::Write) && (ways[1].is_some() || access == Access::Read)
+    }
+
+    /// The loops of a copy to the stage, or `back`: along a row, and from row to row.
+    fn loops(&self, sides: Sides, back: bool) -> [Loop<2>; 2] {
+        let own = [self.size as isize, self.pitch];
+        [0, 1].map(|side| Loop { extent: sides[side], strides: dst_first(own[side], self.strides[side], back) })
     }
 
     /// Copies the operand's tile at `corner` to the stage, or `back`.
@@ -92,14 +128,17 @@ impl Stage {
     /// to go `back`, it may be written and the stage holds all of it.
     #[inline]
     pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: Machine) {
-        fn dst_first<T>(here: T, there: T, back: bool) -> [T; 2] {
-            if back { [there, here] } else { [here, there] }
-        }
         let ([dst, src], size, unit) = (dst_first(self.start, corner, back), self.size, self.size as isize);
         let at = Pointers { dst, src };
-        if let Some(kernels) = self.kernels {
+        if let Kernels::Records { long, ways } = &self.kernels
+            && let Some(interleaving) = &ways[usize::from(back)]
+        {
+            // SAFETY: the caller permits this direction, and the kernel was found for it and for the fewest records.
+            return unsafe { interleaving.copy(at, [width, height][*long], &[]) };
+        }
+        if let Kernels::Tiles(kernels) = self.kernels {
             let [there, here] = self.tables();
-            // SAFETY: `prepare` has filled the tables for the largest sides.
+            // SAFETY: `prepare_broad` has filled the tables for the largest sides.
             let (there, here) = unsafe { (slice::from_raw_parts(there, width), slice::from_raw_parts(here, height)) };
             let [dst_rows, src_rows] = dst_first(here, there, back);
             let [dst_pitch, src_pitch] = dst_first(self.pitch, self.strides[0], back).map(Some);
@@ -111,8 +150,7 @@ impl Stage {
             // SAFETY: the caller permits this direction, and the kernel was chosen for it and for the smallest sides.
             return unsafe { kernels[usize::from(back)](&tile) };
         }
-        let row = Loop { extent: width, strides: dst_first(unit, self.strides[0], back) };
-        let rows = Loop { extent: height, strides: dst_first(self.pitch, self.strides[1], back) };
+        let [row, rows] = self.loops([width, height], back);
         // SAFETY: the loops pair the tile's elements with distinct places in the stage, since a pitch of 0 gets
         // only one row. The caller permits this direction.
         unsafe {
@@ -123,4 +161,8 @@ impl Stage {
             }
         }
     }
+}
+
+fn dst_first<T>(here: T, there: T, back: bool) -> [T; 2] {
+    if back { [there, here] } else { [here, there] }
 }

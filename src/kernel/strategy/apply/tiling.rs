@@ -3,9 +3,11 @@
 //! The sizes here were tuned by measurement. Halving or doubling one costs up to a quarter.
 
 use super::batch::OPERANDS;
-use super::rows::LARGEST_STAGED;
+use super::rows::{LARGEST_STAGED, moving};
 use super::stage::Sides;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::records::MIN_ROW_BYTES;
+use crate::kernel::strategy::copy::narrow::MAX_FIELDS;
 use crate::walk::{Loop, Panel};
 
 /// Bytes in a tile, summed over the operands that are stored transposed. Some tiles have twice as many.
@@ -72,16 +74,45 @@ pub struct Tiling {
     pub pieces: [Pieces; 2],
     /// Whether one tile follows another along a row, rather than down a column.
     follows_rows: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// The matrix is one tile.
+    Whole,
+    /// A tile is a few cache lines or more each way.
+    Broad,
+    /// A tile has a piece of each of a few rows, such as colour planes.
+    FewRows,
+    /// A tile has many whole rows, such as pixels. They are joined into one.
+    ShortRows,
+}
+
+impl Kind {
+    /// The operands that go through a buffer: those with gaps in the closure's rows, unless it holds them still.
+    pub fn staged(
+        self,
+        &Panel { row, rows, .. }: &Panel<OPERANDS>,
+        sizes: [usize; OPERANDS],
+    ) -> impl Iterator<Item = usize> {
+        let joins_rows = self == Self::ShortRows;
+        let moving = moving(&[row, rows][..1 + usize::from(joins_rows)], sizes[0]);
+        (0..moving).filter(move |&k| {
+            let unit = sizes[k] as isize;
+            row.strides[k] != unit || (joins_rows && rows.strides[k] != unit * row.extent as isize)
+        })
+    }
 }
 
 impl Tiling {
     pub fn whole(panel: &Panel<OPERANDS>) -> Self {
-        Self { pieces: [panel.row.extent, panel.rows.extent].map(Pieces::one), follows_rows: true }
+        Self { pieces: [panel.row.extent, panel.rows.extent].map(Pieces::one), follows_rows: true, kind: Kind::Whole }
     }
 
     /// Small tiles, if each operand with gaps in its rows is stored transposed or repeats one value along them.
     /// `None` also if none is transposed, or the matrix is narrow or scattered.
-    pub fn small(
+    pub fn broad(
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
@@ -134,7 +165,29 @@ impl Tiling {
         let length =
             (bytes / (transposed * span.usual)).next_power_of_two().max(if follows_rows { STREAMS } else { least });
         let length = Pieces::new(followed.extent, length, least, followed_shift);
-        Some(Self { pieces: swapped_unless(follows_rows, [length, span]), follows_rows })
+        Some(Self { pieces: swapped_unless(follows_rows, [length, span]), follows_rows, kind: Kind::Broad })
+    }
+
+    /// Small tiles that span all of a short side, if there is one and the other is long.
+    pub fn narrow(
+        panel @ &Panel { start, row, rows }: &Panel<OPERANDS>,
+        origins: &[*mut u8; OPERANDS],
+        sizes: [usize; OPERANDS],
+    ) -> Option<Self> {
+        let follows_rows = row.extent > rows.extent;
+        let ([long, short], kind) =
+            if follows_rows { ([row, rows], Kind::FewRows) } else { ([rows, row], Kind::ShortRows) };
+        let staged = || kind.staged(panel, sizes).map(|k| sizes[k]);
+        let least = MIN_ROW_BYTES.checked_div(staged().min()?)?.max(1);
+        let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).max(least).next_power_of_two();
+        if short.extent > MAX_FIELDS || long.extent < usual {
+            return None;
+        }
+        // The cuts fall between the destination's cache lines, where they can.
+        let before = |steps: usize| long.advance(start, steps.wrapping_neg())[0];
+        let shift = (0..LINE).find(|&steps| origins[0].wrapping_offset(before(steps)).addr().is_multiple_of(LINE));
+        let pieces = [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)];
+        Some(Self { pieces: swapped_unless(follows_rows, pieces), follows_rows, kind })
     }
 
     /// Calls `visit` with each tile's first column and row, and its sides.

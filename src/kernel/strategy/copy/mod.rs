@@ -14,7 +14,7 @@
 mod gapped;
 pub mod job;
 mod lines;
-mod narrow;
+pub mod narrow;
 mod repeated;
 mod shuffled;
 pub mod small;

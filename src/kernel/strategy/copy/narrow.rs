@@ -9,16 +9,56 @@ use crate::kernel::simd::dim::{Dim, Pointers, reverse, walk};
 use crate::kernel::simd::records::{Direction, Format, MIN_ROW_BYTES, RecordKernel, Records};
 
 /// The most fields that any kernel takes.
-const MAX_FIELDS: usize = 32;
+pub const MAX_FIELDS: usize = 32;
 
-/// A job that repeats one [`Records`] copy.
+/// A kernel for one kind of copy between rows and records, whatever their number.
+#[derive(Clone, Copy)]
+pub struct Interleaving {
+    format: Format,
+    row_stride: isize,
+    kernel: RecordKernel,
+}
+
+impl Interleaving {
+    /// For a copy along the loops `fields` and `records`. The first has no gaps in a record, and the second none in a row.
+    pub fn find(direction: Direction, size: usize, fields: Dim, records: Dim, machine: Machine) -> Option<Self> {
+        let (row_stride, record_stride, most_slots) = match direction {
+            Direction::Interleave => (fields.src, records.dst, fields.extent),
+            Direction::Deinterleave => (fields.dst, records.src, 2 * fields.extent - 1),
+        };
+        let slots = usize::try_from(record_stride).ok().filter(|stride| stride.is_multiple_of(size))? / size;
+        if !(fields.extent..=most_slots).contains(&slots) || records.extent * size < MIN_ROW_BYTES || slots > MAX_FIELDS
+        {
+            return None;
+        }
+        let format = Format { direction, size, fields: fields.extent, slots };
+        Some(Self { format, row_stride, kernel: machine.backend.record_kernel(format)? })
+    }
+
+    /// Copies `count` records at each step of the `outer` loops.
+    ///
+    /// # Safety
+    ///
+    /// The copy is valid, and is of the kind that was found. It has no fewer records than that had.
+    #[inline]
+    pub unsafe fn copy(&self, at: Pointers, count: usize, outer: &[Dim]) {
+        let mut rows = [0; MAX_FIELDS];
+        let rows = &mut rows[..self.format.fields];
+        for (field, row) in rows.iter_mut().enumerate() {
+            *row = field as isize * self.row_stride;
+        }
+        let (&batch, outer) = outer.split_first().unwrap_or((&Dim::ONCE, &[]));
+        // SAFETY: this is a part of the copy, in the form that the kernel was chosen for.
+        walk(at, outer, &mut |at| unsafe { (self.kernel)(&Records { at, format: self.format, rows, count, batch }) });
+    }
+}
+
+/// A job that repeats one [`Interleaving`].
 pub struct Narrow<'a> {
     at: Pointers,
-    format: Format,
-    fields: Dim,
+    interleaving: Interleaving,
     count: usize,
     outer: &'a [Dim],
-    kernel: RecordKernel,
 }
 
 impl<'a> Narrow<'a> {
@@ -34,43 +74,24 @@ impl<'a> Narrow<'a> {
             reverse(&mut in_src, &mut at);
         }
 
-        let (direction, fields, count, record_stride) = if in_dst.extent <= in_src.extent {
-            (Direction::Interleave, in_dst, in_src.extent, in_src.dst)
+        let (direction, fields, records) = if in_dst.extent <= in_src.extent {
+            (Direction::Interleave, in_dst, in_src)
         } else {
-            (Direction::Deinterleave, in_src, in_dst.extent, in_dst.src)
+            (Direction::Deinterleave, in_src, in_dst)
         };
-        let slots = usize::try_from(record_stride).ok().filter(|stride| stride.is_multiple_of(size))? / size;
-        let most_slots = if direction == Direction::Interleave { fields.extent } else { 2 * fields.extent - 1 };
-        if !(fields.extent..=most_slots).contains(&slots) || count * size < MIN_ROW_BYTES || slots > MAX_FIELDS {
-            return None;
-        }
-        let format = Format { direction, size, fields: fields.extent, slots };
-        let kernel = machine.backend.record_kernel(format)?;
+        let interleaving = Interleaving::find(direction, size, fields, records, machine)?;
 
         job.dims.copy_within(1..place, 2);
         // Short steps go first, on either side, so that consecutive copies are neighbours on both.
         job.dims[2..].sort_unstable_by_key(|dim| dim.src.unsigned_abs().min(dim.dst.unsigned_abs()));
-        Some(Self { at, format, fields, count, outer: &job.dims[2..], kernel })
+        Some(Self { at, interleaving, count: records.extent, outer: &job.dims[2..] })
     }
 
     /// # Safety
     ///
     /// The job is a valid copy.
     pub unsafe fn copy(&self) {
-        let row_stride = match self.format.direction {
-            Direction::Interleave => self.fields.src,
-            Direction::Deinterleave => self.fields.dst,
-        };
-        let mut rows = [0; MAX_FIELDS];
-        let rows = &mut rows[..self.fields.extent];
-        for (field, row) in rows.iter_mut().enumerate() {
-            *row = field as isize * row_stride;
-        }
-        let (&batch, outer) = self.outer.split_first().unwrap_or((&Dim::ONCE, &[]));
-        walk(self.at, outer, &mut |at| {
-            let records = Records { at, format: self.format, rows, count: self.count, batch };
-            // SAFETY: this is a part of the job, in the form that the kernel was chosen for.
-            unsafe { (self.kernel)(&records) }
-        });
+        // SAFETY: the caller vouches for the job, which is the copy that the kernel was found for.
+        unsafe { self.interleaving.copy(self.at, self.count, self.outer) }
     }
 }

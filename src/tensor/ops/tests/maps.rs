@@ -117,6 +117,17 @@ fn maps_of_matrices_with_several_tiles() {
     });
 }
 
+#[test]
+fn maps_of_narrow_matrices_with_several_tiles() {
+    for_each_case(50, |random| {
+        let fields = 2 + random.below(17) / (1 + random.below(6));
+        let sides = [fields, (3000 + random.below(15_000)) / fields, 1 + random.below(3) / 2];
+        let extents = sides.map(|side| vec![side]).to_vec();
+        let checks = [check_maps::<u32, u32, u32>, check_maps::<u8, u64, u16>, check_maps::<u32, u8, u16>];
+        checks[random.below(3)](random, extents);
+    });
+}
+
 /// A pitch of a few or many bytes, for rows of `len` elements.
 fn pitch(random: &mut Random, len: usize) -> usize {
     [len, len + 3, len.next_multiple_of(64), 2048.max(len)][random.below(4)]
