@@ -63,7 +63,7 @@ pub unsafe fn try_run(
 ) -> bool {
     let (sizes, elements) = (body.sizes, panel.row.extent * panel.rows.extent);
     let fits = |most: usize| outer.is_empty() && elements <= most;
-    let small = || Tiling::broad(panel, origins, sizes).or_else(|| Tiling::narrow(panel, origins, sizes));
+    let small = || Tiling::narrow(panel, origins, sizes).or_else(|| Tiling::broad(panel, origins, sizes));
     // SAFETY: the caller vouches for the job, and each tiling is the panel's.
     let mut try_in = |tiling: Tiling| unsafe { try_tiles(body, origins, access, panel, outer, &tiling) };
     (!fits(FEW_ELEMENTS) && small().is_some_and(&mut try_in)) || (fits(BUFFER_BYTES) && try_in(Tiling::whole(panel)))
@@ -92,22 +92,20 @@ unsafe fn try_tiles(
     let mut staged = *panel;
     for k in kind.staged(panel, sizes) {
         let strides = [row.strides[k], rows.strides[k]];
-        let mut stage = Stage::new(buffer.wrapping_add(used), sizes[k], strides, largest, rows_are_whole);
-        used += stage.bytes(kind == Kind::Broad);
         let may_stage = access[k] == Access::Read || (kind != Kind::Whole && access[k] != Access::Pinned);
-        if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) || used > BUFFER_BYTES {
+        if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) {
             return false;
         }
-        match kind {
-            Kind::Whole => {}
-            // SAFETY: the stage is whole lines of the buffer, and no piece is shorter than `least`.
-            Kind::Broad => unsafe { stage.prepare_broad(least, machine) },
-            Kind::FewRows | Kind::ShortRows => {
-                if !stage.prepare_narrow(usize::from(kind == Kind::ShortRows), least, access[k], machine) {
-                    return false;
-                }
-            }
+        let mut stage = Stage::new(buffer.wrapping_add(used), sizes[k], strides, largest, rows_are_whole);
+        let has_kernels = kind != Kind::Whole && stage.find_kernels(least, kind.long_side(), access[k], machine);
+        // Along a narrow matrix, only an operand whose tile stays the same can do without kernels.
+        let is_slow = !has_kernels && kind.long_side().is_some_and(|long| strides[long] != 0);
+        used += stage.bytes();
+        if is_slow || used > BUFFER_BYTES {
+            return false;
         }
+        // SAFETY: the stage is whole lines of the buffer.
+        unsafe { stage.tabulate() };
         (staged.row.strides[k], staged.rows.strides[k]) = (sizes[k] as isize, stage.pitch);
         stages.push((k, stage));
     }

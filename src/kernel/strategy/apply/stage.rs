@@ -60,9 +60,9 @@ impl Stage {
         (self.pitch as usize * self.largest[1]).max(self.size * self.largest[0]).next_multiple_of(LINE)
     }
 
-    /// All the bytes that it takes, in whole cache lines: its rows, and then any tables of offsets for a kernel.
-    pub fn bytes(&self, has_tables: bool) -> usize {
-        let offsets = if has_tables { self.largest[0] + self.largest[1] } else { 0 };
+    /// All the bytes that it takes, in whole cache lines: its rows, and then any tables of offsets for its kernels.
+    pub fn bytes(&self) -> usize {
+        let offsets = if let Kernels::Tiles(_) = self.kernels { self.largest[0] + self.largest[1] } else { 0 };
         self.rows_bytes() + (offsets * size_of::<isize>()).next_multiple_of(LINE)
     }
 
@@ -72,13 +72,27 @@ impl Stage {
         [first, first.wrapping_add(self.largest[0])]
     }
 
-    /// Looks for kernels, if the operand is stored transposed.
-    ///
-    /// # Safety
-    ///
-    /// The stage starts on a cache line, and may write `bytes(true)`. No tile will be narrower than `width`, or lower
-    /// than `height`.
-    pub unsafe fn prepare_broad(&mut self, [width, height]: Sides, machine: Machine) {
+    /// Looks for kernels, if the operand is stored transposed, and says whether it has found them. No tile will have
+    /// shorter sides than `least`. Where one side is `long`, each tile has all of the other.
+    pub fn find_kernels(&mut self, least: Sides, long: Option<usize>, access: Access, machine: Machine) -> bool {
+        if self.strides[1] == self.size as isize {
+            let for_records = long.and_then(|long| self.record_kernels(least, long, access, machine));
+            self.kernels = for_records.or_else(|| self.tile_kernels(least, machine)).unwrap_or(Kernels::None);
+        }
+        !matches!(self.kernels, Kernels::None)
+    }
+
+    fn record_kernels(&self, least: Sides, long: usize, access: Access, machine: Machine) -> Option<Kernels> {
+        let ways @ [to, back] = [false, true].map(|back| {
+            let dims = self.loops(least, back).map(|each| dim_of(&each));
+            let direction = if (long == 0) == back { Direction::Interleave } else { Direction::Deinterleave };
+            Interleaving::find(direction, self.size, dims[1 - long], dims[long], machine)
+        });
+        let has_all = (to.is_some() || access == Access::Write) && (back.is_some() || access == Access::Read);
+        has_all.then_some(Kernels::Records { long, ways })
+    }
+
+    fn tile_kernels(&self, [width, height]: Sides, machine: Machine) -> Option<Kernels> {
         // Only bytes have so many rows in a block that its collisions outweigh a second pass.
         let collides = self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
         let careful = machine.backend.collision_kernel(self.size).filter(|_| collides);
@@ -86,32 +100,22 @@ impl Stage {
             let careful = careful.filter(|kernel| kernel.fits(src_rows, dst_rows));
             Some(careful.or_else(|| machine.backend.tile_kernel(self.size, src_rows, dst_rows))?.copy)
         };
-        if self.strides[1] == self.size as isize
-            && let (Some(to), Some(back)) = (kernel(width, height), kernel(height, width))
-        {
-            self.kernels = Kernels::Tiles([to, back]);
+        Some(Kernels::Tiles([kernel(width, height)?, kernel(height, width)?]))
+    }
+
+    /// Fills the tables, if its kernels have any.
+    ///
+    /// # Safety
+    ///
+    /// The stage starts on a cache line, and may write its [`bytes`](Self::bytes).
+    pub unsafe fn tabulate(&self) {
+        if let Kernels::Tiles(_) = self.kernels {
             for ((table, len), pitch) in self.tables().into_iter().zip(self.largest).zip([self.strides[0], self.pitch])
             {
                 // SAFETY: `bytes` counts each table, and they follow whole cache lines.
                 (0..len).for_each(|row| unsafe { table.add(row).write(pitch.wrapping_mul(row as isize)) });
             }
         }
-    }
-
-    /// Looks for kernels for a narrow matrix, and says whether the operand has all that it needs. No tile
-    /// will be shorter than `least` on the side that is `long`, and each is whole on the other.
-    pub fn prepare_narrow(&mut self, long: usize, least: Sides, access: Access, machine: Machine) -> bool {
-        if self.strides[long] == 0 {
-            return true; // Its tile is the same all along a matrix.
-        }
-        let ways = [false, true].map(|back| {
-            let dims = self.loops(least, back).map(|each| dim_of(&each));
-            let direction = if (long == 0) == back { Direction::Interleave } else { Direction::Deinterleave };
-            Interleaving::find(direction, self.size, dims[1 - long], dims[long], machine)
-        });
-        self.kernels = Kernels::Records { long, ways };
-        let is_transposed = self.strides[1] == self.size as isize;
-        is_transposed && (ways[0].is_some() || access == Access::Write) && (ways[1].is_some() || access == Access::Read)
     }
 
     /// The loops of a copy to the stage, or `back`: along a row, and from row to row.
@@ -124,7 +128,7 @@ impl Stage {
     ///
     /// # Safety
     ///
-    /// The stage may use its bytes, and was made and prepared for such sides. The tile may be read, or
+    /// The stage may use its bytes, is tabulated, and it and its kernels are for such sides. The tile may be read, or
     /// to go `back`, it may be written and the stage holds all of it.
     #[inline]
     pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: Machine) {
@@ -138,12 +142,13 @@ impl Stage {
         }
         if let Kernels::Tiles(kernels) = self.kernels {
             let [there, here] = self.tables();
-            // SAFETY: `prepare_broad` has filled the tables for the largest sides.
+            // SAFETY: `tabulate` has filled the tables for the largest sides.
             let (there, here) = unsafe { (slice::from_raw_parts(there, width), slice::from_raw_parts(here, height)) };
             let [dst_rows, src_rows] = dst_first(here, there, back);
             let [dst_pitch, src_pitch] = dst_first(self.pitch, self.strides[0], back).map(Some);
-            // Running along the operand's rows finishes each of its lines at once.
-            let (sweep, sweep_length) = (if back { Side::Dst } else { Side::Src }, height);
+            // Running along the operand's rows finishes each of its lines at once, unless they are shorter than one.
+            let own = if back { Side::Dst } else { Side::Src };
+            let (sweep, sweep_length) = if height * size < LINE { (own.other(), width) } else { (own, height) };
             let (src_step, dst_step) = (unit, unit);
             let tile =
                 Tile { at, size, src_rows, dst_rows, src_pitch, dst_pitch, src_step, dst_step, sweep, sweep_length };

@@ -90,6 +90,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Which of a narrow tile's [`Sides`] is long.
+    pub fn long_side(self) -> Option<usize> {
+        [Self::FewRows, Self::ShortRows].iter().position(|&kind| kind == self)
+    }
+
     /// The operands that go through a buffer: those with gaps in the closure's rows, unless it holds them still.
     pub fn staged(
         self,
@@ -180,7 +185,10 @@ impl Tiling {
         let staged = || kind.staged(panel, sizes).map(|k| sizes[k]);
         let least = MIN_ROW_BYTES.checked_div(staged().min()?)?.max(1);
         let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).max(least).next_power_of_two();
-        if short.extent > MAX_FIELDS || long.extent < usual {
+        if short.extent > MAX_FIELDS
+            || long.extent < least.max(usual / 2)
+            || is_scattered([short, long], sizes, 2 * LINE)
+        {
             return None;
         }
         // The cuts fall between the destination's cache lines, where they can.
