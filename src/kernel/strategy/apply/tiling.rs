@@ -7,7 +7,6 @@ use super::rows::{LARGEST_STAGED, moving};
 use super::stage::Sides;
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::records::MIN_ROW_BYTES;
-use crate::kernel::strategy::copy::narrow::MAX_FIELDS;
 use crate::walk::{Loop, Panel};
 
 /// Bytes in a tile, summed over the operands that are stored transposed. Some tiles have twice as many.
@@ -185,10 +184,8 @@ impl Tiling {
         let staged = || kind.staged(panel, sizes).map(|k| sizes[k]);
         let least = MIN_ROW_BYTES.checked_div(staged().min()?)?.max(1);
         let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).max(least).next_power_of_two();
-        if short.extent > MAX_FIELDS
-            || long.extent < least.max(usual / 2)
-            || is_scattered([short, long], sizes, 2 * LINE)
-        {
+        let is_short = short.extent <= STREAMS || short.extent * sizes.into_iter().max()? < LINE;
+        if !is_short || long.extent < least.max(usual / 2) || is_scattered([short, long], sizes, 2 * LINE) {
             return None;
         }
         // The cuts fall between the destination's cache lines, where they can.

@@ -9,7 +9,7 @@ use crate::kernel::simd::dim::{Dim, Pointers, reverse, walk};
 use crate::kernel::simd::records::{Direction, Format, MIN_ROW_BYTES, RecordKernel, Records};
 
 /// The most fields that any kernel takes.
-pub const MAX_FIELDS: usize = 32;
+const MAX_FIELDS: usize = 32;
 
 /// A kernel for one kind of copy between rows and records, whatever their number.
 #[derive(Clone, Copy)]
