@@ -1,7 +1,7 @@
 //! Calling a closure on each element of a batch.
 
 use super::in_widest;
-use crate::kernel::simd::spacing::opaque;
+use crate::kernel::simd::hints::opaque;
 use crate::kernel::strategy::apply::batch::{Batch, MOVING, OPERANDS, Stepping};
 
 /// A pointer into each operand of a job: a tuple of `*mut T`.

@@ -52,8 +52,7 @@ where
                 for lane in 4..LANES {
                     four[lane % 4] = combine(four[lane % 4], lanes[lane]);
                 }
-                let (even, odd) = (combine(four[0], four[2]), combine(four[1], four[3]));
-                let all = combine(even, odd);
+                let all = total_of_four(combine, four);
                 *total = combine(*total, all);
             }
         }
@@ -122,8 +121,7 @@ where
         }
         let rest = self.add_chunks(&mut four, rest);
         let Self { map, combine, .. } = self;
-        let (even, odd) = (combine(four[0], four[2]), combine(four[1], four[3]));
-        let total = combine(even, odd);
+        let total = total_of_four(combine, four);
         rest.iter().fold(total, |total, &element| combine(total, map(element)))
     }
 
@@ -138,6 +136,13 @@ where
         }
         rest
     }
+}
+
+/// Adds up in the order that takes the fewest shuffles.
+#[inline(always)]
+fn total_of_four<Total>(combine: &mut impl FnMut(Total, Total) -> Total, [a, b, c, d]: [Total; 4]) -> Total {
+    let (even, odd) = (combine(a, c), combine(b, d));
+    combine(even, odd)
 }
 
 /// Marks a loop whose totals are already side by side. Where the compiler may regroup `combine`, as for integers,

@@ -4,7 +4,7 @@
 use super::blocks::{Block, Starts, stretches};
 use super::dim::Pointers;
 use super::records::{Direction, Format, RecordKernel, Records};
-use super::spacing::{Band, Even, Held};
+use super::spacing::{Band, Even, ListedBand};
 use super::transpose::{Lanes, load_interleaved};
 use super::vector::{LANE, Vector, with_registers};
 
@@ -98,7 +98,7 @@ unsafe fn transpose_blocks<V: Vector, const N: usize, const RECORDS: usize>(
     // writes `RECORDS` records.
     unsafe {
         with_registers!(V, {
-            let mut src = Held::new(at.src.cast_mut(), rows);
+            let mut src = ListedBand::new(at.src.cast_mut(), rows);
             let mut dst = Even { first: at.dst, pitch: record_bytes as isize, count: RECORDS };
             for _ in 0..blocks {
                 <Lanes<V> as Block<N, RECORDS>>::copy(src, dst);

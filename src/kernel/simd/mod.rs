@@ -20,6 +20,7 @@ pub mod cache;
 pub mod dim;
 pub mod element;
 pub mod exchange;
+pub mod hints;
 pub mod interleave;
 pub mod long_records;
 pub mod pixels;

@@ -3,6 +3,8 @@
 //! A processor keeps only so many instructions in flight, so each one saved on addresses lets it
 //! wait for more cache lines at once. Stepping is up to half again as fast as a table.
 
+use super::hints::opaque;
+
 /// All the rows on one side of a tile.
 pub trait Spacing: Copy {
     fn count(self) -> usize;
@@ -36,7 +38,7 @@ pub struct Listed<'a>(pub *mut u8, pub &'a [isize]);
 
 /// A band of listed rows.
 #[derive(Clone, Copy)]
-pub struct Held<'a, const N: usize> {
+pub struct ListedBand<'a, const N: usize> {
     base: *mut u8,
     listed: &'a [isize; N],
     /// The same offsets by value, so that a few of them can stay in registers.
@@ -64,18 +66,18 @@ impl Spacing for Listed<'_> {
     #[cfg_attr(optimised, inline(always))]
     unsafe fn band<const N: usize>(self, first: usize, column: usize) -> impl Band {
         // SAFETY: the caller promises `first + N <= count`, so those `N` entries are within the slice.
-        Held::<N>::new(self.0.wrapping_add(column), unsafe { &*self.1.as_ptr().add(first).cast() })
+        ListedBand::<N>::new(self.0.wrapping_add(column), unsafe { &*self.1.as_ptr().add(first).cast() })
     }
 }
 
-impl<'a, const N: usize> Held<'a, N> {
+impl<'a, const N: usize> ListedBand<'a, N> {
     #[cfg_attr(optimised, inline(always))]
     pub fn new(base: *mut u8, offsets: &'a [isize; N]) -> Self {
         Self { base, listed: offsets, copied: *offsets, taken: 0 }
     }
 }
 
-impl<const N: usize> Band for Held<'_, N> {
+impl<const N: usize> Band for ListedBand<'_, N> {
     #[cfg_attr(optimised, inline(always))]
     fn shifted(self, bytes: usize) -> Self {
         Self { base: self.base.wrapping_add(bytes), ..self }
@@ -118,16 +120,4 @@ impl Band for Even {
         }
         (row, 0, ahead as isize * self.pitch)
     }
-}
-
-/// The same pointer, with the compiler unable to see how it was computed.
-#[cfg_attr(optimised, inline(always))]
-#[allow(clippy::pointers_in_nomem_asm_block, unused_mut, reason = "the assembly is empty, or absent")]
-pub fn opaque(mut pointer: *mut u8) -> *mut u8 {
-    // SAFETY: there is no instruction.
-    #[cfg(has_vectors)]
-    unsafe {
-        core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags));
-    }
-    pointer
 }

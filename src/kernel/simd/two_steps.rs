@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 
 use super::blocks::{Block, stretches};
 use super::cache::LINE;
-use super::spacing::{Band, Held, Spacing};
+use super::spacing::{Band, ListedBand, Spacing};
 use super::tile::{Kernel, Tile};
 use super::transpose::Lanes;
 use super::vector::{LANE, TwoLanes, interleave_lanes, with_registers};
@@ -142,7 +142,7 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
     unsafe fn transpose_band(words: *mut u8, to: impl Band, registers: usize) {
         let rows: [isize; SRC] = core::array::from_fn(|row| (row * Self::PITCH) as isize);
         for step in 0..registers {
-            let from = Held::new(words, &rows).shifted(step * SRC * Self::PITCH);
+            let from = ListedBand::new(words, &rows).shifted(step * SRC * Self::PITCH);
             // SAFETY: `step < registers`, so the caller promises these `SRC` rows of words and this part of `to`.
             unsafe { <Lanes<V> as Block<SRC, DST>>::copy(from, to.shifted(step * V::BYTES)) };
         }

@@ -6,6 +6,7 @@ use core::ptr;
 use super::job::Job;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
+use crate::kernel::simd::hints::in_register;
 
 /// # Safety
 ///
@@ -85,16 +86,4 @@ unsafe fn spread_triples(at: Pointers, len: usize) {
             Exactly::<3>::copy(at.along(&line, step), 3);
         }
     }
-}
-
-/// The same bytes. The compiler can no longer load each part of them on its own.
-#[inline(always)]
-#[allow(unused_mut, reason = "the assembly may be absent")]
-fn in_register(mut word: MaybeUninit<u64>) -> MaybeUninit<u64> {
-    // SAFETY: there is no instruction.
-    #[cfg(has_vectors)]
-    unsafe {
-        core::arch::asm!("/* {} */", inout(reg) word, options(pure, nomem, nostack, preserves_flags));
-    }
-    word
 }

@@ -69,7 +69,7 @@ pub unsafe fn add_lone_row(
     size: usize,
     len: usize,
 ) {
-    let part = if len >= LONG_ROW { len / (ROWS_IN_TURNS * LANES) * LANES } else { 0 };
+    let part = if len >= LONG_ROW { quarter(len) } else { 0 };
     // SAFETY: the parts and the rest make up the row.
     unsafe {
         if part != 0 {
@@ -85,7 +85,7 @@ pub unsafe fn add_lone_row(
 ///
 /// The cascade is fit for [`Cascade::expect`], and the row has no gaps.
 pub unsafe fn add_long_row(reducer: &mut dyn Reducer, cascade: &mut Cascade, row: *const u8, size: usize, len: usize) {
-    let part = len / (ROWS_IN_TURNS * LANES) * LANES;
+    let part = quarter(len);
     // SAFETY: the pieces make up each part, and the parts and the rest make up the row.
     unsafe {
         for done in (0..part).step_by(LONGEST_ROW) {
@@ -96,4 +96,10 @@ pub unsafe fn add_long_row(reducer: &mut dyn Reducer, cascade: &mut Cascade, row
         cascade.expect(1, reducer);
         reducer.add_row(cascade.totals, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
     }
+}
+
+/// The elements in each of the parts of a row that are read in turns. A few are left over.
+#[inline(always)]
+fn quarter(len: usize) -> usize {
+    len / (ROWS_IN_TURNS * LANES) * LANES
 }
