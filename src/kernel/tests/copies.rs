@@ -146,6 +146,18 @@ fn batches_of_small_matrices() {
 }
 
 #[test]
+fn patches_that_fill_the_buffer_several_times() {
+    for (size, fields, len, count) in [(1, 3, 16, 401), (1, 2, 95, 100), (1, 13, 9, 151), (2, 3, 47, 61)] {
+        let (row, matrix) = (len as isize + 1, (fields * (len + 1)) as isize);
+        for slots in [fields as isize, fields as isize + 1] {
+            let to_planes = [dim(fields, 1, -row), dim(len, slots, 1), dim(count, slots * len as isize, matrix)];
+            check(size, &to_planes);
+            check(size, &to_planes.map(|each| dim(each.extent, each.dst, each.src)));
+        }
+    }
+}
+
+#[test]
 fn bytes_whose_rows_collide() {
     for rows in [32, 33, 63, 127, 128, 129, 161, 290] {
         for columns in [32, 47, 128, 131, 260] {

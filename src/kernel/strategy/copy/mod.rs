@@ -4,21 +4,25 @@
 //! |---|---|
 //! | [`small`] | two short loops are the whole copy |
 //! | [`swizzled`] | either side has a swizzle |
+//! | [`three_by_three`] | many such matrices of words are transposed |
 //! | [`shuffled`] | only the bytes within short records change places |
 //! | [`gapped`] | short records have gaps between them in the destination |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
 //! | [`lines`] | both sides are best walked along the same loop, or no kernel does better |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
+//! | [`patches`] | the same, for many matrices whose rows are short |
 //! | [`tiled`] | every other change of order |
 
 mod gapped;
 pub mod job;
 mod lines;
 pub mod narrow;
+mod patches;
 mod repeated;
 mod shuffled;
 pub mod small;
 mod swizzled;
+mod three_by_three;
 pub mod tiled;
 
 use crate::kernel::machine::Machine;
@@ -103,6 +107,10 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         // SAFETY: the caller promises that `job` is valid.
         return unsafe { lines::copy(job) };
     }
+    // SAFETY: the caller promises that `job` is valid.
+    if unsafe { three_by_three::try_copy(&job) } {
+        return;
+    }
     // To repeat each element is to interleave a row with itself, which takes fewer loads than a shuffle.
     if job.dims.first().is_some_and(|dim| dim.src == 0)
         && let Some(narrow) = Narrow::find(&mut job, machine)
@@ -126,6 +134,10 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     if let Some(narrow) = Narrow::find(&mut job, machine) {
         // SAFETY: `narrow` is the valid `job`, with its loops reordered.
         return unsafe { narrow.copy() };
+    }
+    // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+    if unsafe { patches::try_copy(&job, machine) } {
+        return;
     }
     if let Some(shuffled) = Shuffled::find(&job, MOST_PASSES, machine) {
         // SAFETY: `shuffled` is a plan for the valid `job`.

@@ -16,7 +16,7 @@ use crate::kernel::simd::vector::{BLANK, LANE};
 
 const MOST_LANES: usize = 4;
 
-/// A shorter line would be spent mostly in its tail.
+/// A shorter line would be spent mostly in its tail. A record counts as one lane at most, since each lane takes a call.
 const MIN_LINE_BYTES: usize = 128;
 
 /// Where a line takes several passes, each covers this much of it before the next one starts.
@@ -64,13 +64,19 @@ impl<'a> Shuffled<'a> {
             fields.first().is_some_and(|dim| dim.src.unsigned_abs() >= LANE && dim.extent.min(LANE / job.size) > 2);
         // The compiler reverses a row of words in a plain loop, with less set-up.
         let is_mirror = matches!(job.size, 4 | 8) && fields.is_empty() && line.src == -line.dst;
-        if !suits || is_mirror || is_scattered || passes > most_passes || line.extent * record < MIN_LINE_BYTES {
+        if !suits
+            || is_mirror
+            || is_scattered
+            || passes > most_passes
+            || line.extent * record.min(LANE) < MIN_LINE_BYTES
+        {
             return None;
         }
         let (sources, lanes) = (ArrayVec::new(), ArrayVec::new());
         let mut plan = Self { at: job.at, line: *line, outer, record, group: 1, sources, lanes, reach: 0, kernel };
         plan.write_recipes(job.size, fields)?;
-        Some(plan)
+        // The last records of a line go a byte at a time, which must stay a small part of what its elements would cost.
+        (line.extent >= 4 * job.size * (plan.reach - 1)).then_some(plan)
     }
 
     /// Chooses the group, and the recipe of each of its lanes. Fails if single elements of `size` bytes move faster.
