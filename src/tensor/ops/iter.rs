@@ -8,7 +8,8 @@ use core::iter::FusedIterator;
 
 /// The elements of a tensor in index order, as references `R`. The first mode runs fastest.
 ///
-/// `fold`, and so `for_each` and `sum`, run as plain nested loops.
+/// `fold`, and so `for_each` and `sum`, run as plain nested loops. Under a typed layout, the compiler makes
+/// those of a `for` loop too, if its body has no branch.
 pub struct Elements<R, L: ViewLayout> {
     view: TensorBase<Borrowed<R>, L>,
     /// The coordinates whose elements have not been handed out.

@@ -1,15 +1,16 @@
 //! Running a closure on matrices, with some operands staged in a buffer a tile at a time.
 //!
-//! Where those are stored transposed, the tiles are small. Reading the sources and writing the result then take
+//! Where those are stored transposed or have a short side, the tiles are small. Reading the sources and writing the result then take
 //! turns so quickly that the processor overlaps them. That pays only if a tile needs next to no set-up, so all is
 //! planned once. Any other matrix is a single tile, if it fits the buffer.
 
 use arrayvec::ArrayVec;
 
 use super::batch::{Batch, Body, OPERANDS};
+use super::pieces::Pieces;
 use super::rows::{LARGEST_STAGED, RowPlan};
 use super::stage::Stage;
-use super::tiling::{Kind, Pieces, Tiling};
+use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
@@ -63,10 +64,10 @@ pub unsafe fn try_run(
 ) -> bool {
     let (sizes, elements) = (body.sizes, panel.row.extent * panel.rows.extent);
     let fits = |most: usize| outer.is_empty() && elements <= most;
-    let small = || Tiling::narrow(panel, origins, sizes).or_else(|| Tiling::broad(panel, origins, sizes));
+    let mut small = [Tiling::narrow, Tiling::broad].into_iter().filter_map(|tiling| tiling(panel, origins, sizes));
     // SAFETY: the caller vouches for the job, and each tiling is the panel's.
     let mut try_in = |tiling: Tiling| unsafe { try_tiles(body, origins, access, panel, outer, &tiling) };
-    (!fits(FEW_ELEMENTS) && small().is_some_and(&mut try_in)) || (fits(BUFFER_BYTES) && try_in(Tiling::whole(panel)))
+    (!fits(FEW_ELEMENTS) && small.any(&mut try_in)) || (fits(BUFFER_BYTES) && try_in(Tiling::whole(panel)))
 }
 
 /// Returns false, with nothing done, if an operand cannot be staged in such tiles.

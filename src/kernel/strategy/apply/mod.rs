@@ -5,7 +5,7 @@
 //!
 //! | Strategy | When |
 //! |---|---|
-//! | [`matrices`] | operands are stored transposed and fit the caches; each part is small, by a [`tiling`] |
+//! | [`matrices`] | operands are stored transposed, or have a short side, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
@@ -19,6 +19,7 @@ mod blocked;
 mod broadcast;
 mod direct;
 mod matrices;
+mod pieces;
 mod rows;
 mod slices;
 mod stage;
