@@ -38,6 +38,7 @@ impl Counter {
         self.left_in_run + self.after_run
     }
 
+    /// The next offset. Only a lone run is vectorised.
     #[inline(always)]
     #[cfg(feature = "alloc")]
     pub fn next(&mut self, carry: impl FnOnce() -> NextRun) -> Option<isize> {
@@ -143,13 +144,14 @@ impl Boundary {
     pub const NONE: Self = Self { left_and_one: 0, offset: 0 };
 }
 
+/// What [`carry`] finds.
 pub struct NextRun {
     len: usize,
     /// From one step past the end of the run before, to this one's start.
     jump: isize,
 }
 
-/// Moves the digits on to the next run. There is one, so the last digit does not wrap.
+/// Moves the digits on to the next run. The caller has checked that there is one, so the last digit does not wrap.
 #[inline(always)]
 pub fn carry(digits: &mut [usize], leaves: &[FlatLeaf]) -> NextRun {
     let FlatLeaf { extent: len, stride, .. } = first(leaves);

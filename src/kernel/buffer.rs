@@ -20,7 +20,7 @@ impl<const BYTES: usize> Buffer<BYTES> {
     pub const UNINIT: MaybeUninit<Self> = MaybeUninit::uninit();
 }
 
-/// Calls `run` with a buffer, in a frame of its own, which stays off the stack of a caller that takes another size, or none.
+/// Calls `run` with a buffer in a frame of its own, so that the caller's other paths do not pay for it.
 #[inline(never)]
 pub fn with_buffer<const BYTES: usize>(run: &mut dyn FnMut(*mut u8)) {
     buffer!(start: BYTES);

@@ -69,7 +69,7 @@ impl Machine {
         Self { far_bytes, far_transposed_bytes: self.far_transposed_bytes.min(far_bytes), ..self }
     }
 
-    /// The machine for moves to and from a buffer, which never stream, and need no second buffer.
+    /// The machine for moves to and from a buffer, which never stream, nor stage their tiles again.
     pub fn within_caches(self) -> Self {
         Self { near_bytes: usize::MAX, far_bytes: usize::MAX, far_transposed_bytes: usize::MAX, ..self }
     }

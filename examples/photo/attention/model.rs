@@ -66,8 +66,8 @@ fn exponentiate(scores: &mut Matrix, sharpness: f32) -> HeapTensor<f32, Rows<1>>
 
 /// `eˣ` for `x` up to 0, to about one part in 10⁵. Unlike `f32::exp` it is no call, so its loop is vectorised.
 ///
-/// `mul_add` gives `a * b + c`. `f32::mul_add` is one instruction in strida's loops, which are compiled for the processor
-/// at hand. Elsewhere in a default build for x86, it is a call.
+/// `mul_add` gives `a * b + c`. `f32::mul_add` is one instruction in strida's loops, which are compiled for the
+/// processor at hand. Elsewhere in a default build for x86, it is a call.
 #[inline(always)]
 pub fn exp(x: f32, mul_add: impl Fn(f32, f32, f32) -> f32) -> f32 {
     // Adding this rounds to an integer, and leaves that plus an exponent's bias in the lowest bits.

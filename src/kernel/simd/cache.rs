@@ -6,6 +6,9 @@ const IS_APPLE_SILICON: bool = IS_ARM && cfg!(target_vendor = "apple");
 /// Bytes in a cache line.
 pub const LINE: usize = if IS_APPLE_SILICON { 128 } else { 64 };
 
+/// Bytes in the smallest page of memory.
+pub const PAGE: usize = 4 << 10;
+
 /// How many sets the first-level cache has, and how many lines each holds. Larger ones on x86 have
 /// as many sets but more ways, so the same strides collide, only after more rows.
 pub const SETS: usize = if IS_ARM { 16 << 10 } else { 4 << 10 } / LINE;

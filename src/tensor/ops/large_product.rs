@@ -90,7 +90,7 @@ unsafe fn claim_pages<T>(origin: *mut T, mut modes: [(usize, isize); 2]) {
     for offset in outer.flat_map(|outer| inner.clone().map(move |inner| outer + inner)) {
         // SAFETY: this is the first byte of an element, which nothing else is using.
         let byte = unsafe { AtomicU8::from_ptr(origin.offset(offset).cast()) };
-        // Only an atomic exchange writes without reading first.
+        // An exchange faults as a write. A load and then a store would fault twice.
         byte.store(byte.swap(0, Relaxed), Relaxed);
     }
 }

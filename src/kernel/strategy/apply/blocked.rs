@@ -5,11 +5,12 @@ use arrayvec::ArrayVec;
 use super::ahead::Footprints;
 use super::batch::{Body, OPERANDS};
 use super::rows::{LONG_ROW, RowPlan};
+use super::stage::dst_first;
 use super::stream::{STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{LINE, WAYS};
+use crate::kernel::simd::cache::{LINE, PAGE, WAYS};
 use crate::kernel::simd::rows::Lookahead;
 use crate::kernel::strategy::copy::copy_nest;
 use crate::kernel::strategy::copy::tiled::is_spread;
@@ -18,7 +19,7 @@ use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
 
 /// Bytes of staged elements in a block; or of all its elements, if none are staged.
 const LARGE_BLOCK: usize = 64 << 10;
-/// The same where the copy that stages an operand has a buffer of its own, since both are on the stack.
+/// The same where the copy that stages an operand may take much more stack for buffers of its own.
 const SMALL_BLOCK: usize = 32 << 10;
 
 /// Rows whose length is a multiple of this would evict one another, and get a line of padding.
@@ -29,15 +30,15 @@ const fn buffer_bytes(block_bytes: usize) -> usize {
     block_bytes + block_bytes / 8 + OPERANDS * LINE
 }
 
-/// A streamed job whose rows each lie in another page is done in strips of at most this many. Each page is then
-/// used again before the processor has forgotten its address.
-const STRIP_ROWS: usize = 2048;
-const PAGE: usize = 4 << 10;
+/// Where each step from block to block leads to other pages of a streamed destination, the loop that they follow is
+/// cut into strips of at most this many steps. Each page is then used again before the processor forgets its address.
+const STRIP_STEPS: usize = 2048;
 
 /// A run of this many bytes is read or written about as fast as a longer one.
 const LONG_RUN: usize = 512;
 
 pub struct BlockedJob<'a> {
+    /// The job uses it up: it ends as the last strip.
     pub nest: &'a mut Nest<OPERANDS>,
     pub memories: &'a [Memory; OPERANDS],
     pub access: &'a [Access; OPERANDS],
@@ -62,7 +63,7 @@ impl BlockedJob<'_> {
     /// only written, and has elements of 1 to 64 bytes.
     pub unsafe fn run(mut self, body: &mut Body) {
         let is_small = (0..OPERANDS).any(|k| self.is_staged(k) && self.may_need_own_buffer(k));
-        // Only the small block leaves room for a copy's own buffer.
+        // Only the small block leaves room for the buffer of a kernel for colliding rows.
         self.machine.has_stack_to_spare = is_small;
 
         let followed = self.followed();
@@ -70,12 +71,12 @@ impl BlockedJob<'_> {
             (0..self.nest.loops.len()).min_by_key(|&place| self.nest.loops[place].rank_in(followed)).unwrap_or(0);
         let (start, whole) = (self.nest.start, self.nest.loops[place]);
         let spans_pages = self.streams && place >= self.row_loops() && whole.strides[0].unsigned_abs() >= PAGE;
-        let strips = if spans_pages { whole.extent.div_ceil(STRIP_ROWS) } else { 1 };
+        let strips = if spans_pages { whole.extent.div_ceil(STRIP_STEPS) } else { 1 };
         let height = whole.extent.div_ceil(strips);
         for first in (0..whole.extent).step_by(height) {
             self.nest.start = whole.advance(start, first);
             self.nest.loops[place].extent = height.min(whole.extent - first);
-            // SAFETY: the caller vouches for the job, of which this strip has whole rows. Each buffer has room for its block.
+            // SAFETY: the caller vouches for the job, and a strip has its whole rows. Each buffer fits its block.
             unsafe {
                 if is_small {
                     with_buffer::<{ buffer_bytes(SMALL_BLOCK) }>(&mut |at| {
@@ -90,8 +91,8 @@ impl BlockedJob<'_> {
         }
     }
 
-    /// The operand whose runs consecutive blocks continue. That is the largest in place, so that the processor's prefetcher
-    /// keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged operand.
+    /// The operand whose runs consecutive blocks continue. That is the largest in place, so that the processor's
+    /// prefetcher keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged one.
     fn followed(&self) -> usize {
         let follows_staged = self.streams && self.rows.is_some();
         let bytes = |k: usize| footprint(&self.nest.loops, k) * self.memories[k].size;
@@ -155,7 +156,8 @@ impl BlockedJob<'_> {
         self.rows.is_some_and(|rows| rows.staged[operand])
     }
 
-    /// Whether the copy of an operand's block may have a buffer: for single bytes in colliding rows, or to write around gaps.
+    /// Whether the copy of an operand's block may have large buffers: for single bytes in colliding rows, or to
+    /// write around gaps.
     fn may_need_own_buffer(&self, k: usize) -> bool {
         let (loops, size) = (&self.nest.loops, self.memories[k].size);
         let span = || loops.iter().map(|each| (each.extent - 1) * each.strides[k].unsigned_abs()).sum::<usize>() + size;
@@ -239,14 +241,13 @@ impl BlockedJob<'_> {
     /// The operand is staged, and the workplace was laid out for these blocks. It may be read, or
     /// to go `back`, it may be written and the workplace holds all of the block.
     unsafe fn transfer(&self, k: usize, blocks: &Blocks<OPERANDS>, workplace: &Workplace, back: bool) {
-        let dst_first = |there, here| if back { [there, here] } else { [here, there] };
         let mut nest = Nest::new();
-        nest.start = dst_first(blocks.start[k], 0);
+        nest.start = dst_first(0, blocks.start[k], back);
         for (each, strides) in blocks.inside().zip(&workplace.strides).filter(|(_, strides)| strides[k] != 0) {
-            nest.push(Loop { extent: each.extent, strides: dst_first(each.strides[k], strides[k]) });
+            nest.push(Loop { extent: each.extent, strides: dst_first(strides[k], each.strides[k], back) });
         }
         let (there, here) = (&self.memories[k], &Memory::plain(workplace.origins[k], self.memories[k].size));
-        let (dst, src) = if back { (there, here) } else { (here, there) };
+        let [dst, src] = dst_first(here, there, back);
         // SAFETY: the nest pairs the block's elements with distinct places in the buffer, and the
         // caller permits this direction. `price` stages no element of size 0.
         unsafe { copy_nest(dst, src, &mut nest, self.machine.within_caches()) }

@@ -1,8 +1,8 @@
 //! Running a closure on matrices, with some operands staged in a buffer a tile at a time.
 //!
-//! Where those are stored transposed or have a short side, the tiles are small. Reading the sources and writing the result then take
-//! turns so quickly that the processor overlaps them. That pays only if a tile needs next to no set-up, so all is
-//! planned once. Any other matrix is a single tile, if it fits the buffer.
+//! Where those are stored transposed or have a short side, the tiles are small. Reading the sources and writing the
+//! result then take turns so quickly that the processor overlaps them. That pays only if a tile needs next to no
+//! set-up, so all is planned once. Any other matrix is a single tile, if it fits the buffer.
 
 use arrayvec::ArrayVec;
 
@@ -20,8 +20,8 @@ pub const BUFFER_BYTES: usize = 48 << 10;
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
 
-/// [`try_run`], on the matrices that the nest's first loop makes with that along which a staged operand runs. If
-/// there is none, and a row has two loops, it takes those.
+/// [`try_run`], on the matrices that two of the nest's loops make: the first, and the one that is contiguous in a
+/// transposed operand. Where nothing is transposed, it takes the two that the plan joins into a row.
 ///
 /// # Safety
 ///
@@ -36,16 +36,16 @@ pub unsafe fn try_nest(
 ) -> bool {
     let runs_along = |k: usize| nest.loops.iter().position(|each| each.strides[k].unsigned_abs() == body.sizes[k]);
     let transposed = (0..OPERANDS).find(|&k| plan.staged[k] && nest.loops[0].strides[k] != 0);
-    let (across, lead) = match transposed.and_then(|k| Some((runs_along(k)?, k))) {
-        Some(found @ (1.., _)) => found,
-        _ if plan.loops == 2 && plan.staged.contains(&true) => (1, 0),
-        _ => return false,
-    };
+    let crossing = transposed.and_then(|k| Some((runs_along(k)?, k))).filter(|&(across, _)| across != 0);
+    let joined = (plan.loops == 2 && plan.staged.contains(&true)).then_some((1, 0));
+    let Some((across, lead)) = crossing.or(joined) else { return false };
     let mut outer = nest.loops.clone();
     let mut panel = Panel { start: nest.start, rows: outer.remove(across), row: outer.remove(0) };
     panel.rows.run_forwards(lead, &mut panel.start);
+    // A single tile would leave short rows apart, where a block joins them.
+    let run = if crossing.is_some() { try_run } else { try_small_tiles };
     // SAFETY: the panel and the outer loops are those of the nest, and the caller vouches for `access`.
-    unsafe { try_run(body, origins, access, &panel, &outer) }
+    unsafe { run(body, origins, access, &panel, &outer) }
 }
 
 /// Runs the closure on the panel at each step of `outer`. Returns false, with nothing done, if small tiles do not
@@ -62,12 +62,29 @@ pub unsafe fn try_run(
     panel: &Panel<OPERANDS>,
     outer: &[Loop<OPERANDS>],
 ) -> bool {
-    let (sizes, elements) = (body.sizes, panel.row.extent * panel.rows.extent);
-    let fits = |most: usize| outer.is_empty() && elements <= most;
-    let mut small = [Tiling::narrow, Tiling::broad].into_iter().filter_map(|tiling| tiling(panel, origins, sizes));
+    let fits = outer.is_empty() && panel.row.extent * panel.rows.extent <= BUFFER_BYTES;
+    // SAFETY: the caller vouches for the job, and the tiling is the panel's.
+    unsafe {
+        try_small_tiles(body, origins, access, panel, outer)
+            || (fits && try_tiles(body, origins, access, panel, outer, &Tiling::whole(panel)))
+    }
+}
+
+/// # Safety
+///
+/// That of [`try_run`].
+#[inline]
+unsafe fn try_small_tiles(
+    body: &mut Body,
+    origins: &[*mut u8; OPERANDS],
+    access: &[Access],
+    panel: &Panel<OPERANDS>,
+    outer: &[Loop<OPERANDS>],
+) -> bool {
+    let (sizes, is_few) = (body.sizes, outer.is_empty() && panel.row.extent * panel.rows.extent <= FEW_ELEMENTS);
+    let mut tilings = [Tiling::narrow, Tiling::broad].into_iter().filter_map(|tiling| tiling(panel, origins, sizes));
     // SAFETY: the caller vouches for the job, and each tiling is the panel's.
-    let mut try_in = |tiling: Tiling| unsafe { try_tiles(body, origins, access, panel, outer, &tiling) };
-    (!fits(FEW_ELEMENTS) && small.any(&mut try_in)) || (fits(BUFFER_BYTES) && try_in(Tiling::whole(panel)))
+    !is_few && tilings.any(|tiling| unsafe { try_tiles(body, origins, access, panel, outer, &tiling) })
 }
 
 /// Returns false, with nothing done, if an operand cannot be staged in such tiles.

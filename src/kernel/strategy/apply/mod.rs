@@ -5,7 +5,7 @@
 //!
 //! | Strategy | When |
 //! |---|---|
-//! | [`matrices`] | operands are stored transposed, or have a short side, and fit the caches; each part is small, by a [`tiling`] |
+//! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |

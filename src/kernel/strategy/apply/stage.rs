@@ -85,6 +85,7 @@ impl Stage {
     fn record_kernels(&self, least: Sides, long: usize, access: Access, machine: Machine) -> Option<Kernels> {
         let ways @ [to, back] = [false, true].map(|back| {
             let dims = self.loops(least, back).map(|each| dim_of(&each));
+            // Where the stage's rows are long, the operand has the records. Otherwise the stage has them.
             let direction = if (long == 0) == back { Direction::Interleave } else { Direction::Deinterleave };
             Interleaving::find(direction, self.size, dims[1 - long], dims[long], machine)
         });
@@ -128,8 +129,9 @@ impl Stage {
     ///
     /// # Safety
     ///
-    /// The stage may use its bytes, is tabulated, and it and its kernels are for such sides. The tile may be read, or
-    /// to go `back`, it may be written and the stage holds all of it.
+    /// The stage may use its bytes, and is tabulated. The sides are no longer than its largest, and are as promised to
+    /// [`find_kernels`](Self::find_kernels). The tile may be read, or to go `back`, it may be written and the stage
+    /// holds all of it.
     #[inline]
     pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: Machine) {
         let ([dst, src], size, unit) = (dst_first(self.start, corner, back), self.size, self.size as isize);
@@ -168,6 +170,7 @@ impl Stage {
     }
 }
 
-fn dst_first<T>(here: T, there: T, back: bool) -> [T; 2] {
+/// Orders the two sides of a copy to a buffer `here`, or `back`.
+pub fn dst_first<T>(here: T, there: T, back: bool) -> [T; 2] {
     if back { [there, here] } else { [here, there] }
 }

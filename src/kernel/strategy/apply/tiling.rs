@@ -47,7 +47,11 @@ pub enum Kind {
 impl Kind {
     /// Which of a narrow tile's [`Sides`] is long.
     pub fn long_side(self) -> Option<usize> {
-        [Self::FewRows, Self::ShortRows].iter().position(|&kind| kind == self)
+        match self {
+            Self::FewRows => Some(0),
+            Self::ShortRows => Some(1),
+            Self::Whole | Self::Broad => None,
+        }
     }
 
     /// The operands that go through a buffer: those with gaps in the closure's rows, unless it holds them still.
@@ -137,16 +141,20 @@ impl Tiling {
         let follows_rows = row.extent > rows.extent;
         let ([long, short], kind) =
             if follows_rows { ([row, rows], Kind::FewRows) } else { ([rows, row], Kind::ShortRows) };
+        let is_short = short.extent <= STREAMS || short.extent * sizes.into_iter().max()? < LINE;
+        if !is_short || is_scattered([short, long], sizes, 2 * LINE) {
+            return None;
+        }
         let staged = || kind.staged(panel, sizes).map(|k| sizes[k]);
         let least = MIN_ROW_BYTES.checked_div(staged().min()?)?.max(1);
         let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).max(least).next_power_of_two();
-        let is_short = short.extent <= STREAMS || short.extent * sizes.into_iter().max()? < LINE;
-        if !is_short || long.extent < least.max(usual / 2) || is_scattered([short, long], sizes, 2 * LINE) {
+        if long.extent < least.max(usual / 2) {
             return None;
         }
         // The cuts fall between the destination's cache lines, where they can.
         let before = |steps: usize| long.advance(start, steps.wrapping_neg())[0];
-        let shift = (0..LINE).find(|&steps| origins[0].wrapping_offset(before(steps)).addr().is_multiple_of(LINE));
+        let aligns = |&steps: &usize| origins[0].wrapping_offset(before(steps)).addr().is_multiple_of(LINE);
+        let shift = if long.extent > usual { (0..LINE).find(aligns) } else { None };
         let pieces = [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)];
         Some(Self { pieces: swapped_unless(follows_rows, pieces), follows_rows, kind })
     }

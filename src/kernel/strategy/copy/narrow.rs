@@ -20,7 +20,7 @@ pub struct Interleaving {
 }
 
 impl Interleaving {
-    /// For a copy along the loops `fields` and `records`. The first has no gaps in a record, and the second none in a row.
+    /// For a copy along the loops `fields` and `records`.
     pub fn find(direction: Direction, size: usize, fields: Dim, records: Dim, machine: Machine) -> Option<Self> {
         let (row_stride, record_stride, most_slots) = match direction {
             Direction::Interleave => (fields.src, records.dst, fields.extent),
@@ -39,7 +39,8 @@ impl Interleaving {
     ///
     /// # Safety
     ///
-    /// The copy is valid, and is of the kind that was found. It has no fewer records than that had.
+    /// The copy is valid, and has the strides and the fields that were given to `find`. Neither a record nor a row has
+    /// gaps, and `count` is at least the extent of `records`.
     #[inline]
     pub unsafe fn copy(&self, at: Pointers, count: usize, outer: &[Dim]) {
         let mut rows = [0; MAX_FIELDS];
@@ -50,6 +51,15 @@ impl Interleaving {
         let (&batch, outer) = outer.split_first().unwrap_or((&Dim::ONCE, &[]));
         // SAFETY: this is a part of the copy, in the form that the kernel was chosen for.
         walk(at, outer, &mut |at| unsafe { (self.kernel)(&Records { at, format: self.format, rows, count, batch }) });
+    }
+}
+
+/// Takes the loop without gaps on each side. Returns the direction, the shorter loop as the fields, and the records.
+pub fn roles(in_dst: Dim, in_src: Dim) -> (Direction, Dim, Dim) {
+    if in_dst.extent <= in_src.extent {
+        (Direction::Interleave, in_dst, in_src)
+    } else {
+        (Direction::Deinterleave, in_src, in_dst)
     }
 }
 
@@ -74,11 +84,7 @@ impl<'a> Narrow<'a> {
             reverse(&mut in_src, &mut at);
         }
 
-        let (direction, fields, records) = if in_dst.extent <= in_src.extent {
-            (Direction::Interleave, in_dst, in_src)
-        } else {
-            (Direction::Deinterleave, in_src, in_dst)
-        };
+        let (direction, fields, records) = roles(in_dst, in_src);
         let interleaving = Interleaving::find(direction, size, fields, records, machine)?;
 
         job.dims.copy_within(1..place, 2);

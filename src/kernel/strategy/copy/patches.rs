@@ -5,7 +5,7 @@
 
 use super::job::{Dims, Job};
 use super::lines::copy_two_loops;
-use super::narrow::Interleaving;
+use super::narrow::{Interleaving, roles};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::dim::{Dim, Pointers, Side, walk};
@@ -31,11 +31,8 @@ pub unsafe fn try_copy(job: &Job, machine: Machine) -> bool {
     let (Some(in_dst), Some(in_src)) = (take(Side::Dst, size as isize), take(Side::Src, size as isize)) else {
         return false;
     };
-    let (direction, records_side, fields, row) = if in_dst.extent <= in_src.extent {
-        (Direction::Interleave, Side::Dst, in_dst, in_src)
-    } else {
-        (Direction::Deinterleave, Side::Src, in_src, in_dst)
-    };
+    let (direction, fields, row) = roles(in_dst, in_src);
+    let records_side = if direction == Direction::Interleave { Side::Dst } else { Side::Src };
     let row_bytes = row.extent * size;
     let Some(batch) = take(records_side, records_side.stride(&row).wrapping_mul(row.extent as isize)) else {
         return false;
@@ -43,6 +40,7 @@ pub unsafe fn try_copy(job: &Job, machine: Machine) -> bool {
     if row_bytes >= MIN_ROW_BYTES || fields.extent > most_fields {
         return false;
     }
+    // The batch is cut into equal pieces that fit the buffer.
     let together = batch.extent.div_ceil(batch.extent.div_ceil(BUFFER_BYTES / (fields.extent * row_bytes)));
     let (pitch, count) = ((together * row_bytes) as isize, together * row.extent);
     // The loop with the buffer in the place of one side.
