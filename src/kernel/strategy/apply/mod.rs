@@ -31,6 +31,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
 use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
 use batch::{Batch, Body, OPERANDS, SHORT_ROW, padded};
+use matrices::MatrixJob;
 
 /// Planning and staging cost as much as a closure's strided loop over this many times the
 /// machine's `few_elements`.
@@ -75,7 +76,7 @@ pub unsafe fn apply<const N: usize>(
             && row.extent >= SHORT_ROW
             && elements <= matrices::BUFFER_BYTES
             // SAFETY: the panel is the whole job.
-            && unsafe { matrices::try_run(&mut body, &origins, &access, &panel, &[]) }
+            && unsafe { MatrixJob { origins: &origins, access: &access, panel: &panel, outer: &[] }.try_run(&mut body) }
         {
             return;
         }

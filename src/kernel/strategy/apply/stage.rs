@@ -45,14 +45,15 @@ enum Kernels {
 }
 
 impl Stage {
-    /// A stage for tiles of up to these sides, which takes [`bytes`](Self::bytes) from `start` on.
-    pub fn new(start: *mut u8, size: usize, strides: [isize; 2], largest: Sides, rows_adjoin: bool) -> Self {
+    /// A stage for tiles of up to these sides, which has no [`place`](Self::place) yet.
+    #[inline]
+    pub fn new(size: usize, strides: [isize; 2], largest: Sides, rows_adjoin: bool) -> Self {
         let pitch = match size * largest[0] {
             _ if strides == [0, 0] => 0,
             row_bytes if rows_adjoin => row_bytes,
             row_bytes => row_bytes.next_multiple_of(ROW_ALIGNMENT),
         };
-        Self { start, pitch: pitch as isize, size, strides, largest, kernels: Kernels::None }
+        Self { start: core::ptr::null_mut(), pitch: pitch as isize, size, strides, largest, kernels: Kernels::None }
     }
 
     /// The bytes of its rows, in whole cache lines.
@@ -104,12 +105,13 @@ impl Stage {
         Some(Kernels::Tiles([kernel(width, height)?, kernel(height, width)?]))
     }
 
-    /// Fills the tables, if its kernels have any.
+    /// Gives it the memory from `start` on, and fills any tables there.
     ///
     /// # Safety
     ///
-    /// The stage starts on a cache line, and may write its [`bytes`](Self::bytes).
-    pub unsafe fn tabulate(&self) {
+    /// `start` is on a cache line, and the stage may write its [`bytes`](Self::bytes) there.
+    pub unsafe fn place(&mut self, start: *mut u8) {
+        self.start = start;
         if let Kernels::Tiles(_) = self.kernels {
             for ((table, len), pitch) in self.tables().into_iter().zip(self.largest).zip([self.strides[0], self.pitch])
             {
@@ -129,7 +131,7 @@ impl Stage {
     ///
     /// # Safety
     ///
-    /// The stage may use its bytes, and is tabulated. The sides are no longer than its largest, and are as promised to
+    /// The stage may still use its place. The sides are no longer than its largest, and are as promised to
     /// [`find_kernels`](Self::find_kernels). The tile may be read, or to go `back`, it may be written and the stage
     /// holds all of it.
     #[inline]
@@ -144,7 +146,7 @@ impl Stage {
         }
         if let Kernels::Tiles(kernels) = self.kernels {
             let [there, here] = self.tables();
-            // SAFETY: `tabulate` has filled the tables for the largest sides.
+            // SAFETY: `place` has filled the tables for the largest sides.
             let (there, here) = unsafe { (slice::from_raw_parts(there, width), slice::from_raw_parts(here, height)) };
             let [dst_rows, src_rows] = dst_first(here, there, back);
             let [dst_pitch, src_pitch] = dst_first(self.pitch, self.strides[0], back).map(Some);
