@@ -41,7 +41,8 @@ pub fn run(row: &mut dyn FnMut(Option<Outcome>)) {
     let (pixels, planes) = (form(extents, &[0, 1, 2]), form(extents, &[2, 0, 1]));
     let padded = |bytes: usize| Form { extents, strides: [width * bytes + 64, bytes, 1] };
     row(from_bgrx("BGRX to RGB, padded rows", pixels, padded(4)));
-    row(from_bgrx("BGRX to RGBA, padded rows", padded(4), padded(4)));
+    row(whole_pixels("BGRX to RGBA, padded rows", [height, width]));
+    row(from_bgrx("BGRX to three channels of RGBX", padded(4), padded(4)));
     row(copy::<u8, _>("RGB to RGBX", padded(4), pixels));
     row(copy::<u8, _>("RGBA to three planes", planes, Form { extents, strides: [width * 4, 4, 1] }));
     row(copy::<u8, _>("three planes to RGBX", padded(4), planes));
@@ -73,6 +74,22 @@ fn from_bgrx(name: &str, dst: Form<[usize; 3]>, src: Form<[usize; 3]>) -> Option
         let reversed = Layout::new((height, width, 3), (src.strides[0], 4, -1_isize));
         against_memcpy(name, dst.span(), dst.span() + src.span(), with_ndarray)
             .contender("strida", |out| dst.view_mut(out).copy_from(View::new(data, reversed).unwrap()))
+            .contender("ndarray", with_ndarray)
+            .run()
+    })
+}
+
+/// The recipe of the manual, which sets the alpha channel too.
+fn whole_pixels(name: &str, extents @ [_, width]: [usize; 2]) -> Option<Outcome> {
+    selected(name).then(|| {
+        let padded = Form { extents, strides: [width + 16, 1] };
+        let (data, opaque) = (form([4 * padded.span()], &[0]).data::<u8>(), |[b, g, r, _]: [u8; 4]| [r, g, b, 255]);
+        let pixels = data.as_chunks().0;
+        let with_ndarray = |out: &mut [u8]| {
+            padded.array_mut(out.as_chunks_mut().0).zip_mut_with(&padded.array(pixels), |to, &from| *to = opaque(from));
+        };
+        against_memcpy(name, data.len(), 2 * data.len(), with_ndarray)
+            .contender("strida", |out| padded.view_mut(out.as_chunks_mut().0).map_from(padded.view(pixels), opaque))
             .contender("ndarray", with_ndarray)
             .run()
     })

@@ -107,6 +107,7 @@ fn loops_fit_the_documented_stack_of_a_debug_build() {
         dst.swap_with(src.clone().view_mut());
         let bytes = HeapTensor::<u8, _>::new(col_major((1024, 1100)));
         dst.map_from(&bytes, u32::from);
+        HeapTensor::new(row_major((1024, 1100))).swap_with(bytes.clone().view_mut());
         dst.map_from(&src, |x| x + 1);
         sums.reduce_from(dst.view().step_by::<1>(1).flip::<0>(), 0, |x| x, |a, b| a + b);
         sums.into_vec()

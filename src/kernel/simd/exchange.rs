@@ -18,13 +18,12 @@ pub type ExchangeKernel = unsafe fn(Even, Even);
 /// A row this long repays a block of one lane at each end.
 const LONG_ROW_BYTES: usize = 256;
 
-/// `Narrow` is for single bytes, whose blocks have too many rows to hold in `Wide` registers.
-pub fn kernel<Narrow: Vector, Wide: Vector>(size: usize) -> Option<ExchangeKernel> {
+/// There is none for single bytes, whose blocks have more rows than there are registers.
+pub fn kernel<V: Vector>(size: usize) -> Option<ExchangeKernel> {
     Some(match size {
-        1 => exchange::<Narrow, 16, 1>,
-        2 => exchange::<Wide, 8, 2>,
-        4 => exchange::<Wide, 4, 4>,
-        8 => exchange::<Wide, 2, 8>,
+        2 => exchange::<V, 8, 2>,
+        4 => exchange::<V, 4, 4>,
+        8 => exchange::<V, 2, 8>,
         _ => return None,
     })
 }

@@ -53,7 +53,7 @@ impl Backend for Neon {
     }
 
     fn exchange_kernel(&self, size: usize) -> Option<ExchangeKernel> {
-        exchange::kernel::<Quad, Pair>(size)
+        exchange::kernel::<Pair>(size)
     }
 
     fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {

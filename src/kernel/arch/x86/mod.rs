@@ -79,7 +79,7 @@ impl Backend for X86 {
     }
 
     fn exchange_kernel(&self, size: usize) -> Option<ExchangeKernel> {
-        if self.avx2 { exchange::kernel::<Xmm, Ymm>(size) } else { exchange::kernel::<Xmm, Xmm>(size) }
+        if self.avx2 { exchange::kernel::<Ymm>(size) } else { exchange::kernel::<Xmm>(size) }
     }
 
     fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {
