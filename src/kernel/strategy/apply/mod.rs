@@ -130,8 +130,10 @@ unsafe fn plan(
     let row = nest.loops[0].extent;
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
+    // Small tiles are not streamed. They still win if they gather a few long runs into a small destination.
+    let gathers = row < SHORT_ROW && footprint(&nest.loops, 0) * body.sizes[0] <= bytes / 3;
     if let Some(rows) = rows
-        && (rows.staged[0] || !streams)
+        && (rows.staged[0] || !streams || gathers)
         && memories.iter().all(|memory| memory.swizzle.is_none())
         // SAFETY: the nest is a share of the caller's operands.
         && unsafe { matrices::try_nest(body, &memories.map(|memory| memory.origin), access, &nest, rows) }
