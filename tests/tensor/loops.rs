@@ -99,6 +99,7 @@ fn nth_and_fold_agree_with_next_and_nth_takes_no_time() {
             assert!(view.iter().skip(1).step_by(step).eq(all.iter().copied().skip(1).step_by(step)));
             let offsets = DynLayout::from(view.layout()).offsets();
             assert!(offsets.step_by(step).eq((0..view.size()).step_by(step).map(|index| view.layout().offset(index))));
+            assert_eq!(view.iter().skip(step).count(), all.len().saturating_sub(step));
             let rest: Vec<_> = (step..view.size()).map(|index| view.layout().offset(index)).collect();
             assert_eq!(folded(view.layout().offsets().skip(step)), rest);
             assert_eq!(folded(DynLayout::from(view.layout()).offsets().skip(step)), rest);
