@@ -41,3 +41,5 @@ pub use closure::cursor::Cursor;
 pub use closure::reducer::Closures;
 pub use entry::{apply, can_reduce, copy, reduce, try_swap};
 pub use operand::{Memory, Operand, Swizzle};
+#[cfg(feature = "matrixmultiply")]
+pub use simd::cache::PAGE;

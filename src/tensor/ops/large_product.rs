@@ -2,6 +2,7 @@
 
 use crate::dynamic::PerLeaf;
 use crate::flat::{self, FlatLeaf, Merge};
+use crate::kernel::PAGE;
 use alloc::vec::Vec;
 use core::any::TypeId;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -78,7 +79,6 @@ unsafe fn accumulate<T: Copy + From<u8>>(
 ///
 /// The matrix has these extents and strides, and its elements are floats that may be read and written.
 unsafe fn claim_pages<T>(origin: *mut T, mut modes: [(usize, isize); 2]) {
-    const PAGE: usize = 4 << 10;
     if modes[0].0 * modes[1].0 * size_of::<T>() < 32 * PAGE {
         return;
     }

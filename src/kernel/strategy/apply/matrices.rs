@@ -33,8 +33,8 @@ pub struct MatrixJob<'a> {
     pub outer: &'a [Loop<OPERANDS>],
 }
 
-/// [`MatrixJob::try_run`], on the matrices that two of the nest's loops make: the first, and the one that is contiguous in a
-/// transposed operand. Where nothing is transposed, it takes the two that the plan joins into a row.
+/// [`MatrixJob::try_run`], on the matrices that two of the nest's loops make: the first, and the one that is contiguous
+/// in a transposed operand. Where nothing is transposed, it takes the two that the plan joins into a row.
 ///
 /// # Safety
 ///

@@ -6,6 +6,7 @@
 use super::job::{Dims, Job};
 use super::lines::copy_two_loops;
 use crate::kernel::buffer::buffer;
+use crate::kernel::simd::blocks::Starts;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::vector::LANE;
 
@@ -39,9 +40,9 @@ unsafe fn copy(job: &Job, fields: &[Dim], record: usize, line: &Dim, outer: &[Di
     buffer!(buffer: BUFFER_BYTES);
     let most = line.extent.div_ceil(line.extent.div_ceil(BUFFER_BYTES / record));
     walk(job.at, outer, &mut |at| {
-        for done in (0..line.extent).step_by(most) {
-            // The last piece overlaps its neighbour, so that every piece has `most` records.
-            let Pointers { dst, src } = at.along(line, done.min(line.extent - most));
+        // The last piece overlaps its neighbour, so that every piece has `most` records.
+        for first in Starts::new(line.extent, most) {
+            let Pointers { dst, src } = at.along(line, first);
             let packed = Dim { extent: most, src: line.src, dst: record as isize };
             let mut dims: Dims = fields.iter().copied().chain([packed]).collect();
             pack(Job { at: Pointers { dst: buffer, src }, size: job.size, dims: &mut dims });

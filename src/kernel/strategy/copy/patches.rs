@@ -8,6 +8,7 @@ use super::lines::copy_two_loops;
 use super::narrow::{Interleaving, roles};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
+use crate::kernel::simd::blocks::Starts;
 use crate::kernel::simd::dim::{Dim, Pointers, Side, walk};
 use crate::kernel::simd::records::{Direction, MIN_ROW_BYTES};
 
@@ -40,7 +41,7 @@ pub unsafe fn try_copy(job: &Job, machine: Machine) -> bool {
     if row_bytes >= MIN_ROW_BYTES || fields.extent > most_fields {
         return false;
     }
-    // The batch is cut into equal pieces that fit the buffer.
+    // The batch is cut into equal pieces that fit the buffer. The last may overlap its neighbour.
     let together = batch.extent.div_ceil(batch.extent.div_ceil(BUFFER_BYTES / (fields.extent * row_bytes)));
     let (pitch, count) = ((together * row_bytes) as isize, together * row.extent);
     // The loop with the buffer in the place of one side.
@@ -58,9 +59,8 @@ pub unsafe fn try_copy(job: &Job, machine: Machine) -> bool {
 
     let mut copy_all = |buffer: *mut u8| {
         walk(job.at, &outer, &mut |at| {
-            for done in (0..batch.extent).step_by(together) {
-                // The last piece overlaps its neighbour, so that every piece has as many matrices.
-                let Pointers { dst, src } = at.along(&batch, done.min(batch.extent - together));
+            for first in Starts::new(batch.extent, together) {
+                let Pointers { dst, src } = at.along(&batch, first);
                 let (fill, drain) = (Pointers { dst: buffer, src }, Pointers { dst, src: buffer });
                 // SAFETY: these matrices are a part of the copy, and the buffer has room for their rows.
                 unsafe {
