@@ -49,14 +49,14 @@ fn dynamic_indexing() {
 }
 
 /// The recipe of the manual.
-fn transpose(mut square: ViewMut<f32, Rows<2>>, room: &mut [f32; 64 * 64]) {
+fn transpose<T: Copy>(mut square: ViewMut<T, Rows<2>>, room: &mut [T; 64 * 64]) {
     let side = square.shape().0;
     if side <= 64 {
         let mut turned = ViewMut::new(room, row_major((side, side))).unwrap();
         turned.copy_from(square.view().select(shape!(1, 0)));
         return square.copy_from(turned.view());
     }
-    let half = (side / 2).next_multiple_of(16); // whole vectors, where it can
+    let half = (side / 2).next_multiple_of(32); // whole vectors, where it can
     let (top, bottom) = square.split_at::<0>(half);
     let ((first, mut above), (below, last)) = (top.split_at::<1>(half), bottom.split_at::<1>(half));
     above.swap_with(below.select(shape!(1, 0)));
@@ -66,28 +66,33 @@ fn transpose(mut square: ViewMut<f32, Rows<2>>, room: &mut [f32; 64 * 64]) {
 
 fn in_place() {
     let mut table = Table::new("Swaps", "memcpy", &["strida", "ndarray"]);
-    for n in [500, 512, 1023, 1024, 1500, 4000] {
-        let name = format!("transpose {n}² in place, `f32`");
-        if !selected(&name) {
-            continue;
-        }
-        let src = &buffer(n * n, |k| k as f32);
-        let mut checked = src.clone();
-        transpose(ViewMut::new(&mut checked, row_major((n, n))).unwrap(), &mut [0.0; 64 * 64]);
-        assert!(View::new(&checked, col_major((n, n))).unwrap() == View::new(src, row_major((n, n))).unwrap());
-        let job = Job::new(name, src.clone())
-            .target(2.0)
-            .baseline(|out| out.copy_from_slice(src))
-            .floor("strida", |out| transpose(ViewMut::new(out, row_major((n, n))).unwrap(), &mut [0.0; 64 * 64]))
-            .floor("ndarray", |out| {
-                let mut square = ArrayViewMut2::from_shape((n, n), out).unwrap();
-                for k in 0..n {
-                    let (row, column) = square.multi_slice_mut((ndarray::s![k, k + 1..], ndarray::s![k + 1.., k]));
-                    ndarray::Zip::from(row).and(column).for_each(std::mem::swap);
-                }
-            });
-        table.row(&job.run());
+    [500, 512, 1023, 1024, 1500, 4000].into_iter().for_each(|side| square::<f32>(&mut table, side));
+    for side in [1000, 1024, 3000] {
+        square::<f64>(&mut table, side);
+        square::<u16>(&mut table, side);
+        square::<u8>(&mut table, side);
     }
+}
+
+fn square<T: Copy + Default + PartialEq + From<u8>>(table: &mut Table, n: usize) {
+    let name = format!("transpose {n}² in place, `{}`", std::any::type_name::<T>());
+    if !selected(&name) {
+        return;
+    }
+    let ours = |out: &mut [T]| transpose(ViewMut::new(out, row_major((n, n))).unwrap(), &mut [T::default(); 64 * 64]);
+    let src = &buffer(n * n, |k| T::from((k % 251) as u8));
+    let mut checked = src.clone();
+    ours(&mut checked);
+    assert!(View::new(&checked, col_major((n, n))).unwrap() == View::new(src, row_major((n, n))).unwrap());
+    let job = Job::new(name, src.clone()).target(2.0).baseline(|out| out.copy_from_slice(src)).floor("strida", ours);
+    let job = job.floor("ndarray", |out| {
+        let mut square = ArrayViewMut2::from_shape((n, n), out).unwrap();
+        for k in 0..n {
+            let (row, column) = square.multi_slice_mut((ndarray::s![k, k + 1..], ndarray::s![k + 1.., k]));
+            ndarray::Zip::from(row).and(column).for_each(std::mem::swap);
+        }
+    });
+    table.row(&job.run());
 }
 
 fn products() {

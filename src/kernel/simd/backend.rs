@@ -34,7 +34,8 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    fn exchange_kernel(&self, _size: usize) -> Option<ExchangeKernel> {
+    /// A kernel for swapping, where the second matrix's rows are `pitch` bytes apart.
+    fn exchange_kernel(&self, _size: usize, _pitch: isize) -> Option<ExchangeKernel> {
         None
     }
 

@@ -14,6 +14,20 @@ pub const PAGE: usize = 4 << 10;
 pub const SETS: usize = if IS_ARM { 16 << 10 } else { 4 << 10 } / LINE;
 pub const WAYS: u8 = if IS_ARM && !IS_APPLE_SILICON { 4 } else { 8 };
 
+/// How many rows a kernel's inner loop usually crosses, touching one line of each.
+pub const SWEEP: usize = 64;
+
+/// A quick proof that `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
+///
+/// With more, two rows that are at most `SWEEP / ways` apart would share a set.
+pub fn is_spread(pitch: isize, ways: u8) -> bool {
+    let shares_a_set = |apart: usize| {
+        let distance = pitch.unsigned_abs().wrapping_mul(apart);
+        distance.wrapping_add(LINE - 1) % (SETS * LINE) < 2 * LINE - 1
+    };
+    pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(shares_a_set)
+}
+
 /// The sizes of a processor's caches, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Caches {

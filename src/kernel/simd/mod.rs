@@ -6,6 +6,7 @@
 //! | [`records`] to interleave, or to split into rows | [`interleave`], [`long_records`], [`riffle`] |
 //! | a line of short records whose bytes change places | [`shuffle`] |
 //! | two matrices whose elements change places | [`exchange`] |
+//! | a few rows to zip into wider elements | [`words`] |
 //! | [`rows`] to write out of a buffer | `rows` |
 //!
 //! A [`backend`] picks among them, and may add its own.
@@ -34,3 +35,4 @@ pub mod transpose;
 pub mod two_steps;
 pub mod vector;
 pub mod wide;
+pub mod words;

@@ -11,7 +11,8 @@ use super::cache::LINE;
 use super::spacing::{Band, ListedBand, Spacing};
 use super::tile::{Kernel, Tile};
 use super::transpose::Lanes;
-use super::vector::{LANE, TwoLanes, interleave_lanes, with_registers};
+use super::vector::{TwoLanes, with_registers};
+use super::words::{place_of_lane, zip_band};
 use crate::kernel::buffer::buffer;
 
 pub fn kernel<V: TwoLanes>(size: usize) -> Option<Kernel> {
@@ -103,32 +104,11 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
         unsafe {
             for band in 0..rows / WORD {
                 let from = src.band::<WORD>(j + band * WORD, i * SIZE);
-                Self::zip_band(from, words.add(band * Self::PITCH), columns / Self::SIDE);
+                zip_band::<V, WORD>(from, words.add(band * Self::PITCH), columns / Self::SIDE, SIZE);
             }
             for band in 0..columns / DST {
                 let to = dst.band::<DST>(i + band * DST, j * SIZE);
-                Self::transpose_band(words.add(place_of_lane(band)), to, rows / Self::SIDE);
-            }
-        }
-    }
-
-    /// Makes a row of words, one from each column of a band of source rows.
-    ///
-    /// # Safety
-    ///
-    /// Each row has this many registers, `words` has room for them all, and the processor has `V`.
-    #[cfg_attr(optimised, inline(always))]
-    unsafe fn zip_band(from: impl Band, words: *mut u8, registers: usize) {
-        for step in 0..registers {
-            let (mut from, mut rows) = (from.shifted(step * V::BYTES), [V::UNINIT; WORD]);
-            // SAFETY: `step < registers`, and the caller promises that many in each row, and room for them in `words`.
-            unsafe {
-                for row in &mut rows {
-                    *row = V::load(from.next_row());
-                }
-                for (index, zipped) in interleave_lanes(rows, SIZE).iter().enumerate() {
-                    zipped.store(words.add((step * WORD + index) * V::BYTES));
-                }
+                Self::transpose_band(words.add(place_of_lane::<V, WORD>(band)), to, rows / Self::SIDE);
             }
         }
     }
@@ -147,12 +127,4 @@ impl<V: TwoLanes, const SIZE: usize, const SRC: usize, const DST: usize> TwoStep
             unsafe { <Lanes<V> as Block<SRC, DST>>::copy(from, to.shifted(step * V::BYTES)) };
         }
     }
-}
-
-/// The offset in a row of words of its `number`-th lane, counted in column order. Zips stay within
-/// lanes, so four registers hold lanes 0 to 3 in their low halves, and lanes 4 to 7 in their high ones.
-#[cfg_attr(optimised, inline(always))]
-fn place_of_lane(number: usize) -> usize {
-    let (four, lane, register) = (number / (2 * WORD), number / WORD % 2, number % WORD);
-    ((four * WORD + register) * 2 + lane) * LANE
 }

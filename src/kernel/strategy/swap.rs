@@ -1,28 +1,16 @@
 //! Swapping the elements of two matrices, one of which is stored transposed.
 
-use super::copy::tiled::is_spread;
-use super::copy::{copy_matrix, copy_two_loops};
+use super::copy::copy_matrix;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, WAYS};
-use crate::kernel::simd::dim::{Dim, Pointers};
-use crate::kernel::simd::exchange::ExchangeKernel;
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::spacing::Even;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Loop, Panel};
 
-/// The bytes in a row of a tile of the second matrix.
-const TILE_BYTES: usize = 512;
-
-/// Where rows collide only a little, this many of them still fit the nearest cache together.
-const FEW_ROWS: usize = 16;
-
-/// The rows of a tile that goes through a buffer.
-const STAGED_ROWS: usize = 128;
-/// A line of padding keeps the buffer's rows from colliding too.
-const STAGED_PITCH: usize = TILE_BYTES + LINE;
-
-/// The most bytes in a row of a tile that is swapped by copies.
+/// The most rows of a tile that is swapped by copies, and the most bytes in each.
+const COPIED_ROWS: usize = 128;
 const COPIED_BYTES: usize = 256;
 
 /// Returns false, with nothing done, if the job is of another kind.
@@ -38,57 +26,44 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
     if !is_crossed || !(1..LANE).contains(&size) {
         return false;
     }
-    let Some(kernel) = machine.backend.exchange_kernel(size) else {
-        // SAFETY: this is the caller's panel, and its elements are shorter than a lane.
-        unsafe { swap_by_copies(origins, size, &Panel { start, row, rows }, machine) };
-        return true;
-    };
-
-    // The kernel runs along a few rows of the first matrix, and so down many rows of the second.
-    let fits = |ways: u8| row.extent <= usize::from(WAYS) || is_spread(row.strides[1], ways);
-    let (down, collides) = (TILE_BYTES / size, !fits(2 * WAYS));
-    let across = if collides {
-        STAGED_ROWS
-    } else if fits(WAYS) {
-        down
-    } else {
-        FEW_ROWS
-    };
-    for i in (0..rows.extent).step_by(down) {
-        for j in (0..row.extent).step_by(across) {
-            let first = |k: usize| origins[k].wrapping_offset(row.advance(rows.advance(start, i), j)[k]);
-            let a = Even { first: first(0), pitch: rows.strides[0], count: down.min(rows.extent - i) };
-            let b = Even { first: first(1), pitch: row.strides[1], count: across.min(row.extent - j) };
-            // SAFETY: the tiles make up the panel, whose rows have no gaps, and the kernel was chosen for `size`.
-            unsafe { if collides { swap_staged(kernel, size, a, b) } else { kernel(a, b) } }
-        }
-    }
+    // So few rows stay cached wherever they lie.
+    let pitch = if row.extent <= usize::from(WAYS) { 0 } else { row.strides[1] };
+    // SAFETY: this is the caller's panel, and it is of that kind.
+    unsafe { swap_crossed(origins, size, &Panel { start, row, rows }, pitch, machine) };
     true
 }
 
-/// Runs `kernel` with `b` in a buffer.
+/// Swaps as much as it can with the kernel for rows that are `pitch` bytes apart, and then the edges that this leaves.
 ///
 /// # Safety
 ///
-/// That of the kernel, whose elements have `size` bytes. `b` has at most `STAGED_ROWS` rows of `TILE_BYTES`.
-#[inline(never)] // Keeps the buffer out of the frames of other swaps.
-unsafe fn swap_staged(kernel: ExchangeKernel, size: usize, a: Even, b: Even) {
-    buffer!(buffer: STAGED_ROWS * STAGED_PITCH);
-    // Rows that start at the same place in a line are copied fastest. The padding has room for that.
-    let staged = Even {
-        first: buffer.wrapping_add(b.first.addr() % LINE / LANE * LANE),
-        pitch: STAGED_PITCH as isize,
-        count: b.count,
+/// That of [`try_swap`]. The first matrix has no gaps along `row`, nor the second along `rows`, and `size` is 1 to `LANE`.
+unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pitch: isize, machine: Machine) {
+    let Panel { start, row, rows } = *panel;
+    let kernel = machine.backend.exchange_kernel(size, pitch);
+    let Some(kernel) = kernel.filter(|kernel| kernel.grain <= row.extent.min(rows.extent)) else {
+        // SAFETY: this is the caller's panel.
+        return unsafe { swap_by_copies(origins, size, panel, machine) };
     };
-    let copy = |to: Even, from: Even| {
-        let rows = Dim { extent: b.count, dst: to.pitch, src: from.pitch };
-        // SAFETY: each row of `b` is one element here. `b` may be read and written, and the buffer has room for it.
-        unsafe { copy_two_loops(Pointers { dst: to.first, src: from.first }, a.count * size, rows, Dim::ONCE) }
-    };
-    copy(staged, b);
-    // SAFETY: the buffer holds the elements of `b`, in rows of the same length.
-    unsafe { kernel(a, staged) };
-    copy(b, staged);
+    let ([width, height], [down, across]) =
+        ([row, rows].map(|each| each.extent - each.extent % kernel.grain), kernel.most_rows);
+    let corner = |i: usize, j: usize| row.advance(rows.advance(start, i), j);
+    for i in (0..height).step_by(down) {
+        for j in (0..width).step_by(across) {
+            let first = |k: usize| origins[k].wrapping_offset(corner(i, j)[k]);
+            let a = Even { first: first(0), pitch: rows.strides[0], count: down.min(height - i) };
+            let b = Even { first: first(1), pitch: row.strides[1], count: across.min(width - j) };
+            // SAFETY: the tiles are distinct parts of the panel, in whole grains of a kernel for `size`.
+            unsafe { (kernel.swap)(a, b) }
+        }
+    }
+    for (i, j, bottom) in [(0, width, height), (height, 0, rows.extent)] {
+        let (row, rows) = (Loop { extent: row.extent - j, ..row }, Loop { extent: bottom - i, ..rows });
+        if row.extent != 0 && rows.extent != 0 {
+            // SAFETY: the two edges are the rest of the panel. They are too thin to repay a buffer, so any pitch will do.
+            unsafe { swap_crossed(origins, size, &Panel { start: corner(i, j), row, rows }, 0, machine) };
+        }
+    }
 }
 
 /// Swaps each tile by three copies: the second matrix to a buffer, the first to the second, the buffer to the first.
@@ -99,9 +74,9 @@ unsafe fn swap_staged(kernel: ExchangeKernel, size: usize, a: Even, b: Even) {
 #[inline(never)] // Keeps the buffer out of the frames of other swaps.
 unsafe fn swap_by_copies(origins: [*mut u8; 2], size: usize, &Panel { start, row, rows }: &Panel<2>, machine: Machine) {
     const PITCH: usize = COPIED_BYTES + LINE;
-    buffer!(buffer: STAGED_ROWS * PITCH);
+    buffer!(buffer: COPIED_ROWS * PITCH);
     let width = COPIED_BYTES / size / LANE * LANE;
-    for i in (0..rows.extent).step_by(STAGED_ROWS) {
+    for i in (0..rows.extent).step_by(COPIED_ROWS) {
         for j in (0..row.extent).step_by(width) {
             let offsets = row.advance(rows.advance(start, i), j);
             // Each place is a corner, with its strides along a row and from row to row.
@@ -109,7 +84,7 @@ unsafe fn swap_by_copies(origins: [*mut u8; 2], size: usize, &Panel { start, row
             let spare = (buffer, size as isize, PITCH as isize);
             for (to, from) in [(spare, b), (b, a), (a, spare)] {
                 let row = Loop { extent: width.min(row.extent - j), strides: [to.1, from.1] };
-                let rows = Loop { extent: STAGED_ROWS.min(rows.extent - i), strides: [to.2, from.2] };
+                let rows = Loop { extent: COPIED_ROWS.min(rows.extent - i), strides: [to.2, from.2] };
                 // SAFETY: the tiles are apart and may be read and written, and the buffer has room for one.
                 unsafe { copy_matrix(Pointers { dst: to.0, src: from.0 }, size, row, rows, machine.within_caches()) };
             }

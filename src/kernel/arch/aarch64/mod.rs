@@ -52,8 +52,8 @@ impl Backend for Neon {
         Some(shuffle::kernel::<Pair>())
     }
 
-    fn exchange_kernel(&self, size: usize) -> Option<ExchangeKernel> {
-        exchange::kernel::<Pair>(size)
+    fn exchange_kernel(&self, size: usize, pitch: isize) -> Option<ExchangeKernel> {
+        exchange::kernel::<Pair>(size, pitch)
     }
 
     fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {

@@ -78,8 +78,8 @@ impl Backend for X86 {
         self.avx2.then(shuffle::kernel::<Ymm>)
     }
 
-    fn exchange_kernel(&self, size: usize) -> Option<ExchangeKernel> {
-        if self.avx2 { exchange::kernel::<Ymm>(size) } else { exchange::kernel::<Xmm>(size) }
+    fn exchange_kernel(&self, size: usize, pitch: isize) -> Option<ExchangeKernel> {
+        if self.avx2 { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) }
     }
 
     fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {

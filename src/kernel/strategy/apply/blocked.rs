@@ -10,10 +10,9 @@ use super::stream::{STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{LINE, PAGE, WAYS};
+use crate::kernel::simd::cache::{LINE, PAGE, WAYS, is_spread};
 use crate::kernel::simd::rows::Lookahead;
 use crate::kernel::strategy::copy::copy_nest;
-use crate::kernel::strategy::copy::tiled::is_spread;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
 

@@ -3,13 +3,12 @@
 use core::slice;
 
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, WAYS};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::dim::{Pointers, Side};
 use crate::kernel::simd::records::Direction;
 use crate::kernel::simd::tile::Tile;
 use crate::kernel::strategy::copy::job::dim_of;
 use crate::kernel::strategy::copy::narrow::Interleaving;
-use crate::kernel::strategy::copy::tiled::is_spread;
 use crate::kernel::strategy::copy::{copy_matrix, copy_two_loops};
 use crate::walk::{Access, Loop};
 

@@ -27,7 +27,7 @@ pub mod tiled;
 
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{LINE, WAYS};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
@@ -171,7 +171,7 @@ fn dense_kernel(machine: Machine, size: usize, src_rows: usize, dst_rows: usize)
 fn is_batch_of_small_matrices(job: &Job, machine: Machine) -> bool {
     let [line, _, ..] = job.dims[..] else { return false };
     let (pitch, far) = (line.src.unsigned_abs(), job.elements() * job.size >= machine.far_bytes);
-    let is_cached = pitch * line.extent <= machine.own_bytes / 2 && tiled::is_spread(line.src, WAYS);
+    let is_cached = pitch * line.extent <= machine.own_bytes / 2 && is_spread(line.src, WAYS);
     fastest_in_src(job.dims) == 1
         && line.extent >= LONG_LINE / 2
         && is_cached

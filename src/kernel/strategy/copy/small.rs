@@ -4,9 +4,8 @@ use core::mem::MaybeUninit;
 
 use super::job::dim_of;
 use super::lines::copy_two_loops;
-use super::tiled::is_spread;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::WAYS;
+use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::kernel::simd::dim::{Dim, Pointers, Side};
 use crate::kernel::simd::tile::Tile;
 use crate::kernel::simd::vector::LANE;

@@ -87,11 +87,16 @@ impl<T: Element> Case<T> {
         for (stride, _) in strides.iter_mut().zip(repeats).filter(|(_, repeats)| *repeats) {
             *stride = isize::from(random.below(5) == 0);
         }
+        Self::strided(random, &modes, &strides)
+    }
 
+    /// These modes, with a stride for each leaf.
+    pub fn strided(random: &mut Random, modes: &Extents, strides: &[isize]) -> Self {
+        let leaves = modes.concat();
         let lowest: isize =
-            leaves.iter().zip(&strides).map(|(&extent, &stride)| (stride * (extent as isize - 1)).min(0)).sum();
+            leaves.iter().zip(strides).map(|(&extent, &stride)| (stride * (extent as isize - 1)).min(0)).sum();
         let mut places = vec![GUARD.wrapping_add_signed(-lowest)];
-        for (&extent, &stride) in leaves.iter().zip(&strides) {
+        for (&extent, &stride) in leaves.iter().zip(strides) {
             let step = |step| places.iter().map(move |place: &usize| place.wrapping_add_signed(stride * step));
             places = (0..extent as isize).flat_map(step).collect();
         }
@@ -102,7 +107,7 @@ impl<T: Element> Case<T> {
                 modes.iter().map(|mode| DynTuple::Tuple(leaves.by_ref().take(mode.len()).collect())).collect(),
             )
         }
-        let layout = DynLayout::new(nested(&modes, &leaves), nested(&modes, &strides));
+        let layout = DynLayout::new(nested(modes, &leaves), nested(modes, strides));
         Self { layout, data: (0..len).map(|_| T::of(random.next())).collect(), places }
     }
 

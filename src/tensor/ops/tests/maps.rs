@@ -43,11 +43,22 @@ fn copies_and_fills() {
 }
 
 fn check_swaps<T: Element>(random: &mut Random) {
-    // Matrices have kernels of their own, and another route where their rows are a power of two apart.
-    let side = |random: &mut Random| [1 + random.below(150), 256, 512][random.below(6).saturating_sub(3)];
-    let extents =
-        if random.below(4) == 0 { extents(random) } else { vec![vec![side(random)], vec![1 + random.below(150)]] };
-    let [a, b] = [(); 2].map(|()| Case::<T>::new(random, &extents, false));
+    let extents = extents(random);
+    check_swap([(); 2].map(|()| Case::<T>::new(random, &extents, false)));
+}
+
+/// Rows that are near a power of two apart take another route, and so do the edges that a kernel leaves.
+fn check_crossed_swaps<T: Element>(random: &mut Random) {
+    let sides = [1 + random.below(700 / size_of::<T>()), 1 + random.below(170)];
+    check_swap([0, 1].map(|k| {
+        let mut strides = [if random.below(4) == 0 { -1 } else { 1 }; 2];
+        let pitch = sides[1 - k].next_multiple_of([8, 512, 2048][random.below(3)] / size_of::<T>());
+        (strides[k], strides[1 - k]) = (strides[k] * (pitch + random.below(2)) as isize, 1);
+        Case::<T>::strided(random, &vec![vec![sides[0]], vec![sides[1]]], &strides)
+    }));
+}
+
+fn check_swap<T: Element>([a, b]: [Case<T>; 2]) {
     let expected = (a.with_values(|index| b.at(index)), b.with_values(|index| a.at(index)));
     on_each_machine(|machine| {
         let mut new_b = Vec::new();
@@ -58,10 +69,19 @@ fn check_swaps<T: Element>(random: &mut Random) {
 
 #[test]
 fn swaps() {
-    for_each_case(80, |random| {
-        let checks =
-            [check_swaps::<u8>, check_swaps::<u16>, check_swaps::<u32>, check_swaps::<u64>, check_swaps::<[u8; 3]>];
-        checks[random.below(5)](random);
+    for_each_case(30, |random| {
+        [check_swaps::<u8>, check_swaps::<u32>, check_swaps::<[u8; 3]>][random.below(3)](random)
+    });
+}
+
+#[test]
+fn swaps_of_a_matrix_with_a_transposed_one() {
+    for_each_case(12, |random| {
+        check_crossed_swaps::<u8>(random);
+        check_crossed_swaps::<u16>(random);
+        check_crossed_swaps::<u32>(random);
+        check_crossed_swaps::<u64>(random);
+        check_crossed_swaps::<[u8; 3]>(random);
     });
 }
 

@@ -5,10 +5,8 @@
 //! loop. It runs along a few rows of one side, and so touches one line in each of many rows of the other.
 
 use super::runs::{Matrices, Run};
-use crate::kernel::simd::cache::{LINE, SETS, WAYS};
+use crate::kernel::simd::cache::{LINE, SETS, SWEEP, WAYS, is_spread};
 
-/// Rows that a long sweep touches. It is twice this for elements of under 4 bytes.
-const SWEEP: usize = 64;
 /// Bytes in the widest register that a kernel uses.
 const REGISTER: usize = 32;
 
@@ -54,15 +52,4 @@ fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
         }
         lines_in_set[line % SETS] > ways
     })
-}
-
-/// A quick proof that `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
-///
-/// With more, two rows that are at most `SWEEP / ways` apart would share a set.
-pub fn is_spread(pitch: isize, ways: u8) -> bool {
-    let shares_a_set = |apart: usize| {
-        let distance = pitch.unsigned_abs().wrapping_mul(apart);
-        distance.wrapping_add(LINE - 1) % (SETS * LINE) < 2 * LINE - 1
-    };
-    pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(shares_a_set)
 }

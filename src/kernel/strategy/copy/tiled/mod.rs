@@ -11,5 +11,4 @@ pub mod runs;
 mod staged;
 mod window;
 
-pub use collisions::is_spread;
 pub use route::copy;
