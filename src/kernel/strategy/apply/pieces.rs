@@ -36,7 +36,7 @@ impl Pieces {
     }
 
     /// Each piece's start and length.
-    pub fn iter(self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn iter(self) -> impl Iterator<Item = (usize, usize)> + Clone {
         let piece_at = move |start: usize, len: usize| match self.whole - start {
             0 => None,
             left => Some((start, if left < len + self.least { left } else { len })),

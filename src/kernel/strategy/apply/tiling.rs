@@ -6,7 +6,7 @@ use super::batch::OPERANDS;
 use super::pieces::Pieces;
 use super::rows::{LARGEST_STAGED, moving};
 use super::stage::Sides;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
 use crate::walk::{Loop, Panel};
 
@@ -22,6 +22,10 @@ const SHORTEST_COLUMN_BYTES: usize = 32;
 
 /// A matrix that is no more tiles across than this is not cut that way. A tile's rows may then adjoin.
 const FEW_PIECES: usize = 3;
+
+/// Tiles follow one another for about this many steps, each of which may lead to another page. Those pages are
+/// then used again while the processor still knows their addresses.
+const STRIP_STEPS: usize = 1024;
 
 /// How a matrix is cut into tiles.
 pub struct Tiling {
@@ -125,7 +129,9 @@ impl Tiling {
         } else {
             Pieces::new(spanned.extent, span << usize::from(is_doubled), least, span_shift)
         };
-        let bytes = TILE_BYTES << usize::from(is_doubled || narrowest == 1);
+        // The kernel for colliding bytes makes two passes, which a small tile does not repay.
+        let bytes_collide = narrowest == 1 && row.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS));
+        let bytes = TILE_BYTES << usize::from(is_doubled || bytes_collide);
         let length =
             (bytes / (transposed * span.usual)).next_power_of_two().max(if follows_rows { STREAMS } else { least });
         let length = Pieces::new(followed.extent, length, least, followed_shift);
@@ -163,10 +169,16 @@ impl Tiling {
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut([usize; 2], Sides)) {
         let [followed, span] = swapped_unless(self.follows_rows, self.pieces);
-        for (across, breadth) in span.iter() {
-            for (along, length) in followed.iter() {
-                let order = |pair| swapped_unless(self.follows_rows, pair);
-                visit(order([along, across]), order([length, breadth]));
+        let (mut rest, strip) = (followed.iter(), STRIP_STEPS.div_ceil(followed.usual));
+        loop {
+            for (across, breadth) in span.iter() {
+                for (along, length) in rest.clone().take(strip) {
+                    let order = |pair| swapped_unless(self.follows_rows, pair);
+                    visit(order([along, across]), order([length, breadth]));
+                }
+            }
+            if rest.nth(strip - 1).is_none() {
+                return;
             }
         }
     }
