@@ -55,7 +55,11 @@ fn total<'a>(elements: impl IntoIterator<Item = &'a u32>) -> u32 {
 }
 
 fn beside_slices() {
-    let mut table = Table::new("Iterators and short modes", "slices", &["strida", "ndarray", "std's `flatten`"]);
+    let mut table = Table::new(
+        "Iterators and short modes",
+        "slices",
+        &["strida", "on a `DynLayout`", "ndarray", "std's `flatten`"],
+    );
     let (rows, columns) = black_box((300, 200));
     let (a, b) = (&buffer(2 * rows * columns, |k| k as u32 % 100), &buffer(rows * columns, |k| k as u32 % 7));
     for (name, pitch) in [("iterator, contiguous", rows), ("iterator, padded columns", rows + 8)] {
@@ -66,6 +70,9 @@ fn beside_slices() {
                 .target(1.2)
                 .baseline(|out| out[0] = slices().map(total).sum())
                 .contender("strida", |out| out[0] = total(View::new(a, layout).unwrap().iter()))
+                .contender("on a `DynLayout`", |out| {
+                    out[0] = total(View::new(a, DynLayout::from(layout)).unwrap().iter())
+                })
                 .contender("std's `flatten`", |out| out[0] = total(slices().flatten()))
                 .contender("ndarray", |out| {
                     let whole = ArrayView2::from_shape((columns, pitch), &a[..columns * pitch]).unwrap();

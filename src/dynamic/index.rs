@@ -1,11 +1,10 @@
 //! From coordinates to offsets.
 
-use super::tree::{Part, PerLeaf};
-use super::{DynLayout, DynTuple};
+use super::tree::Part;
+use super::{DynLayout, DynTuple, Odometer};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat::{self, Counter, FlatLeaf};
+use crate::flat;
 use core::iter::FusedIterator;
-use smallvec::smallvec;
 
 impl DynLayout {
     /// The offset of a coordinate, with no check of its range: see
@@ -63,9 +62,9 @@ impl DynLayout {
         self.odometer()
     }
 
+    #[inline]
     pub(crate) fn odometer(&self) -> Odometer {
-        let leaves = PerLeaf::from_slice(self.leaves());
-        Odometer { digits: smallvec![0; leaves.len()], counter: Counter::new(&leaves), leaves }
+        Odometer::new(self.leaves())
     }
 }
 
@@ -98,37 +97,3 @@ pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fau
     require(index < part.size(), Cause::CoordinateRange.of(index, part.size()))?;
     Ok(flat::offset_of(part.leaves, index))
 }
-
-/// Counts through the coordinates without dividing.
-#[derive(Clone)]
-pub struct Odometer {
-    leaves: PerLeaf<FlatLeaf>,
-    digits: PerLeaf<usize>,
-    counter: Counter,
-}
-
-impl Iterator for Odometer {
-    type Item = isize;
-
-    #[inline]
-    fn next(&mut self) -> Option<isize> {
-        self.counter.next(|| flat::carry(&mut self.digits, &self.leaves))
-    }
-
-    fn nth(&mut self, skipped: usize) -> Option<isize> {
-        self.counter.skip(skipped, &mut self.digits, &self.leaves);
-        self.next()
-    }
-
-    #[inline]
-    fn fold<A, F: FnMut(A, isize) -> A>(mut self, state: A, f: F) -> A {
-        self.counter.fold(|| flat::carry(&mut self.digits, &self.leaves), state, f)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.counter.left(), Some(self.counter.left()))
-    }
-}
-
-impl ExactSizeIterator for Odometer {}
-impl FusedIterator for Odometer {}

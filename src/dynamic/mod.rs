@@ -10,6 +10,7 @@ mod convert;
 mod index;
 mod layout;
 mod measure;
+mod odometer;
 mod shape;
 mod swizzle;
 mod swizzled;
@@ -19,8 +20,8 @@ mod tiler;
 mod tree;
 mod tuple;
 
-pub(crate) use index::Odometer;
 pub use layout::DynLayout;
+pub(crate) use odometer::Odometer;
 pub use swizzle::DynSwizzle;
 pub use swizzled::DynSwizzled;
 pub use text::ParseError;

@@ -38,26 +38,13 @@ impl Counter {
         self.left_in_run + self.after_run
     }
 
-    /// The next offset. Only a lone run is vectorised.
-    #[inline(always)]
-    #[cfg(feature = "alloc")]
-    pub fn next(&mut self, carry: impl FnOnce() -> NextRun) -> Option<isize> {
-        if self.left_in_run == 0 {
-            if self.is_one_run || self.after_run == 0 {
-                return None;
-            }
-            self.start(carry());
-        }
-        Some(self.take(1))
-    }
-
-    /// [`next`](Self::next), in a form that lets a `for` loop over several runs be vectorised.
+    /// The next offset, in a form that lets a `for` loop over several runs be vectorised.
     ///
     /// LLVM must first make two loops of it: one along a run, and one over the runs. It does so if each turn starts by
     /// testing what a `select` in the turn before gave, and a second `select` leaves a variable unchanged within a run.
     /// `boundary` is those two results. It starts as `NONE`, and comes from [`Self::boundary`] after any other move.
     #[inline(always)]
-    pub fn next_in_two_loops(&mut self, boundary: &mut Boundary, carry: impl FnOnce() -> NextRun) -> Option<isize> {
+    pub fn next(&mut self, boundary: &mut Boundary, carry: impl FnOnce() -> NextRun) -> Option<isize> {
         if boundary.left_and_one != 0 {
             // A lone run never comes here, but the test shows the compiler that its loop needs none of this.
             if self.is_one_run || boundary.left_and_one == 1 {
@@ -156,13 +143,17 @@ pub struct NextRun {
 pub fn carry(digits: &mut [usize], leaves: &[FlatLeaf]) -> NextRun {
     let FlatLeaf { extent: len, stride, .. } = first(leaves);
     let mut jump = stride.wrapping_mul(len as isize).wrapping_neg();
-    for place in 1..leaves.len() {
+    // A `for` loop is vectorised only if this cannot panic, and has few ways out. So only the likeliest is a branch.
+    let (count, mut moves) = (leaves.len().min(digits.len()), true);
+    for place in 1..count {
         let (digit, leaf) = (&mut digits[place], leaves[place]);
-        if place + 1 == leaves.len() || *digit + 1 < leaf.extent {
-            (*digit, jump) = (*digit + 1, jump.wrapping_add(leaf.stride));
+        let wraps = moves & (place + 1 < count) & (*digit + 1 == leaf.extent);
+        let next = select(wraps, 0, *digit + usize::from(moves));
+        jump = jump.wrapping_add(leaf.stride.wrapping_mul(next.wrapping_sub(*digit) as isize));
+        (*digit, moves) = (next, wraps);
+        if place == 1 && !wraps {
             break;
         }
-        (*digit, jump) = (0, jump.wrapping_sub(*digit as isize * leaf.stride));
     }
     NextRun { len, jump }
 }

@@ -40,7 +40,7 @@ impl<L: IsLayout> Iterator for Offsets<L> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<isize> {
-        self.counter.next_in_two_loops(
+        self.counter.next(
             &mut self.boundary,
             #[inline(always)]
             || carry_in(&mut self.digits, &self.layout),

@@ -105,6 +105,15 @@ fn nth_and_fold_agree_with_next_and_nth_takes_no_time() {
             assert_eq!(folded(DynLayout::from(view.layout()).offsets().skip(step)), rest);
         }
     }
+    // Up to 8 leaves are held inline, and more on the heap.
+    for rank in 0..12 {
+        let extents: Vec<_> = (0..rank).map(|_| 1 + random.below(3)).collect();
+        let strides: Vec<_> = (0..rank).map(|_| random.below(50) as isize - 20).collect();
+        let layout = DynLayout::from_slices(&extents, &strides);
+        let all: Vec<_> = (0..layout.size()).map(|index| layout.offset(index)).collect();
+        assert!(layout.offsets().eq(all.iter().copied()), "{layout}");
+        assert_eq!(folded(layout.offsets().skip(all.len() / 3)), all[all.len() / 3..], "{layout}");
+    }
     let side = 1 << (usize::BITS / 2 - 2);
     let huge = View::new(&data, Layout::new((side, 3, side), (0, 1, 0))).unwrap();
     assert_eq!(huge.iter().nth(3 * side * side - 1), Some(&data[2]));

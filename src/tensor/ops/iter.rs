@@ -8,8 +8,8 @@ use core::iter::FusedIterator;
 
 /// The elements of a tensor in index order, as references `R`. The first mode runs fastest.
 ///
-/// `fold`, and so `for_each` and `sum`, run as plain nested loops. Under a typed layout, the compiler makes
-/// those of a `for` loop too, if its body has no branch.
+/// `fold`, and so `for_each` and `sum`, run as plain nested loops. The compiler makes those of a `for` loop
+/// too, if its body has no branch.
 pub struct Elements<R, L: ViewLayout> {
     view: TensorBase<Borrowed<R>, L>,
     /// The coordinates whose elements have not been handed out.
@@ -60,7 +60,7 @@ impl<R: Reference, L: ViewLayout> IntoIterator for TensorBase<Borrowed<R>, L> {
     type Item = R;
     type IntoIter = Elements<R, L>;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Elements<R, L> {
         Elements { offsets: self.layout.walk(), view: self }
     }
@@ -70,7 +70,7 @@ impl<'s, S: Storage, L: ViewLayout> IntoIterator for &'s TensorBase<S, L> {
     type Item = S::Shared<'s>;
     type IntoIter = Elements<S::Shared<'s>, L>;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
@@ -80,7 +80,7 @@ impl<'s, S: StorageMut, L: ViewLayout> IntoIterator for &'s mut TensorBase<S, L>
     type Item = &'s mut S::Elem;
     type IntoIter = Elements<&'s mut S::Elem, L>;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         self.iter_mut()
     }
@@ -97,7 +97,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// assert!(matrix.iter().eq(&[1, 4, 2, 5, 3, 6]));
     /// # Ok::<(), Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn iter(&self) -> Elements<S::Shared<'_>, L> {
         self.view().into_iter()
     }
@@ -111,7 +111,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// assert_eq!(data, [1, 3, 2, 4]);
     /// # Ok::<(), Error>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn iter_mut(&mut self) -> Elements<&mut S::Elem, L>
     where
         S: StorageMut,

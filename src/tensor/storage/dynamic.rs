@@ -58,6 +58,7 @@ impl ViewLayout for DynLayout {
         self.size()
     }
 
+    #[inline(always)]
     fn walk(&self) -> Odometer {
         self.odometer()
     }
