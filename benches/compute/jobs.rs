@@ -15,8 +15,24 @@ fn columns(extents: [usize; 2]) -> Form<[usize; 2]> {
     form(extents, &[1, 0])
 }
 
+/// `STRIDA_SEED` draws other shapes.
+fn seeded() -> Random {
+    Random(std::env::var("STRIDA_SEED").map_or(15, |seed| seed.parse().expect("a number")))
+}
+
 pub fn everyday(row: &mut dyn FnMut(Option<Outcome>)) {
-    let (square, ragged, small) = ([2048, 2048], [1500, 2900], [700, 900]);
+    everyday_at(&mut |extent| extent, row);
+}
+
+/// The same jobs on shapes that nothing was tuned on. Each long mode gets between half and twice its size.
+pub fn everyday_resized(row: &mut dyn FnMut(Option<Outcome>)) {
+    let mut random = seeded();
+    let mut resize = |extent: usize| (extent as f64 * 4_f64.powf(random.fraction() - 0.5)).round() as usize;
+    everyday_at(&mut |extent| if extent <= 3 { extent } else { resize(extent) }, row);
+}
+
+fn everyday_at(resize: &mut dyn FnMut(usize) -> usize, row: &mut dyn FnMut(Option<Outcome>)) {
+    let [square, ragged, small] = [[2048, 2048], [1500, 2900], [700, 900]].map(|extents| extents.map(&mut *resize));
     row(map("transposed u8 to f32", rows(ragged), columns(ragged), |x: u8| f32::from(x) / 255.0));
     row(map("transposed u8 to u16", rows(square), columns(square), |x: u8| u16::from(x) * 257));
     row(map("transposed u8 to u8", rows(ragged), columns(ragged), |x: u8| 255 - x));
@@ -27,7 +43,7 @@ pub fn everyday(row: &mut dyn FnMut(Option<Outcome>)) {
     row(map("transposed f64 to f32", rows(square), columns(square), |x: f64| x as f32));
     row(map("transposed u64 to u8", rows(small), columns(small), |x: u64| x as u8));
 
-    let image = [1080, 1920, 3];
+    let image = [1080, 1920, 3].map(&mut *resize);
     let (pixels, planes, channel) = (form(image, &[0, 1, 2]), form(image, &[2, 0, 1]), form(image, &[2]));
     let normalise = |x: u8, mean: f32, scale: f32| (f32::from(x) - mean) * scale;
     row(map3("pixels to normalised planes", planes, pixels, channel, channel, normalise));
@@ -37,7 +53,7 @@ pub fn everyday(row: &mut dyn FnMut(Option<Outcome>)) {
     }));
     row(map2("a gain for each channel", pixels, pixels, channel, |x: f32, gain: f32| x * gain));
     row(map2("pixels times a mask", pixels, pixels, form(image, &[0, 1]), |x: f32, mask: f32| x * mask));
-    let batch = [8, 56, 56, 64];
+    let batch = [8, 56, 56, 64].map(&mut *resize);
     let (nchw, nhwc) = (form(batch, &[0, 3, 1, 2]), form(batch, &[0, 1, 2, 3]));
     row(map2("NHWC to NCHW, bias and ReLU", nchw, nhwc, form(batch, &[3]), |x: f32, bias: f32| (x - bias).max(0.0)));
 
@@ -48,17 +64,17 @@ pub fn everyday(row: &mut dyn FnMut(Option<Outcome>)) {
     }));
     row(map2("a broadcast row", rows(ragged), rows(ragged), form(ragged, &[1]), |a: f32, b: f32| a + b));
     row(map2("a broadcast column", rows(ragged), rows(ragged), form(ragged, &[0]), |a: f32, b: f32| a * b));
-    row(pad("padding 90 channels to nChw16c", [8, 90, 56 * 56]));
+    row(pad("padding channels to nChw16c", [8, 90, 56 * 56].map(&mut *resize)));
 
-    row(sum("sum of all", [1, 4_000_000, 1]));
-    row(sum("sum of each row", [2000, 2000, 1]));
-    row(sum("sum of each column", [1, 2000, 2000]));
-    row(sum("sum along a middle mode", [64, 300, 200]));
-    row(sum("sum of each channel", [1, 1080 * 1920, 3]));
-    row(sum("sum of each pixel", [1080 * 1920, 3, 1]));
-    row(reduce("maximum of each row", [4096, 1000, 1], |x: f32| x, f32::max));
-    row(reduce("maximum of each column", [1, 4096, 1000], |x: f32| x, f32::max));
-    row(reduce("u8 columns to u32 sums", [1, 2160, 3840], |x: u8| u32::from(x), |a, b| a + b));
+    row(sum("sum of all", [1, 4_000_000, 1].map(&mut *resize)));
+    row(sum("sum of each row", [2000, 2000, 1].map(&mut *resize)));
+    row(sum("sum of each column", [1, 2000, 2000].map(&mut *resize)));
+    row(sum("sum along a middle mode", [64, 300, 200].map(&mut *resize)));
+    row(sum("sum of each channel", [1, 1080 * 1920, 3].map(&mut *resize)));
+    row(sum("sum of each pixel", [1080 * 1920, 3, 1].map(&mut *resize)));
+    row(reduce("maximum of each row", [4096, 1000, 1].map(&mut *resize), |x: f32| x, f32::max));
+    row(reduce("maximum of each column", [1, 4096, 1000].map(&mut *resize), |x: f32| x, f32::max));
+    row(reduce("u8 columns to u32 sums", [1, 2160, 3840].map(&mut *resize), |x: u8| u32::from(x), |a, b| a + b));
 }
 
 /// NCHW to blocks of 16 channels, with the last block filled up with zeros.
@@ -82,9 +98,9 @@ fn pad(name: &str, extents @ [images, channels, pixels]: [usize; 3]) -> Option<O
     })
 }
 
-/// Jobs that nothing was tuned on. `STRIDA_SEED` draws others.
+/// Jobs of rank 3 whose shapes and orders are all drawn.
 pub fn drawn(row: &mut dyn FnMut(Option<Outcome>)) {
-    let mut random = Random(std::env::var("STRIDA_SEED").map_or(15, |seed| seed.parse().expect("a number")));
+    let mut random = seeded();
     for case in 0..20 {
         let len = 300_000.0 * 20_f64.powf(random.fraction());
         let weights = [(); 3].map(|()| 0.1 + random.fraction());

@@ -25,6 +25,7 @@ fn report(title: &str, targets: [Option<f64>; 2], jobs: fn(&mut dyn FnMut(Option
 
 fn main() {
     report("Maps and reductions", [Some(1.3), Some(2.5)], jobs::everyday);
+    report("The same jobs at other sizes", [Some(1.3), Some(2.5)], jobs::everyday_resized);
     report("Shapes drawn at random", [Some(1.3), Some(2.5)], jobs::drawn);
     report("Repacking", [None, Some(2.0)], repacking::run);
     repacking::print_gapped_floor();
