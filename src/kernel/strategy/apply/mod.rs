@@ -115,15 +115,22 @@ unsafe fn plan(
         return in_place(&nest, body);
     }
 
-    let bytes = (0..OPERANDS).map(|k| footprint(&nest.loops, k) * body.sizes[k]).fold(0, usize::saturating_add);
-    let is_crossed = (0..OPERANDS).any(|k| {
+    let bytes_of = |k: usize| footprint(&nest.loops, k) * body.sizes[k];
+    let bytes = (0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add);
+    let crosses = |k: usize| {
         let along = nest.loops[0].strides[k].unsigned_abs();
         nest.loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
-    });
+    };
+    let is_crossed = (0..OPERANDS).any(crosses);
     // A closure's results take one more trip through a buffer than a copy's, so streaming pays later. Runs
-    // that follow the destination stay fast for longer still.
-    let is_far =
-        if is_crossed { bytes / 5 >= machine.far_transposed_bytes / 2 } else { bytes / 4 >= machine.far_bytes };
+    // that follow the destination stay fast for longer still. Transposed single bytes count twice: a small tile has
+    // more rows of them than the processor can prefetch.
+    let twice = (0..OPERANDS).filter(|&k| body.sizes[k] == 1 && crosses(k)).map(bytes_of);
+    let is_far = if is_crossed {
+        twice.fold(bytes, usize::saturating_add) / 5 >= machine.far_transposed_bytes / 2
+    } else {
+        bytes / 4 >= machine.far_bytes
+    };
     let streams =
         is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
     let rows = rows::choose(&mut nest, memories, access, streams);

@@ -25,7 +25,7 @@ const FEW_PIECES: usize = 3;
 
 /// Tiles follow one another for about this many steps, each of which may lead to another page. Those pages are
 /// then used again while the processor still knows their addresses.
-const STRIP_STEPS: usize = 1024;
+const STRIP_STEPS: usize = 1536;
 
 /// How a matrix is cut into tiles.
 pub struct Tiling {
@@ -129,9 +129,9 @@ impl Tiling {
         } else {
             Pieces::new(spanned.extent, span << usize::from(is_doubled), least, span_shift)
         };
-        // The kernel for colliding bytes makes two passes, which a small tile does not repay.
-        let bytes_collide = narrowest == 1 && row.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS));
-        let bytes = TILE_BYTES << usize::from(is_doubled || bytes_collide);
+        // Single bytes need a larger tile for long runs of the sources, or to repay the two passes of colliding rows.
+        let collides = || row.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS));
+        let bytes = TILE_BYTES << usize::from(is_doubled || (narrowest == 1 && (follows_rows || collides())));
         let length =
             (bytes / (transposed * span.usual)).next_power_of_two().max(if follows_rows { STREAMS } else { least });
         let length = Pieces::new(followed.extent, length, least, followed_shift);
