@@ -96,7 +96,8 @@ unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
                     block[field] = V::load(at.src.offset(rows[field]));
                 }
                 block = interleave_lanes(block, LANE / N);
-                for vector in &mut block {
+                // A group of one record is in order already.
+                for vector in &mut block[..if N < LANE { N } else { 0 }] {
                     *vector = vector.shuffle(order);
                 }
                 // Full groups adjoin, so they can go out a register at a time.

@@ -20,6 +20,11 @@ pub fn two_lane_kernel<V: TwoLanes>(size: usize) -> Option<Kernel> {
     })
 }
 
+/// For 16 to 31 source rows of single bytes, which are too few for [`two_lane_kernel`].
+pub fn few_rows_kernel<V: TwoLanes>(size: usize) -> Option<Kernel> {
+    (size == 1).then(kernel_in::<V, WholeRegisters<V>, 16, 32>)
+}
+
 /// Best first. The later ones serve tiles that are too narrow, on one side, to fill a lane.
 pub fn one_lane_kernels<V: OneLane>(size: usize) -> &'static [Kernel] {
     match size {
@@ -79,6 +84,35 @@ impl<V: Vector, const SRC: usize, const DST: usize> Block<SRC, DST> for Lanes<V>
             } else {
                 for row in load_interleaved::<V, DST>(&mut src, SRC - DST, LANE / DST) {
                     row.store(dst.next_row());
+                }
+            }
+        }
+    }
+}
+
+/// The reverse of [`Lanes`]: reads a whole register from each source row, and writes one lane to each destination row.
+struct WholeRegisters<V>(PhantomData<V>);
+
+impl<V: TwoLanes> Block<16, 32> for WholeRegisters<V> {
+    const SIZE: usize = 1;
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn copy(mut src: impl Band, mut dst: impl Band) {
+        // SAFETY: a source row of the block is a register long, and a destination row a lane.
+        unsafe {
+            let mut halves = [[V::UNINIT; 8]; 2];
+            for half in &mut halves {
+                for row in half.iter_mut() {
+                    *row = V::load(src.next_row());
+                }
+                *half = interleave_lanes(*half, 1);
+            }
+            let [upper, lower] = halves;
+            for pair in 0..8 {
+                for rows in <[V; 2]>::from(upper[pair].zip(lower[pair], 8)) {
+                    let ((base, low, high), [first, second]) = (dst.next_pair(16), rows.lanes());
+                    first.store(base.offset(low));
+                    second.store(base.offset(high));
                 }
             }
         }

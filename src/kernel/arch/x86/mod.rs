@@ -61,7 +61,8 @@ impl Backend for X86 {
             17.. => wide::kernel_in::<Ymm>(size),
             _ => transpose::two_lane_kernel::<Ymm>(size),
         };
-        let kernels = widest.iter().chain(transpose::one_lane_kernels::<Xmm>(size));
+        let few_rows = transpose::few_rows_kernel::<Ymm>(size).filter(|_| self.avx2);
+        let kernels = widest.iter().chain(&few_rows).chain(transpose::one_lane_kernels::<Xmm>(size));
         kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 

@@ -129,9 +129,10 @@ impl Tiling {
         } else {
             Pieces::new(spanned.extent, span << usize::from(is_doubled), least, span_shift)
         };
-        // Single bytes need a larger tile for long runs of the sources, or to repay the two passes of colliding rows.
+        // Single bytes need a larger tile to read whole lines, or to repay the two passes that colliding rows take.
         let collides = || row.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS));
-        let bytes = TILE_BYTES << usize::from(is_doubled || (narrowest == 1 && (follows_rows || collides())));
+        let is_large = is_doubled || (narrowest == 1 && (follows_rows || span.usual > 2 * LINE || collides()));
+        let bytes = TILE_BYTES << usize::from(is_large);
         let length =
             (bytes / (transposed * span.usual)).next_power_of_two().max(if follows_rows { STREAMS } else { least });
         let length = Pieces::new(followed.extent, length, least, followed_shift);
