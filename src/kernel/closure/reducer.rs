@@ -9,7 +9,7 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use super::in_widest;
-use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, Reducer};
+use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -90,6 +90,33 @@ where
                     (3, true) => this.add_records::<3>(totals, row(src, count)),
                     (MOST_FIELDS, true) => this.add_records::<MOST_FIELDS>(totals, row(src, count)),
                     _ => this.add_neighbours(totals, src.cast(), len, pitch),
+                }
+            },
+        );
+    }
+
+    unsafe fn total_by_place(&mut self, totals: *mut u8, src: *const u8, chunks: usize, rows: Loop<1>) {
+        in_widest(
+            self,
+            #[inline(always)]
+            // SAFETY: there is room for four totals for each row, and the rows make whole groups.
+            |this| unsafe {
+                let groups = slice::from_raw_parts_mut(totals.cast(), rows.extent / ROWS_IN_TURNS);
+                this.totals_by_place(groups, src.cast(), chunks, rows.strides[0]);
+            },
+        );
+    }
+
+    unsafe fn halve(&mut self, totals: *mut u8, pairs: *const u8, len: usize) {
+        in_widest(
+            self,
+            #[inline(always)]
+            |this| {
+                // SAFETY: there is room for `len` totals, apart from as many pairs.
+                let (totals, pairs) =
+                    unsafe { (slice::from_raw_parts_mut(totals.cast(), len), row::<[Total; 2]>(pairs, len)) };
+                for (total, &[a, b]) in totals.iter_mut().zip(pairs) {
+                    *total = MaybeUninit::new((this.combine)(a, b));
                 }
             },
         );

@@ -4,6 +4,7 @@
 
 use core::array;
 use core::hint::black_box;
+use core::mem::MaybeUninit;
 
 use super::reducer::{Closures, row};
 use crate::kernel::strategy::reduce::reducer::ROWS_IN_TURNS;
@@ -72,7 +73,51 @@ where
     pub(super) fn add_records<const FIELDS: usize>(&mut self, totals: &mut [Total], records: &[[Source; FIELDS]]) {
         let Self { map, combine, .. } = self;
         for (total, record) in totals.iter_mut().zip(records) {
-            *total = record.iter().fold(*total, |total, &field| combine(total, map(field)));
+            *total = if let [a, b, c, d] = record[..] {
+                // Four narrow fields are then loaded as one word. Three would be slower for it.
+                let all = total_of_four(combine, [a, b, c, d].map(&mut *map));
+                combine(*total, all)
+            } else {
+                record.iter().fold(*total, |total, &field| combine(total, map(field)))
+            };
+        }
+    }
+
+    /// Gives each row four totals, one for each place in a chunk of four elements.
+    ///
+    /// # Safety
+    ///
+    /// There is a row of `chunks` chunks, at least one, for each set of totals. Each is `pitch` bytes after the one before.
+    #[inline(always)]
+    pub(super) unsafe fn totals_by_place(
+        &mut self,
+        groups: &mut [MaybeUninit<[[Total; 4]; ROWS_IN_TURNS]>],
+        mut src: *const Source,
+        chunks: usize,
+        pitch: isize,
+    ) {
+        let Self { identity, map, combine, .. } = self;
+        for group in groups {
+            // SAFETY: it is called only for the group's rows, and for their chunks.
+            let at =
+                |k: usize, chunk: usize| unsafe { row(src.byte_offset(k as isize * pitch).add(4 * chunk).cast(), 4) };
+            let mut lanes = [[*identity; 4]; ROWS_IN_TURNS];
+            for k in 0..ROWS_IN_TURNS {
+                for lane in 0..4 {
+                    lanes[k][lane] = map(at(k, 0)[lane]);
+                }
+            }
+            for chunk in 1..chunks {
+                for k in 0..ROWS_IN_TURNS {
+                    for lane in 0..4 {
+                        lanes[k][lane] = combine(lanes[k][lane], map(at(k, chunk)[lane]));
+                    }
+                }
+                keep_lanes();
+            }
+            group.write(lanes);
+            src = src.wrapping_byte_offset(pitch.wrapping_mul(ROWS_IN_TURNS as isize));
+            keep_lanes();
         }
     }
 

@@ -1,6 +1,7 @@
 //! Giving each row one total, by whichever of a reducer's loops suits the rows' length and number.
 
 use super::cascade::Cascade;
+use super::fours;
 use super::reducer::{LANES, LONGEST_ROW, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
@@ -16,13 +17,13 @@ const FEW: usize = 16;
 /// A lone row of this many elements is cut into parts that are read in turns.
 pub const LONG_ROW: usize = 128;
 
-/// Whether many matrices of such rows, of elements of `size` bytes, are better added as they lie than staged.
-pub fn suits(len: usize, rows: Loop<2>, size: usize) -> bool {
+/// Whether many matrices of such rows are better added as they lie than staged. The totals' size comes first.
+pub fn suits(len: usize, rows: Loop<2>, sizes @ [_, size]: [usize; 2]) -> bool {
     let are_records = len <= MOST_FIELDS && rows.strides[1] == (len * size) as isize;
     if rows.strides[0] == 0 || rows.extent < FEW {
         len >= FEW
     } else {
-        size >= 4 || are_records || len >= SHORT_ROW_OF_SMALL
+        size >= 4 || are_records || fours::suits(len, rows.extent, sizes) || len >= SHORT_ROW_OF_SMALL
     }
 }
 
@@ -41,6 +42,9 @@ pub unsafe fn add_each_row(
 ) {
     // SAFETY: the calls share out the caller's rows, or the elements of one, and each gets their totals.
     unsafe {
+        if fours::suits(len, rows.extent, [total_size, size]) && rows.strides[0] == total_size as isize {
+            return fours::add_each_row(reducer, (totals, src), size, len, rows);
+        }
         if len < SHORT_ROW && rows.strides[0] == total_size as isize {
             return reducer.add_short_rows(totals, src, len, Loop { extent: rows.extent, strides: [rows.strides[1]] });
         }

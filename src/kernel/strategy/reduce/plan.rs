@@ -61,7 +61,7 @@ impl Plan {
         let lanes_for = |width: usize| 1 << (2 * row / width).min(addends / MOST_ROWS).max(1).ilog2();
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
 
-        let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, src.size) {
+        let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, [size, src.size]) {
             extents[0] = first.extent;
             if first.extent <= LONGEST_ROW {
                 extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });

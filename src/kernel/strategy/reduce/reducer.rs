@@ -18,8 +18,8 @@ pub const MOST_FIELDS: usize = 4;
 ///
 /// # Safety
 ///
-/// For each method: `totals` are aligned, may be written, and overlap nothing else. Except for
-/// `clear`, they are initialised. Each row has `len` aligned elements with no gaps. Strides count bytes.
+/// For each method: `totals` are aligned, may be written, and overlap nothing else. Unless the
+/// method sets them, they are initialised. Each row has `len` aligned elements with no gaps. Strides count bytes.
 pub trait Reducer {
     /// Sets `len` totals to the identity.
     unsafe fn clear(&mut self, totals: *mut u8, len: usize);
@@ -36,6 +36,13 @@ pub trait Reducer {
 
     /// Adds all of row `i` to total `i`. It suits many rows of a few elements.
     unsafe fn add_short_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>);
+
+    /// Cuts each row into `chunks` of four elements, at least one, and sets four totals for it: one for each place in a
+    /// chunk. The number of rows is a multiple of [`ROWS_IN_TURNS`].
+    unsafe fn total_by_place(&mut self, totals: *mut u8, src: *const u8, chunks: usize, rows: Loop<1>);
+
+    /// Sets each of `len` totals to the combination of two neighbouring ones in `pairs`.
+    unsafe fn halve(&mut self, totals: *mut u8, pairs: *const u8, len: usize);
 
     /// Adds all of one row to one total. It suits a few dozen elements.
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize);

@@ -94,8 +94,9 @@ fn check_rows<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
 
 #[test]
 fn a_total_for_each_of_many_rows() {
-    for_each_case(60, |random| match random.below(3) {
+    for_each_case(80, |random| match random.below(4) {
         0 => check_rows::<u8, u8>(random, u8::wrapping_add),
+        2 => check_rows::<u32, u32>(random, u32::wrapping_add),
         1 => check_rows::<u32, u16>(random, u32::wrapping_add),
         _ => check_rows::<u64, u32>(random, u64::wrapping_add),
     });
