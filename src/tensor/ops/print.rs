@@ -22,7 +22,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         cell: impl Fn(&S::Elem, &mut dyn Write) -> fmt::Result,
     ) -> fmt::Result {
         write!(f, "{}:", self.header())?;
-        let (raw, mut sizes) = (self.raw(), self.layout.mode_sizes());
+        let mut sizes = self.layout.mode_sizes();
         let mut sizes = sizes.list_mut().iter().map(|leaf| leaf.extent);
         let (rows, columns) = (sizes.next().unwrap_or(1), sizes.next().unwrap_or(1));
         let tables = self.size().checked_div(rows * columns).unwrap_or(0);
@@ -31,7 +31,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         // SAFETY: each call has `table < tables`, `row < rows` and `column < columns`, so the index is below
         // the size. `self` stays borrowed.
         let at = |table: usize, row: usize, column: usize| unsafe {
-            &*raw.element(raw.layout.plain_offset(row + rows * (column + columns * table)))
+            &*self.lend().element(self.layout.plain_offset(row + rows * (column + columns * table)))
         };
         let width = |element| {
             let mut width = CharCount(0);

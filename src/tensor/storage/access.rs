@@ -86,7 +86,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     pub fn get<C: CoordIn<L>>(&self, coord: C) -> Option<S::Shared<'_>> {
         let offset = coord.checked_offset(&self.layout, INTERNAL).ok()?;
         // SAFETY: the coordinate is in range, and each element may be borrowed as `S::Shared`.
-        Some(unsafe { Reference::from_ptr(self.address(offset).cast_mut()) })
+        Some(unsafe { Reference::from_ptr(self.lend().element(offset)) })
     }
 
     /// The element at `coord`, with no check.
@@ -97,16 +97,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     #[inline(always)]
     pub unsafe fn get_unchecked<C: CoordIn<L>>(&self, coord: C) -> S::Shared<'_> {
         // SAFETY: the caller promises that `coord` is in range, and each element may be borrowed as `S::Shared`.
-        unsafe { Reference::from_ptr(self.address(coord.unchecked_offset(&self.layout)).cast_mut()) }
-    }
-
-    /// # Safety
-    ///
-    /// `offset` is the plain offset of a coordinate.
-    #[inline(always)]
-    unsafe fn address(&self, offset: isize) -> *const S::Elem {
-        // SAFETY: `offset` is that of a coordinate, and each coordinate has an element in the origin's allocation.
-        unsafe { self.as_ptr().offset(self.layout.place(offset)) }
+        unsafe { Reference::from_ptr(self.lend().element(coord.unchecked_offset(&self.layout))) }
     }
 }
 
@@ -166,7 +157,7 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     {
         // SAFETY: `offset` is that of a coordinate, which has an initialised element, and `self` stays
         // borrowed exclusively.
-        unsafe { &mut *self.as_mut_ptr().offset(self.layout.place(offset)) }
+        unsafe { &mut *self.lend_mut().element(offset) }
     }
 }
 
@@ -178,7 +169,7 @@ impl<S: Storage, L: ViewLayout, C: CoordIn<L>> Index<C> for TensorBase<S, L> {
     fn index(&self, coord: C) -> &S::Elem {
         let offset = or_panic(coord.checked_offset(&self.layout, INTERNAL).map_err(|fault| fault.during(Verb::Index)));
         // SAFETY: the coordinate is in range, and `self` stays borrowed.
-        unsafe { &*self.address(offset) }
+        unsafe { &*self.lend().element(offset) }
     }
 }
 

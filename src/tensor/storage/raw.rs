@@ -1,5 +1,6 @@
 //! A pointer with a layout: what every tensor lends to the code that works on it.
 
+use super::lent::Lent;
 use super::mapping::{TypedLayout, ViewLayout};
 use super::{Borrowed, Reference, Storage, StorageMut};
 use crate::error::{Cause, Fault, require};
@@ -30,7 +31,7 @@ impl<T, L: ViewLayout> Raw<T, L> {
     #[inline(always)]
     pub unsafe fn element(&self, offset: isize) -> *mut T {
         // SAFETY: the caller promises that the element is in the same allocation as the origin.
-        unsafe { self.origin.offset(self.layout.place(offset)) }
+        unsafe { Lent { origin: self.origin, layout: &self.layout }.element(offset) }
     }
 
     /// # Safety
