@@ -10,8 +10,8 @@
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
 //!
-//! For the largest jobs, [`stream`] writes the result while [`ahead`] is prefetched. None of this is generic,
-//! so each closure costs only its innermost loops.
+//! For the jobs with most [`traffic`], [`stream`] writes the result while [`ahead`] is prefetched. None of this is
+//! generic, so each closure costs only its innermost loops.
 
 mod ahead;
 pub mod batch;
@@ -25,6 +25,7 @@ mod slices;
 mod stage;
 mod stream;
 mod tiling;
+mod traffic;
 
 use crate::flat::{self, FlatLeaf};
 use crate::kernel::machine::Machine;
@@ -32,6 +33,7 @@ use crate::kernel::operand::{Memory, Operand};
 use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
 use batch::{Batch, Body, OPERANDS, SHORT_ROW, padded};
 use matrices::MatrixJob;
+use traffic::Traffic;
 
 /// Planning and staging cost as much as a closure's strided loop over this many times the
 /// machine's `few_elements`.
@@ -115,24 +117,7 @@ unsafe fn plan(
         return in_place(&nest, body);
     }
 
-    let bytes_of = |k: usize| footprint(&nest.loops, k) * body.sizes[k];
-    let bytes = (0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add);
-    let crosses = |k: usize| {
-        let along = nest.loops[0].strides[k].unsigned_abs();
-        nest.loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
-    };
-    let is_crossed = (0..OPERANDS).any(crosses);
-    // A closure's results take one more trip through a buffer than a copy's, so streaming pays later. Runs
-    // that follow the destination stay fast for longer still. Transposed single bytes count twice: a small tile has
-    // more rows of them than the processor can prefetch.
-    let twice = (0..OPERANDS).filter(|&k| body.sizes[k] == 1 && crosses(k)).map(bytes_of);
-    let is_far = if is_crossed {
-        twice.fold(bytes, usize::saturating_add) / 5 >= machine.far_transposed_bytes / 2
-    } else {
-        bytes / 4 >= machine.far_bytes
-    };
-    let streams =
-        is_far && access[0] == Access::Write && (1..=64).contains(&body.sizes[0]) && machine.backend.can_stream();
+    let Traffic { bytes, is_crossed, streams } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
     let rows = rows::choose(&mut nest, memories, access, streams);
     let row = nest.loops[0].extent;
     let is_repeated =

@@ -1,0 +1,38 @@
+//! How much memory a job moves, and whether its results should be written past the caches.
+
+use super::batch::OPERANDS;
+use crate::kernel::machine::Machine;
+use crate::walk::{Access, Loop, footprint};
+
+pub struct Traffic {
+    /// Bytes in all the operands, counting a broadcast once.
+    pub bytes: usize,
+    /// Whether some operand runs across the first one, as a transposed source does.
+    pub is_crossed: bool,
+    /// Whether to stream the first operand. That one is then only written, and has elements of 1 to 64 bytes.
+    pub streams: bool,
+}
+
+impl Traffic {
+    /// Takes at least one loop, in the order of the first operand, which has this `access`.
+    pub fn of(loops: &[Loop<OPERANDS>], sizes: [usize; OPERANDS], access: Access, machine: Machine) -> Self {
+        let bytes_of = |k: usize| footprint(loops, k) * sizes[k];
+        let crosses = |k: usize| {
+            let along = loops[0].strides[k].unsigned_abs();
+            loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
+        };
+        let (bytes, is_crossed) =
+            ((0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add), (0..OPERANDS).any(crosses));
+        // A closure's results take one more trip through a buffer than a copy's, so streaming pays later. Runs
+        // that follow the destination stay fast for longer still.
+        let is_far = if is_crossed {
+            // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
+            let again = (0..OPERANDS).filter(|&k| sizes[k] == 1 && crosses(k)).map(bytes_of);
+            again.fold(bytes, usize::saturating_add) / 5 >= machine.far_transposed_bytes / 2
+        } else {
+            bytes / 4 >= machine.far_bytes
+        };
+        let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]) && machine.backend.can_stream();
+        Self { bytes, is_crossed, streams: is_far && can_stream }
+    }
+}
