@@ -99,7 +99,7 @@ fn an_owner_of_numbers_leaves_the_zeroing_to_the_system() {
 }
 
 #[test]
-fn loops_fit_the_documented_stack_of_a_debug_build() {
+fn loops_fit_the_documented_stack() {
     let loops = || {
         let src = HeapTensor::<u32, _>::new(col_major((1024, 1100)));
         let (mut dst, mut sums) = (HeapTensor::new(row_major((1024, 1100))), HeapTensor::new(row_major((1, 1100))));
@@ -109,8 +109,11 @@ fn loops_fit_the_documented_stack_of_a_debug_build() {
         dst.map_from(&bytes, u32::from);
         HeapTensor::new(row_major((1024, 1100))).swap_with(bytes.clone().view_mut());
         dst.map_from(&src, |x| x + 1);
+        let streamed = HeapTensor::<u8, _>::new(col_major((4096, 2400)));
+        HeapTensor::new(row_major((4096, 2400))).map_from(&streamed, |x| x ^ 1);
         sums.reduce_from(dst.view().step_by::<1>(1).flip::<0>(), 0, |x| x, |a, b| a + b);
         sums.into_vec()
     };
-    assert_eq!(std::thread::Builder::new().stack_size(192 << 10).spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
+    let limit = if cfg!(debug_assertions) { 192 << 10 } else { 128 << 10 };
+    assert_eq!(std::thread::Builder::new().stack_size(limit).spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
 }
