@@ -1,7 +1,7 @@
 //! Counting through the offsets of a run-time layout without dividing.
 
 use super::tree::INLINE_LEAVES;
-use crate::flat::{Boundary, Counter, FlatLeaf, NextRun, carry};
+use crate::flat::{Boundary, Counter, FlatLeaf, carry};
 use alloc::{boxed::Box, vec};
 use core::iter::FusedIterator;
 
@@ -22,8 +22,10 @@ struct Wheels {
     digits: [usize; INLINE_LEAVES],
     leaves: [FlatLeaf; INLINE_LEAVES],
     /// Takes the place of the other two where there are more leaves.
-    long: Option<(Box<[usize]>, Box<[FlatLeaf]>)>,
+    long: Option<LongWheels>,
 }
+
+type LongWheels = (Box<[usize]>, Box<[FlatLeaf]>);
 
 impl Wheels {
     fn new(leaves: &[FlatLeaf]) -> Self {
@@ -45,14 +47,6 @@ impl Wheels {
         self.digits = copy;
         result
     }
-
-    #[inline(always)]
-    fn carry(&mut self) -> NextRun {
-        self.turn(
-            #[inline(always)]
-            |digits, leaves| carry(digits, leaves),
-        )
-    }
 }
 
 impl Odometer {
@@ -70,7 +64,7 @@ impl Iterator for Odometer {
         self.counter.next(
             &mut self.boundary,
             #[inline(always)]
-            || self.wheels.carry(),
+            || self.wheels.turn(carry),
         )
     }
 
@@ -82,7 +76,7 @@ impl Iterator for Odometer {
 
     #[inline]
     fn fold<A, F: FnMut(A, isize) -> A>(mut self, state: A, f: F) -> A {
-        self.counter.fold(|| self.wheels.carry(), state, f)
+        self.counter.fold(|| self.wheels.turn(carry), state, f)
     }
 
     #[inline]

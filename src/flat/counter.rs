@@ -143,7 +143,8 @@ pub struct NextRun {
 pub fn carry(digits: &mut [usize], leaves: &[FlatLeaf]) -> NextRun {
     let FlatLeaf { extent: len, stride, .. } = first(leaves);
     let mut jump = stride.wrapping_mul(len as isize).wrapping_neg();
-    // A `for` loop is vectorised only if this cannot panic, and has few ways out. So only the likeliest is a branch.
+    // A `for` loop is vectorised only if this cannot panic, and has few ways out. So there is a branch only
+    // for the usual case, where the second digit does not wrap.
     let (count, mut moves) = (leaves.len().min(digits.len()), true);
     for place in 1..count {
         let (digit, leaf) = (&mut digits[place], leaves[place]);

@@ -87,7 +87,8 @@ where
     ///
     /// # Safety
     ///
-    /// There is a row of `chunks` chunks, at least one, for each set of totals. Each is `pitch` bytes after the one before.
+    /// There are `ROWS_IN_TURNS` rows for each group, with `chunks` chunks each, at least one. Each is `pitch`
+    /// bytes after the one before.
     #[inline(always)]
     pub(super) unsafe fn totals_by_place(
         &mut self,

@@ -21,6 +21,7 @@ pub struct ExchangeKernel {
     /// Each matrix has a multiple of `grain` rows, at least `grain`, and at most its `most_rows`.
     pub swap: unsafe fn(Even, Even),
     pub grain: usize,
+    /// For each matrix, a multiple of `grain`.
     pub most_rows: [usize; 2],
 }
 
@@ -79,11 +80,13 @@ unsafe fn exchange_direct<V: Vector, const N: usize, const SIZE: usize>(a: Even,
 ///
 /// That of [`ExchangeKernel::swap`], with the grain and the rows that [`kernel`] gives.
 unsafe fn exchange_staged<V: Vector, const N: usize, const BAND: usize>(a: Even, b: Even) {
-    // A line of padding keeps the buffer's rows from colliding too.
+    const { assert!(ROW_BYTES.is_multiple_of(V::BYTES) && STAGED_ROWS.is_multiple_of(V::BYTES)) };
+    // Each `BAND` rows of `b` make one here. A line of padding keeps those from colliding too.
     buffer!(buffer: STAGED_ROWS * (ROW_BYTES + LINE));
     let (size, registers) = (LANE / N / BAND, a.count * (LANE / N / BAND) / V::BYTES);
     let zipped = Even { first: buffer, pitch: (registers * BAND * V::BYTES + LINE) as isize, count: b.count / BAND };
-    // SAFETY: the caller promises both matrices and `V`, and the buffer has a row of words for each band of `b`.
+    // SAFETY: the caller promises both matrices and `V`, and `b` has at most `STAGED_ROWS` rows of `ROW_BYTES`, so
+    // the buffer has room for all its bands.
     unsafe {
         with_registers!(V, {
             let band_of_b = |band: usize| (b.band::<BAND>(band * BAND, 0), zipped.band::<1>(band, 0).next_row());
@@ -108,7 +111,8 @@ unsafe fn exchange_staged<V: Vector, const N: usize, const BAND: usize>(a: Even,
 }
 
 /// Exchanges `a` with a matrix of words, each of which has the elements of `BAND` rows. `N` words fill a lane.
-/// In each lane that `words` receives, each of those rows has its elements together.
+///
+/// The lanes come back in another order than they went in: row by row, and not word by word.
 ///
 /// # Safety
 ///
@@ -124,8 +128,9 @@ unsafe fn exchange<V: Vector, const N: usize, const BAND: usize>(a: Even, words:
         let mut ours = a.first.wrapping_offset((band * N) as isize * a.pitch);
         let mut theirs = words.first.wrapping_add(place_of_lane::<V, BAND>(band));
         let mut next_block = |lanes: usize| {
+            // The second band is that of the first lane. Any second lane's rows are `N` further on.
             let block = (Even { first: ours, count: N, ..a }, Even { first: theirs, count: N, ..words });
-            // Could it see this step, the compiler would keep a pointer to each row, and run out of registers.
+            // If the compiler could see this step, it would keep a pointer to each row, and run out of registers.
             theirs = opaque(theirs.wrapping_offset((N * lanes) as isize * words.pitch));
             ours = ours.wrapping_add(lanes * LANE);
             block
@@ -150,8 +155,8 @@ unsafe fn exchange<V: Vector, const N: usize, const BAND: usize>(a: Even, words:
 ///
 /// # Safety
 ///
-/// `a` has `N` rows of this many `lanes`, at most a register's, and `b` has a row of one lane for each element of
-/// those. The two are apart, and may be read and written. The processor has `V`'s instruction set.
+/// `a` has `N` rows of this many `lanes`: one, or a register's. `b` has `N` rows of one lane for each of those
+/// lanes. The two are apart, and may be read and written. The processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn exchange_block<V: Vector, const N: usize>((a, b): (impl Band, impl Band), lanes: usize, unit: usize) {
     let (ahead, size) = (N * (lanes - 1), LANE / N);

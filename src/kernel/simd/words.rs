@@ -9,7 +9,7 @@ use super::vector::{LANE, Vector, interleave_lanes};
 ///
 /// # Safety
 ///
-/// Each row has this many registers, `words` has room for them all, and the processor has `V`.
+/// Each row has this many registers, `words` has room for `BAND` times as many, and the processor has `V`.
 #[cfg_attr(optimised, inline(always))]
 pub unsafe fn zip_band<V: Vector, const BAND: usize>(from: impl Band, words: *mut u8, registers: usize, size: usize) {
     for step in 0..registers {

@@ -37,7 +37,8 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
 ///
 /// # Safety
 ///
-/// That of [`try_swap`]. The first matrix has no gaps along `row`, nor the second along `rows`, and `size` is 1 to `LANE`.
+/// That of [`try_swap`]. The first matrix has no gaps along `row`, nor the second along `rows`.
+/// `size` is at least 1, and under `LANE`.
 unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pitch: isize, machine: Machine) {
     let Panel { start, row, rows } = *panel;
     let kernel = machine.backend.exchange_kernel(size, pitch);
@@ -60,7 +61,8 @@ unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pit
     for (i, j, bottom) in [(0, width, height), (height, 0, rows.extent)] {
         let (row, rows) = (Loop { extent: row.extent - j, ..row }, Loop { extent: bottom - i, ..rows });
         if row.extent != 0 && rows.extent != 0 {
-            // SAFETY: the two edges are the rest of the panel. They are too thin to repay a buffer, so any pitch will do.
+            // A pitch of 0 picks a kernel with a grain of 1, or one that is too coarse for an edge. So this recursion ends.
+            // SAFETY: the two edges are the rest of the panel, and the pitch only picks the kernel.
             unsafe { swap_crossed(origins, size, &Panel { start: corner(i, j), row, rows }, 0, machine) };
         }
     }
@@ -70,7 +72,7 @@ unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pit
 ///
 /// # Safety
 ///
-/// That of [`try_swap`], with elements of 1 to `LANE` bytes.
+/// That of [`try_swap`], with elements of 1 byte or more, and under `LANE`.
 #[inline(never)] // Keeps the buffer out of the frames of other swaps.
 unsafe fn swap_by_copies(origins: [*mut u8; 2], size: usize, &Panel { start, row, rows }: &Panel<2>, machine: Machine) {
     const PITCH: usize = COPIED_BYTES + LINE;

@@ -1,8 +1,8 @@
 //! Reducing some loops of a source, and keeping the others in a destination.
 //!
-//! The destination is made a tile at a time. A [`plan`] cuts the source into blocks, a [`reducer`]
-//! adds each to the tile's totals, across its rows or [`along`] them, if short in [`fours`]. A [`cascade`] keeps the totals accurate,
-//! and a copy writes them out unless they are in place.
+//! The destination is made a tile at a time. A [`plan`] cuts the source into blocks, and a [`reducer`] adds each to the
+//! tile's totals: across its rows, [`along`] them, or in [`fours`] if they are many and short. A [`cascade`] keeps the
+//! totals accurate, and a copy writes them out unless they are in place.
 
 mod along;
 mod cascade;

@@ -19,7 +19,8 @@ pub const MOST_FIELDS: usize = 4;
 /// # Safety
 ///
 /// For each method: `totals` are aligned, may be written, and overlap nothing else. Unless the
-/// method sets them, they are initialised. Each row has `len` aligned elements with no gaps. Strides count bytes.
+/// method sets them, they are initialised. All elements and other totals are aligned, and a row has no gaps.
+/// It has `len` elements, where a method takes that. Strides count bytes.
 pub trait Reducer {
     /// Sets `len` totals to the identity.
     unsafe fn clear(&mut self, totals: *mut u8, len: usize);
@@ -37,11 +38,11 @@ pub trait Reducer {
     /// Adds all of row `i` to total `i`. It suits many rows of a few elements.
     unsafe fn add_short_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>);
 
-    /// Cuts each row into `chunks` of four elements, at least one, and sets four totals for it: one for each place in a
-    /// chunk. The number of rows is a multiple of [`ROWS_IN_TURNS`].
+    /// Takes rows of `chunks` times four elements, at least four, and sets four totals for each: one for each place in
+    /// a chunk. The number of rows is a multiple of [`ROWS_IN_TURNS`].
     unsafe fn total_by_place(&mut self, totals: *mut u8, src: *const u8, chunks: usize, rows: Loop<1>);
 
-    /// Sets each of `len` totals to the combination of two neighbouring ones in `pairs`.
+    /// Sets each of `len` totals to the combination of two neighbours among the `2 * len` initialised ones at `pairs`.
     unsafe fn halve(&mut self, totals: *mut u8, pairs: *const u8, len: usize);
 
     /// Adds all of one row to one total. It suits a few dozen elements.
