@@ -1,58 +1,81 @@
-//! Counting through the offsets of a run-time layout without dividing.
+//! Counting through the offsets of a run-time layout. It divides only after each *plane*: one pass through the first two leaves.
+//!
+//! A `for` loop is vectorised only if the iterator's fields stay in registers, and each step is little code. So no
+//! field is indexed by a variable or lent to a call, and the work between planes is a call on a copy of the leaves.
 
 use super::tree::INLINE_LEAVES;
-use crate::flat::{Boundary, Counter, FlatLeaf, carry};
-use alloc::{boxed::Box, vec};
+use crate::flat::{Boundary, Counter, FlatLeaf, NextRun};
+use alloc::boxed::Box;
 use core::iter::FusedIterator;
 
 /// The offsets of a `DynLayout` in index order.
 #[derive(Clone)]
 pub struct Odometer {
-    wheels: Wheels,
     counter: Counter,
     boundary: Boundary,
+    planes: Planes,
 }
 
-/// The leaves, and the current coordinate in each.
-///
-/// A `for` loop is vectorised only if the iterator's fields stay in registers, and they do only if none is indexed by a
-/// variable. So a short list is padded to a fixed length with leaves of one step, and is used through a copy.
+/// Finds each run along the first leaf.
 #[derive(Clone)]
-struct Wheels {
-    digits: [usize; INLINE_LEAVES],
-    leaves: [FlatLeaf; INLINE_LEAVES],
-    /// Takes the place of the other two where there are more leaves.
-    long: Option<LongWheels>,
+struct Planes {
+    /// How each run follows the one before it in the same plane.
+    usual: NextRun,
+    runs_in_plane: usize,
+    /// The number of the current plane, and that of the current run in it.
+    plane: usize,
+    run: usize,
+    /// Padded with leaves of one step. `long` takes its place if there are more.
+    short: [FlatLeaf; INLINE_LEAVES],
+    long: Option<Box<[FlatLeaf]>>,
 }
 
-type LongWheels = (Box<[usize]>, Box<[FlatLeaf]>);
-
-impl Wheels {
+impl Planes {
     fn new(leaves: &[FlatLeaf]) -> Self {
-        Self {
-            digits: [0; INLINE_LEAVES],
-            leaves: core::array::from_fn(|k| leaves.get(k).copied().unwrap_or(FlatLeaf::UNIT)),
-            long: (leaves.len() > INLINE_LEAVES).then(|| (vec![0; leaves.len()].into(), leaves.into())),
-        }
+        let short @ [first, second, ..]: [FlatLeaf; INLINE_LEAVES] =
+            core::array::from_fn(|k| leaves.get(k).copied().unwrap_or(FlatLeaf::UNIT));
+        let usual = NextRun {
+            len: first.extent,
+            jump: second.stride.wrapping_sub(first.stride.wrapping_mul(first.extent as isize)),
+        };
+        let long = (leaves.len() > INLINE_LEAVES).then(|| leaves.into());
+        Self { usual, runs_in_plane: second.extent, plane: 0, run: 0, short, long }
     }
 
-    /// Lets `f` change the digits.
+    /// The caller has checked that there is another run.
     #[inline(always)]
-    fn turn<R>(&mut self, f: impl FnOnce(&mut [usize], &[FlatLeaf]) -> R) -> R {
-        if let Some((digits, leaves)) = &mut self.long {
-            return f(digits, leaves);
+    fn next_run(&mut self) -> NextRun {
+        self.run += 1;
+        if self.run < self.runs_in_plane {
+            return self.usual;
         }
-        let mut copy = self.digits;
-        let result = f(&mut copy, &{ self.leaves });
-        self.digits = copy;
-        result
+        (self.plane, self.run) = (self.plane + 1, 0);
+        let further = jump_to(self.plane, &{ self.short }, self.long.as_deref());
+        NextRun { jump: self.usual.jump.wrapping_add(further), ..self.usual }
     }
+}
+
+/// The distance to the start of `plane`, from where one more run of the plane before it would start.
+///
+/// As a C function it is known not to unwind. Unwinding would drop the iterator, which takes its address.
+#[inline(never)]
+#[allow(improper_ctypes_definitions, reason = "only Rust calls it")]
+extern "C" fn jump_to(mut plane: usize, short: &[FlatLeaf; INLINE_LEAVES], long: Option<&[FlatLeaf]>) -> isize {
+    let back = |leaf: &FlatLeaf, steps: usize| leaf.stride.wrapping_mul(steps as isize).wrapping_neg();
+    let mut jump = back(&short[1], short[1].extent);
+    for leaf in long.unwrap_or(short).iter().skip(2) {
+        if plane.checked_rem(leaf.extent) != Some(0) {
+            return jump.wrapping_add(leaf.stride);
+        }
+        (plane, jump) = (plane.checked_div(leaf.extent).unwrap_or(0), jump.wrapping_add(back(leaf, leaf.extent - 1)));
+    }
+    jump
 }
 
 impl Odometer {
     #[inline(always)]
     pub fn new(leaves: &[FlatLeaf]) -> Self {
-        Self { wheels: Wheels::new(leaves), counter: Counter::new(leaves), boundary: Boundary::NONE }
+        Self { planes: Planes::new(leaves), counter: Counter::new(leaves), boundary: Boundary::NONE }
     }
 }
 
@@ -64,19 +87,22 @@ impl Iterator for Odometer {
         self.counter.next(
             &mut self.boundary,
             #[inline(always)]
-            || self.wheels.turn(carry),
+            || self.planes.next_run(),
         )
     }
 
     fn nth(&mut self, skipped: usize) -> Option<isize> {
-        self.wheels.turn(|digits, leaves| self.counter.skip(skipped, digits, leaves));
+        let Planes { runs_in_plane, plane, run, short, long, .. } = &mut self.planes;
+        if let Some(number) = self.counter.skip(skipped, long.as_deref().unwrap_or(short)) {
+            (*plane, *run) = (number / *runs_in_plane, number % *runs_in_plane);
+        }
         self.boundary = self.counter.boundary(0);
         self.next()
     }
 
     #[inline]
     fn fold<A, F: FnMut(A, isize) -> A>(mut self, state: A, f: F) -> A {
-        self.counter.fold(|| self.wheels.turn(carry), state, f)
+        self.counter.fold(|| self.planes.next_run(), state, f)
     }
 
     #[inline]

@@ -4,8 +4,8 @@ use core::hint::select_unpredictable as select;
 
 use super::{FlatLeaf, offset_of, size};
 
-/// How far an iteration over the offsets of some leaves has come. The caller stores the leaves, and
-/// `digits`: the current coordinate in each. Between runs, it is asked to [`carry`] them.
+/// How far an iteration over the offsets of some leaves has come. The caller stores the leaves, and is
+/// asked for each [`NextRun`], which [`carry`] can find.
 ///
 /// The offsets come in *runs* with one stride: along the first leaf, or along all of them if each
 /// continues the one before.
@@ -20,7 +20,7 @@ pub struct Counter {
 }
 
 impl Counter {
-    /// At index 0, where each digit is 0.
+    /// At index 0.
     #[inline(always)]
     pub fn new(leaves: &[FlatLeaf]) -> Self {
         let (stride, mut before, mut is_one_run) = (first(leaves).stride, 1_usize, true);
@@ -85,23 +85,22 @@ impl Counter {
         }
     }
 
-    /// Passes over `count` offsets, in a time that does not depend on it.
+    /// Passes over `count` offsets, in a time that does not depend on it. If it ends up in another run, it returns
+    /// that one's number.
     #[inline]
-    pub fn skip(&mut self, count: usize, digits: &mut [usize], leaves: &[FlatLeaf]) {
+    pub fn skip(&mut self, count: usize, leaves: &[FlatLeaf]) -> Option<usize> {
         if count <= self.left_in_run {
             self.take(count);
         } else if count >= self.left() {
             (self.left_in_run, self.after_run) = (0, 0);
         } else {
-            let left = self.left() - count;
-            let mut rest = size(leaves) - left;
-            self.offset = offset_of(leaves, rest);
-            for (digit, leaf) in digits.iter_mut().zip(leaves) {
-                (*digit, rest) = (rest % leaf.extent, rest / leaf.extent);
-            }
-            self.left_in_run = first(leaves).extent - digits[0];
+            let (left, len) = (self.left() - count, first(leaves).extent);
+            let index = size(leaves) - left;
+            (self.offset, self.left_in_run) = (offset_of(leaves, index), len - index % len);
             self.after_run = left - self.left_in_run;
+            return Some(index / len);
         }
+        None
     }
 
     /// Takes `count` offsets from this run, and returns the first.
@@ -131,30 +130,27 @@ impl Boundary {
     pub const NONE: Self = Self { left_and_one: 0, offset: 0 };
 }
 
-/// What [`carry`] finds.
+/// How a run follows the one before.
+#[derive(Clone, Copy)]
 pub struct NextRun {
-    len: usize,
+    pub len: usize,
     /// From one step past the end of the run before, to this one's start.
-    jump: isize,
+    pub jump: isize,
 }
 
-/// Moves the digits on to the next run. The caller has checked that there is one, so the last digit does not wrap.
+/// Moves `digits`, the coordinate in each leaf but the first, on to the next run. The caller has checked that there is
+/// one, so the last digit does not wrap.
 #[inline(always)]
 pub fn carry(digits: &mut [usize], leaves: &[FlatLeaf]) -> NextRun {
     let FlatLeaf { extent: len, stride, .. } = first(leaves);
     let mut jump = stride.wrapping_mul(len as isize).wrapping_neg();
-    // A `for` loop is vectorised only if this cannot panic, and has few ways out. So there is a branch only
-    // for the usual case, where the second digit does not wrap.
-    let (count, mut moves) = (leaves.len().min(digits.len()), true);
-    for place in 1..count {
+    for place in 1..leaves.len() {
         let (digit, leaf) = (&mut digits[place], leaves[place]);
-        let wraps = moves & (place + 1 < count) & (*digit + 1 == leaf.extent);
-        let next = select(wraps, 0, *digit + usize::from(moves));
-        jump = jump.wrapping_add(leaf.stride.wrapping_mul(next.wrapping_sub(*digit) as isize));
-        (*digit, moves) = (next, wraps);
-        if place == 1 && !wraps {
+        if place + 1 == leaves.len() || *digit + 1 < leaf.extent {
+            (*digit, jump) = (*digit + 1, jump.wrapping_add(leaf.stride));
             break;
         }
+        (*digit, jump) = (0, jump.wrapping_sub(*digit as isize * leaf.stride));
     }
     NextRun { len, jump }
 }

@@ -49,7 +49,12 @@ impl<L: IsLayout> Iterator for Offsets<L> {
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<isize> {
-        self.counter.skip(skipped, self.digits.slice_mut(), self.layout.node().leaves().slice());
+        let leaves = self.layout.node().leaves();
+        if let Some(mut run) = self.counter.skip(skipped, leaves.slice()) {
+            for (digit, leaf) in self.digits.slice_mut().iter_mut().zip(leaves.slice()).skip(1) {
+                (*digit, run) = (run % leaf.extent, run / leaf.extent);
+            }
+        }
         self.boundary = self.counter.boundary(0);
         self.next()
     }

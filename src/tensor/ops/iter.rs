@@ -2,7 +2,6 @@
 
 use crate::tensor::TensorBase;
 use crate::tensor::storage::mapping::ViewLayout;
-use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::{Borrowed, Reference, Storage, StorageMut};
 use core::iter::FusedIterator;
 
@@ -11,7 +10,9 @@ use core::iter::FusedIterator;
 /// `fold`, and so `for_each` and `sum`, run as plain nested loops. The compiler makes those of a `for` loop
 /// too, if its body has no branch.
 pub struct Elements<R, L: ViewLayout> {
-    view: TensorBase<Borrowed<R>, L>,
+    origin: Borrowed<R>,
+    /// Dropping a whole `DynLayout` would keep the iterator's fields out of registers, in any loop that can panic.
+    placing: L::Placing,
     /// The coordinates whose elements have not been handed out.
     offsets: L::Walk,
 }
@@ -21,9 +22,9 @@ impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<R> {
-        let offset = self.view.layout.place(self.offsets.next()?);
+        let offset = self.placing.place(self.offsets.next()?);
         // SAFETY: each coordinate comes once, and the view holds an `R` for each.
-        Some(unsafe { R::from_ptr(self.view.storage.ptr().offset(offset)) })
+        Some(unsafe { R::from_ptr(self.origin.ptr().offset(offset)) })
     }
 
     #[inline]
@@ -41,9 +42,10 @@ impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
 
     #[inline]
     fn fold<A, F: FnMut(A, R) -> A>(self, start: A, mut f: F) -> A {
-        let raw: Raw<R::Elem, L> = self.view.into_raw();
+        let (origin, placing) = (self.origin.ptr(), self.placing);
         // SAFETY: each coordinate that is left comes once, and the view holds an `R` for each.
-        self.offsets.fold(start, move |state, offset| f(state, unsafe { R::from_ptr(raw.element(offset)) }))
+        self.offsets
+            .fold(start, move |state, offset| f(state, unsafe { R::from_ptr(origin.offset(placing.place(offset))) }))
     }
 }
 
@@ -52,7 +54,7 @@ impl<R: Reference, L: ViewLayout> FusedIterator for Elements<R, L> {}
 
 impl<T, L: ViewLayout> Clone for Elements<&T, L> {
     fn clone(&self) -> Self {
-        Self { view: self.view.clone(), offsets: self.offsets.clone() }
+        Self { origin: self.origin, placing: self.placing, offsets: self.offsets.clone() }
     }
 }
 
@@ -62,7 +64,7 @@ impl<R: Reference, L: ViewLayout> IntoIterator for TensorBase<Borrowed<R>, L> {
 
     #[inline(always)]
     fn into_iter(self) -> Elements<R, L> {
-        Elements { offsets: self.layout.walk(), view: self }
+        Elements { offsets: self.layout.walk(), placing: self.layout.placing(), origin: self.storage }
     }
 }
 

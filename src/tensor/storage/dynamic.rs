@@ -8,6 +8,7 @@ use super::sizes::{CopyFrom, ReduceFrom, ZipWith};
 use crate::dynamic::{DynLayout, Odometer, PerLeaf};
 use crate::error::{Cause, Fault, require};
 use crate::flat::{self, FlatLeaf};
+use crate::layout::Layout;
 use crate::meta::{Internal, Sealed};
 
 pub struct DynLeaves(PerLeaf<FlatLeaf>);
@@ -26,6 +27,7 @@ impl ViewLayout for DynLayout {
     type COrder = Self;
     type Scratch = DynLeaves;
     type Walk = Odometer;
+    type Placing = Layout<typenum::U1, typenum::U0>;
     type Len = usize;
     const STRIDED: bool = true;
 
@@ -70,6 +72,11 @@ impl ViewLayout for DynLayout {
     #[inline]
     fn place(&self, offset: isize) -> isize {
         offset
+    }
+
+    #[inline(always)]
+    fn placing(&self) -> Self::Placing {
+        Layout::default()
     }
 
     fn needed(&self) -> Result<usize, Fault> {

@@ -57,6 +57,9 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     type Scratch: Scratch;
     #[doc(hidden)]
     type Walk: ExactSizeIterator<Item = isize> + Clone;
+    /// A layout with the same `place`, which needs no drop.
+    #[doc(hidden)]
+    type Placing: ViewLayout + Copy;
     /// The size, if it is static, and else run-time.
     #[doc(hidden)]
     type Len: Extent;
@@ -94,6 +97,8 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     fn plain_offset(&self, index: usize) -> isize;
     #[doc(hidden)]
     fn place(&self, offset: isize) -> isize;
+    #[doc(hidden)]
+    fn placing(&self) -> Self::Placing;
     /// How long a buffer must be.
     #[doc(hidden)]
     fn needed(&self) -> Result<usize, Fault>;
@@ -176,6 +181,7 @@ macro_rules! from_plain {
         type COrder = $crate::layout::LayoutOf<$crate::tensor::storage::mapping::InCOrder<NodeOf<$Plain>>>;
         type Scratch = Leaves<NodeOf<$Plain>>;
         type Walk = Offsets<$Plain>;
+        type Placing = Self;
         type Len = Size<NodeOf<$Plain>>;
         const RUNS_FORWARDS: bool = <NodeOf<$Plain> as Node>::OUTLINE.runs_forwards();
 
@@ -215,6 +221,11 @@ macro_rules! from_plain {
         #[inline(always)]
         fn walk(&self) -> Self::Walk {
             self.unswizzled().offsets()
+        }
+
+        #[inline(always)]
+        fn placing(&self) -> Self {
+            *self
         }
 
         #[inline(always)]
