@@ -51,7 +51,12 @@ impl Machine {
         // At 9/32 each, source and destination take over half of the last level. A slow last level
         // is shared with dozens of other cores, so its limit is lower, however large it is.
         let far_bytes = (caches.last / 32 * 9).clamp(2 << 20, if caches.last_is_slow { 9 << 20 } else { 32 << 20 });
-        let far_transposed_bytes = if caches.last_is_slow { caches.second } else { far_bytes };
+        let far_transposed_bytes = match caches {
+            Caches { last_is_slow: true, second, .. } => second,
+            // Measured on Zen 4, where streaming pays sooner than on Zen 3, whose second level is half as large.
+            Caches { second, .. } if second >= 1 << 20 => far_bytes / 4 * 3,
+            _ => far_bytes,
+        };
         Self {
             backend,
             few_elements: FEW_ELEMENTS,

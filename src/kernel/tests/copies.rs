@@ -267,6 +267,8 @@ fn routes_follow_size_and_stride() {
     assert_eq!(route(1024), Route::Staged);
     if arch::backends()[0].can_stream() {
         assert_eq!(route_of(Caches { last_is_slow: true, ..Caches::TYPICAL }, 4, 1000), Route::Streamed);
+        assert_eq!(route_of(Caches { second: 1 << 20, ..Caches::TYPICAL }, 4, 1400), Route::Streamed);
+        assert_eq!(route(1400), Route::Direct);
         assert_eq!(route(4000), Route::Streamed);
     }
 }
