@@ -123,7 +123,9 @@ fn sample<T>(run: &mut Run<T>, out: &mut [T]) -> f64 {
         // So slow a run gains nothing from warm caches.
         return warm_up;
     }
-    time((repeats as u32).clamp(1, 100_000))
+    // A shared cache takes several runs to fill with this code's data.
+    let repeats = (repeats as u32).clamp(1, 100_000);
+    time(repeats).min(time(repeats))
 }
 
 /// A plain `Vec` with a mapping of its own, so that all buffers start at the same place in a page.
