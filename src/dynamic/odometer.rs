@@ -55,7 +55,7 @@ impl Planes {
     }
 }
 
-/// The distance to the start of `plane`, from where one more run of the plane before it would start.
+/// The distance to the start of `plane`, from where one more run of the plane before it would start. No leaf is empty.
 ///
 /// As a C function it is known not to unwind. Unwinding would drop the iterator, which takes its address.
 #[inline(never)]
@@ -64,10 +64,10 @@ extern "C" fn jump_to(mut plane: usize, short: &[FlatLeaf; INLINE_LEAVES], long:
     let back = |leaf: &FlatLeaf, steps: usize| leaf.stride.wrapping_mul(steps as isize).wrapping_neg();
     let mut jump = back(&short[1], short[1].extent);
     for leaf in long.unwrap_or(short).iter().skip(2) {
-        if plane.checked_rem(leaf.extent) != Some(0) {
+        if !plane.is_multiple_of(leaf.extent) {
             return jump.wrapping_add(leaf.stride);
         }
-        (plane, jump) = (plane.checked_div(leaf.extent).unwrap_or(0), jump.wrapping_add(back(leaf, leaf.extent - 1)));
+        (plane, jump) = (plane / leaf.extent, jump.wrapping_add(back(leaf, leaf.extent - 1)));
     }
     jump
 }
