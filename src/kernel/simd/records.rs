@@ -1,5 +1,7 @@
 //! A copy between a few long rows and many short records, such as colour planes and RGB pixels.
 
+use core::num::NonZero;
+
 use super::dim::{Dim, Pointers, Side};
 use super::element::{Class, for_size};
 
@@ -42,16 +44,25 @@ pub struct Records<'a> {
     pub rows: &'a [isize],
     /// The number of records: enough for each row to have `MIN_ROW_BYTES`.
     pub count: usize,
-    /// The whole copy is repeated along this loop, so that a kernel is set up only once.
-    pub batch: Dim,
+    /// The whole copy is repeated along these loops, so that a kernel is seldom set up, even where the first is short.
+    pub batch: [Dim; 2],
 }
 
 impl Records<'_> {
     /// Where each copy of the batch starts.
     #[cfg_attr(optimised, inline(always))]
     pub fn starts(&self) -> impl Iterator<Item = Pointers> + use<> {
-        let Self { at, batch, .. } = *self;
-        (0..batch.extent).map(move |step| at.along(&batch, step))
+        let Self { at, batch: [inner, outer], .. } = *self;
+        // `flat_map` would cost short rows a tenth of their time.
+        let (mut first, mut step, mut left) = (at, 0, outer.extent);
+        core::iter::from_fn(move || {
+            if step == inner.extent {
+                left = NonZero::new(left - 1)?.get();
+                (first, step) = (first.along(&outer, 1), 0);
+            }
+            step += 1;
+            Some(first.along(&inner, step - 1))
+        })
     }
 
     /// The rows' offsets, with the first row standing in for each field that does not exist.

@@ -48,7 +48,8 @@ impl Interleaving {
         for (field, row) in rows.iter_mut().enumerate() {
             *row = field as isize * self.row_stride;
         }
-        let (&batch, outer) = outer.split_first().unwrap_or((&Dim::ONCE, &[]));
+        let batch = [0, 1].map(|place| *outer.get(place).unwrap_or(&Dim::ONCE));
+        let outer = outer.get(2..).unwrap_or_default();
         // SAFETY: this is a part of the copy, in the form that the kernel was chosen for.
         walk(at, outer, &mut |at| unsafe { (self.kernel)(&Records { at, format: self.format, rows, count, batch }) });
     }
