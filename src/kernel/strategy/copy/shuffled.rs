@@ -3,9 +3,11 @@
 //!
 //! RGB to BGR, BGRX to RGB, grey to RGB, every other sample, a mirrored row of pixels and a batch of
 //! tiny transposes are all of this kind. Byte shuffles move a *group* at a time: as many records
-//! as a lane holds, or else one record, in several lanes.
+//! as a lane holds, or else one record, in several lanes. Where a back end has masked stores, the
+//! destination may have gaps between its records, as three channels of four do.
 
 use arrayvec::ArrayVec;
+use core::ptr;
 
 use super::job::Job;
 use crate::kernel::machine::Machine;
@@ -115,8 +117,17 @@ impl<'a> Shuffled<'a> {
     ///
     /// The job is a valid copy.
     pub unsafe fn copy(&self) {
-        // SAFETY: each call covers one line of the job.
-        walk(self.at, self.outer, &mut |at| unsafe { self.copy_line(at) });
+        // Where a stride of 0 repeats a line, as in upsampling, the first result is copied and not made again.
+        let bytes = self.line.extent * self.record;
+        let (repeats, outer) = match self.outer {
+            [repeats @ Dim { src: 0, .. }, outer @ ..] if self.line.dst == self.record as isize => (repeats, outer),
+            outer => (&Dim::ONCE, outer),
+        };
+        // SAFETY: each call covers one line of the job and its repeats, which have no gaps and are apart from it.
+        walk(self.at, outer, &mut |at| unsafe {
+            self.copy_line(at);
+            (1..repeats.extent).for_each(|step| ptr::copy_nonoverlapping(at.dst, at.along(repeats, step).dst, bytes));
+        });
     }
 
     /// # Safety
