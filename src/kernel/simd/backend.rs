@@ -27,15 +27,25 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    /// A kernel for these records, if that beats tiling them.
+    /// A kernel for these records, if that beats tiling them. Those in a destination have no spare slots.
     fn record_kernel(&self, format: Format) -> Option<RecordKernel>;
+
+    /// A kernel from rows to records with spare slots, which it leaves alone.
+    fn masked_record_kernel(&self, _format: Format) -> Option<RecordKernel> {
+        None
+    }
 
     fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
         None
     }
 
-    /// A kernel for swapping, where the second matrix's rows are `pitch` bytes apart.
-    fn exchange_kernel(&self, _size: usize, _pitch: isize) -> Option<ExchangeKernel> {
+    /// A shuffle kernel that writes only the bytes that its recipe makes, and so needs no others to be writable.
+    fn masked_shuffle_kernel(&self) -> Option<ShuffleKernel> {
+        None
+    }
+
+    /// A kernel for swapping two matrices, whose rows are so many bytes apart.
+    fn exchange_kernel(&self, _size: usize, _pitches: [isize; 2]) -> Option<ExchangeKernel> {
         None
     }
 

@@ -23,7 +23,7 @@ pub fn kernel<V: TwoLanes>(Format { direction, size, fields, slots }: Format) ->
         };
     }
     let padded = slots.next_power_of_two();
-    if !size.is_power_of_two() || 2 * fields <= padded {
+    if !size.is_power_of_two() || (2 * fields <= padded && (fields, slots) != (2, 4)) {
         return None;
     }
     let in_a_lane = padded * size <= LANE;
@@ -57,12 +57,12 @@ struct Groups {
 impl Groups {
     fn new(records: &Records, padded: usize) -> Self {
         let Format { direction, size, fields, slots } = records.format;
-        let piece = LANE / padded;
+        let (piece, apart) = (LANE / padded, records.format.spacing() * size);
         let mut order = [0; LANE];
         for in_rows in 0..piece * fields {
             let (field, byte) = (in_rows >> piece.ilog2(), in_rows & (piece - 1));
             let in_element = byte & (size - 1);
-            let in_records = (byte - in_element) * slots + field * size + in_element;
+            let in_records = (byte - in_element) * slots + field * apart + in_element;
             match direction {
                 Direction::Interleave => order[in_records] = in_rows as u8,
                 Direction::Deinterleave => order[in_rows] = in_records as u8,
@@ -70,7 +70,7 @@ impl Groups {
         }
         let bytes = piece * slots;
         // Records left for the tail, so that no lane overruns the last field of the last record.
-        let tail = (LANE - bytes + (slots - fields) * size).div_ceil(size * slots);
+        let tail = (LANE - bytes + (slots - 1) * size - (fields - 1) * apart).div_ceil(size * slots);
         let row_bytes = records.count.saturating_sub(tail) * size;
         Self { bytes, order, row_bytes: if row_bytes < 2 * LANE { 0 } else { row_bytes } }
     }
@@ -82,12 +82,24 @@ impl Groups {
 /// the processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
+    // SAFETY: the records have no spare slots, so a whole register of them may be written.
+    unsafe { interleave_with::<V, N>(records, |whole, dst| whole.store(dst)) }
+}
+
+/// Where a record has `N` slots, `store` gets each register of whole records.
+///
+/// # Safety
+///
+/// `records` is a valid copy from rows to records, whose slots round up to `N`, and `N` of those fit a lane. With fewer
+/// slots, none is spare. The processor has `V`'s instruction set.
+#[cfg_attr(optimised, inline(always))]
+pub unsafe fn interleave_with<V: TwoLanes, const N: usize>(records: &Records, store: impl Fn(V, *mut u8)) {
     let groups = Groups::new(records, N);
-    let (fields, order) = (records.rows.len(), groups.order);
+    let (slots, order) = (records.format.slots, groups.order);
     let rows = records.padded_rows::<N>();
     for at in records.starts() {
         for start in Starts::new(groups.row_bytes, V::BYTES) {
-            let at = at.offset((start * fields) as isize, start as isize);
+            let at = at.offset((start * slots) as isize, start as isize);
             // SAFETY: each load lies in a row. The stores go in order, and what the last one writes
             // past its records falls on those that `row_bytes` leaves for the tail.
             unsafe {
@@ -101,11 +113,11 @@ unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
                     *vector = vector.shuffle(order);
                 }
                 // Full groups adjoin, so they can go out a register at a time.
-                if fields == N {
+                if slots == N {
                     for pair in 0..N / 2 {
                         let (low, high) = block[2 * pair].zip_lanes(block[2 * pair + 1]);
-                        low.store(at.dst.add(pair * V::BYTES));
-                        high.store(at.dst.add((N / 2 + pair) * V::BYTES));
+                        store(low, at.dst.add(pair * V::BYTES));
+                        store(high, at.dst.add((N / 2 + pair) * V::BYTES));
                     }
                     continue;
                 }
@@ -144,8 +156,8 @@ unsafe fn deinterleave<V: TwoLanes, const N: usize>(records: &Records) {
                 }
                 block = interleave_lanes(block, LANE / N);
                 for field in 0..N {
-                    // More than half of the fields always exist.
-                    if field <= N / 2 || field < fields {
+                    // At least half of the fields always exist.
+                    if field < N / 2 || field < fields {
                         block[field].store(at.dst.offset(rows[field]));
                     }
                 }

@@ -15,9 +15,17 @@ pub struct Format {
     /// Bytes in a field.
     pub size: usize,
     pub fields: usize,
-    /// The distance between records, in fields: 4 for the RGB of RGBX pixels. It equals `fields` in
-    /// a destination, and is less than `2 * fields` in a source.
+    /// The distance between records, in fields: 4 for the RGB of RGBX pixels. It is either
+    /// `2 * fields`, with a spare slot after each field, or less, with any spare slots last.
     pub slots: usize,
+}
+
+impl Format {
+    /// The distance between a record's fields, in slots: 2 for the U and V of YUYV.
+    #[inline(always)]
+    pub fn spacing(self) -> usize {
+        if self.slots == 2 * self.fields { 2 } else { 1 }
+    }
 }
 
 /// # Safety
@@ -32,6 +40,13 @@ pub enum Direction {
     Interleave,
     /// From records to rows.
     Deinterleave,
+}
+
+impl Direction {
+    #[inline(always)]
+    pub fn rows_side(self) -> Side {
+        if self == Self::Interleave { Side::Src } else { Side::Dst }
+    }
 }
 
 /// A copy between rows and records: element `i` of row `f` is field `f` of record `i`. The rows
@@ -79,7 +94,7 @@ impl Records<'_> {
     #[cfg_attr(optimised, inline(always))]
     pub unsafe fn copy_tail(&self, at: Pointers, done: usize) {
         if done < self.count * self.format.size {
-            let rows_side = if self.format.direction == Direction::Interleave { Side::Src } else { Side::Dst };
+            let rows_side = self.format.direction.rows_side();
             // SAFETY: `for_size!` picks the class of this size, and the caller vouches for the copy, `at` and `done`.
             unsafe { for_size!(copy_fields, self.format.size)(self, at, done, rows_side) }
         }
@@ -90,10 +105,11 @@ impl Records<'_> {
 ///
 /// `at` starts a valid copy of the records, `done` is a whole number of elements, and their size is in class `C`.
 unsafe fn copy_fields<C: Class>(records: &Records, at: Pointers, mut done: usize, rows_side: Side) {
-    let Records { format: Format { size, slots, .. }, rows, count, .. } = *records;
+    let Records { format: format @ Format { size, slots, .. }, rows, count, .. } = *records;
+    let apart = format.spacing() * size;
     while done < count * size {
         for (field, row) in rows.iter().enumerate() {
-            let (src, dst) = rows_side.first((row + done as isize, (done * slots + field * size) as isize));
+            let (src, dst) = rows_side.first((row + done as isize, (done * slots + field * apart) as isize));
             // SAFETY: this is one field of one record, and its place in a row.
             unsafe { C::copy(at.offset(dst, src), size) };
         }

@@ -124,12 +124,23 @@ pub unsafe fn interleave_lanes<V: Vector, const N: usize>(rows: [V; N], unit: us
 ///
 /// The processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
-pub unsafe fn riffle<V: Vector, const N: usize>(mut registers: [V; N], unit: usize, rounds: u32) -> [V; N] {
+pub unsafe fn riffle<V: Vector, const N: usize>(registers: [V; N], unit: usize, rounds: u32) -> [V; N] {
+    riffle_by(
+        registers,
+        rounds,
+        #[cfg_attr(optimised, inline(always))]
+        // SAFETY: the caller vouches for the instruction set.
+        |a, b| unsafe { a.zip(b, unit) },
+    )
+}
+
+/// [`riffle`], for any kind of register and its `zip`.
+#[cfg_attr(optimised, inline(always))]
+pub fn riffle_by<V: Copy, const N: usize>(mut registers: [V; N], rounds: u32, zip: impl Fn(V, V) -> (V, V)) -> [V; N] {
     for _ in 0..rounds {
         let before = registers;
         for i in 0..N / 2 {
-            // SAFETY: the caller vouches for the instruction set.
-            (registers[2 * i], registers[2 * i + 1]) = unsafe { before[i].zip(before[i + N / 2], unit) };
+            (registers[2 * i], registers[2 * i + 1]) = zip(before[i], before[i + N / 2]);
         }
     }
     registers

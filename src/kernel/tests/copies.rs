@@ -87,6 +87,40 @@ fn long_records_of_bytes_with_spare_slots() {
 }
 
 #[test]
+fn records_with_spare_slots_on_either_side() {
+    for size in [1, 2, 4, 8] {
+        for (fields, spacing, slots) in [(3, 1, 4), (2, 2, 4), (2, 1, 4), (2, 1, 3), (2, 2, 3), (3, 2, 6), (5, 1, 8)] {
+            for count in (94 / size..=134 / size).step_by(if slots == 4 { 1 } else { 7 }) {
+                let to_records = [dim(fields, 140, spacing), dim(count, 1, slots), dim(2, 1200, 135 * slots)];
+                check(size, &to_records);
+                check(size, &to_records.map(|a| dim(a.extent, a.dst, a.src)));
+            }
+        }
+    }
+}
+
+#[test]
+fn shuffled_records_leave_the_gaps_between_them() {
+    for count in (42..50).chain(127..140) {
+        for (size, fields, slots) in [(1, 1, 2), (1, 1, 3), (1, 1, 5), (1, 3, 4), (1, 5, 7), (1, 13, 16), (2, 3, 4)] {
+            for (order, step) in [(1, fields as isize), (-1, slots), (1, -slots), (0, 1)] {
+                check(size, &[dim(fields, order, 1), dim(count, step, slots), dim(2, 0, 140 * slots)]);
+            }
+        }
+    }
+}
+
+#[test]
+fn upsampling_repeats_pixels_and_rows() {
+    for (size, width) in [(1, 130), (3, 67), (4, 40)] {
+        for factor in [2, 3, 4] {
+            let (step, row) = (factor as isize, (factor * width + 1) as isize);
+            check(size, &[dim(factor, 0, 1), dim(width, 1, step), dim(factor, 0, row), dim(3, 140, step * row)]);
+        }
+    }
+}
+
+#[test]
 fn every_element_size() {
     for size in (1..=70).chain([127, 128, 129, 255, 256, 257, 700, 2047, 2048]) {
         check(size, &[]);

@@ -52,7 +52,7 @@ impl Backend for Neon {
         Some(shuffle::kernel::<Pair>())
     }
 
-    fn exchange_kernel(&self, size: usize, pitch: isize) -> Option<ExchangeKernel> {
+    fn exchange_kernel(&self, size: usize, [_, pitch]: [isize; 2]) -> Option<ExchangeKernel> {
         exchange::kernel::<Pair>(size, pitch)
     }
 

@@ -1,6 +1,8 @@
-//! The back ends for x86-64: SSE2, which every processor has, and AVX2.
+//! The back ends for x86-64: SSE2, which every processor has, AVX2, and AVX2 with a little of AVX-512.
 
+mod byte_swap;
 mod caches;
+mod masked;
 mod xmm;
 mod ymm;
 
@@ -21,8 +23,26 @@ use ymm::Ymm;
 /// Those that this processor has, best first.
 #[inline]
 pub fn backends() -> &'static [&'static dyn Backend] {
-    let all: &[&dyn Backend] = &[&X86 { avx2: true }, &X86 { avx2: false }, &Portable];
-    if has_wide_registers() { all } else { &all[1..] }
+    let all: &[&dyn Backend] = &[
+        &X86 { avx2: true, avx512: true },
+        &X86 { avx2: true, avx512: false },
+        &X86 { avx2: false, avx512: false },
+        &Portable,
+    ];
+    match has_wide_registers() {
+        true if has_avx512() => all,
+        true => &all[1..],
+        false => &all[2..],
+    }
+}
+
+/// Whether the processor has AVX-512's instructions for bytes, in registers of each width.
+#[inline]
+fn has_avx512() -> bool {
+    #[cfg(feature = "std")]
+    return std::is_x86_feature_detected!("avx512bw") && std::is_x86_feature_detected!("avx512vl");
+    #[cfg(not(feature = "std"))]
+    cfg!(all(target_feature = "avx512bw", target_feature = "avx512vl"))
 }
 
 /// Whether the processor has AVX2 and FMA. No processor has the first without the second.
@@ -51,6 +71,7 @@ pub unsafe fn widened<State>(state: &mut State, code: impl FnOnce(&mut State)) {
 #[derive(Debug)]
 struct X86 {
     avx2: bool,
+    avx512: bool,
 }
 
 impl Backend for X86 {
@@ -75,11 +96,24 @@ impl Backend for X86 {
         kernel.or_else(|| Portable.record_kernel(format))
     }
 
+    fn masked_record_kernel(&self, format: Format) -> Option<RecordKernel> {
+        masked::record_kernel(format).filter(|_| self.avx512)
+    }
+
     fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
         self.avx2.then(shuffle::kernel::<Ymm>)
     }
 
-    fn exchange_kernel(&self, size: usize, pitch: isize) -> Option<ExchangeKernel> {
+    fn masked_shuffle_kernel(&self) -> Option<ShuffleKernel> {
+        self.avx512.then_some(masked::shuffle_around_gaps)
+    }
+
+    fn exchange_kernel(&self, size: usize, pitches @ [_, pitch]: [isize; 2]) -> Option<ExchangeKernel> {
+        if self.avx512
+            && let Some(kernel) = byte_swap::kernel(size, pitches)
+        {
+            return Some(kernel);
+        }
         if self.avx2 { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) }
     }
 

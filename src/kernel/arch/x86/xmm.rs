@@ -8,7 +8,7 @@ use crate::kernel::simd::vector::{OneLane, Vector};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Xmm(MaybeUninit<__m128i>);
+pub struct Xmm(pub(super) MaybeUninit<__m128i>);
 
 /// An SSE2 instruction on two registers.
 macro_rules! sse {

@@ -10,7 +10,7 @@ use crate::kernel::simd::vector::{LANE, TwoLanes, Vector};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Ymm(MaybeUninit<__m256i>);
+pub struct Ymm(pub(super) MaybeUninit<__m256i>);
 
 /// An AVX2 instruction on two registers.
 macro_rules! avx {

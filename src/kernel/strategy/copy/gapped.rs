@@ -1,6 +1,6 @@
 //! The strategy for short records with gaps between them in the destination, such as three channels of four.
 //!
-//! No vector may be stored across a gap. So the records are first put together in a buffer that has
+//! Only a masked store may span a gap, and few processors have those. So the records are first put together in a buffer that has
 //! none, and then moved out one by one.
 
 use super::job::{Dims, Job};

@@ -6,11 +6,11 @@
 //! | [`swizzled`] | either side has a swizzle |
 //! | [`three_by_three`] | many such matrices of words are transposed |
 //! | [`shuffled`] | only the bytes within short records change places |
-//! | [`gapped`] | short records have gaps between them in the destination |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
-//! | [`lines`] | both sides are best walked along the same loop, or no kernel does better |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`patches`] | the same, for many matrices whose rows are short |
+//! | [`gapped`] | short records have gaps between them in the destination, and no masked store applies |
+//! | [`lines`] | both sides are best walked along the same loop, or no kernel does better |
 //! | [`tiled`] | every other change of order |
 
 mod gapped;
@@ -122,18 +122,23 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         // SAFETY: `shuffled` is a plan for the valid `job`.
         return unsafe { shuffled.copy() };
     }
-    let packing = Machine { has_stack_to_spare: false, ..machine.within_caches() };
-    // SAFETY: `job` is valid, and `copy_job` carries out any valid part that `gapped` gives it.
-    if unsafe { repeated::try_copy(&mut job) || gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
+    // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+    if unsafe { repeated::try_copy(&mut job) } {
         return;
     }
-    if suits_lines(&job, machine) {
-        // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
-        return unsafe { lines::copy(job) };
-    }
-    if let Some(narrow) = Narrow::find(&mut job, machine) {
+    let suits_lines = suits_lines(&job, machine);
+    if !suits_lines && let Some(narrow) = Narrow::find(&mut job, machine) {
         // SAFETY: `narrow` is the valid `job`, with its loops reordered.
         return unsafe { narrow.copy() };
+    }
+    let packing = Machine { has_stack_to_spare: false, ..machine.within_caches() };
+    // SAFETY: `job` is valid, and `copy_job` carries out any valid part that `gapped` gives it.
+    if unsafe { gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
+        return;
+    }
+    if suits_lines {
+        // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+        return unsafe { lines::copy(job) };
     }
     // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
     if unsafe { patches::try_copy(&job, machine) } {

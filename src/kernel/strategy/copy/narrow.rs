@@ -22,25 +22,31 @@ pub struct Interleaving {
 impl Interleaving {
     /// For a copy along the loops `fields` and `records`.
     pub fn find(direction: Direction, size: usize, fields: Dim, records: Dim, machine: Machine) -> Option<Self> {
-        let (row_stride, record_stride, most_slots) = match direction {
-            Direction::Interleave => (fields.src, records.dst, fields.extent),
-            Direction::Deinterleave => (fields.dst, records.src, 2 * fields.extent - 1),
-        };
+        let (rows_side, most_slots) = (direction.rows_side(), MAX_FIELDS.min(2 * fields.extent));
+        let (row_stride, record_stride) = (rows_side.stride(&fields), rows_side.other().stride(&records));
         let slots = usize::try_from(record_stride).ok().filter(|stride| stride.is_multiple_of(size))? / size;
-        if !(fields.extent..=most_slots).contains(&slots) || records.extent * size < MIN_ROW_BYTES || slots > MAX_FIELDS
-        {
+        if !(fields.extent..=most_slots).contains(&slots) || records.extent * size < MIN_ROW_BYTES {
             return None;
         }
         let format = Format { direction, size, fields: fields.extent, slots };
-        Some(Self { format, row_stride, kernel: machine.backend.record_kernel(format)? })
+        let steps = [rows_side.stride(&records), rows_side.other().stride(&fields)];
+        if steps != [size, format.spacing() * size].map(|bytes| bytes as isize) {
+            return None;
+        }
+        let kernel = if direction == Direction::Interleave && slots != fields.extent {
+            machine.backend.masked_record_kernel(format)?
+        } else {
+            machine.backend.record_kernel(format)?
+        };
+        Some(Self { format, row_stride, kernel })
     }
 
     /// Copies `count` records at each step of the `outer` loops.
     ///
     /// # Safety
     ///
-    /// The copy is valid, and has the strides and the fields that were given to `find`. Neither a record nor a row has
-    /// gaps, and `count` is at least the extent of `records`.
+    /// The copy is valid, and has the strides and the fields that were given to `find`. `count` is at
+    /// least the extent of `records`.
     #[inline]
     pub unsafe fn copy(&self, at: Pointers, count: usize, outer: &[Dim]) {
         let mut rows = [0; MAX_FIELDS];
@@ -76,9 +82,9 @@ impl<'a> Narrow<'a> {
     /// Finds a short loop over fields that has a record kernel. If there is none, `job` is left as it was.
     pub fn find(job: &'a mut Job, machine: Machine) -> Option<Self> {
         let size = job.size;
-        let unit = |stride: isize| stride.unsigned_abs() == size;
-        let in_dst = *job.dims.first().filter(|dim| unit(dim.dst))?;
-        let place = 1 + job.dims[1..].iter().position(|dim| unit(dim.src))?;
+        let in_dst = *job.dims.first().filter(|dim| dim.dst == size as isize)?;
+        let stepping_by = |bytes: usize| job.dims[1..].iter().position(|dim| dim.src.unsigned_abs() == bytes);
+        let place = 1 + stepping_by(size).or_else(|| stepping_by(2 * size))?;
         let mut in_src = job.dims[place];
         let mut at = job.at;
         if in_src.src < 0 {

@@ -33,7 +33,7 @@ pub unsafe fn try_copy(job: &Job, machine: Machine) -> bool {
         return false;
     };
     let (direction, fields, row) = roles(in_dst, in_src);
-    let records_side = if direction == Direction::Interleave { Side::Dst } else { Side::Src };
+    let records_side = direction.rows_side().other();
     let row_bytes = row.extent * size;
     let Some(batch) = take(records_side, records_side.stride(&row).wrapping_mul(row.extent as isize)) else {
         return false;

@@ -24,6 +24,9 @@ const MIN_LINE_BYTES: usize = 128;
 /// Where a line takes several passes, each covers this much of it before the next one starts.
 const STRETCH_BYTES: usize = 2048;
 
+/// Stands for the source of a byte that lies between two records of the destination.
+const GAP: isize = isize::MIN;
+
 /// A job that repeats one line of records.
 pub struct Shuffled<'a> {
     at: Pointers,
@@ -33,7 +36,7 @@ pub struct Shuffled<'a> {
     record: usize,
     /// Records in a group.
     group: usize,
-    /// For each byte of a group, where the source has it.
+    /// For each byte of a group, where the source has it, or else `GAP`.
     sources: ArrayVec<isize, { MOST_LANES * LANE }>,
     /// Where each lane of a group starts, and how to make it.
     lanes: ArrayVec<(isize, Recipe), MOST_LANES>,
@@ -47,7 +50,6 @@ impl<'a> Shuffled<'a> {
     /// interleaved in the source take one pass each.
     #[inline]
     pub fn find(job: &'a Job, most_passes: usize, machine: Machine) -> Option<Self> {
-        let kernel = machine.backend.shuffle_kernel()?;
         // A record takes the destination's leading loops, for as long as they have no gap and fit.
         let (mut record, mut inside) = (job.size, 0);
         while let [dim, _, ..] = job.dims[inside..] {
@@ -60,7 +62,10 @@ impl<'a> Shuffled<'a> {
         let step = line.src.unsigned_abs();
         let between = outer.iter().filter(|dim| (1..step).contains(&dim.src.unsigned_abs()));
         let passes: usize = between.map(|dim| dim.extent).product();
-        let suits = job.size < LANE && (1..=2 * MOST_LANES * LANE).contains(&step) && line.dst == record as isize;
+        let has_gaps = line.dst != record as isize;
+        let suits = job.size < LANE
+            && (1..=2 * MOST_LANES * LANE).contains(&step)
+            && (!has_gaps || (record..=LANE).contains(&(line.dst as usize)));
         // A lane is made from two lanes of the source at most.
         let is_scattered =
             fields.first().is_some_and(|dim| dim.src.unsigned_abs() >= LANE && dim.extent.min(LANE / job.size) > 2);
@@ -74,6 +79,7 @@ impl<'a> Shuffled<'a> {
         {
             return None;
         }
+        let kernel = if has_gaps { machine.backend.masked_shuffle_kernel() } else { machine.backend.shuffle_kernel() }?;
         let (sources, lanes) = (ArrayVec::new(), ArrayVec::new());
         let mut plan = Self { at: job.at, line: *line, outer, record, group: 1, sources, lanes, reach: 0, kernel };
         plan.write_recipes(job.size, fields)?;
@@ -89,16 +95,15 @@ impl<'a> Shuffled<'a> {
         };
         let (first_byte, last_byte) = (ends(isize::min), ends(isize::max) + size as isize - 1);
         let span = last_byte.abs_diff(first_byte) + 1;
-        let fit_in = |bytes: usize| bytes.checked_sub(span).map_or(0, |spare| spare / step + 1).min(LANE / self.record);
+        let slot = self.line.dst as usize;
+        let fit_in = |bytes: usize| bytes.checked_sub(span).map_or(0, |spare| spare / step + 1).min(LANE / slot);
         let (in_one, in_two) = (fit_in(LANE), fit_in(2 * LANE));
         self.group = if 3 * in_one >= 2 * in_two { in_one.max(1) } else { in_two };
 
         self.sources.extend(0..size as isize);
-        for dim in fields.iter().chain([&Dim { extent: self.group, ..self.line }]) {
-            for earlier in 0..self.sources.len() * (dim.extent - 1) {
-                self.sources.push(self.sources[earlier] + dim.src);
-            }
-        }
+        fields.iter().for_each(|dim| self.repeat_sources(dim));
+        self.sources.extend((self.record..slot).map(|_| GAP));
+        self.repeat_sources(&Dim { extent: self.group, ..self.line });
         let (bytes, mut shuffles, mut overhang) = (self.sources.len(), 0, 0);
         for start in (0..bytes).step_by(LANE).map(|start| start.min(bytes.saturating_sub(LANE))) {
             let recipe = recipe(&self.sources[start..bytes.min(start + LANE)], forwards)?;
@@ -109,8 +114,17 @@ impl<'a> Shuffled<'a> {
             }
             self.lanes.push((start as isize, recipe));
         }
-        self.reach = LANE.div_ceil(self.record).max(1 + overhang.unsigned_abs().div_ceil(step));
-        (bytes / size >= shuffles + self.lanes.len()).then_some(())
+        self.reach = LANE.div_ceil(slot).max(1 + overhang.unsigned_abs().div_ceil(step));
+        let stores = self.lanes.len() + usize::from(slot != self.record); // A masked one counts twice.
+        (self.group * self.record / size >= shuffles + stores).then_some(())
+    }
+
+    /// Extends the sources to each further step of a loop.
+    fn repeat_sources(&mut self, dim: &Dim) {
+        for earlier in 0..self.sources.len() * (dim.extent - 1) {
+            let source = self.sources[earlier];
+            self.sources.push(if source == GAP { GAP } else { source + dim.src });
+        }
     }
 
     /// # Safety
@@ -142,7 +156,7 @@ impl<'a> Shuffled<'a> {
             let (at, groups) = (at.along(&groups, done), Dim { extent: stretch.min(extent - done), ..groups });
             for (start, recipe) in &self.lanes {
                 // SAFETY: `reach` keeps each lane within the line on both sides. What a lane
-                // spoils past its own records is written afterwards.
+                // spoils past its own records is written afterwards, and where there are gaps it spoils nothing.
                 unsafe { (self.kernel)(at.offset(*start, 0), groups, recipe) };
             }
         }
@@ -158,7 +172,7 @@ impl<'a> Shuffled<'a> {
 /// The recipe for a lane whose bytes come from `sources`, if two source lanes hold them all. Their
 /// unused bytes lie towards the rest of the line: above the used ones if `forwards`, and else below.
 fn recipe(sources: &[isize], forwards: bool) -> Option<Recipe> {
-    let mut taken = [false; LANE];
+    let mut taken: [bool; LANE] = core::array::from_fn(|byte| sources.get(byte) == Some(&GAP));
     let mut next_ingredient = || {
         let left = sources.iter().zip(taken).filter(|(_, taken)| !taken).map(|(&source, _)| source);
         let offset = if forwards { left.min()? } else { left.max()? + 1 - LANE as isize };

@@ -85,6 +85,14 @@ fn swaps_of_a_matrix_with_a_transposed_one() {
     });
 }
 
+#[test]
+fn swaps_of_several_tiles_of_bytes() {
+    for_each_case(1, |random| {
+        let extents = vec![vec![290], vec![550]];
+        check_swap([[1, 300], [-555, 1]].map(|strides| Case::<u8>::strided(random, &extents, &strides)));
+    });
+}
+
 fn check_maps<T: Element, A: Element, B: Element>(random: &mut Random, extents: Extents) {
     let dst = Case::<T>::new(random, &extents, false);
     let (a, b) = (Case::<A>::new(random, &extents, true), Case::<B>::new(random, &extents, true));
