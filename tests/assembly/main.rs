@@ -66,3 +66,13 @@ fn a_for_loop_over_padded_columns_is_vectorised() {
         assert!(ours.iter().any(|mnemonic| mnemonic.ends_with("paddd")), "{case}: {ours:?}");
     }
 }
+
+/// `i16::min` is large before it is optimised, so the compiler is slow to unroll a loop around it.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_totals_of_long_rows_are_vectorised() {
+    let label = ASSEMBLY.lines().find(|line| line.contains("add_in_turns") && line.ends_with(':')).unwrap();
+    let ours = instructions(&ASSEMBLY, label.trim_start_matches('_').trim_end_matches(':'));
+    // Four rows, each of which has two registers of totals.
+    assert!(ours.iter().filter(|mnemonic| mnemonic.ends_with("pminsw")).count() >= 8, "{ours:?}");
+}

@@ -71,3 +71,8 @@ fn total<'a>(elements: impl Iterator<Item = &'a u32>) -> u32 {
     }
     total
 }
+
+#[unsafe(no_mangle)]
+pub fn least_of_each_row(mut least: ViewMut<i16, Layout![(1, 200):(0, 1)]>, rows: View<i16, Layout![(300, 200):(1, 308)]>) {
+    least.reduce_from(rows, i16::MAX, |x| x, i16::min);
+}

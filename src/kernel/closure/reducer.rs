@@ -9,6 +9,7 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use super::in_widest;
+use super::rows::keep_lanes;
 use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
@@ -220,6 +221,7 @@ where
                 let both = combine(map(a[lane]), map(b[lane]));
                 lanes[lane] = combine(lanes[lane], both);
             }
+            keep_lanes();
         }
         if extent % 2 == 1 {
             let last = row_at(extent - 1);

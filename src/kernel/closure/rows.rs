@@ -32,21 +32,23 @@ where
         rows: [*const Source; ROWS_IN_TURNS],
         len: usize,
     ) -> [Total; ROWS_IN_TURNS] {
-        let Self { identity, map, combine, .. } = self;
-        let (mut totals, mut done) = ([*identity; ROWS_IN_TURNS], 0);
+        let (mut totals, mut done) = ([self.identity; ROWS_IN_TURNS], 0);
         while done + LANES <= len {
-            let (mut lanes, chunks) = ([[*identity; LANES]; ROWS_IN_TURNS], DEPTH.min((len - done) / LANES));
-            // SAFETY: these chunks are among each row's `len` elements.
-            let rows = rows.map(|start| unsafe { row::<[Source; LANES]>(start.add(done).cast(), chunks) });
-            for chunk in 0..chunks {
-                for k in 0..ROWS_IN_TURNS {
-                    for lane in 0..LANES {
-                        lanes[k][lane] = combine(lanes[k][lane], map(rows[k][chunk][lane]));
-                    }
+            let (mut lanes, chunks) = ([[self.identity; LANES]; ROWS_IN_TURNS], DEPTH.min((len - done) / LANES));
+            for _ in 0..chunks {
+                // A loop over the rows can be too large for the compiler to unroll, and the lanes then stay scalar.
+                let [a, b, c, d] = &mut lanes;
+                // SAFETY: the chunk is among each row's `len` elements.
+                unsafe {
+                    self.add_chunk(a, rows[0].add(done));
+                    self.add_chunk(b, rows[1].add(done));
+                    self.add_chunk(c, rows[2].add(done));
+                    self.add_chunk(d, rows[3].add(done));
                 }
                 keep_lanes();
+                done += LANES;
             }
-            done += chunks * LANES;
+            let combine = &mut self.combine;
             // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
             for (total, lanes) in totals.iter_mut().zip(black_box(&{ lanes })) {
                 let mut four: [Total; 4] = array::from_fn(|lane| lanes[lane]);
@@ -57,6 +59,7 @@ where
                 *total = combine(*total, all);
             }
         }
+        let Self { map, combine, .. } = self;
         while done < len {
             for k in 0..ROWS_IN_TURNS {
                 // SAFETY: this is one of the row's `len` elements.
@@ -176,11 +179,24 @@ where
     fn add_chunks<'a, const LANES: usize>(&mut self, lanes: &mut [Total; LANES], row: &'a [Source]) -> &'a [Source] {
         let (chunks, rest) = row.as_chunks::<LANES>();
         for chunk in chunks {
-            for lane in 0..LANES {
-                lanes[lane] = (self.combine)(lanes[lane], (self.map)(chunk[lane]));
-            }
+            // SAFETY: it has `LANES` elements.
+            unsafe { self.add_chunk(lanes, chunk.as_ptr()) };
         }
         rest
+    }
+
+    /// Adds one element to each lane.
+    ///
+    /// # Safety
+    ///
+    /// There are `LANES` elements at `src`.
+    #[inline(always)]
+    unsafe fn add_chunk<const LANES: usize>(&mut self, lanes: &mut [Total; LANES], src: *const Source) {
+        // SAFETY: the caller promises these elements.
+        let chunk = unsafe { row::<Source>(src.cast(), LANES) };
+        for lane in 0..LANES {
+            lanes[lane] = (self.combine)(lanes[lane], (self.map)(chunk[lane]));
+        }
     }
 }
 
@@ -194,6 +210,6 @@ fn total_of_four<Total>(combine: &mut impl FnMut(Total, Total) -> Total, [a, b, 
 /// Marks a loop whose totals are already side by side. Where the compiler may regroup `combine`, as for integers,
 /// it would otherwise vectorise each total on its own, and gather the elements one by one.
 #[inline(always)]
-fn keep_lanes() {
+pub(super) fn keep_lanes() {
     black_box(());
 }
