@@ -12,7 +12,7 @@ const MOST_LEVELS: usize = 6;
 
 /// Bytes for all the levels, and the most for one, which must stay in the nearest cache.
 pub const BYTES: usize = 32 << 10;
-const LEVEL_BYTES: usize = 8 << 10;
+pub const LEVEL_BYTES: usize = 8 << 10;
 
 pub struct Cascade {
     /// The first level, to which elements are added.

@@ -38,7 +38,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     }
     nest.loops.push(Loop::ONCE);
     let Plan { way, extents, addends } = Plan::new(&mut nest.loops, src, dst.size);
-    let lanes = if let Way::Across { lanes, .. } = way { lanes } else { 1 };
+    let (front, lanes) = if let Way::Across { front, lanes, .. } = way { (front, lanes) } else { (0, 1) };
     buffer!(room: cascade::BYTES);
     buffer!(buffer: STAGED_BYTES);
     let cascade = Cascade::new(room, addends, dst.size);
@@ -54,6 +54,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
             out.push(Loop { extent, strides: [stride, (len * dst.size) as isize] });
             len *= extent;
         }
+        let width = blocks.extents[..front].iter().product();
         // Totals that have no gaps in the destination either are added up there, which saves a copy. That does
         // not pay for many passes over them, since the destination may not be aligned.
         let is_dense = out.loops.iter().all(|each| each.strides[0] == each.strides[1]);
@@ -71,7 +72,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
             };
             job.cascade.finish(job.reducer);
             if !in_place {
-                job.write_out(&mut out, len, lanes);
+                job.write_out(&mut out, len, lanes, width);
             }
             if moved.is_none() {
                 return;
@@ -122,10 +123,10 @@ impl Reduction<'_> {
         } else {
             (self.src.address(blocks.start[1]), blocks.extents[1], inside(1).strides[1], inside(2))
         };
-        let further = Loop { strides: [(width * size) as isize, further.strides[1]], ..further };
+        let further = Loop { strides: [(lanes * width * size) as isize, further.strides[1]], ..further };
         let (whole, left) = (Loop { extent: count / lanes, strides: [pitch * lanes as isize] }, count % lanes);
         // SAFETY: each row has `width` elements, and where several are taken as one they adjoin.
-        // The cascade has that many totals for each lane, or for each further step.
+        // The cascade has that many totals for each lane of each further step.
         unsafe {
             self.cascade.expect(count.div_ceil(lanes * ROWS_AT_ONCE), self.reducer);
             self.reducer.add_rows(totals, src, width * lanes, whole, further);
@@ -154,13 +155,25 @@ impl Reduction<'_> {
         len
     }
 
-    /// Folds the `lanes` sets of `len` totals into one, and copies that to the destination by `out`.
+    /// Folds the `lanes` sets of `len` totals into one, and copies that to the destination by `out`. The sets take
+    /// turns, `width` totals at a time.
     ///
     /// # Safety
     ///
     /// The cascade is finished, and `out` pairs its totals with elements of the destination.
-    unsafe fn write_out(&mut self, out: &mut Nest<2>, len: usize, mut lanes: usize) {
-        let (totals, size) = (self.cascade.totals, self.dst.size);
+    unsafe fn write_out(&mut self, out: &mut Nest<2>, len: usize, mut lanes: usize, width: usize) {
+        let (mut totals, size) = (self.cascade.totals, self.dst.size);
+        if lanes > 1 && width < len {
+            // With each set in one piece, a single call adds half of them to the others.
+            let (mut sets, turn) = (Nest::new(), width * size);
+            sets.push(Loop { extent: lanes, strides: [(len * size) as isize, turn as isize] });
+            sets.push(Loop { extent: len / width, strides: [turn as isize, (lanes * turn) as isize] });
+            let [to, from] = [self.buffer, totals].map(|start| Memory::plain(start, turn));
+            const { assert!(cascade::LEVEL_BYTES <= STAGED_BYTES) };
+            // SAFETY: the loops visit each turn of the totals once, and the buffer has room for all of them.
+            unsafe { copy_nest(&to, &from, &mut sets, self.machine) };
+            totals = self.buffer;
+        }
         // SAFETY: the added block has initialised `lanes * len` totals, and a power of two halves
         // evenly. The caller promises that `out` leads to elements of `dst`.
         unsafe {

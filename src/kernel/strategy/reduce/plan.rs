@@ -17,8 +17,11 @@ pub const STAGED_BYTES: usize = 16 << 10;
 pub const ROWS_AT_ONCE: usize = 4;
 pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
 
-/// Joining fewer short rows into one gains less than it costs to fold their totals.
-const FEWEST_LANES: usize = 4;
+/// Short rows that adjoin are joined into one, each in a *lane* with totals of its own. Folding those costs time, so
+/// this many lanes or more need [`MOST_ROWS`] each. Up to this many pay with fewer rows, while the joined row stays short.
+const MANY_LANES: usize = 4;
+const FEWEST_ROWS: usize = 16;
+const FEW_LANES_BYTES: usize = 256;
 
 /// A matrix of fewer elements is too small to be added where it lies.
 const FEW_ELEMENTS: usize = 32;
@@ -37,7 +40,7 @@ pub enum Way {
     Along,
     /// The first `front` loops are kept, or run once, and make up a row, and the reduced loops after them step
     /// from row to row. `lanes` adjoining short rows are added as one long row, each into its own
-    /// set of totals. With `staged`, the block is copied to a buffer first.
+    /// set of totals. Any further kept loop steps from matrix to matrix. With `staged`, the block is copied to a buffer first.
     Across { front: usize, lanes: usize, staged: bool },
 }
 
@@ -60,6 +63,13 @@ impl Plan {
         let row = LONG_ROW.min(capacity / 2);
         let lanes_for = |width: usize| 1 << (2 * row / width).min(addends / MOST_ROWS).max(1).ilog2();
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
+        let joined = || match lanes_for(first.extent) {
+            lanes @ MANY_LANES.. if first.extent * second.extent >= MANY_ELEMENTS => lanes,
+            _ => {
+                let most = (FEW_LANES_BYTES / src.size).min(capacity) / first.extent;
+                1 << (second.extent / FEWEST_ROWS).min(most).clamp(1, MANY_LANES).ilog2()
+            }
+        };
 
         let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, [size, src.size]) {
             extents[0] = first.extent;
@@ -67,14 +77,12 @@ impl Plan {
                 extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
             }
             Way::Along
-        } else if is_dense
-            && is_kept(&first)
-            && wraps
-            && lanes_for(first.extent) >= FEWEST_LANES
-            && volume(&loops[..2]) >= MANY_ELEMENTS
-        {
-            let lanes = lanes_for(first.extent);
+        } else if is_dense && is_kept(&first) && wraps && joined() > 1 && volume(loops) >= MANY_ELEMENTS {
+            let lanes = joined();
             (extents[0], extents[1]) = (first.extent, second.extent.min(lanes * MOST_ROWS));
+            if extents[1] == second.extent && bring_forward(&mut loops[2..], is_kept) {
+                extents[2] = loops[2].extent.min(capacity / (lanes * first.extent));
+            }
             Way::Across { front: 1, lanes, staged: false }
         } else if is_dense && is_kept(&first) && addends > 1 && first.extent * addends >= FEW_ELEMENTS {
             bring_forward(&mut loops[1..], |each| !is_kept(each));

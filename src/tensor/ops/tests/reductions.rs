@@ -101,3 +101,31 @@ fn a_total_for_each_of_many_rows() {
         _ => check_rows::<u64, u32>(random, u64::wrapping_add),
     });
 }
+
+fn check_columns<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
+    let (width, rows) = ([2 + random.below(6), 1 + random.below(70)][random.below(2)], 1 + random.below(300));
+    let (pitch, matrices) = (width * rows + random.below(2), 1 + random.below(60_000 / (width * rows)));
+    let data: Vec<A> = (0..pitch * matrices).map(|_| A::of(random.next())).collect();
+    let src = View::new(&data, Layout::new((width, rows, matrices), (1_usize, width, pitch))).unwrap();
+    let total = |place: usize| {
+        let column = data[place / width * pitch + place % width..].iter().step_by(width).take(rows);
+        column.fold(T::of(0), |total, x| add(total, T::of(x.number())))
+    };
+    let expected: Vec<T> = (0..width * matrices).map(total).chain([T::of(7); GUARD]).collect();
+    on_each_machine(|machine| {
+        let mut totals = vec![T::of(7); expected.len()];
+        let mut dst = ViewMut::new(&mut totals, col_major((width, 1, matrices))).unwrap();
+        dst.reduce_from(src, T::of(0), |x| T::of(x.number()), add);
+        assert!(totals == expected, "{}, {machine:?}", src.layout());
+    });
+}
+
+#[test]
+fn a_total_for_each_column_of_many_narrow_matrices() {
+    for_each_case(40, |random| match random.below(4) {
+        0 => check_columns::<u8, u8>(random, u8::wrapping_add),
+        1 => check_columns::<u32, u8>(random, u32::wrapping_add),
+        2 => check_columns::<u32, u32>(random, u32::wrapping_add),
+        _ => check_columns::<[u64; 8], [u8; 3]>(random, add_parts),
+    });
+}
