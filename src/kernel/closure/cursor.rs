@@ -1,12 +1,15 @@
 //! Calling a closure on each element of a batch.
 
-use super::in_widest;
+use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::simd::hints::opaque;
 use crate::kernel::strategy::apply::batch::{Batch, MOVING, OPERANDS, Stepping};
 
 /// A pointer into each operand of a job: a tuple of `*mut T`.
 pub trait Cursor: Copy {
     const OPERANDS: usize;
+
+    /// Whether there is one source, with larger elements than the destination's.
+    const NARROWS: bool;
 
     fn new(addresses: &[*mut u8; OPERANDS]) -> Self;
 
@@ -28,6 +31,7 @@ macro_rules! cursor {
     ($($T:ident $k:tt),+) => {
         impl<$($T),+> Cursor for ($(*mut $T,)+) {
             const OPERANDS: usize = [$($k),+].len();
+            const NARROWS: bool = matches!([$(size_of::<$T>()),+].as_slice(), [dst, src] if *dst < *src);
 
             #[inline(always)]
             fn new(addresses: &[*mut u8; OPERANDS]) -> Self {
@@ -80,20 +84,30 @@ impl<State, F> Folding<State, F> {
     {
         // SAFETY: each loop is taken only for the stepping that it assumes.
         unsafe {
+            if const { C::NARROWS }
+                && batch.stepping == Stepping::Unit
+                && try_in_widest(
+                    self,
+                    #[inline(always)]
+                    |this| this.along_rows::<C, OPERANDS>(batch),
+                )
+            {
+                return;
+            }
             match (batch.stepping, batch.row.extent) {
-                (Stepping::Unit, _) => in_widest(
+                (Stepping::Unit, _) => in_wide(
                     self,
                     #[inline(always)]
                     |this| this.along_rows::<C, OPERANDS>(batch),
                 ),
-                (Stepping::Held, _) if const { C::OPERANDS > MOVING } => in_widest(
+                (Stepping::Held, _) if const { C::OPERANDS > MOVING } => in_wide(
                     self,
                     #[inline(always)]
                     |this| this.along_rows::<C, MOVING>(batch),
                 ),
                 (Stepping::Repeating, 1) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 1>(batch),
                 (Stepping::Repeating, 2) if const { REPEATS && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
-                (Stepping::Repeating, 3) if const { REPEATS && C::OPERANDS > 1 } => in_widest(
+                (Stepping::Repeating, 3) if const { REPEATS && C::OPERANDS > 1 } => in_wide(
                     self,
                     #[inline(always)]
                     |this| this.repeating::<C, 3>(batch),

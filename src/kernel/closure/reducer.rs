@@ -8,8 +8,8 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::slice;
 
-use super::in_widest;
 use super::rows::keep_lanes;
+use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
@@ -52,35 +52,35 @@ where
     }
 
     unsafe fn add_in_turns(&mut self, totals: *mut u8, src: *const u8, len: usize, apart: [isize; 2], steps: Loop<2>) {
-        in_widest(
-            self,
-            #[inline(always)]
-            |this| {
-                let (mut totals, mut src) = (totals.cast::<Total>(), src.cast::<Source>());
-                for _ in 0..steps.extent {
-                    let rows = array::from_fn(|k| src.wrapping_byte_offset(k as isize * apart[1]));
-                    // SAFETY: these are the step's rows, and their totals.
-                    unsafe {
-                        let sums = if const { size_of::<Total>() <= 2 } {
-                            this.totals_in_turns::<{ 2 * LANES }>(rows, len)
-                        } else {
-                            this.totals_in_turns::<LANES>(rows, len)
-                        };
-                        for (k, sum) in sums.into_iter().enumerate() {
-                            let total = totals.byte_offset(k as isize * apart[0]);
-                            *total = (this.combine)(*total, sum);
-                        }
+        // SAFETY: each call gets the caller's rows and totals.
+        unsafe {
+            if const { Self::WIDENS }
+                && len >= WIDEST_ROW
+                && try_in_widest(
+                    self,
+                    #[inline(always)]
+                    |this| this.add_in_lanes::<{ 2 * LANES }>(totals, src, len, apart, steps),
+                )
+            {
+                return;
+            }
+            in_wide(
+                self,
+                #[inline(always)]
+                |this| {
+                    if const { size_of::<Total>() <= 2 } {
+                        this.add_in_lanes::<{ 2 * LANES }>(totals, src, len, apart, steps);
+                    } else {
+                        this.add_in_lanes::<LANES>(totals, src, len, apart, steps);
                     }
-                    (totals, src) =
-                        (totals.wrapping_byte_offset(steps.strides[0]), src.wrapping_byte_offset(steps.strides[1]));
-                }
-            },
-        );
+                },
+            );
+        }
     }
 
     unsafe fn add_short_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>) {
         let Loop { extent: count, strides: [pitch] } = rows;
-        in_widest(
+        in_wide(
             self,
             #[inline(always)]
             // SAFETY: each row has a total, and rows that adjoin are one run of records.
@@ -97,7 +97,7 @@ where
     }
 
     unsafe fn total_by_place(&mut self, totals: *mut u8, src: *const u8, chunks: usize, rows: Loop<1>) {
-        in_widest(
+        in_wide(
             self,
             #[inline(always)]
             // SAFETY: there is room for four totals for each row, and the rows make whole groups.
@@ -109,7 +109,7 @@ where
     }
 
     unsafe fn halve(&mut self, totals: *mut u8, pairs: *const u8, len: usize) {
-        in_widest(
+        in_wide(
             self,
             #[inline(always)]
             |this| {
@@ -135,11 +135,24 @@ where
 /// The totals of shorter rows are held in registers, a few at a time.
 const LONG_ROW: usize = 128;
 
+/// A shorter row does not repay adding up the lanes of the widest registers.
+const WIDEST_ROW: usize = 384;
+
 impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>
 where
     Map: FnMut(Source) -> Total,
     Combine: FnMut(Total, Total) -> Total,
 {
+    const WIDENS: bool = size_of::<Source>() < size_of::<Total>();
+
+    /// Runs `code` in wide registers, or in the widest if the totals are larger than the elements.
+    #[inline(always)]
+    fn in_best_width(&mut self, code: impl FnOnce(&mut Self) + Copy) {
+        if !(const { Self::WIDENS } && try_in_widest(self, code)) {
+            in_wide(self, code);
+        }
+    }
+
     /// # Safety
     ///
     /// That of [`Reducer::add_rows`]: at each step there are `len` initialised totals that overlap
@@ -153,8 +166,7 @@ where
         rows: Loop<1>,
         batch: Loop<2>,
     ) {
-        in_widest(
-            self,
+        self.in_best_width(
             #[inline(always)]
             |this| {
                 for step in 0..batch.extent {

@@ -8,6 +8,7 @@ use core::mem::MaybeUninit;
 
 use super::reducer::{Closures, row};
 use crate::kernel::strategy::reduce::reducer::ROWS_IN_TURNS;
+use crate::walk::Loop;
 
 /// A lane takes this many elements before it is added to the others, which keeps a sum of floats accurate.
 const DEPTH: usize = 64;
@@ -21,13 +22,38 @@ where
     Map: FnMut(Source) -> Total,
     Combine: FnMut(Total, Total) -> Total,
 {
+    /// # Safety
+    ///
+    /// That of `Reducer::add_in_turns`: at each step there are rows of `len` elements, and an initialised total for each.
+    #[inline(always)]
+    pub(super) unsafe fn add_in_lanes<const LANES: usize>(
+        &mut self,
+        mut totals: *mut u8,
+        mut src: *const u8,
+        len: usize,
+        apart: [isize; 2],
+        steps: Loop<2>,
+    ) {
+        for _ in 0..steps.extent {
+            let rows = array::from_fn(|k| src.wrapping_offset(k as isize * apart[1]).cast());
+            // SAFETY: these are the step's rows, and their totals.
+            unsafe {
+                for (k, sum) in self.totals_in_turns::<LANES>(rows, len).into_iter().enumerate() {
+                    let total = totals.offset(k as isize * apart[0]).cast::<Total>();
+                    *total = (self.combine)(*total, sum);
+                }
+            }
+            (totals, src) = (totals.wrapping_offset(steps.strides[0]), src.wrapping_offset(steps.strides[1]));
+        }
+    }
+
     /// The totals of a few rows of `len` elements, which are read in turns. `LANES` is a multiple of 8.
     ///
     /// # Safety
     ///
     /// Each row has `len` elements.
     #[inline(always)]
-    pub(super) unsafe fn totals_in_turns<const LANES: usize>(
+    unsafe fn totals_in_turns<const LANES: usize>(
         &mut self,
         rows: [*const Source; ROWS_IN_TURNS],
         len: usize,

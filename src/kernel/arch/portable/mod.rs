@@ -23,17 +23,14 @@ pub fn caches() -> Caches {
 }
 
 /// No registers are wider than those that the build uses anyway.
-pub const CAN_WIDEN: bool = false;
-
-pub fn has_wide_registers() -> bool {
-    false
+#[inline(always)]
+pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
+    code(state);
 }
 
-/// # Safety
-///
-/// There is no condition, unlike on x86.
-pub unsafe fn widened<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    code(state);
+#[inline(always)]
+pub fn try_in_widest<State>(_state: &mut State, _code: impl FnOnce(&mut State)) -> bool {
+    false
 }
 
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 mod byte_swap;
 mod caches;
 mod masked;
+mod widths;
 mod xmm;
 mod ymm;
 
@@ -17,6 +18,8 @@ use crate::kernel::simd::shuffle::{self, ShuffleKernel};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::{interleave, pixels, riffle, transpose, two_steps, wide};
 pub use caches::caches;
+use widths::{has_avx512, has_wide_registers};
+pub use widths::{in_wide, try_in_widest};
 use xmm::Xmm;
 use ymm::Ymm;
 
@@ -34,38 +37,6 @@ pub fn backends() -> &'static [&'static dyn Backend] {
         true => &all[1..],
         false => &all[2..],
     }
-}
-
-/// Whether the processor has AVX-512's instructions for bytes, in registers of each width.
-#[inline]
-fn has_avx512() -> bool {
-    #[cfg(feature = "std")]
-    return std::is_x86_feature_detected!("avx512bw") && std::is_x86_feature_detected!("avx512vl");
-    #[cfg(not(feature = "std"))]
-    cfg!(all(target_feature = "avx512bw", target_feature = "avx512vl"))
-}
-
-/// Whether the processor has AVX2 and FMA. No processor has the first without the second.
-#[inline]
-pub fn has_wide_registers() -> bool {
-    #[cfg(feature = "std")]
-    return std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma");
-    #[cfg(not(feature = "std"))]
-    cfg!(all(target_feature = "avx2", target_feature = "fma"))
-}
-
-/// Whether [`widened`] compiles for wider registers than the rest of the build does.
-pub const CAN_WIDEN: bool = cfg!(all(feature = "std", not(target_feature = "avx2")));
-
-/// Calls `code` from a function that is compiled for AVX2. As an argument, `state` is known to
-/// alias nothing else, so what it holds can stay in registers.
-///
-/// # Safety
-///
-/// [`has_wide_registers`] holds.
-#[target_feature(enable = "avx2,fma")]
-pub unsafe fn widened<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    code(state);
 }
 
 #[derive(Debug)]

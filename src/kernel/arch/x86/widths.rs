@@ -1,0 +1,59 @@
+//! Finding out how wide the processor's registers are, and compiling a piece of code for them.
+
+/// Whether the processor has all these features. Without `std` to ask it, those that the build assumes count.
+macro_rules! has {
+    ($($feature:tt),+) => {{
+        #[cfg(feature = "std")]
+        let has_all = $(std::is_x86_feature_detected!($feature))&&+;
+        #[cfg(not(feature = "std"))]
+        let has_all = cfg!(all($(target_feature = $feature),+));
+        has_all
+    }};
+}
+
+/// Whether the processor has AVX2 and FMA. No processor has the first without the second.
+#[inline]
+pub fn has_wide_registers() -> bool {
+    has!("avx2", "fma")
+}
+
+/// Whether the processor has AVX-512's instructions for bytes, in registers of each width.
+#[inline]
+pub fn has_avx512() -> bool {
+    has!("avx512bw", "avx512vl")
+}
+
+/// Runs `code` compiled for AVX2, if the processor has that and the rest of the build does not.
+///
+/// As an argument, `state` is known to alias nothing else, so what it holds can stay in registers.
+#[inline(always)]
+pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
+    #[target_feature(enable = "avx2,fma")]
+    fn wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
+        code(state);
+    }
+    if const { cfg!(all(feature = "std", not(target_feature = "avx2"))) } && has_wide_registers() {
+        // SAFETY: the processor has these features.
+        unsafe { wide(state, code) }
+    } else {
+        code(state);
+    }
+}
+
+/// Runs `code` compiled for AVX-512, or else returns false. Asking for VBMI leaves out the first processors that had
+/// AVX-512, whose clock it slows.
+#[inline(always)]
+pub fn try_in_widest<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
+    #[target_feature(enable = "avx512vbmi,avx512dq,avx512vl")]
+    fn widest<State>(state: &mut State, code: impl FnOnce(&mut State)) {
+        code(state);
+    }
+    if const { cfg!(all(feature = "std", not(target_feature = "avx512f"))) }
+        && has!("avx512vbmi", "avx512bw", "avx512dq", "avx512vl")
+    {
+        // SAFETY: the processor has these features.
+        unsafe { widest(state, code) };
+        return true;
+    }
+    false
+}
