@@ -18,6 +18,8 @@ pub struct Machine {
     pub far_bytes: usize,
     /// The same for a transpose of short elements, whose scattered writes suffer sooner.
     pub far_transposed_bytes: usize,
+    /// Whether a map should write one run of memory at a time, and stream sooner where it cannot.
+    pub favours_one_run: bool,
     /// Whether a kernel for colliding rows may put its buffer on the stack.
     pub has_stack_to_spare: bool,
 }
@@ -64,6 +66,7 @@ impl Machine {
             own_bytes: caches.second,
             far_bytes,
             far_transposed_bytes,
+            favours_one_run: caches.favours_one_run,
             has_stack_to_spare: true,
         }
     }

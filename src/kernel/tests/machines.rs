@@ -15,6 +15,7 @@ pub fn on_each_machine(mut test: impl FnMut(Machine)) {
             own_bytes: near,
             far_bytes: far,
             far_transposed_bytes: far,
+            favours_one_run: false,
             has_stack_to_spare: true,
         })
     });

@@ -8,17 +8,24 @@ use crate::kernel::simd::cache::Caches;
 /// Asks once, since a virtual machine takes microseconds to answer.
 #[inline]
 pub fn caches() -> Caches {
-    // From the lowest bit: 16, 16 and 31 bits of kibibytes for the three levels, and the flag.
+    // From the lowest bit: 16, 16 and 30 bits of kibibytes for the three levels, and the flags.
     static PACKED: AtomicU64 = AtomicU64::new(0);
     let mut packed = PACKED.load(Relaxed);
     if packed == 0 {
-        let Caches { first, second, last, last_is_slow } = ask();
+        let Caches { first, second, last, last_is_slow, favours_one_run } = ask();
         let field = |bytes: usize, bits: u32| (bytes as u64 >> 10).min((1 << bits) - 1);
-        packed = field(first, 16) | field(second, 16) << 16 | field(last, 31) << 32 | u64::from(last_is_slow) << 63;
+        let flags = u64::from(last_is_slow) | u64::from(favours_one_run) << 1;
+        packed = field(first, 16) | field(second, 16) << 16 | field(last, 30) << 32 | flags << 62;
         PACKED.store(packed, Relaxed);
     }
     let field = |shift: u32, bits: u32| ((packed >> shift & ((1 << bits) - 1)) as usize) << 10;
-    Caches { first: field(0, 16), second: field(16, 16), last: field(32, 31), last_is_slow: packed >> 63 != 0 }
+    Caches {
+        first: field(0, 16),
+        second: field(16, 16),
+        last: field(32, 30),
+        last_is_slow: packed >> 62 & 1 != 0,
+        favours_one_run: packed >> 63 != 0,
+    }
 }
 
 #[cold]
@@ -46,6 +53,8 @@ fn ask() -> Caches {
     // Intel, a second level of 1 MiB and AVX-512 single out Xeons since Skylake, whose last level
     // lies across a mesh. Model numbers would not do, since hypervisors disguise them.
     caches.last_is_slow = is_intel && caches.second >= 1 << 20 && highest >= 7 && cpuid(7, 0).ebx & AVX_512 != 0;
+    // Zen 5 is the first from AMD with so large a first level.
+    caches.favours_one_run = !is_intel && caches.first >= 48 << 10;
     caches
 }
 

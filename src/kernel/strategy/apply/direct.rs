@@ -1,7 +1,7 @@
 //! Running a closure on rows that need no staging, but come from outside the core's own caches.
 //!
 //! A processor prefetches only so far ahead in one run of memory. Taking a few distant runs in turns
-//! keeps more lines in flight.
+//! keeps more lines in flight, on most processors.
 
 use super::batch::{Body, OPERANDS};
 use super::slices::for_each_slice;

@@ -134,7 +134,7 @@ unsafe fn plan(
     }
     match rows {
         Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => {
-            if (bytes < machine.far_bytes && !streams) || body.sizes[0] == 0 {
+            if (bytes < machine.far_bytes && !streams) || machine.favours_one_run || body.sizes[0] == 0 {
                 return in_place(&nest, body);
             }
             // SAFETY: nothing is staged, so nothing is swizzled, and the first operand's rows have no gaps.
