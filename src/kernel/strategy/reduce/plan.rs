@@ -18,8 +18,8 @@ pub const ROWS_AT_ONCE: usize = 4;
 pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
 
 /// Short rows that adjoin are joined into one, each in a *lane* with totals of its own. Folding those costs time, so
-/// this many lanes or more need [`MOST_ROWS`] each. Up to this many pay with fewer rows, while the joined row stays short.
-const MANY_LANES: usize = 4;
+/// a lane usually needs [`MOST_ROWS`]. Up to this many pay with fewer rows each, while the joined row stays short.
+const FEW_LANES: usize = 4;
 const FEWEST_ROWS: usize = 16;
 const FEW_LANES_BYTES: usize = 256;
 
@@ -63,12 +63,10 @@ impl Plan {
         let row = LONG_ROW.min(capacity / 2);
         let lanes_for = |width: usize| 1 << (2 * row / width).min(addends / MOST_ROWS).max(1).ilog2();
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
-        let joined = || match lanes_for(first.extent) {
-            lanes @ MANY_LANES.. if first.extent * second.extent >= MANY_ELEMENTS => lanes,
-            _ => {
-                let most = (FEW_LANES_BYTES / src.size).min(capacity) / first.extent;
-                1 << (second.extent / FEWEST_ROWS).min(most).clamp(1, MANY_LANES).ilog2()
-            }
+        let joined = || {
+            let many = if first.extent * second.extent >= MANY_ELEMENTS { lanes_for(first.extent) } else { 1 };
+            let few = ((FEW_LANES_BYTES / src.size).min(capacity) / first.extent).min(second.extent / FEWEST_ROWS);
+            many.max(1 << few.clamp(1, FEW_LANES).ilog2())
         };
 
         let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, [size, src.size]) {
