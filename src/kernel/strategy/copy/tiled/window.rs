@@ -8,10 +8,13 @@ use super::runs::Run;
 /// The most rows that a tile can have on either side.
 pub const MAX_ROWS: usize = 512;
 
+/// A shared table has room for this many rows before a tile's.
+const MOST_SKIPPED: usize = 32;
+
 /// The other side's row offsets for a range of positions in one run.
 pub struct Window {
     /// The first `len` are initialised. Zeroing them all would double the cost of a small copy.
-    rows: [MaybeUninit<isize>; MAX_ROWS],
+    rows: [MaybeUninit<isize>; MOST_SKIPPED + MAX_ROWS],
     len: usize,
     /// The position that `rows` was tabulated from.
     start: usize,
@@ -20,29 +23,42 @@ pub struct Window {
 impl Window {
     #[cfg_attr(optimised, inline(always))]
     pub fn new() -> Self {
-        Self { rows: [const { MaybeUninit::uninit() }; MAX_ROWS], len: 0, start: 0 }
+        Self { rows: [const { MaybeUninit::uninit() }; MOST_SKIPPED + MAX_ROWS], len: 0, start: 0 }
     }
 
     /// The rows at these positions, as a base, offsets from it, and their pitch if they have one.
     /// A window serves one run for its whole life.
     pub fn rows(&mut self, run: &Run, range: &Range<usize>) -> (isize, &[isize], Option<isize>) {
-        let (mut start, len) = (range.start, range.len());
-        // A range within one pass of the first loop has evenly spaced rows, so all such ranges share one table.
-        let (mut base, along_first) = run.locate(start);
-        let pitch = (along_first + len <= run.dims[0].extent).then(|| run.row_stride());
-        if pitch.is_some() {
-            start = 0;
-        } else {
-            base = 0;
+        let len = range.len();
+        // A range that stays within one pass of some loop has the same rows as in the first such pass, but for a base.
+        // So ranges share one table, and differ only in where they start among the steps of any faster loops.
+        let (period, phase) = period_and_phase(run, range);
+        let (base, start, skipped) =
+            if phase <= MOST_SKIPPED { (run.locate(range.start - phase).0, 0, phase) } else { (0, range.start, 0) };
+        if start != self.start || skipped + len > self.len {
+            tabulate(run, start, &mut self.rows[..skipped + len]);
+            (self.start, self.len) = (start, skipped + len);
         }
-        if start != self.start || len > self.len {
-            tabulate(run, start, &mut self.rows[..len]);
-            (self.start, self.len) = (start, len);
-        }
-        // SAFETY: `len <= self.len`, and `tabulate` wrote that many entries.
-        let rows = unsafe { core::slice::from_raw_parts(self.rows.as_ptr().cast(), len) };
-        (base, rows, pitch)
+        // SAFETY: `skipped + len <= self.len`, and `tabulate` wrote that many entries.
+        let rows = unsafe { core::slice::from_raw_parts(self.rows.as_ptr().add(skipped).cast(), len) };
+        (base, rows, (period == 1 && len <= run.dims[0].extent).then(|| run.row_stride()))
     }
+}
+
+/// Finds the fastest loop of which one pass has all the range. Returns the positions in each of its steps, and how
+/// far into a step the range starts.
+#[inline]
+fn period_and_phase(run: &Run, range: &Range<usize>) -> (usize, usize) {
+    let (mut period, mut phase) = (1, 0);
+    for dim in &run.dims[..run.dims.len() - 1] {
+        let pass = period * dim.extent;
+        let in_pass = range.start % pass;
+        if in_pass + range.len() <= pass {
+            break;
+        }
+        (period, phase) = (pass, in_pass);
+    }
+    (period, phase)
 }
 
 /// Leading loops with no more than this many positions in all are too short to loop over.
