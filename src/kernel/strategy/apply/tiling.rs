@@ -6,7 +6,7 @@ use super::batch::OPERANDS;
 use super::pieces::Pieces;
 use super::rows::{LARGEST_STAGED, moving};
 use super::stage::Sides;
-use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
+use crate::kernel::simd::cache::{LINE, SETS, WAYS, is_spread};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
 use crate::walk::{Loop, Panel};
 
@@ -109,7 +109,9 @@ impl Tiling {
         }
 
         // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
-        let follows_rows = stages_dst || in_place > transposed;
+        // Rows of the destination that all share a cache set win a tie, and a tile then has few of them.
+        let shares_a_set = !stages_dst && rows.strides[0].unsigned_abs().is_multiple_of(SETS * LINE);
+        let follows_rows = stages_dst || in_place + usize::from(shares_a_set) > transposed;
         let [followed, spanned] = swapped_unless(follows_rows, [row, rows]);
         let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));
         let [followed_shift, span_shift] =
@@ -124,7 +126,7 @@ impl Tiling {
         let (span, least) = (span.max(STREAMS), (SHORTEST_COLUMN_BYTES / narrowest).max(SHORTEST_ROW));
         // Elements of 4 bytes gain from twice the span, where that leaves no line of the destination half written.
         let is_doubled = narrowest == 4 && span_shift.is_some() && (stages_dst || !follows_rows);
-        let span = if spanned.extent <= FEW_PIECES * span {
+        let span = if spanned.extent <= FEW_PIECES * span && !(shares_a_set && follows_rows) {
             Pieces::one(spanned.extent)
         } else {
             Pieces::new(spanned.extent, span << usize::from(is_doubled), least, span_shift)
