@@ -72,11 +72,11 @@ def cpu_seconds(command: list[str], folder: Path) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def write_crate(folder: Path) -> None:
-    """A library that depends on strida, at the versions of this repository's lock file."""
+def write_crate(folder: Path, others: str = "") -> None:
+    """A library that depends on strida and any others, at the versions of this repository's lock file."""
     (folder / "Cargo.toml").write_text(
         '[package]\nname = "divides"\nedition = "2024"\n[lib]\npath = "lib.rs"\n[workspace]\n'
-        f"[dependencies]\nstrida = {{ path = {json.dumps(str(ROOT))} }}\n"
+        f"[dependencies]\nstrida = {{ path = {json.dumps(str(ROOT))} }}\n{others}\n"
     )
     (folder / "lib.rs").write_text("")
     shutil.copy(ROOT / "Cargo.lock", folder)
