@@ -95,7 +95,7 @@ fn whole_pixels(name: &str, extents @ [_, width]: [usize; 2]) -> Option<Outcome>
     })
 }
 
-/// The least that writing three bytes of each four takes: two stores for each pixel, with nothing read.
+/// The least that writing three bytes of each four takes without masked stores: two stores for each pixel, with nothing read.
 pub fn print_gapped_floor() {
     let (name, pixels) = ("Storing three bytes of each four", 1080 * 1920);
     if selected(name) {

@@ -6,7 +6,7 @@ mod model;
 mod with_ndarray;
 
 use crate::harness::{Job, Table, buffer, selected};
-use ndarray::{ArrayView2, ArrayView3, ArrayViewD, ArrayViewMut2};
+use ndarray::{ArrayView2, ArrayView3, ArrayViewD, ArrayViewMut2, ArrayViewMutD};
 use std::hint::black_box;
 use strida::layouts::Rows;
 use strida::prelude::*;
@@ -31,6 +31,17 @@ fn sum_by_index(array: &impl std::ops::Index<[usize; 3], Output = u32>, [l, m, n
     sum
 }
 
+#[inline(never)]
+fn set_by_index(array: &mut impl std::ops::IndexMut<[usize; 3], Output = u32>, [l, m, n]: [usize; 3]) {
+    for i in 0..l {
+        for j in 0..m {
+            for k in 0..n {
+                array[[i, j, k]] = k as u32;
+            }
+        }
+    }
+}
+
 fn dynamic_indexing() {
     let mut table = Table::new("Run-time rank", "`ArrayViewD`", &["strida"]);
     for extents @ [l, m, n] in [[20, 30, 40], [90, 90, 3]] {
@@ -43,6 +54,22 @@ fn dynamic_indexing() {
                 .target(1.2)
                 .baseline(|out| out[0] = sum_by_index(black_box(&theirs), black_box(extents)))
                 .contender("strida", |out| out[0] = sum_by_index(black_box(&ours), black_box(extents)));
+            table.row(&job.run());
+        }
+        let name = format!("`v[[i, j, k]] = x` on a `DynLayout`, {l}×{m}×{n}");
+        if selected(&name) {
+            let layout = DynLayout::row_major(extents);
+            let job = Job::new(name, buffer(l * m * n, |k| (k % n) as u32))
+                .target(1.2)
+                .baseline(|out| {
+                    set_by_index(
+                        black_box(&mut ArrayViewMutD::from_shape(&extents[..], out).unwrap()),
+                        black_box(extents),
+                    )
+                })
+                .contender("strida", |out| {
+                    set_by_index(black_box(&mut ViewMut::new(out, layout.clone()).unwrap()), black_box(extents))
+                });
             table.row(&job.run());
         }
     }

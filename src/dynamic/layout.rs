@@ -1,7 +1,7 @@
 //! The heap layout: construction, measures and printing.
 
 use super::DynTuple;
-use super::tree::{Draft, Part};
+use super::tree::{Draft, INLINE_LEAVES, Part};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
 use crate::flat::{self, FlatLeaf};
 use core::fmt;
@@ -136,6 +136,14 @@ impl DynLayout {
     #[inline]
     pub(crate) fn leaves(&self) -> &[FlatLeaf] {
         &self.tree.leaves
+    }
+
+    /// The leaves, if there are `rank` top-level modes and each is a leaf. It also gives `None` for a few leaves
+    /// that are on the heap all the same, which spares each index into a view a branch.
+    #[inline(always)]
+    pub(crate) fn flat_leaves(&self, rank: usize) -> Option<&[FlatLeaf]> {
+        let leaves = &self.tree.leaves;
+        (self.is_flat && leaves.spilled() == (rank > INLINE_LEAVES) && leaves.len() == rank).then(|| leaves.as_slice())
     }
 
     /// Whether each top-level mode is a leaf.

@@ -119,16 +119,10 @@ impl CoordIn<DynLayout> for usize {
 impl CoordIn<DynLayout> for &[usize] {
     #[inline(always)]
     fn checked_offset(self, layout: &DynLayout, _: Internal) -> Result<isize, Fault> {
-        let leaves = layout.leaves();
-        if !layout.is_flat() || leaves.len() != self.len() {
-            return offset_in_modes(layout, self);
+        match layout.flat_leaves(self.len()) {
+            Some(leaves) => offset_in_leaves(leaves, self),
+            None => offset_in_modes(layout, self),
         }
-        let mut offset = 0;
-        for (leaf, &index) in leaves.iter().zip(self) {
-            require(index < leaf.extent, Cause::CoordinateRange.of(index, leaf.extent))?;
-            offset += index as isize * leaf.stride;
-        }
-        Ok(offset)
     }
 
     #[inline(always)]
@@ -139,6 +133,16 @@ impl CoordIn<DynLayout> for &[usize] {
             layout.leaves_by_mode().zip(self).map(|(leaves, &index)| flat::offset_of(leaves, index)).sum()
         }
     }
+}
+
+#[inline(always)]
+fn offset_in_leaves(leaves: &[FlatLeaf], coord: &[usize]) -> Result<isize, Fault> {
+    let mut offset = 0;
+    for (leaf, &index) in leaves.iter().zip(coord) {
+        require(index < leaf.extent, Cause::CoordinateRange.of(index, leaf.extent))?;
+        offset += index as isize * leaf.stride;
+    }
+    Ok(offset)
 }
 
 #[cold]
@@ -153,8 +157,12 @@ fn offset_in_modes(layout: &DynLayout, coord: &[usize]) -> Result<isize, Fault> 
 /// An index for each top-level mode.
 impl<const RANK: usize> CoordIn<DynLayout> for [usize; RANK] {
     #[inline(always)]
-    fn checked_offset(self, layout: &DynLayout, internal: Internal) -> Result<isize, Fault> {
-        self.as_slice().checked_offset(layout, internal)
+    fn checked_offset(self, layout: &DynLayout, _: Internal) -> Result<isize, Fault> {
+        match layout.flat_leaves(RANK) {
+            Some(leaves) => offset_in_leaves(leaves, &self),
+            // Only this copy of the coordinate needs an address, so the other arm's stays in registers.
+            None => offset_in_modes(layout, &self.map(|index| index)),
+        }
     }
 
     #[inline(always)]
