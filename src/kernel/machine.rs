@@ -18,7 +18,7 @@ pub struct Machine {
     pub far_bytes: usize,
     /// The same for a transpose of short elements, whose scattered writes suffer sooner.
     pub far_transposed_bytes: usize,
-    /// Whether a map should write one run of memory at a time, and stream sooner where it cannot.
+    /// Whether a map should write one run of memory at a time, rather than a few in turns.
     pub favours_one_run: bool,
     /// Whether a kernel for colliding rows may put its buffer on the stack.
     pub has_stack_to_spare: bool,

@@ -29,7 +29,6 @@ impl Traffic {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
             let again = (0..OPERANDS).filter(|&k| sizes[k] == 1 && crosses(k)).map(bytes_of);
             again.fold(bytes, usize::saturating_add) / 5 >= machine.far_transposed_bytes / 2
-                || (machine.favours_one_run && bytes / 2 >= machine.far_transposed_bytes)
         } else {
             bytes / 4 >= machine.far_bytes
         };
