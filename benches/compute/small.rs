@@ -58,7 +58,7 @@ fn beside_slices() {
     let mut table = Table::new(
         "Iterators and short modes",
         "slices",
-        &["strida", "on a `DynLayout`", "ndarray", "std's `flatten`"],
+        &["strida", "one slice", "on a `DynLayout`", "ndarray", "std's `flatten`"],
     );
     let (rows, columns) = black_box((300, 200));
     let (a, b) = (&buffer(2 * rows * columns, |k| k as u32 % 100), &buffer(rows * columns, |k| k as u32 % 7));
@@ -70,6 +70,7 @@ fn beside_slices() {
                 .target(1.2)
                 .baseline(|out| out[0] = slices().map(total).sum())
                 .contender("strida", |out| out[0] = total(View::new(a, layout).unwrap().iter()))
+                .floor("one slice", |out| out[0] = total(&a[..rows * columns]))
                 .contender("on a `DynLayout`", |out| {
                     out[0] = total(View::new(a, DynLayout::from(layout)).unwrap().iter())
                 })
