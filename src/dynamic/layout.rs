@@ -138,8 +138,8 @@ impl DynLayout {
         &self.tree.leaves
     }
 
-    /// The leaves, if there are `rank` top-level modes and each is a leaf. It also gives `None` for a few leaves
-    /// that are on the heap all the same, which spares each index into a view a branch.
+    /// The leaves, if there are `rank` top-level modes and each is a leaf. It also gives `None` if a short list
+    /// has spilled to the heap, so callers need a general path. For a constant `rank`, that saves asking where the list is.
     #[inline(always)]
     pub(crate) fn flat_leaves(&self, rank: usize) -> Option<&[FlatLeaf]> {
         let leaves = &self.tree.leaves;

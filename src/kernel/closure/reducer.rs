@@ -8,8 +8,8 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::slice;
 
-use super::rows::keep_lanes;
 use crate::kernel::arch::{in_wide, try_in_widest};
+use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 

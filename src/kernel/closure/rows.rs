@@ -7,6 +7,7 @@ use core::hint::black_box;
 use core::mem::MaybeUninit;
 
 use super::reducer::{Closures, row};
+use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::strategy::reduce::reducer::ROWS_IN_TURNS;
 use crate::walk::Loop;
 
@@ -231,11 +232,4 @@ where
 fn total_of_four<Total>(combine: &mut impl FnMut(Total, Total) -> Total, [a, b, c, d]: [Total; 4]) -> Total {
     let (even, odd) = (combine(a, c), combine(b, d));
     combine(even, odd)
-}
-
-/// Marks a loop whose totals are already side by side. Where the compiler may regroup `combine`, as for integers,
-/// it would otherwise vectorise each total on its own, and gather the elements one by one.
-#[inline(always)]
-pub(super) fn keep_lanes() {
-    black_box(());
 }

@@ -25,3 +25,10 @@ pub fn in_register(mut word: MaybeUninit<u64>) -> MaybeUninit<u64> {
     }
     word
 }
+
+/// Marks a loop whose totals are already side by side. Where the compiler may regroup a sum, as for integers,
+/// it would otherwise vectorise each total on its own, and gather the elements one by one.
+#[inline(always)]
+pub fn keep_lanes() {
+    core::hint::black_box(());
+}

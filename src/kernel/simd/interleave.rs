@@ -14,7 +14,8 @@ use super::long_records::{deinterleave_bytes, interleave_long};
 use super::records::{Direction, Format, RecordKernel, Records};
 use super::vector::{LANE, TwoLanes, Vector, interleave_lanes, with_registers};
 
-/// Returns `None` for records that are longer than a register, which are left to the tile kernels.
+/// Returns `None` for records that are longer than a register, which are left to the tile kernels, and for a
+/// destination with spare slots.
 pub fn kernel<V: TwoLanes>(Format { direction, size, fields, slots }: Format) -> Option<RecordKernel> {
     macro_rules! entered {
         ($kernel:expr) => {
@@ -24,6 +25,9 @@ pub fn kernel<V: TwoLanes>(Format { direction, size, fields, slots }: Format) ->
     }
     let padded = slots.next_power_of_two();
     if !size.is_power_of_two() || (2 * fields <= padded && (fields, slots) != (2, 4)) {
+        return None;
+    }
+    if direction == Direction::Interleave && slots != fields {
         return None;
     }
     let in_a_lane = padded * size <= LANE;
@@ -82,11 +86,12 @@ impl Groups {
 /// the processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn interleave<V: TwoLanes, const N: usize>(records: &Records) {
-    // SAFETY: the records have no spare slots, so a whole register of them may be written.
+    // SAFETY: `kernel` takes only records with no spare slots, so a whole register of them may be written.
     unsafe { interleave_with::<V, N>(records, |whole, dst| whole.store(dst)) }
 }
 
-/// Where a record has `N` slots, `store` gets each register of whole records.
+/// Copies from rows to records. Where a record has `N` slots, it leaves the writing to `store`, which gets a register of
+/// whole records and its address. Only the bytes of their fields may be written there, and not those of spare slots.
 ///
 /// # Safety
 ///

@@ -26,7 +26,8 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// size 1 and is reduced. A total of no elements is `identity`.
     ///
     /// `combine` is regrouped and reordered, and may meet `identity` any number of times. Floats
-    /// are added in a tree, so the error grows only with the logarithm of their number.
+    /// are added in a tree, so the error grows only with the logarithm of their number. The tree
+    /// depends on the layouts and the processor, and so may the last bits.
     ///
     /// # Panics
     ///

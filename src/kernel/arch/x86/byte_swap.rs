@@ -92,7 +92,7 @@ impl Zmm {
     unsafe fn store_transposed(self, (base, low, high): Rows) {
         let order = _mm512_setr_epi64(0, 1, 4, 5, 2, 3, 6, 7);
         let rows;
-        // SAFETY: the instruction only rearranges a register, whose halves are the rows.
+        // SAFETY: the instruction only rearranges a register. Its halves are the rows, which the caller says are writable.
         unsafe {
             asm!(
                 "vpermq {}, {}, {}",

@@ -34,7 +34,7 @@ pub unsafe fn shuffle_around_gaps(at: Pointers, steps: Dim, recipe: &Recipe) {
     }
 }
 
-/// A kernel from two or three rows to records of four slots.
+/// A kernel from rows to records of four slots, not all of which are used.
 pub fn record_kernel(format: Format) -> Option<RecordKernel> {
     (format.slots == SLOTS && matches!(format.size, 1 | 2 | 4)).then_some(interleave_around_gaps)
 }

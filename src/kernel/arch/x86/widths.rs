@@ -23,7 +23,7 @@ pub fn has_avx512() -> bool {
     has!("avx512bw", "avx512vl")
 }
 
-/// Runs `code` compiled for AVX2, if the processor has that and the rest of the build does not.
+/// Runs `code`: compiled for AVX2 if the processor has that, and otherwise as the rest of the build is.
 ///
 /// As an argument, `state` is known to alias nothing else, so what it holds can stay in registers.
 #[inline(always)]
@@ -40,8 +40,8 @@ pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
     }
 }
 
-/// Runs `code` compiled for AVX-512, or else returns false. Asking for VBMI leaves out the first processors that had
-/// AVX-512, whose clock it slows.
+/// Runs `code` compiled for AVX-512. Returns false instead if the processor is not known to have that, or the whole
+/// build uses it already. Asking for VBMI leaves out the first processors with AVX-512, whose clock it slows.
 #[inline(always)]
 pub fn try_in_widest<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
     #[target_feature(enable = "avx512vbmi,avx512dq,avx512vl")]

@@ -61,7 +61,7 @@ impl Interleaving {
     }
 }
 
-/// Takes the loop without gaps on each side. Returns the direction, the shorter loop as the fields, and the records.
+/// Takes the fastest loop of each side. Returns the direction, the shorter loop as the fields, and the records.
 pub fn roles(in_dst: Dim, in_src: Dim) -> (Direction, Dim, Dim) {
     if in_dst.extent <= in_src.extent {
         (Direction::Interleave, in_dst, in_src)

@@ -155,8 +155,8 @@ impl<'a> Shuffled<'a> {
         for done in (0..extent).step_by(stretch) {
             let (at, groups) = (at.along(&groups, done), Dim { extent: stretch.min(extent - done), ..groups });
             for (start, recipe) in &self.lanes {
-                // SAFETY: `reach` keeps each lane within the line on both sides. What a lane
-                // spoils past its own records is written afterwards, and where there are gaps it spoils nothing.
+                // SAFETY: `reach` keeps each lane's reads within the line. Without gaps, so are its writes, and what it
+                // spoils past its own records is written afterwards. With gaps, the kernel writes only records' bytes.
                 unsafe { (self.kernel)(at.offset(*start, 0), groups, recipe) };
             }
         }

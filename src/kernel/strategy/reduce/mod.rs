@@ -160,7 +160,8 @@ impl Reduction<'_> {
     ///
     /// # Safety
     ///
-    /// The cascade is finished, and `out` pairs its totals with elements of the destination.
+    /// The cascade is finished, and `out` pairs `len` of its totals with elements of the destination. It was started
+    /// on `lanes * len` of them, `lanes` is a power of two, and `width` divides `len`.
     unsafe fn write_out(&mut self, out: &mut Nest<2>, len: usize, mut lanes: usize, width: usize) {
         let (mut totals, size) = (self.cascade.totals, self.dst.size);
         if lanes > 1 && width < len {

@@ -17,8 +17,9 @@ pub const STAGED_BYTES: usize = 16 << 10;
 pub const ROWS_AT_ONCE: usize = 4;
 pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
 
-/// Short rows that adjoin are joined into one, each in a *lane* with totals of its own. Folding those costs time, so
-/// a lane usually needs [`MOST_ROWS`]. Up to this many pay with fewer rows each, while the joined row stays short.
+/// Short rows that adjoin are joined into one, each with a set of totals of its own: a *lane*. Folding those costs time,
+/// so a lane usually needs [`MOST_ROWS`]. Up to this many lanes pay with fewer: `FEWEST_ROWS` each, if the joined row has
+/// no more than `FEW_LANES_BYTES`.
 const FEW_LANES: usize = 4;
 const FEWEST_ROWS: usize = 16;
 const FEW_LANES_BYTES: usize = 256;
@@ -63,10 +64,12 @@ impl Plan {
         let row = LONG_ROW.min(capacity / 2);
         let lanes_for = |width: usize| 1 << (2 * row / width).min(addends / MOST_ROWS).max(1).ilog2();
         let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
-        let joined = || {
+        let joined = if is_dense && is_kept(&first) && wraps && volume(loops) >= MANY_ELEMENTS {
             let many = if first.extent * second.extent >= MANY_ELEMENTS { lanes_for(first.extent) } else { 1 };
             let few = ((FEW_LANES_BYTES / src.size).min(capacity) / first.extent).min(second.extent / FEWEST_ROWS);
             many.max(1 << few.clamp(1, FEW_LANES).ilog2())
+        } else {
+            1
         };
 
         let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, [size, src.size]) {
@@ -75,8 +78,7 @@ impl Plan {
                 extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
             }
             Way::Along
-        } else if is_dense && is_kept(&first) && wraps && joined() > 1 && volume(loops) >= MANY_ELEMENTS {
-            let lanes = joined();
+        } else if let lanes @ 2.. = joined {
             (extents[0], extents[1]) = (first.extent, second.extent.min(lanes * MOST_ROWS));
             if extents[1] == second.extent && bring_forward(&mut loops[2..], is_kept) {
                 extents[2] = loops[2].extent.min(capacity / (lanes * first.extent));
