@@ -179,12 +179,13 @@ fn check_padded_matrix<T: Element, A: Element>(
     let data: Vec<A> = (0..start + from.cosize()).map(|_| A::of(random.next())).collect();
     let src = View::new(&data[start..], from).unwrap();
     let bias = View::new(&data, DynLayout::new([len, rows], [0, 1])).unwrap();
-    let mut expected = vec![T::of(7); start + to.cosize()];
+    let blank = [T::of(7)].repeat(start + to.cosize());
+    let mut expected = blank.clone();
     for (i, j) in (0..rows).flat_map(|j| (0..len).map(move |i| (i, j))) {
         expected[start + i + j * dst_pitch as usize] = T::of(mix(src[[i, j]], data[j]));
     }
     on_each_machine(|machine| {
-        let (mut out, mut calls) = (vec![T::of(7); expected.len()], 0);
+        let (mut out, mut calls) = (blank.clone(), 0);
         ViewMut::new(&mut out[start..], to.clone()).unwrap().map_from((&src, &bias), |(x, y)| {
             calls += 1;
             T::of(mix(x, y))
