@@ -2,7 +2,7 @@
 
 use super::arch;
 use super::simd::backend::Backend;
-use super::simd::cache::Caches;
+use super::simd::cache::{Caches, crowd_second_level};
 
 /// The choices that depend on the processor. Tests set them by hand, to reach every path.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +69,12 @@ impl Machine {
             favours_one_run: caches.favours_one_run,
             has_stack_to_spare: true,
         }
+    }
+
+    /// The bytes from which a transpose is streamed, if it writes so many rows, `pitch` bytes apart. That is sooner
+    /// for rows which the caches cannot hold side by side.
+    pub fn far_bytes_in_rows(&self, rows: usize, pitch: isize) -> usize {
+        self.far_transposed_bytes >> u32::from(crowd_second_level(rows, pitch))
     }
 
     /// The machine as one of `threads` sees it, when they share a job and the last-level cache.

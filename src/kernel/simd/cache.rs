@@ -28,6 +28,16 @@ pub fn is_spread(pitch: isize, ways: u8) -> bool {
     pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(shares_a_set)
 }
 
+/// Whether rows that are `pitch` bytes apart all fall in one set of the first-level cache.
+pub fn share_a_set(pitch: isize) -> bool {
+    pitch.unsigned_abs().is_multiple_of(SETS * LINE)
+}
+
+/// Whether so many rows, `pitch` bytes apart, overfill one set of a usual second-level cache, if their pages adjoin.
+pub fn crowd_second_level(rows: usize, pitch: isize) -> bool {
+    rows > 16 && pitch.unsigned_abs().is_multiple_of(64 << 10)
+}
+
 /// The sizes of a processor's caches, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Caches {

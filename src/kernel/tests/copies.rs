@@ -55,6 +55,17 @@ fn transposes_with_rows_a_power_of_two_apart() {
 }
 
 #[test]
+fn transposes_whose_rows_all_share_a_set_of_the_destination() {
+    for size in FAST_SIZES {
+        for (rows, columns) in [(700, 35), (130, 70), (33, 17)] {
+            check(size, &transpose(rows, columns, 0, (16 << 10) / size - rows));
+        }
+        // The destination's rows span two loops.
+        check(size, &[dim(150, 33, 1), dim(3, 1, 200), dim(11, 3, 4096)]);
+    }
+}
+
+#[test]
 fn narrow_modes_with_every_tail() {
     for size in [1, 2, 4, 8] {
         for fields in 2..=32 / size + 1 {
@@ -286,12 +297,13 @@ fn tiles_that_span_several_short_loops() {
 #[test]
 #[cfg_attr(target_arch = "aarch64", ignore = "other strides collide there")]
 fn routes_follow_size_and_stride() {
-    let route_of = |caches, size: usize, side| {
+    let route_for = |caches, size: usize, [rows, columns]: [usize; 2]| {
         let at = Pointers { dst: core::ptr::null_mut(), src: core::ptr::null() };
         let dims =
-            &mut transpose(side, side, 0, 0).map(|a| dim(a.extent, a.src * size as isize, a.dst * size as isize));
+            &mut transpose(rows, columns, 0, 0).map(|a| dim(a.extent, a.src * size as isize, a.dst * size as isize));
         Route::choose(&Matrices::split(&mut Job { at, size, dims }, 0), Machine::new(arch::backends()[0], caches))
     };
+    let route_of = |caches, size, side| route_for(caches, size, [side; 2]);
     let route = |side| route_of(Caches::TYPICAL, 4, side);
     assert_eq!(route_of(Caches::TYPICAL, 2, 1024), Route::Staged);
     assert_eq!(route(64), Route::Whole);
@@ -304,5 +316,7 @@ fn routes_follow_size_and_stride() {
         assert_eq!(route_of(Caches { second: 1 << 20, ..Caches::TYPICAL }, 4, 1400), Route::Streamed);
         assert_eq!(route(1400), Route::Direct);
         assert_eq!(route(4000), Route::Streamed);
+        assert_eq!(route_for(Caches::TYPICAL, 4, [16_384, 96]), Route::Streamed);
+        assert_eq!(route_for(Caches::TYPICAL, 4, [16_400, 96]), Route::Direct);
     }
 }

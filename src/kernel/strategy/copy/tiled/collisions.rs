@@ -23,6 +23,11 @@ pub fn rows_collide(run: &Run) -> bool {
     first_crowded_row(run, WAYS).is_some()
 }
 
+/// A guess at [`rows_collide`] that is quick enough for small copies, since it looks at each of the run's loops alone.
+pub fn has_colliding_loop(run: &Run) -> bool {
+    run.dims.iter().any(|dim| dim.extent > usize::from(WAYS) && !is_spread(run.row_stride_along(dim), WAYS))
+}
+
 /// The longest sweep along `run` that fills at most half of any set, and so leaves room for the run's
 /// own side. `None` if a long sweep does so already, or if the answer is below `SHORTEST_SWEEP`.
 pub fn short_sweep(run: &Run) -> Option<usize> {

@@ -2,13 +2,13 @@
 //!
 //! The sizes here were tuned by measurement. Halving or doubling any one changes little.
 
-use super::collisions::{long_sweep, rows_collide, short_sweep, suit_short_sweeps};
+use super::collisions::{has_colliding_loop, long_sweep, rows_collide, short_sweep, suit_short_sweeps};
 use super::grid::{Grid, Tables, TileShape};
 use super::runs::Matrices;
 use super::staged;
 use super::window::MAX_ROWS;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, share_a_set};
 use crate::kernel::simd::dim::{Dim, Side, walk};
 use crate::kernel::simd::tile::Kernel;
 
@@ -53,8 +53,8 @@ impl Route {
         let row_bytes = dst.len * size;
         let can_stage = matrices.is_dense() && row_bytes >= 2 * LINE;
         let long_writes = row_bytes >= STAGED.row_bytes || matrices.dst_rows_adjoin();
-        let far =
-            matrices.bytes() >= if size <= WIDE_ELEMENT { machine.far_transposed_bytes } else { machine.far_bytes };
+        let far_bytes = machine.far_bytes_in_rows(src.len, src.row_stride());
+        let far = matrices.bytes() >= if size <= WIDE_ELEMENT { far_bytes } else { machine.far_bytes };
         let near = src.len * row_bytes <= machine.near_bytes;
         // Wide elements from a few rows into one run: the processor prefetches that as it does `memcpy`.
         let in_order = size > WIDE_ELEMENT && dst.len <= 8 && matrices.dst_rows_adjoin();
@@ -74,17 +74,12 @@ impl Route {
 ///
 /// The copy is valid, and `kernel` was chosen for it.
 pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
-    let route = Route::choose(matrices, machine);
-    let (route, kernel) = match collision_kernel(matrices, route, machine) {
-        // The collision kernel has a buffer of its own, so it needs no staging.
-        Some(kernel) if route == Route::Staged => (Route::Direct, kernel),
-        better => (route, better.unwrap_or(kernel)),
-    };
+    let (route, kernel) = with_collision_kernel(matrices, Route::choose(matrices, machine), kernel, machine);
     match route {
         // SAFETY: the copy is valid, either kernel fits it, and `Whole` is chosen only up to `MAX_ROWS` a side.
         Route::Whole => unsafe { copy_whole(matrices, kernel) },
         Route::Direct => {
-            let mut grid = grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
+            let mut grid = direct_grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
             if matrices.bytes() >= machine.far_bytes {
                 // From main memory, a destination line left half written is fetched twice, and the
                 // processor prefetches only long reads.
@@ -105,14 +100,20 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
     }
 }
 
-/// The back end's kernel for colliding rows, if these matrices have such rows and it fits them.
-fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Option<Kernel> {
+/// Takes the back end's kernel for colliding rows instead, if these matrices have such rows and it fits them.
+fn with_collision_kernel(matrices: &Matrices, route: Route, usual: Kernel, machine: Machine) -> (Route, Kernel) {
     let Matrices { size, src, dst, .. } = matrices;
-    let kernel = machine.backend.collision_kernel(*size).filter(|_| machine.has_stack_to_spare)?;
+    let fits = |kernel: &Kernel| machine.has_stack_to_spare && matrices.is_dense() && kernel.fits(dst.len, src.len);
+    let Some(careful) = machine.backend.collision_kernel(*size).filter(fits) else { return (route, usual) };
+    // It has a buffer of its own, and so needs no staging. But it writes just two lines of bytes to a row at a time,
+    // which is slower than staging if all the rows share a set.
+    if route == Route::Staged && !(*size == 1 && share_a_set(src.row_stride())) {
+        return (Route::Direct, careful);
+    }
     // Only bytes have so many rows in a block that the source's collisions count too.
-    let bytes_collide = || *size == 1 && (rows_collide(src) || rows_collide(dst));
-    (matrices.is_dense() && kernel.fits(dst.len, src.len) && (route == Route::Staged || bytes_collide()))
-        .then_some(kernel)
+    let is_buffered = matches!(route, Route::Staged | Route::Streamed);
+    let bytes_collide = *size == 1 && (rows_collide(dst) || (!is_buffered && rows_collide(src)));
+    (route, if bytes_collide { careful } else { usual })
 }
 
 /// # Safety
@@ -122,7 +123,7 @@ fn collision_kernel(matrices: &Matrices, route: Route, machine: Machine) -> Opti
 unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
     let shape = TileShape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
     let mut tables = Tables::new();
-    let mut tile = tables.whole(&grid(matrices, kernel, shape));
+    let mut tile = tables.whole(&direct_grid(matrices, kernel, shape));
     let (batch, outer) = match matrices.outer {
         [first, rest @ ..] if matrices.repeat.extent == 1 => (*first, rest),
         outer => (matrices.repeat, outer),
@@ -164,4 +165,15 @@ fn grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> Grid<'a
     let short_src_rows = shape.dst_rows * matrices.size < LINE && shape.src_rows > shape.dst_rows;
     let sweep = if short_src_rows || matrices.size > WIDE_ELEMENT { Side::Dst } else { Side::Src };
     Grid { matrices, kernel, shape, follow: Side::Src, sweep, sweep_length: long_sweep(matrices.size) }
+}
+
+/// The grid for a kernel that writes straight to the destination. Where only that side's rows collide, it sweeps
+/// along them, and so finishes each line before it is evicted.
+fn direct_grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> Grid<'a> {
+    let grid = grid(matrices, kernel, shape);
+    if has_colliding_loop(&matrices.src) && !rows_collide(&matrices.dst) {
+        Grid { sweep: Side::Dst, ..grid }
+    } else {
+        grid
+    }
 }

@@ -37,7 +37,12 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// Bytes between the other side's rows, along the first loop.
     pub fn row_stride(&self) -> isize {
-        self.side.other().stride(&self.dims[0])
+        self.row_stride_along(&self.dims[0])
+    }
+
+    /// The same along any of its loops.
+    pub fn row_stride_along(&self, dim: &Dim) -> isize {
+        self.side.other().stride(dim)
     }
 
     /// The other side's offset at `position`, and how far along the first loop that is.
@@ -49,7 +54,7 @@ impl Run<'_> {
         let along_first = position % first.extent;
         let mut offset = 0;
         for dim in self.dims {
-            offset += (position % dim.extent) as isize * self.side.other().stride(dim);
+            offset += (position % dim.extent) as isize * self.row_stride_along(dim);
             position /= dim.extent;
         }
         (offset, along_first)
