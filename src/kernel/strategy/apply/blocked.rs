@@ -205,8 +205,11 @@ impl BlockedJob<'_> {
         let mut used = 0;
         for k in (0..OPERANDS).filter(|&k| self.is_staged(k)) {
             let mut bytes = self.memories[k].size;
+            // The copy to the buffer runs along the operand's fastest loop, so that loop's steps get the padding.
+            let outer = (self.row_loops()..extents.len()).filter(|&place| extents[place] > 1);
+            let padded = outer.min_by_key(|&place| self.nest.loops[place].rank_in(k));
             for (place, (strides, extent)) in workplace.strides.iter_mut().zip(extents).enumerate() {
-                if place == self.row_loops() && bytes.is_multiple_of(COLLIDING_BYTES) {
+                if Some(place) == padded && bytes.is_multiple_of(COLLIDING_BYTES) {
                     bytes += LINE;
                 }
                 // Outside a row, a stride of 0 stays 0, so a broadcast takes no room.

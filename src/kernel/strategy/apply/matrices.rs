@@ -13,6 +13,7 @@ use super::stage::Stage;
 use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
 
 pub const BUFFER_BYTES: usize = 48 << 10;
@@ -88,9 +89,22 @@ impl MatrixJob<'_> {
     unsafe fn try_small_tiles(&self, body: &mut Body) -> bool {
         !self.is_within(FEW_ELEMENTS)
             && [Tiling::narrow, Tiling::broad].iter().any(|cut| {
+                let tiling = cut(self.panel, self.origins, body.sizes);
+                let tiling = tiling.filter(|tiling| tiling.kind != Kind::Broad || !self.needs_long_runs(body.sizes));
                 // SAFETY: the caller vouches for the job, and the tiling is the panel's.
-                cut(self.panel, self.origins, body.sizes).is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling) })
+                tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling) })
             })
+    }
+
+    /// Whether the job is too large for the core's own caches, and the rows of the destination and of a source both
+    /// collide. What the processor prefetches for a later tile is then evicted, whichever way the tiles follow one another.
+    fn needs_long_runs(&self, sizes: [usize; OPERANDS]) -> bool {
+        let Panel { row, rows, .. } = self.panel;
+        let collides = |k: usize, ways: u8| !is_spread(row.strides[k], ways) || !is_spread(rows.strides[k], ways);
+        let elements = row.extent * rows.extent * volume(self.outer);
+        elements.saturating_mul(sizes.iter().sum()) > Machine::detect().own_bytes
+            && collides(0, 2 * WAYS)
+            && (1..OPERANDS).any(|k| collides(k, WAYS))
     }
 
     /// Returns false, with nothing done, if an operand cannot be staged in such tiles.

@@ -6,7 +6,7 @@ use super::batch::OPERANDS;
 use super::pieces::Pieces;
 use super::rows::{LARGEST_STAGED, moving};
 use super::stage::Sides;
-use crate::kernel::simd::cache::{LINE, SETS, WAYS, is_spread};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread, share_a_set};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
 use crate::walk::{Loop, Panel};
 
@@ -110,7 +110,7 @@ impl Tiling {
 
         // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
         // Rows of the destination that all share a cache set win a tie, and a tile then has few of them.
-        let shares_a_set = !stages_dst && rows.strides[0].unsigned_abs().is_multiple_of(SETS * LINE);
+        let shares_a_set = !stages_dst && share_a_set(rows.strides[0]);
         let follows_rows = stages_dst || in_place + usize::from(shares_a_set) > transposed;
         let [followed, spanned] = swapped_unless(follows_rows, [row, rows]);
         let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));

@@ -28,7 +28,11 @@ impl Traffic {
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
             let again = (0..OPERANDS).filter(|&k| sizes[k] == 1 && crosses(k)).map(bytes_of);
-            again.fold(bytes, usize::saturating_add) / 5 >= machine.far_transposed_bytes / 2
+            let fastest = |k: usize| loops.iter().min_by_key(|each| each.rank_in(k));
+            let written_rows = (0..OPERANDS).filter(|&k| crosses(k)).filter_map(fastest);
+            let mut limits = written_rows.map(|rows| machine.far_bytes_in_rows(rows.extent, rows.strides[0]));
+            let weight = again.fold(bytes, usize::saturating_add);
+            limits.any(|far_bytes| weight / 5 >= far_bytes / 2)
         } else {
             bytes / 4 >= machine.far_bytes
         };

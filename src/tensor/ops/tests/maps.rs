@@ -217,6 +217,24 @@ fn a_map_of_thousands_of_distant_rows() {
 }
 
 #[test]
+fn maps_that_reverse_modes_of_powers_of_two() {
+    for_each_case(8, |random| {
+        let extents: Extents = [1, 4, 2, 5].map(|least| vec![1 << (least + random.below(2))]).to_vec();
+        let strides = |layout: DynLayout| layout.leaves().iter().map(|leaf| leaf.stride).collect::<Vec<_>>();
+        let [to, from] = [DynLayout::col_major(extents.concat()), DynLayout::row_major(extents.concat())].map(strides);
+        let (narrow, wide) =
+            (Case::<u16>::strided(random, &extents, &to), Case::<u32>::strided(random, &extents, &from));
+        let (narrowed, widened) =
+            (narrow.with_values(|k| wide.at(k) as u16), wide.with_values(|k| narrow.at(k).into()));
+        on_each_machine(|machine| {
+            let context = std::format!("{} and {}, {machine:?}", narrow.layout, wide.layout);
+            assert!(narrow.after(|dst| dst.map_from(wide.view(), |x| x as u16)) == narrowed, "{context}");
+            assert!(wide.after(|dst| dst.map_from(narrow.view(), u32::from)) == widened, "{context}");
+        });
+    });
+}
+
+#[test]
 fn maps_that_take_runs_in_turns() {
     for_each_case(12, |random| {
         let shapes =
