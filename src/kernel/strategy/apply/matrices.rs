@@ -96,14 +96,14 @@ impl MatrixJob<'_> {
             })
     }
 
-    /// Whether the job is too large for the core's own caches, and the rows of the destination and of a source both
-    /// collide. What the processor prefetches for a later tile is then evicted, whichever way the tiles follow one another.
+    /// Whether the job is too large for the core's own caches, the destination's rows share a cache set, and a source's
+    /// collide too. Small tiles are then slow whichever way they follow one another, and a block's longer runs are faster.
     fn needs_long_runs(&self, sizes: [usize; OPERANDS]) -> bool {
         let Panel { row, rows, .. } = self.panel;
         let collides = |k: usize, ways: u8| !is_spread(row.strides[k], ways) || !is_spread(rows.strides[k], ways);
         let elements = row.extent * rows.extent * volume(self.outer);
         elements.saturating_mul(sizes.iter().sum()) > Machine::detect().own_bytes
-            && collides(0, 2 * WAYS)
+            && collides(0, 4 * WAYS)
             && (1..OPERANDS).any(|k| collides(k, WAYS))
     }
 
