@@ -100,17 +100,26 @@ fn pad(name: &str, extents @ [images, channels, pixels]: [usize; 3]) -> Option<O
 
 /// Jobs of rank 3 whose shapes and orders are all drawn.
 pub fn drawn(row: &mut dyn FnMut(Option<Outcome>)) {
+    draw("drawn", |extent| extent.round() as usize, row);
+}
+
+/// The same with each extent rounded to a power of two, where rows collide in the caches.
+pub fn drawn_powers_of_two(row: &mut dyn FnMut(Option<Outcome>)) {
+    draw("powers of two", |extent| 1 << extent.log2().round() as u32, row);
+}
+
+fn draw(label: &str, round: fn(f64) -> usize, row: &mut dyn FnMut(Option<Outcome>)) {
     let mut random = seeded();
     for case in 0..20 {
         let len = 300_000.0 * 20_f64.powf(random.fraction());
         let weights = [(); 3].map(|()| 0.1 + random.fraction());
-        let extents = weights.map(|weight| len.powf(weight / weights.iter().sum::<f64>()).round() as usize);
+        let extents = weights.map(|weight| round(len.powf(weight / weights.iter().sum::<f64>())));
         let [a, b] = [(); 2].map(|()| {
             let mut order = [0, 1, 2];
             order.sort_by_cached_key(|_| random.bits());
             order
         });
-        let (dst, from, name) = (form(extents, &[0, 1, 2]), form(extents, &a), format!("drawn {extents:?}"));
+        let (dst, from, name) = (form(extents, &[0, 1, 2]), form(extents, &a), format!("{label} {extents:?}"));
         row(match case % 5 {
             0 => map(&format!("{name}, u8 {a:?} to f32"), dst, from, |x: u8| f32::from(x) * 0.5),
             1 => map(&format!("{name}, f64 {a:?} to f32"), dst, from, |x: f64| x as f32),
