@@ -87,13 +87,14 @@ impl MatrixJob<'_> {
     /// That of [`try_run`](Self::try_run).
     #[inline]
     unsafe fn try_small_tiles(&self, body: &mut Body) -> bool {
-        !self.is_within(FEW_ELEMENTS)
-            && [Tiling::narrow, Tiling::broad].iter().any(|cut| {
-                let tiling = cut(self.panel, self.origins, body.sizes);
-                let tiling = tiling.filter(|tiling| tiling.kind != Kind::Broad || !self.needs_long_runs(body.sizes));
-                // SAFETY: the caller vouches for the job, and the tiling is the panel's.
-                tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling) })
-            })
+        if self.is_within(FEW_ELEMENTS) {
+            return false;
+        }
+        let (panel, origins, sizes) = (self.panel, self.origins, body.sizes);
+        // SAFETY: the caller vouches for the job, and each tiling is the panel's.
+        let mut runs = |tiling: Option<Tiling>| tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling) });
+        runs(Tiling::narrow(panel, origins, sizes))
+            || (!self.needs_long_runs(sizes) && runs(Tiling::broad(panel, origins, sizes)))
     }
 
     /// Whether the job is too large for the core's own caches, the destination's rows share a cache set, and a source's
@@ -102,9 +103,9 @@ impl MatrixJob<'_> {
         let Panel { row, rows, .. } = self.panel;
         let collides = |k: usize, ways: u8| !is_spread(row.strides[k], ways) || !is_spread(rows.strides[k], ways);
         let elements = row.extent * rows.extent * volume(self.outer);
-        elements.saturating_mul(sizes.iter().sum()) > Machine::detect().own_bytes
-            && collides(0, 4 * WAYS)
+        collides(0, 4 * WAYS)
             && (1..OPERANDS).any(|k| collides(k, WAYS))
+            && elements.saturating_mul(sizes.iter().sum()) > Machine::detect().own_bytes
     }
 
     /// Returns false, with nothing done, if an operand cannot be staged in such tiles.

@@ -17,19 +17,18 @@ impl Traffic {
     /// Takes at least one loop, in the order of the first operand, which has this `access`.
     pub fn of(loops: &[Loop<OPERANDS>], sizes: [usize; OPERANDS], access: Access, machine: Machine) -> Self {
         let bytes_of = |k: usize| footprint(loops, k) * sizes[k];
-        let crosses = |k: usize| {
+        let crosses: [bool; OPERANDS] = core::array::from_fn(|k| {
             let along = loops[0].strides[k].unsigned_abs();
             loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
-        };
-        let (bytes, is_crossed) =
-            ((0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add), (0..OPERANDS).any(crosses));
+        });
+        let (bytes, is_crossed) = ((0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add), crosses.contains(&true));
         // A closure's results take one more trip through a buffer than a copy's, so streaming pays later. Runs
         // that follow the destination stay fast for longer still.
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
-            let again = (0..OPERANDS).filter(|&k| sizes[k] == 1 && crosses(k)).map(bytes_of);
+            let again = (0..OPERANDS).filter(|&k| sizes[k] == 1 && crosses[k]).map(bytes_of);
             let fastest = |k: usize| loops.iter().min_by_key(|each| each.rank_in(k));
-            let written_rows = (0..OPERANDS).filter(|&k| crosses(k)).filter_map(fastest);
+            let written_rows = (0..OPERANDS).filter(|&k| crosses[k]).filter_map(fastest);
             let mut limits = written_rows.map(|rows| machine.far_bytes_in_rows(rows.extent, rows.strides[0]));
             let weight = again.fold(bytes, usize::saturating_add);
             limits.any(|far_bytes| weight / 5 >= far_bytes / 2)
