@@ -6,6 +6,9 @@ use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
 use crate::tensor::api::{HeapTensor, View, ViewMut};
+use crate::tensor::storage::mapping::{ViewLayout, Writable};
+use crate::tensor::storage::sizes::ReduceFrom;
+use core::fmt::Display;
 use core::num::Wrapping;
 use std::{vec, vec::Vec};
 
@@ -77,19 +80,28 @@ fn long_rows() {
     });
 }
 
+/// Reduces into a buffer with the compact layout `to`, and a guard band after it.
+fn check_totals<T: Element, A: Element, L: ViewLayout + Display>(
+    to: impl Writable + ReduceFrom<L> + Copy,
+    src: View<A, L>,
+    add: fn(T, T) -> T,
+    expected: impl Iterator<Item = T>,
+) {
+    let expected: Vec<T> = expected.chain([T::of(7); GUARD]).collect();
+    on_each_machine(|machine| {
+        let mut totals = vec![T::of(7); expected.len()];
+        ViewMut::new(&mut totals, to).unwrap().reduce_from(&src, T::of(0), |x| T::of(x.number()), add);
+        assert!(totals == expected, "{}, {machine:?}", src.layout());
+    });
+}
+
 fn check_rows<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
     let len = [2 + random.below(3), 1 + random.below(70), 1 + random.below(1200)][random.below(3)];
     let (rows, pitch) = (1 + random.below(20_000 / len), len + random.below(3) / 2);
     let data: Vec<A> = (0..pitch * rows).map(|_| A::of(random.next())).collect();
     let src = View::new(&data, Layout::new((len, rows), (1_usize, pitch))).unwrap();
     let total = |row: &[A]| row[..len].iter().fold(T::of(0), |total, x| add(total, T::of(x.number())));
-    let expected: Vec<T> = data.chunks(pitch).map(total).chain([T::of(7); GUARD]).collect();
-    on_each_machine(|machine| {
-        let mut totals = vec![T::of(7); expected.len()];
-        let mut dst = ViewMut::new(&mut totals, col_major((1, rows))).unwrap();
-        dst.reduce_from(src, T::of(0), |x| T::of(x.number()), add);
-        assert!(totals == expected, "{}, {machine:?}", src.layout());
-    });
+    check_totals(col_major((1, rows)), src, add, data.chunks(pitch).map(total));
 }
 
 #[test]
@@ -111,13 +123,7 @@ fn check_columns<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T
         let column = data[place / width * pitch + place % width..].iter().step_by(width).take(rows);
         column.fold(T::of(0), |total, x| add(total, T::of(x.number())))
     };
-    let expected: Vec<T> = (0..width * matrices).map(total).chain([T::of(7); GUARD]).collect();
-    on_each_machine(|machine| {
-        let mut totals = vec![T::of(7); expected.len()];
-        let mut dst = ViewMut::new(&mut totals, col_major((width, 1, matrices))).unwrap();
-        dst.reduce_from(src, T::of(0), |x| T::of(x.number()), add);
-        assert!(totals == expected, "{}, {machine:?}", src.layout());
-    });
+    check_totals(col_major((width, 1, matrices)), src, add, (0..width * matrices).map(total));
 }
 
 #[test]
