@@ -1,6 +1,7 @@
 //! Timing one job.
 
 use std::hint::black_box;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// Rounds go on until a job has had this long, and `MIN_ROUNDS` of them.
@@ -9,6 +10,10 @@ const MIN_ROUNDS: usize = 3;
 
 /// A quick contender is repeated until one sample is about this long.
 const SAMPLE_TIME: Duration = Duration::from_millis(2);
+
+/// With `--cold`, this is read before each run. It is larger than any cache, so the job's data is then in main memory.
+static EVICTOR: LazyLock<Option<Vec<u64>>> =
+    LazyLock::new(|| std::env::args().any(|arg| arg == "--cold").then(|| vec![1; 16 << 20]));
 
 type Run<'a, T> = Box<dyn FnMut(&mut [T]) + 'a>;
 
@@ -108,7 +113,7 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
     }
 }
 
-/// Seconds for one run, starting from the caches as the same code leaves them.
+/// Seconds for one run, starting from the caches as the same code leaves them, or from cold ones.
 fn sample<T>(run: &mut Run<T>, out: &mut [T]) -> f64 {
     let mut time = |repeats: u32| {
         let start = Instant::now();
@@ -117,6 +122,10 @@ fn sample<T>(run: &mut Run<T>, out: &mut [T]) -> f64 {
         }
         start.elapsed().as_secs_f64() / f64::from(repeats)
     };
+    if let Some(evictor) = &*EVICTOR {
+        black_box(black_box(evictor).iter().sum::<u64>());
+        return time(1);
+    }
     let warm_up = time(1);
     let repeats = SAMPLE_TIME.as_secs_f64() / warm_up;
     if repeats < 0.05 {

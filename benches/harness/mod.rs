@@ -11,7 +11,8 @@
 //! }
 //! ```
 //!
-//! `cargo bench -- WORD…` runs only the jobs whose names contain one of the words.
+//! `cargo bench -- WORD…` runs only the jobs whose names contain one of the words. `--cold` empties the caches
+//! before each run.
 
 #![allow(dead_code, reason = "each benchmark uses a part of the harness")]
 
