@@ -109,11 +109,19 @@ fn loops_fit_the_documented_stack() {
         dst.map_from(&bytes, u32::from);
         HeapTensor::new(row_major((1024, 1100))).swap_with(bytes.clone().view_mut());
         dst.map_from(&src, |x| x + 1);
-        let streamed = HeapTensor::<u8, _>::new(col_major((4096, 2400)));
-        HeapTensor::new(row_major((4096, 2400))).map_from(&streamed, |x| x ^ 1);
         sums.reduce_from(dst.view().step_by::<1>(1).flip::<0>(), 0, |x| x, |a, b| a + b);
         sums.into_vec()
     };
+    // Streamed bytes in colliding rows take the most buffers.
+    let streamed = || {
+        let (mut src, mut dst) = (HeapTensor::new(col_major((4096, 2400))), HeapTensor::new(row_major((4096, 2400))));
+        dst.map_from(&src, |x: u8| x ^ 1);
+        src.copy_from(&dst);
+        dst.copy_from(&src);
+        dst[(4095, 2399)]
+    };
     let limit = if cfg!(debug_assertions) { 192 << 10 } else { 128 << 10 };
-    assert_eq!(std::thread::Builder::new().stack_size(limit).spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
+    let thread = || std::thread::Builder::new().stack_size(limit);
+    assert_eq!(thread().spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
+    assert_eq!(thread().spawn(streamed).unwrap().join().unwrap(), 1);
 }

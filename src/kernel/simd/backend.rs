@@ -5,8 +5,9 @@ use core::ptr;
 
 use super::exchange::ExchangeKernel;
 use super::records::{Format, RecordKernel};
-use super::rows::{Lookahead, Rows};
+use super::rows::Rows;
 use super::shuffle::ShuffleKernel;
+use super::streaming::StreamKernel;
 use super::tile::Kernel;
 
 /// The kernels of one instruction set. Where a method returns `None`, the planner uses plainer loops.
@@ -49,29 +50,20 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    /// Starts loading the cache lines that rows of `bytes`, at these offsets from any address, cover only in part.
-    /// Those cannot be streamed, and a store that had to wait for one would hold up all behind it.
-    fn prefetch_edges(&self, _base: *const u8, _rows: &[isize], _bytes: usize) {}
-
-    /// Whether it pays to write past the caches, which saves reading the destination first.
-    fn can_stream(&self) -> bool {
-        false
+    /// A kernel that writes past the caches, where that pays.
+    fn stream_kernel(&self) -> Option<StreamKernel> {
+        None
     }
 
-    /// Writes out rows from a buffer. Given a lookahead, it streams them, and prefetches meanwhile.
+    /// Writes out rows from a buffer.
     ///
     /// # Safety
     ///
-    /// The copy of each row is valid. After streaming, `end_streaming` comes before the
-    /// destination is next read, and before the caller returns or unwinds.
-    unsafe fn write_rows(&self, rows: &Rows, _stream: Option<&mut Lookahead>) {
-        for index in 0..rows.dst_rows.len() {
-            let row = rows.row(index);
-            // SAFETY: the caller promises that the copy of each row is valid, and `index` is below their number.
+    /// The copy of each row is valid.
+    unsafe fn write_rows(&self, rows: &Rows) {
+        for row in rows.iter() {
+            // SAFETY: the caller promises that the copy of each row is valid.
             unsafe { ptr::copy_nonoverlapping(row.src, row.dst, rows.bytes) };
         }
     }
-
-    /// Orders the streamed stores before all later ones, as other threads expect.
-    fn end_streaming(&self) {}
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::cache::LINE;
+use super::cache::{LINE, prefetch};
 use super::dim::{Dim, Side};
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
@@ -45,7 +45,7 @@ unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &T
     // SAFETY: `src` and `dst` list the rows of the tile, which the caller promises is valid and a block or more.
     unsafe {
         match tile.sweep {
-            Side::Src => sweep_src::<B, SRC, DST>(src, dst, tile.sweep_length),
+            Side::Src => sweep_src::<B, SRC, DST>(src, dst, tile),
             Side::Dst => sweep_dst::<B, SRC, DST>(src, dst, tile.sweep_length),
         }
     }
@@ -61,9 +61,9 @@ unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
     // SAFETY: the caller promises what `cover` needs of the tile, and a pitch gives the same rows as the table.
     unsafe {
         match (tile.even_src(), tile.even_dst(), tile.sweep) {
-            (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(src, dst, tile.sweep_length),
+            (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(src, dst, tile),
             (Some(src), Some(dst), Side::Dst) => sweep_dst::<B, SRC, DST>(src, dst, tile.sweep_length),
-            (None, Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(tile.listed_src(), dst, tile.sweep_length),
+            (None, Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(tile.listed_src(), dst, tile),
             _ => cover::<B, SRC, DST>(tile),
         }
     }
@@ -91,7 +91,7 @@ unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(ti
     }
 }
 
-/// Takes `SRC` source rows at a time, and runs along them for `length` elements before it takes the next.
+/// Takes `SRC` source rows at a time, and runs along them for the tile's `sweep_length` before it takes the next.
 ///
 /// # Safety
 ///
@@ -100,19 +100,32 @@ unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(ti
 unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
     src: impl Spacing,
     dst: impl Spacing,
-    length: usize,
+    &Tile { sweep_length, prefetches, .. }: &Tile,
 ) {
-    for stretch in stretches(dst.count(), DST, length) {
+    for stretch in stretches(dst.count(), DST, sweep_length) {
         for j in Starts::new(src.count(), SRC) {
             // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.
             unsafe {
                 let (band, mut i) = (src.band::<SRC>(j, 0), stretch.start);
+                if prefetches {
+                    prefetch_after::<SRC>(band.shifted(stretch.end * B::SIZE), stretch.len() * B::SIZE);
+                }
                 while i < stretch.end {
                     B::copy(band.shifted(i * B::SIZE), dst.band::<DST>(i, j * B::SIZE));
                     i += DST;
                 }
             }
         }
+    }
+}
+
+/// Prefetches the first `bytes` of each row, but for a line that it shares with what comes before. A tile has more
+/// rows than a processor follows by itself.
+#[cfg_attr(optimised, inline(always))]
+fn prefetch_after<const ROWS: usize>(band: impl Band, bytes: usize) {
+    for line in 0..bytes.div_ceil(LINE) {
+        let mut rows = band.shifted(line * LINE + LINE - 1);
+        (0..ROWS).for_each(|_| prefetch(rows.next_row()));
     }
 }
 

@@ -7,7 +7,7 @@
 //! | a line of short records whose bytes change places | [`shuffle`] |
 //! | two matrices whose elements change places | [`exchange`] |
 //! | a few rows to zip into wider elements | [`words`] |
-//! | [`rows`] to write out of a buffer | `rows` |
+//! | [`rows`] to write out of a buffer | `rows`, or [`streaming`] with a [`lookahead`] |
 //!
 //! A [`backend`] picks among them, and may add its own.
 #![cfg_attr(
@@ -24,12 +24,14 @@ pub mod exchange;
 pub mod hints;
 pub mod interleave;
 pub mod long_records;
+pub mod lookahead;
 pub mod pixels;
 pub mod records;
 pub mod riffle;
 pub mod rows;
 pub mod shuffle;
 pub mod spacing;
+pub mod streaming;
 pub mod tile;
 pub mod transpose;
 pub mod two_steps;

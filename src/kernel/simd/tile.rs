@@ -30,9 +30,18 @@ pub struct Tile<'a> {
     /// How many elements the kernel runs along some rows before it takes the next rows. Each element is in
     /// another row of the other side, whose half-used cache line must survive until the kernel comes back.
     pub sweep_length: usize,
+    /// Whether a sweep along the source's rows should prefetch their next stretch, which may lie outside the tile.
+    pub prefetches: bool,
 }
 
-impl Tile<'_> {
+impl<'a> Tile<'a> {
+    /// The same tile, with its destination moved to a buffer. `rows` has enough multiples of `pitch`.
+    #[inline]
+    pub fn redirected(&self, buffer: *mut u8, rows: &'a [isize], pitch: usize) -> Self {
+        let (at, dst_rows) = (Pointers { dst: buffer, ..self.at }, &rows[..self.dst_rows.len()]);
+        Self { at, dst_rows, dst_pitch: Some(pitch as isize), ..*self }
+    }
+
     #[cfg_attr(optimised, inline(always))]
     pub fn listed_src(&self) -> Listed<'_> {
         Listed(self.at.src.cast_mut(), self.src_rows)

@@ -27,23 +27,12 @@ pub trait Vector: Copy {
         code();
     }
 
-    /// Starts loading a cache line, at any address.
-    fn prefetch(line: *const u8);
-
     /// Loads the first lane from `base + low`, and any second one from `base + high`.
     ///
     /// In a [`TwoLanes`] register, and in any of NEON's, this is assembly, so the lanes may span the gaps between elements.
     /// Another thread may be writing those bytes. That is no data race in Rust's sense, since only
     /// the processor reads them, and they are discarded before they reach a Rust value or memory.
     unsafe fn load_lanes(base: *const u8, low: isize, high: isize) -> Self;
-
-    /// Stores without reading or caching the line, where that can be asked for. `dst` is aligned to
-    /// the register's size.
-    #[inline(always)]
-    unsafe fn stream(self, dst: *mut u8) {
-        // SAFETY: the caller promises a writable register's worth of bytes at `dst`.
-        unsafe { self.store(dst) }
-    }
 
     /// Alternates pieces of `unit` bytes from `self` and `other`: those of each lane's low half
     /// in the first result, and those of its high half in the second.

@@ -43,6 +43,13 @@ fn transposes_around_every_tile_edge() {
 }
 
 #[test]
+fn transposes_whose_rows_several_tiles_continue() {
+    for (size, rows, columns) in [(1, 645, 515), (3, 420, 70), (4, 330, 530), (8, 170, 67), (40, 45, 70)] {
+        check(size, &transpose(rows, columns, 1, 0));
+    }
+}
+
+#[test]
 fn transposes_with_rows_a_power_of_two_apart() {
     for (size, rows, columns) in
         [(1, 1020, 70), (2, 520, 130), (3, 300, 70), (4, 250, 140), (8, 130, 130), (16, 70, 70)]
@@ -311,7 +318,7 @@ fn routes_follow_size_and_stride() {
     assert_eq!(route(1280), Route::Direct);
     assert_eq!(route(1023), Route::Staged);
     assert_eq!(route(1024), Route::Staged);
-    if arch::backends()[0].can_stream() {
+    if arch::backends()[0].stream_kernel().is_some() {
         assert_eq!(route_of(Caches { last_is_slow: true, ..Caches::TYPICAL }, 4, 1000), Route::Streamed);
         assert_eq!(route_of(Caches { second: 1 << 20, ..Caches::TYPICAL }, 4, 1400), Route::Streamed);
         assert_eq!(route(1400), Route::Direct);

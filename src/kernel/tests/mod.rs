@@ -5,3 +5,4 @@ mod copies;
 mod guarded;
 pub mod machines;
 pub mod random;
+mod streaming;

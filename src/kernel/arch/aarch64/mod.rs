@@ -8,7 +8,7 @@ use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
-use crate::kernel::simd::rows::{self, Lookahead, Rows};
+use crate::kernel::simd::rows::{self, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::{interleave, long_records, pixels, transpose, two_steps, wide};
@@ -56,12 +56,8 @@ impl Backend for Neon {
         exchange::kernel::<Pair>(size, pitch)
     }
 
-    fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {
-        rows::prefetch_edges_in::<Quad>(base, rows, bytes);
-    }
-
-    unsafe fn write_rows(&self, rows: &Rows, _stream: Option<&mut Lookahead>) {
-        // SAFETY: the caller promises valid rows, the target has NEON, and nothing is streamed.
-        unsafe { rows::write_in::<Pair>(rows, None) }
+    unsafe fn write_rows(&self, rows: &Rows) {
+        // SAFETY: the caller promises valid rows, and the target has NEON.
+        unsafe { rows::write_in::<Pair>(rows) }
     }
 }

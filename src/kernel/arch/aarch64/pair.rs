@@ -14,11 +14,6 @@ impl Vector for Pair {
     const UNINIT: Self = Self(Quad::UNINIT, Quad::UNINIT);
 
     #[inline(always)]
-    fn prefetch(line: *const u8) {
-        Quad::prefetch(line);
-    }
-
-    #[inline(always)]
     unsafe fn load_lanes(base: *const u8, low: isize, high: isize) -> Self {
         // SAFETY: both addresses are valid for a lane.
         unsafe { Self(Quad::load_lanes(base, low, 0), Quad::load_lanes(base, high, 0)) }

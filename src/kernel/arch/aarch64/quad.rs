@@ -60,12 +60,6 @@ impl Vector for Quad {
     const LANES: usize = 1;
     const UNINIT: Self = Self(MaybeUninit::uninit());
 
-    #[inline(always)]
-    fn prefetch(line: *const u8) {
-        // SAFETY: a prefetch is only a hint, at any address.
-        unsafe { asm!("prfm pldl2keep, [{}]", in(reg) line, options(readonly, nostack, preserves_flags)) }
-    }
-
     /// This is assembly, so that a `Pair` may load across the gaps between elements, as `TwoLanes` promises.
     #[inline(always)]
     unsafe fn load_lanes(base: *const u8, low: isize, _high: isize) -> Self {

@@ -7,14 +7,13 @@ mod widths;
 mod xmm;
 mod ymm;
 
-use core::arch::x86_64::_mm_sfence;
-
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
-use crate::kernel::simd::rows::{self, Lookahead, Rows};
+use crate::kernel::simd::rows::{self, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
+use crate::kernel::simd::streaming::{self, StreamKernel};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::{interleave, pixels, riffle, transpose, two_steps, wide};
 pub use caches::caches;
@@ -88,21 +87,13 @@ impl Backend for X86 {
         if self.avx2 { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) }
     }
 
-    fn prefetch_edges(&self, base: *const u8, rows: &[isize], bytes: usize) {
-        rows::prefetch_edges_in::<Xmm>(base, rows, bytes);
+    fn stream_kernel(&self) -> Option<StreamKernel> {
+        // SAFETY: `backends` sets `avx2` only where it is present.
+        Some(unsafe { if self.avx2 { streaming::kernel::<Ymm>() } else { streaming::kernel::<Xmm>() } })
     }
 
-    fn can_stream(&self) -> bool {
-        true
-    }
-
-    unsafe fn write_rows(&self, rows: &Rows, stream: Option<&mut Lookahead>) {
-        // SAFETY: the caller promises valid rows and the fence, and `backends` sets `avx2` only where it is present.
-        unsafe { if self.avx2 { rows::write_in::<Ymm>(rows, stream) } else { rows::write_in::<Xmm>(rows, stream) } }
-    }
-
-    fn end_streaming(&self) {
-        // SAFETY: this module is built only for targets with SSE.
-        unsafe { _mm_sfence() }
+    unsafe fn write_rows(&self, rows: &Rows) {
+        // SAFETY: the caller promises valid rows, and `backends` sets `avx2` only where it is present.
+        unsafe { if self.avx2 { rows::write_in::<Ymm>(rows) } else { rows::write_in::<Xmm>(rows) } }
     }
 }

@@ -1,9 +1,11 @@
 //! SSE2's registers, of one lane.
 
 use core::arch::asm;
-use core::arch::x86_64::{__m128i, _MM_HINT_T1, _mm_prefetch};
+use core::arch::x86_64::{__m128i, _mm_sfence};
 use core::mem::MaybeUninit;
 
+use crate::kernel::simd::dim::Pointers;
+use crate::kernel::simd::streaming::Streams;
 use crate::kernel::simd::vector::{OneLane, Vector};
 
 #[derive(Clone, Copy)]
@@ -29,28 +31,9 @@ impl Vector for Xmm {
     const UNINIT: Self = Self(MaybeUninit::uninit());
 
     #[inline(always)]
-    fn prefetch(line: *const u8) {
-        // SAFETY: the target has SSE, and a prefetch is only a hint, at any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.cast()) }
-    }
-
-    #[inline(always)]
     unsafe fn load_lanes(base: *const u8, low: isize, _high: isize) -> Self {
         // SAFETY: the address is valid for a lane.
         unsafe { Self::load(base.offset(low)) }
-    }
-
-    #[inline(always)]
-    unsafe fn stream(self, dst: *mut u8) {
-        // SAFETY: `dst` is valid and aligned.
-        unsafe {
-            asm!(
-                "movntdq [{}], {}",
-                in(reg) dst,
-                in(xmm_reg) self.0,
-                options(nostack, preserves_flags),
-            );
-        }
     }
 
     #[inline(always)]
@@ -93,5 +76,31 @@ impl OneLane for Xmm {
                 _ => unreachable!(),
             }
         }
+    }
+}
+
+impl Streams for Xmm {
+    #[inline(always)]
+    unsafe fn stream_line(Pointers { dst, src }: Pointers) {
+        // SAFETY: both sides are valid for a line, and `dst` is aligned.
+        unsafe {
+            asm!(
+                "movntdq [{dst}], {}",
+                "movntdq [{dst} + 16], {}",
+                "movntdq [{dst} + 32], {}",
+                "movntdq [{dst} + 48], {}",
+                in(xmm_reg) Self::load(src).0,
+                in(xmm_reg) Self::load(src.add(16)).0,
+                in(xmm_reg) Self::load(src.add(32)).0,
+                in(xmm_reg) Self::load(src.add(48)).0,
+                dst = in(reg) dst,
+                options(nostack, preserves_flags),
+            );
+        }
+    }
+
+    fn fence() {
+        // SAFETY: this module is built only for targets with SSE.
+        unsafe { _mm_sfence() }
     }
 }

@@ -6,6 +6,8 @@ use core::mem::{MaybeUninit, transmute};
 use core::ptr;
 
 use super::xmm::Xmm;
+use crate::kernel::simd::dim::Pointers;
+use crate::kernel::simd::streaming::Streams;
 use crate::kernel::simd::vector::{LANE, TwoLanes, Vector};
 
 #[derive(Clone, Copy)]
@@ -37,11 +39,6 @@ impl Vector for Ymm {
         code();
     }
 
-    #[inline(always)]
-    fn prefetch(line: *const u8) {
-        Xmm::prefetch(line);
-    }
-
     #[inline]
     #[target_feature(enable = "avx2")]
     unsafe fn load_lanes(base: *const u8, low: isize, high: isize) -> Self {
@@ -59,20 +56,6 @@ impl Vector for Ymm {
             );
         }
         Self(out)
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    unsafe fn stream(self, dst: *mut u8) {
-        // SAFETY: `dst` is valid and aligned.
-        unsafe {
-            asm!(
-                "vmovntdq [{}], {}",
-                in(reg) dst,
-                in(ymm_reg) self.0,
-                options(nostack, preserves_flags),
-            );
-        }
     }
 
     #[inline]
@@ -163,5 +146,27 @@ impl TwoLanes for Ymm {
             first.store(dst);
             ptr::copy_nonoverlapping((&raw const rest).cast(), dst.add(LANE), 8);
         }
+    }
+}
+
+impl Streams for Ymm {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn stream_line(Pointers { dst, src }: Pointers) {
+        // SAFETY: both sides are valid for a line, and `dst` is aligned.
+        unsafe {
+            asm!(
+                "vmovntdq [{dst}], {}",
+                "vmovntdq [{dst} + 32], {}",
+                in(ymm_reg) Self::load(src).0,
+                in(ymm_reg) Self::load(src.add(32)).0,
+                dst = in(reg) dst,
+                options(nostack, preserves_flags),
+            );
+        }
+    }
+
+    fn fence() {
+        Xmm::fence();
     }
 }

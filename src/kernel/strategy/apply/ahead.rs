@@ -6,9 +6,8 @@ use core::ops::Range;
 
 use super::batch::OPERANDS;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::cache::LINE;
-use crate::kernel::simd::rows::Lookahead;
+use crate::kernel::simd::lookahead::{Lookahead, prefetch_edges};
 use crate::walk::block::BLOCK_LOOPS;
 use crate::walk::{Loop, Nest, offsets_at, volume};
 
@@ -50,21 +49,27 @@ impl Footprints {
         self.operands.push(Footprint { origin: memory.origin, starts: first..first + count, bytes });
     }
 
-    /// Fetches the lines that the destination's runs cover only in part, in the block at `offset`.
-    pub fn fetch_edges(&self, offset: isize, backend: &dyn Backend) {
-        let Footprint { origin, starts, bytes } = &self.operands[0];
-        backend.prefetch_edges(origin.wrapping_offset(offset), &self.starts[starts.clone()], *bytes);
+    /// Bytes in each of the destination's runs.
+    pub fn written_run(&self) -> usize {
+        self.operands[0].bytes
+    }
+
+    /// Fetches the lines that the destination's runs cover only in part, at the end that is at `offset` in the first.
+    pub fn fetch_edges(&self, offset: isize) {
+        let Footprint { origin, starts, .. } = &self.operands[0];
+        prefetch_edges(origin.wrapping_offset(offset), &self.starts[starts.clone()]);
     }
 
     /// The sources' memory in the block at `next`, paced to arrive while that at `current` is written.
     pub fn ahead(&self, current: [isize; OPERANDS], next: [isize; OPERANDS]) -> impl Iterator<Item = Lookahead<'_>> {
         let moving = (1..OPERANDS).filter(move |&k| next[k] != current[k]);
-        let fetched = |k: usize| self.operands[k].starts.len() * self.operands[k].bytes.next_multiple_of(LINE);
-        let written = &self.operands[0];
-        let pace = Lookahead::pace(moving.clone().map(fetched).sum(), written.starts.len(), written.bytes);
+        let size = |k: usize| self.operands[k].starts.len() * self.operands[k].bytes;
+        let fetched: usize = moving.clone().map(size).sum();
         moving.map(move |k| {
             let Footprint { origin, starts, bytes } = &self.operands[k];
-            Lookahead::new(origin.wrapping_offset(next[k]), &self.starts[starts.clone()], *bytes, pace)
+            let continues = next[k].wrapping_sub(current[k]) == *bytes as isize;
+            let streamed = size(0) * size(k) / fetched.max(1);
+            Lookahead::new(origin.wrapping_offset(next[k]), &self.starts[starts.clone()], *bytes, continues, streamed)
         })
     }
 }

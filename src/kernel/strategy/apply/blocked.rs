@@ -6,12 +6,12 @@ use super::ahead::Footprints;
 use super::batch::{Body, OPERANDS};
 use super::rows::{LONG_ROW, RowPlan};
 use super::stage::dst_first;
-use super::stream::{STREAMED_ROW_BYTES, Stream};
+use super::stream::{SLICE_ROWS, STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{LINE, PAGE, WAYS, is_spread};
-use crate::kernel::simd::rows::Lookahead;
+use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
@@ -43,7 +43,7 @@ pub struct BlockedJob<'a> {
     pub access: &'a [Access; OPERANDS],
     /// With `None`, nothing is staged, and the closure follows the operands' own strides.
     pub rows: Option<RowPlan>,
-    pub streams: bool,
+    pub stream: Option<StreamKernel>,
     pub machine: Machine,
 }
 
@@ -58,7 +58,7 @@ impl BlockedJob<'_> {
     /// # Safety
     ///
     /// That of `apply`: each operand may be used as `access` says. The nest has a loop, `rows` was
-    /// chosen for it, and each swizzled operand is staged. With `streams`, the first operand is
+    /// chosen for it, and each swizzled operand is staged. With a `stream`, the first operand is
     /// only written, and has elements of 1 to 64 bytes.
     pub unsafe fn run(mut self, body: &mut Body) {
         let is_small = (0..OPERANDS).any(|k| self.is_staged(k) && self.may_need_own_buffer(k));
@@ -69,7 +69,7 @@ impl BlockedJob<'_> {
         let place =
             (0..self.nest.loops.len()).min_by_key(|&place| self.nest.loops[place].rank_in(followed)).unwrap_or(0);
         let (start, whole) = (self.nest.start, self.nest.loops[place]);
-        let spans_pages = self.streams && place >= self.row_loops() && whole.strides[0].unsigned_abs() >= PAGE;
+        let spans_pages = self.stream.is_some() && place >= self.row_loops() && whole.strides[0].unsigned_abs() >= PAGE;
         let strips = if spans_pages { whole.extent.div_ceil(STRIP_STEPS) } else { 1 };
         let height = whole.extent.div_ceil(strips);
         for first in (0..whole.extent).step_by(height) {
@@ -93,7 +93,7 @@ impl BlockedJob<'_> {
     /// The operand whose runs consecutive blocks continue. That is the largest in place, so that the processor's
     /// prefetcher keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged one.
     fn followed(&self) -> usize {
-        let follows_staged = self.streams && self.rows.is_some();
+        let follows_staged = self.stream.is_some() && self.rows.is_some();
         let bytes = |k: usize| footprint(&self.nest.loops, k) * self.memories[k].size;
         (0..OPERANDS).max_by_key(|&k| (self.is_staged(k) == follows_staged).then(|| bytes(k))).unwrap_or(0)
     }
@@ -108,8 +108,10 @@ impl BlockedJob<'_> {
         let workplace = self.lay_out(&extents, buffer, buffer_bytes(block_bytes));
         let mut blocks = Blocks::new(loops, *start, &extents, |each| each.rank_in(followed));
         let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
-        let streams = self.streams && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;
-        let stream = streams.then(|| Stream(self.machine.backend));
+        let streams =
+            self.stream.is_some() && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;
+        let mut tails = [Tail::NONE; SLICE_ROWS];
+        let mut streamer = self.stream.filter(|_| streams).map(|kernel| Streamer::new(kernel, &mut tails));
         let mut footprints = Footprints::EMPTY;
         if streams {
             self.memories.iter().for_each(|memory| footprints.push(memory, blocks.inside()));
@@ -119,8 +121,9 @@ impl BlockedJob<'_> {
         // The offset of the block that the buffer holds, for each operand that is only read.
         let mut buffered = [None; OPERANDS];
         loop {
-            if let Some(stream) = &stream {
-                footprints.fetch_edges(blocks.start[0], stream.0);
+            if streams {
+                footprints.fetch_edges(blocks.start[0]);
+                footprints.fetch_edges(blocks.start[0] + footprints.written_run() as isize);
             }
             for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Write) {
                 if buffered[k].replace(blocks.start[k]) != Some(blocks.start[k]) || self.access[k] != Access::Read {
@@ -129,12 +132,12 @@ impl BlockedJob<'_> {
                 }
             }
             let block = self.loops_in(&blocks, &workplace);
-            if let Some(stream) = &stream {
-                let mut later = footprints.ahead(blocks.start, blocks.next_start().unwrap_or(blocks.start));
-                let mut ahead = Lookahead::NONE;
+            if let Some(streamer) = &mut streamer {
+                let mut ahead = footprints.ahead(blocks.start, blocks.next_start().unwrap_or(blocks.start));
+                let mut stream = Stream::new(streamer, 0, &mut ahead);
                 // SAFETY: a streamed operand is in place with no gaps in its rows, and is only written.
                 block.for_each_panel(block.start, |panel| unsafe {
-                    stream.run(body, &workplace.origins, panel, usize::MAX, &mut ahead, &mut later);
+                    stream.run(body, &workplace.origins, panel, usize::MAX);
                 });
             } else {
                 block.for_each_panel(block.start, |panel| body.run(&workplace.origins, panel));
@@ -190,8 +193,8 @@ impl BlockedJob<'_> {
         let weights = core::array::from_fn(|k| match self.memories[k].size {
             0 => 0,
             _ if self.is_staged(k) => 1,
-            _ if self.streams && self.memories[0].size <= bytes => 2,
-            _ if self.streams => 8,
+            _ if self.stream.is_some() && self.memories[0].size <= bytes => 2,
+            _ if self.stream.is_some() => 8,
             _ => 4,
         });
         Growth { weights, most, enough: most / 2, long_run: LONG_RUN }.grow(loops, &mut extents);

@@ -6,11 +6,12 @@
 //! | Strategy | When |
 //! |---|---|
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
+//! | [`streamed_tiles`] | sources are transposed matrices with long rows, and the job has much [`traffic`] |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
 //!
-//! For the jobs with most [`traffic`], [`stream`] writes the result while [`ahead`] is prefetched. None of this is
+//! For the jobs with most traffic, [`stream`] writes the result while [`ahead`] is prefetched. None of this is
 //! generic, so each closure costs only its innermost loops.
 
 mod ahead;
@@ -23,7 +24,9 @@ mod pieces;
 mod rows;
 mod slices;
 mod stage;
+mod stages;
 mod stream;
+mod streamed_tiles;
 mod tiling;
 mod traffic;
 
@@ -32,7 +35,8 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
 use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
 use batch::{Batch, Body, OPERANDS, SHORT_ROW, padded};
-use matrices::MatrixJob;
+use matrices::{MatrixJob, Split};
+use rows::RowPlan;
 use traffic::Traffic;
 
 /// Planning and staging cost as much as a closure's strided loop over this many times the
@@ -117,31 +121,23 @@ unsafe fn plan(
         return in_place(&nest, body);
     }
 
-    let Traffic { bytes, is_crossed, streams } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
-    let rows = rows::choose(&mut nest, memories, access, streams);
+    let traffic @ Traffic { bytes, is_crossed, stream, .. } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
+    let rows = rows::choose(&mut nest, memories, access, stream.is_some());
     let row = nest.loops[0].extent;
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
-    // Small tiles are not streamed. They still win if they gather a few long runs into a small destination.
-    let gathers = row < SHORT_ROW && footprint(&nest.loops, 0) * body.sizes[0] <= bytes / 3;
-    if let Some(rows) = rows
-        && (rows.staged[0] || !streams || gathers)
-        && memories.iter().all(|memory| memory.swizzle.is_none())
-        // SAFETY: the nest is a share of the caller's operands.
-        && unsafe { matrices::try_nest(body, &memories.map(|memory| memory.origin), access, &nest, rows) }
-    {
+    // SAFETY: the nest is a share of the caller's operands, and `Traffic` has checked the first one.
+    if rows.is_some_and(|rows| unsafe { try_matrices(body, memories, access, &nest, rows, &traffic) }) {
         return;
     }
     match rows {
         Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => {
-            if (bytes < machine.far_bytes && !streams) || machine.favours_one_run || body.sizes[0] == 0 {
+            if (bytes < machine.far_bytes && stream.is_none()) || machine.favours_one_run || body.sizes[0] == 0 {
                 return in_place(&nest, body);
             }
             // SAFETY: nothing is staged, so nothing is swizzled, and the first operand's rows have no gaps.
-            // `streams` has checked its access and size.
-            unsafe {
-                direct::run(body, &nest, &memories.map(|memory| memory.origin), streams.then_some(machine.backend))
-            }
+            // `Traffic` has checked its access and size.
+            unsafe { direct::run(body, &nest, &memories.map(|memory| memory.origin), stream) }
         }
         Some(rows) if row >= broadcast::SHORTEST_ROW && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k)) => {
             // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.
@@ -152,8 +148,42 @@ unsafe fn plan(
         }
         _ => {
             // SAFETY: the nest is a share of the caller's operands and has a loop, and `choose`
-            // stages each swizzled one. `streams` has checked the first operand's access and size.
-            unsafe { blocked::BlockedJob { nest: &mut nest, memories, access, rows, streams, machine }.run(body) }
+            // stages each swizzled one. `Traffic` has checked the first operand's access and size.
+            unsafe { blocked::BlockedJob { nest: &mut nest, memories, access, rows, stream, machine }.run(body) }
+        }
+    }
+}
+
+/// Runs the job in small tiles. Returns false, with nothing done, if none suit it.
+///
+/// # Safety
+///
+/// That of [`apply`], for the nest, for which `rows` and `traffic` were found.
+#[inline(never)] // Keeps the second list of loops out of the frames of other jobs.
+unsafe fn try_matrices(
+    body: &mut Body,
+    memories: &[Memory; OPERANDS],
+    access: &[Access; OPERANDS],
+    nest: &Nest<OPERANDS>,
+    rows: RowPlan,
+    traffic: &Traffic,
+) -> bool {
+    if memories.iter().any(|memory| memory.swizzle.is_some()) {
+        return false;
+    }
+    let Some(split) = Split::of(nest, rows, body.sizes) else { return false };
+    let origins = memories.map(|memory| memory.origin);
+    let job = split.job(&origins, access);
+    // Cached tiles win at any size if they gather a few long runs into a small destination.
+    let gathers = nest.loops[0].extent < SHORT_ROW && footprint(&nest.loops, 0) * body.sizes[0] <= traffic.bytes / 3;
+    let stream = traffic.stream.or(traffic.stream_if_colliding.filter(|_| job.needs_long_runs(body.sizes)));
+    // SAFETY: the job has the nest's loops. A first operand that is not staged has no gaps in its rows.
+    unsafe {
+        match stream.filter(|_| !rows.staged[0] && !gathers) {
+            Some(kernel) => streamed_tiles::try_run(&job, body, kernel),
+            None if split.is_transposed => job.try_run(body),
+            // A single tile would leave short rows apart, where a block joins them.
+            None => job.try_small_tiles(body),
         }
     }
 }

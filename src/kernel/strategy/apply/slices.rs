@@ -4,8 +4,8 @@ use super::batch::{Batch, OPERANDS};
 use crate::kernel::simd::cache::LINE;
 use crate::walk::Panel;
 
-/// Calls `visit` with slices of up to `height` rows, of up to `width` elements. Neither is 0, nor is the first size.
-/// A `width` that cuts the rows fills a line of the first operand or more, and the cuts fall between such lines
+/// Calls `visit` with slices of up to `height` rows, of up to `width` elements, and the number of the first row in each.
+/// Neither bound is 0, nor is the first size. A `width` that cuts the rows fills a line of the first operand or more, and the cuts fall between such lines
 /// where the element size allows.
 ///
 /// The slices share one batch, and only its starts and extents are set for each.
@@ -15,7 +15,7 @@ pub fn for_each_slice(
     &Panel { start, row, rows }: &Panel<OPERANDS>,
     sizes: [usize; OPERANDS],
     [width, height]: [usize; 2],
-    mut visit: impl FnMut(&mut Batch),
+    mut visit: impl FnMut(usize, &mut Batch),
 ) {
     let mut slice = Batch::new(*origins, row, rows, sizes);
     for first_row in (0..rows.extent).step_by(height) {
@@ -27,7 +27,7 @@ pub fn for_each_slice(
             let along = row.advance([0; OPERANDS], done);
             slice.start = core::array::from_fn(|k| corner[k].wrapping_offset(along[k]));
             (slice.row.extent, slice.rows.extent) = (cut.min(row.extent) - done, height.min(rows.extent - first_row));
-            visit(&mut slice);
+            visit(first_row, &mut slice);
             (done, cut) = (cut, cut + width);
         }
     }

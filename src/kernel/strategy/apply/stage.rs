@@ -23,11 +23,13 @@ pub struct Stage {
     pub start: *mut u8,
     /// Bytes from one row to the next. It is 0 if both of the operand's strides are, and one row serves for all.
     pub pitch: isize,
-    size: usize,
+    pub size: usize,
     /// The operand's own strides in bytes, along a row and from row to row.
     strides: [isize; 2],
     largest: Sides,
     kernels: Kernels,
+    /// Whether a copy to the stage prefetches the tile below.
+    pub prefetches: bool,
 }
 
 /// What transposes into the stage, and back.
@@ -52,7 +54,15 @@ impl Stage {
             row_bytes if rows_adjoin => row_bytes,
             row_bytes => row_bytes.next_multiple_of(ROW_ALIGNMENT),
         };
-        Self { start: core::ptr::null_mut(), pitch: pitch as isize, size, strides, largest, kernels: Kernels::None }
+        Self {
+            start: core::ptr::null_mut(),
+            pitch: pitch as isize,
+            size,
+            strides,
+            largest,
+            kernels: Kernels::None,
+            prefetches: false,
+        }
     }
 
     /// The bytes of its rows, in whole cache lines.
@@ -153,8 +163,19 @@ impl Stage {
             let own = if back { Side::Dst } else { Side::Src };
             let (sweep, sweep_length) = if height * size < LINE { (own.other(), width) } else { (own, height) };
             let (src_step, dst_step) = (unit, unit);
-            let tile =
-                Tile { at, size, src_rows, dst_rows, src_pitch, dst_pitch, src_step, dst_step, sweep, sweep_length };
+            let tile = Tile {
+                at,
+                size,
+                src_rows,
+                dst_rows,
+                src_pitch,
+                dst_pitch,
+                src_step,
+                dst_step,
+                sweep,
+                sweep_length,
+                prefetches: self.prefetches && !back,
+            };
             // SAFETY: the caller permits this direction, and the kernel was chosen for it and for the smallest sides.
             return unsafe { kernels[usize::from(back)](&tile) };
         }

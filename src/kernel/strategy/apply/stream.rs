@@ -1,64 +1,77 @@
-//! Writing a closure's results past the caches, which saves reading each line of the destination
-//! before it is overwritten. They go into a small buffer first, a slice at a time.
+//! Writing a closure's results past the caches. They go into a small buffer first, a slice at a time.
 
 use super::batch::{Body, OPERANDS};
 use super::slices::for_each_slice;
 use crate::kernel::buffer::buffer;
-use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::Pointers;
-use crate::kernel::simd::rows::{Lookahead, Rows};
+use crate::kernel::simd::lookahead::Lookahead;
+use crate::kernel::simd::rows::Rows;
+use crate::kernel::simd::streaming::Streamer;
 use crate::walk::Panel;
 
 const SLICE_BYTES: usize = 4 << 10;
 
-/// Shorter rows are not worth streaming, since the lines at their ends cannot be streamed.
+/// Shorter rows are not worth streaming, unless the next piece of each follows soon.
 pub const STREAMED_ROW_BYTES: usize = 256;
 
-const MOST_ROWS: usize = SLICE_BYTES / STREAMED_ROW_BYTES;
+/// The most rows in a slice, and so the fewest slots that a streamer needs.
+pub const SLICE_ROWS: usize = SLICE_BYTES / STREAMED_ROW_BYTES;
 
-/// Permission to stream the first operand. Dropping it fences, also when the closure panics.
-pub struct Stream(pub &'static dyn Backend);
-
-impl Drop for Stream {
-    fn drop(&mut self) {
-        self.0.end_streaming();
-    }
+/// The streaming of one block of the first operand.
+pub struct Stream<'a, 'b, 'c> {
+    streamer: &'a mut Streamer<'b>,
+    first_slot: usize,
+    /// What is prefetched meanwhile: this, and then each of the later ones.
+    ahead: Lookahead<'c>,
+    later: &'a mut dyn Iterator<Item = Lookahead<'c>>,
 }
 
-impl Stream {
-    /// Runs `body` on the panel, on up to `width` elements of a row at a time. Meanwhile it prefetches
-    /// `ahead`, and then each of `later`.
+impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
+    /// A panel's rows go through the streamer's slots from `first_slot` on.
+    pub fn new(
+        streamer: &'a mut Streamer<'b>,
+        first_slot: usize,
+        ahead: &'a mut dyn Iterator<Item = Lookahead<'c>>,
+    ) -> Self {
+        Self { streamer, first_slot, ahead: Lookahead::NONE, later: ahead }
+    }
+
+    /// Runs `body` on the panel, on up to `width` elements of a row at a time.
     ///
     /// # Safety
     ///
-    /// The first operand has no gaps in its rows, may be written, and has elements of 1 to 64
-    /// bytes, each of which `body` overwrites without reading it. `width` of them fill a line or more.
-    pub unsafe fn run<'a>(
-        &self,
+    /// The first operand has no gaps in its rows, and has elements of 1 to 64 bytes, each of which `body` overwrites
+    /// without reading it. `width` of them fill a line or more. They may be written until the streamer is dropped, and
+    /// nothing else uses them until then.
+    pub unsafe fn run(
+        &mut self,
         body: &mut Body,
         origins: &[*mut u8; OPERANDS],
         panel: &Panel<OPERANDS>,
         width: usize,
-        ahead: &mut Lookahead<'a>,
-        later: &mut dyn Iterator<Item = Lookahead<'a>>,
     ) {
-        buffer!(buffer: SLICE_BYTES);
-        let (sizes @ [size, ..], pitch) = (body.sizes, panel.rows.strides[0]);
-        let room = SLICE_BYTES / size.next_power_of_two();
-        let width = width.min(room).min(panel.row.extent);
-        let dst_rows: [isize; MOST_ROWS] = core::array::from_fn(|index| pitch.wrapping_mul(index as isize));
-        for_each_slice(origins, panel, sizes, [width, MOST_ROWS.min(room / width)], |slice| {
-            let (dst, bytes, count) = (slice.start[0], slice.row.extent * size, slice.rows.extent);
-            (slice.start[0], slice.rows.strides[0]) = (buffer, bytes as isize);
+        buffer!(room: SLICE_BYTES + SLICE_ROWS * LINE);
+        let (sizes @ [size, ..], pitch, buffer) = (body.sizes, panel.rows.strides[0], room.wrapping_add(LINE));
+        let elements = SLICE_BYTES / size.next_power_of_two();
+        let width = width.min(elements).min(panel.row.extent);
+        let dst_rows: [isize; SLICE_ROWS] = core::array::from_fn(|index| pitch.wrapping_mul(index as isize));
+        for_each_slice(origins, panel, sizes, [width, SLICE_ROWS.min(elements / width)], |first_row, slice| {
+            let (at, bytes) = (Pointers { dst: slice.start[0], src: buffer }, slice.row.extent * size);
+            // Rows that adjoin in the destination adjoin in the buffer too, and go out as one.
+            let (count, written, spare, slot) = match slice.rows.extent {
+                count if pitch == bytes as isize => (1, count * bytes, 0, 0),
+                count => (count, bytes, LINE, self.first_slot + first_row),
+            };
+            (slice.start[0], slice.rows.strides[0]) = (buffer, (bytes + spare) as isize);
             (body.visit)(slice);
 
-            if ahead.is_done() {
-                *ahead = later.next().unwrap_or(Lookahead::NONE);
+            if self.ahead.is_done() {
+                self.ahead = self.later.next().unwrap_or(Lookahead::NONE);
             }
-            let (count, bytes) = if pitch == bytes as isize { (1, count * bytes) } else { (count, bytes) };
-            let rows = Rows { at: Pointers { dst, src: buffer }, dst_rows: &dst_rows[..count], pitch: bytes, bytes };
-            // SAFETY: `body` has filled these rows of the buffer, and dropping `self` will fence.
-            unsafe { self.0.write_rows(&rows, Some(ahead)) };
+            let rows = Rows { at, dst_rows: &dst_rows[..count], pitch: bytes + spare, bytes: written };
+            // SAFETY: `body` has filled these rows of the buffer, each of which has a spare line before it.
+            unsafe { self.streamer.write(&rows, slot, &mut self.ahead) };
         });
     }
 }

@@ -27,12 +27,19 @@ const FEW_PIECES: usize = 3;
 /// then used again while the processor still knows their addresses.
 const STRIP_STEPS: usize = 1536;
 
+/// A run of this many bytes is streamed about as fast as a longer one.
+const STREAMED_RUN: usize = 512;
+/// The most rows that a streamed tile usually has.
+pub const STREAMED_HEIGHT: usize = 64;
+
 /// How a matrix is cut into tiles.
 pub struct Tiling {
     /// The tiles' widths, and their heights.
     pub pieces: [Pieces; 2],
     /// Whether one tile follows another along a row, rather than down a column.
     follows_rows: bool,
+    /// For about how many steps they do.
+    strip: usize,
     pub kind: Kind,
 }
 
@@ -75,39 +82,22 @@ impl Kind {
 
 impl Tiling {
     pub fn whole(panel: &Panel<OPERANDS>) -> Self {
-        Self { pieces: [panel.row.extent, panel.rows.extent].map(Pieces::one), follows_rows: true, kind: Kind::Whole }
+        Self {
+            pieces: [panel.row.extent, panel.rows.extent].map(Pieces::one),
+            follows_rows: true,
+            strip: STRIP_STEPS,
+            kind: Kind::Whole,
+        }
     }
 
-    /// Small tiles, if each operand with gaps in its rows is stored transposed or repeats one value along them.
-    /// `None` also if none is transposed, or the matrix is narrow or scattered.
+    /// Small tiles, if the matrix has a [`Crossing`].
     pub fn broad(
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
     ) -> Option<Self> {
-        // Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
-        let (mut transposed, mut in_place, mut narrowest) = (0, 0, LARGEST_STAGED);
-        for (k, size) in sizes.into_iter().enumerate().filter(|&(k, _)| row.strides[k] != 0) {
-            match [row.strides[k], rows.strides[k]] {
-                [along, down] if along == size as isize => in_place += if down == 0 { 0 } else { size },
-                [_, down] if down == size as isize => {
-                    (transposed, narrowest) = (transposed + size, narrowest.min(size))
-                }
-                _ => return None,
-            }
-        }
+        let Crossing { transposed, in_place, narrowest, widest } = Crossing::of([row, rows], sizes)?;
         let stages_dst = row.strides[0] != sizes[0] as isize;
-        let widest = sizes.into_iter().max()?;
-        let is_narrow =
-            row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
-        if transposed == 0
-            || is_narrow
-            || is_scattered([row, rows], sizes, 2 * LINE)
-            || is_scattered([rows, row], sizes, LINE)
-        {
-            return None;
-        }
-
         // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
         // Rows of the destination that all share a cache set win a tie, and a tile then has few of them.
         let shares_a_set = !stages_dst && share_a_set(rows.strides[0]);
@@ -123,7 +113,7 @@ impl Tiling {
             (false, true) => LINE / narrowest,
             (false, false) => 2 * LINE / widest,
         };
-        let (span, least) = (span.max(STREAMS), (SHORTEST_COLUMN_BYTES / narrowest).max(SHORTEST_ROW));
+        let (span, least) = (span.max(STREAMS), least_side(narrowest));
         // Elements of 4 bytes gain from twice the span, where that leaves no line of the destination half written.
         let is_doubled = narrowest == 4 && span_shift.is_some() && (stages_dst || !follows_rows);
         let span = if spanned.extent <= FEW_PIECES * span && !(shares_a_set && follows_rows) {
@@ -138,7 +128,37 @@ impl Tiling {
         let length =
             (bytes / (transposed * span.usual)).next_power_of_two().max(if follows_rows { STREAMS } else { least });
         let length = Pieces::new(followed.extent, length, least, followed_shift);
-        Some(Self { pieces: swapped_unless(follows_rows, [length, span]), follows_rows, kind: Kind::Broad })
+        Some(Self {
+            pieces: swapped_unless(follows_rows, [length, span]),
+            follows_rows,
+            strip: STRIP_STEPS,
+            kind: Kind::Broad,
+        })
+    }
+
+    /// Tiles for a streamed destination, if the matrix has a [`Crossing`] and long runs on both sides. They follow one
+    /// another down a column, for `strip` rows.
+    pub fn streamed(
+        &Panel { start, row, rows }: &Panel<OPERANDS>,
+        origins: &[*mut u8; OPERANDS],
+        sizes: [usize; OPERANDS],
+        strip: usize,
+    ) -> Option<Self> {
+        let Crossing { transposed, narrowest, .. } = Crossing::of([row, rows], sizes)?;
+        if row.extent * sizes[0] < 2 * STREAMED_RUN || is_scattered([rows, row], sizes, STREAMED_RUN) {
+            return None;
+        }
+        // A tile writes a run of each row, unless it would then be too low to read much of each source's lines.
+        let (elements, least) = ((2 * TILE_BYTES / transposed).next_power_of_two(), least_side(narrowest));
+        let lowest = (LINE / narrowest).max(2 * SHORTEST_ROW);
+        let width = (STREAMED_RUN / sizes[0]).next_power_of_two().min(elements / lowest).max(least);
+        let height = (elements / width).clamp(least, STREAMED_HEIGHT);
+        let height = if rows.extent <= 2 * height { rows.extent } else { height };
+
+        let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));
+        let [across, down] = [[row, rows], [rows, row]].map(|loops| shift_in_line(loops, sizes, corners));
+        let pieces = [Pieces::new(row.extent, width, least, across), Pieces::new(rows.extent, height, least, down)];
+        Some(Self { pieces, follows_rows: false, strip, kind: Kind::Broad })
     }
 
     /// Small tiles that span all of a short side, if there is one and the other is long.
@@ -165,14 +185,14 @@ impl Tiling {
         let aligns = |&steps: &usize| origins[0].wrapping_offset(before(steps)).addr().is_multiple_of(LINE);
         let shift = if long.extent > usual { (0..LINE).find(aligns) } else { None };
         let pieces = [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)];
-        Some(Self { pieces: swapped_unless(follows_rows, pieces), follows_rows, kind })
+        Some(Self { pieces: swapped_unless(follows_rows, pieces), follows_rows, strip: STRIP_STEPS, kind })
     }
 
     /// Calls `visit` with each tile's first column and row, and its sides.
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut([usize; 2], Sides)) {
         let [followed, span] = swapped_unless(self.follows_rows, self.pieces);
-        let (mut rest, strip) = (followed.iter(), STRIP_STEPS.div_ceil(followed.usual));
+        let (mut rest, strip) = (followed.iter(), self.strip.div_ceil(followed.usual));
         loop {
             for (across, breadth) in span.iter() {
                 for (along, length) in rest.clone().take(strip) {
@@ -185,6 +205,50 @@ impl Tiling {
             }
         }
     }
+}
+
+/// The element sizes of a matrix that has transposed operands.
+struct Crossing {
+    /// Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
+    transposed: usize,
+    in_place: usize,
+    /// The smallest size among the transposed operands, and the largest among all.
+    narrowest: usize,
+    widest: usize,
+}
+
+impl Crossing {
+    /// `None` unless each operand with gaps in its rows is stored transposed or repeats one value along them. `None`
+    /// also if none is transposed, or the matrix is narrow or scattered.
+    #[inline]
+    fn of([row, rows]: [Loop<OPERANDS>; 2], sizes: [usize; OPERANDS]) -> Option<Self> {
+        let (mut transposed, mut in_place, mut narrowest) = (0, 0, LARGEST_STAGED);
+        for (k, size) in sizes.into_iter().enumerate().filter(|&(k, _)| row.strides[k] != 0) {
+            match [row.strides[k], rows.strides[k]] {
+                [along, down] if along == size as isize => in_place += if down == 0 { 0 } else { size },
+                [_, down] if down == size as isize => {
+                    (transposed, narrowest) = (transposed + size, narrowest.min(size))
+                }
+                _ => return None,
+            }
+        }
+        let widest = sizes.into_iter().max()?;
+        let is_narrow =
+            row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
+        if transposed == 0
+            || is_narrow
+            || is_scattered([row, rows], sizes, 2 * LINE)
+            || is_scattered([rows, row], sizes, LINE)
+        {
+            return None;
+        }
+        Some(Self { transposed, in_place, narrowest, widest })
+    }
+}
+
+/// The shortest side of a broad tile, whose transposed operands have elements of this size or more.
+fn least_side(narrowest: usize) -> usize {
+    (SHORTEST_COLUMN_BYTES / narrowest).max(SHORTEST_ROW)
 }
 
 /// The operands that have no gaps along this loop.

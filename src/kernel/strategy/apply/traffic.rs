@@ -2,15 +2,19 @@
 
 use super::batch::OPERANDS;
 use crate::kernel::machine::Machine;
+use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::{Access, Loop, footprint};
 
+#[derive(Clone, Copy)]
 pub struct Traffic {
     /// Bytes in all the operands, counting a broadcast once.
     pub bytes: usize,
     /// Whether some operand runs across the first one, as a transposed source does.
     pub is_crossed: bool,
-    /// Whether to stream the first operand. That one is then only written, and has elements of 1 to 64 bytes.
-    pub streams: bool,
+    /// What to stream the first operand with, if that pays. It is then only written, and has elements of 1 to 64 bytes.
+    pub stream: Option<StreamKernel>,
+    /// The same for matrices whose rows collide on both sides, which the caches serve worse.
+    pub stream_if_colliding: Option<StreamKernel>,
 }
 
 impl Traffic {
@@ -35,7 +39,9 @@ impl Traffic {
         } else {
             bytes / 4 >= machine.far_bytes
         };
-        let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]) && machine.backend.can_stream();
-        Self { bytes, is_crossed, streams: is_far && can_stream }
+        let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
+        let [stream, stream_if_colliding] = [is_far, bytes / 7 >= machine.far_transposed_bytes / 4]
+            .map(|pays| machine.backend.stream_kernel().filter(|_| can_stream && pays));
+        Self { bytes, is_crossed, stream, stream_if_colliding }
     }
 }

@@ -85,6 +85,7 @@ unsafe fn try_transpose(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool 
         dst_step: row.dst,
         sweep: Side::Src,
         sweep_length: FEW_ROWS,
+        prefetches: false,
     };
     // SAFETY: the tile has just the elements of `row` and `rows`, for which `kernel` was chosen.
     unsafe { (kernel.copy)(&tile) };

@@ -8,7 +8,8 @@ use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
 use crate::tensor::api::{HeapTensor, View, ViewMut};
 use crate::tensor::loops::zip;
-use std::{vec, vec::Vec};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::{boxed::Box, vec, vec::Vec};
 
 fn mix(a: impl Element, b: impl Element) -> u64 {
     a.number().wrapping_mul(3) ^ b.number()
@@ -205,6 +206,38 @@ fn maps_of_matrices_whose_cuts_move_onto_cache_lines() {
             check_large_matrix::<u32, u64>,
         ];
         checks[random.below(4)](random, sides, true);
+    });
+}
+
+#[test]
+fn maps_whose_rows_several_streamed_tiles_continue() {
+    for_each_case(1, |random| {
+        let mut sides = |len: usize, rows: usize| [len + random.below(130), rows + random.below(40)];
+        let [bytes, words, triples, large] = [sides(1024, 130), sides(256, 520), sides(342, 40), sides(16, 70)];
+        check_large_matrix::<u8, u8>(random, bytes, true);
+        check_large_matrix::<u32, u16>(random, words, true);
+        check_large_matrix::<[u8; 3], u64>(random, triples, true);
+        check_large_matrix::<[u64; 8], u32>(random, large, true);
+    });
+    for_each_case(10, |random| {
+        let extents = vec![vec![130 + random.below(60)], vec![130 + random.below(20)], vec![2]];
+        check_maps::<u64, u32, u64>(random, extents);
+    });
+}
+
+#[test]
+fn a_map_that_panics_leaves_only_whole_elements() {
+    let (len, rows) = (401, 100);
+    let src = HeapTensor::<u8, _>::new(Layout::new((len, rows), (rows, 1_usize)));
+    on_each_machine(|machine| {
+        let (mut out, mut calls) = (vec![[1_u8; 3]; len * rows], 0);
+        let mut dst = ViewMut::new(&mut out, col_major((len, rows))).unwrap();
+        let until_tired = |_| {
+            calls += 1;
+            if calls == 20_000 { resume_unwind(Box::new(())) } else { [2; 3] }
+        };
+        assert!(catch_unwind(AssertUnwindSafe(|| dst.map_from(&src, until_tired))).is_err());
+        assert!(out.iter().all(|element| [[1; 3], [2; 3]].contains(element)), "{machine:?}");
     });
 }
 

@@ -111,6 +111,7 @@ impl Tables {
             dst_step: dst.step,
             sweep: grid.sweep,
             sweep_length: grid.sweep_length,
+            prefetches: false,
         }
     }
 }

@@ -5,8 +5,8 @@
 use super::collisions::{has_colliding_loop, long_sweep, rows_collide, short_sweep, suit_short_sweeps};
 use super::grid::{Grid, Tables, TileShape};
 use super::runs::Matrices;
-use super::staged;
 use super::window::MAX_ROWS;
+use super::{staged, streamed};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, share_a_set};
 use crate::kernel::simd::dim::{Dim, Side, walk};
@@ -23,8 +23,8 @@ struct Budget {
 /// A tile that goes straight to the destination. Its kernel works through it in shorter stretches.
 const DIRECT: Budget = Budget { bytes: 256 << 10, row_bytes: 512 };
 
-/// A staged tile fits a first-level cache. Shorter rows are not worth streaming, since the lines
-/// at their ends cannot be streamed.
+/// A staged tile, or a slice of a streamed one, fits a first-level cache. A destination with shorter rows is not worth
+/// streaming, since the lines at their ends cannot be streamed.
 const STAGED: Budget = Budget { bytes: 32 << 10, row_bytes: 512 };
 
 /// Elements larger than this fill their lines within a few stores, before a collision can evict them.
@@ -58,7 +58,7 @@ impl Route {
         let near = src.len * row_bytes <= machine.near_bytes;
         // Wide elements from a few rows into one run: the processor prefetches that as it does `memcpy`.
         let in_order = size > WIDE_ELEMENT && dst.len <= 8 && matrices.dst_rows_adjoin();
-        if can_stage && far && long_writes && !in_order && machine.backend.can_stream() {
+        if can_stage && far && long_writes && !in_order && machine.backend.stream_kernel().is_some() {
             Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
             Self::Whole
@@ -90,12 +90,18 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
             // SAFETY: the grid's tiles are parts of the copy, and large enough for the kernel.
             grid.for_each(&mut |tile, _| unsafe { (kernel.copy)(tile) });
         }
-        route @ (Route::Staged | Route::Streamed) => {
+        Route::Staged => {
             let mut shape = tile_shape(matrices, kernel, STAGED);
             shape.dst_rows = shape.dst_rows.min(staged::capacity(shape.src_rows * matrices.size));
             let grid = grid(matrices, kernel, shape);
-            // SAFETY: the copy is valid, either kernel fits it, and these routes are chosen only for gapless rows.
-            unsafe { staged::copy(&grid, machine.backend, route == Route::Streamed) };
+            // SAFETY: the copy is valid, either kernel fits it, and this route is chosen only for gapless rows.
+            unsafe { staged::copy(&grid, machine.backend) };
+        }
+        Route::Streamed => {
+            let (grid, slice_rows) = streamed_grid(matrices, kernel);
+            let stream = machine.backend.stream_kernel().expect("the route was chosen for it");
+            // SAFETY: the copy is valid, either kernel fits it, and this route is chosen only for gapless rows.
+            unsafe { streamed::copy(&grid, slice_rows, stream) };
         }
     }
 }
@@ -176,4 +182,20 @@ fn direct_grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> 
     } else {
         grid
     }
+}
+
+/// The grid for a streamed copy, and the destination rows in each slice of a tile.
+fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel) -> (Grid<'a>, usize) {
+    // A slice takes half the budget, and at least a line of each source row, for which single bytes need half as many
+    // rows. Rows that collide are slow to fetch in such short pieces, so their slices take all of it.
+    let (collides, is_bytes) = (has_colliding_loop(&matrices.dst), matrices.size == 1);
+    let row_bytes = STAGED.row_bytes >> u32::from(is_bytes && !collides);
+    let src_rows = tile_shape(matrices, kernel, Budget { row_bytes, ..STAGED }).src_rows;
+    let shape = TileShape { src_rows, dst_rows: matrices.src.len.min(streamed::TILE_ROWS) };
+    let fitting = STAGED.bytes / (src_rows * matrices.size);
+    let slice_rows = match fitting >> u32::from(!collides) {
+        _ if shape.dst_rows <= fitting => shape.dst_rows,
+        rows => (1 << rows.max(1).ilog2()).max(LINE / matrices.size),
+    };
+    (Grid { follow: Side::Dst, ..grid(matrices, kernel, shape) }, slice_rows)
 }

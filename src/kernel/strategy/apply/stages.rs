@@ -1,0 +1,111 @@
+//! All the operands of a tiled job that go through a buffer.
+
+use arrayvec::ArrayVec;
+
+use super::batch::OPERANDS;
+use super::pieces::Pieces;
+use super::rows::LARGEST_STAGED;
+use super::stage::{Sides, Stage};
+use super::tiling::{Kind, Tiling};
+use crate::kernel::machine::Machine;
+use crate::walk::{Access, Panel};
+
+/// Each operand's first element in a tile.
+pub type Corners = [*mut u8; OPERANDS];
+
+pub struct Stages<'a> {
+    /// Each stage, with its operand's number.
+    list: ArrayVec<(usize, Stage), OPERANDS>,
+    access: &'a [Access],
+    machine: Machine,
+    /// The tile that each operand's stage holds. A broadcast often has the same one again.
+    held: [Option<(*mut u8, Sides)>; OPERANDS],
+}
+
+impl<'a> Stages<'a> {
+    #[inline(always)]
+    pub fn new(access: &'a [Access]) -> Self {
+        Self { list: ArrayVec::new(), access, machine: Machine::detect().within_caches(), held: [None; OPERANDS] }
+    }
+
+    /// Adds a stage for each operand that needs one, and returns the bytes that they take. `None` if an operand
+    /// cannot be staged in such tiles.
+    #[inline(always)]
+    pub fn plan(&mut self, panel: &Panel<OPERANDS>, tiling: &Tiling, sizes: [usize; OPERANDS]) -> Option<usize> {
+        let (Panel { row, rows, .. }, kind, mut bytes) = (panel, tiling.kind, 0);
+        let (least, largest) = (tiling.pieces.map(|pieces| pieces.least), tiling.pieces.map(Pieces::longest));
+        for k in kind.staged(panel, sizes) {
+            let (strides, access) = ([row.strides[k], rows.strides[k]], self.access[k]);
+            let may_stage = access == Access::Read || (kind != Kind::Whole && access != Access::Pinned);
+            if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) {
+                return None;
+            }
+            self.list.push((k, Stage::new(sizes[k], strides, largest, tiling.pieces[0].is_one())));
+            let (_, stage) = self.list.last_mut()?;
+            let has_kernels = kind != Kind::Whole && stage.find_kernels(least, kind.long_side(), access, self.machine);
+            // Along a narrow matrix, only an operand whose tile stays the same can do without kernels.
+            if !has_kernels && kind.long_side().is_some_and(|long| strides[long] != 0) {
+                return None;
+            }
+            bytes += stage.bytes();
+        }
+        Some(bytes)
+    }
+
+    /// Makes each copy of a transposed tile prefetch the tile below.
+    pub fn prefetch(&mut self) {
+        self.list.iter_mut().for_each(|(_, stage)| stage.prefetches = true);
+    }
+
+    /// The panel's loops as the closure finds them, with the strides of the stages. Its offsets are 0.
+    #[inline(always)]
+    pub fn workplace(&self, &Panel { mut row, mut rows, .. }: &Panel<OPERANDS>) -> Panel<OPERANDS> {
+        for (k, stage) in &self.list {
+            (row.strides[*k], rows.strides[*k]) = (stage.size as isize, stage.pitch);
+        }
+        Panel { start: [0; OPERANDS], row, rows }
+    }
+
+    /// # Safety
+    ///
+    /// `room` is on a cache line, and the stages may use the planned bytes there.
+    #[inline(always)]
+    pub unsafe fn place(&mut self, mut room: *mut u8) {
+        for (_, stage) in &mut self.list {
+            // SAFETY: the stages take whole lines of the room in turn.
+            unsafe { stage.place(room) };
+            room = room.wrapping_add(stage.bytes());
+        }
+    }
+
+    /// Copies a tile of each staged operand that is read. Returns where the closure finds each operand's tile.
+    ///
+    /// # Safety
+    ///
+    /// The stages may still use their place, and this is a tile of the planned tiling, which may be used as `access` says.
+    #[inline(always)]
+    pub unsafe fn fill(&mut self, mut corners: Corners, sides: Sides) -> Corners {
+        for &(k, ref stage) in &self.list {
+            let tile = (corners[k], sides);
+            if self.access[k] != Access::Write && self.held[k].replace(tile) != Some(tile) {
+                // SAFETY: the tile may be read, and the stage was made for its tiling.
+                unsafe { stage.transfer(corners[k], sides, false, self.machine) };
+            }
+            corners[k] = stage.start;
+        }
+        corners
+    }
+
+    /// Copies back a tile of each staged operand that is written.
+    ///
+    /// # Safety
+    ///
+    /// That of [`fill`](Self::fill), and the closure has written each element of those stages' tiles.
+    #[inline(always)]
+    pub unsafe fn drain(&self, corners: &Corners, sides: Sides) {
+        for (k, stage) in self.list.iter().filter(|(k, _)| self.access[*k] != Access::Read) {
+            // SAFETY: the operand may be written, and the stage holds all of its tile.
+            unsafe { stage.transfer(corners[*k], sides, true, self.machine) };
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Copying tiles past the caches.
+//!
+//! Main memory is slow to read out of order, but takes streamed lines in almost any. So a tile has few source rows, and
+//! runs a long way along them. It is cut across into *slices*. Each is transposed into a buffer and streamed from there,
+//! while the next is prefetched. The next tile usually continues the destination's rows, so that their lines go out whole.
+
+use super::grid::Grid;
+use crate::kernel::buffer::buffer;
+use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::Pointers;
+use crate::kernel::simd::lookahead::{Lookahead, prefetch_edges};
+use crate::kernel::simd::rows::Rows;
+use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
+use crate::kernel::simd::tile::Tile;
+
+const BUFFER_BYTES: usize = 37 << 10;
+
+/// The most destination rows that a tile should have. Each has a slot in the streamer, on the stack.
+pub const TILE_ROWS: usize = 256;
+
+/// The most destination rows in a slice.
+const MOST_SLICE_ROWS: usize = 256;
+
+/// Copies in slices of about `slice_rows` destination rows.
+///
+/// # Safety
+///
+/// The copy is valid, its rows have no gaps, and the kernel was chosen for it.
+#[inline(never)] // Keeps the buffers out of the frames of small copies.
+pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
+    let (row_bytes, least) = (grid.shape.src_rows * grid.matrices.size, grid.kernel.dst_rows);
+    // Rows that adjoin in the destination adjoin in the buffer too, and go out together.
+    let joined = grid.matrices.dst_rows_adjoin() && grid.shape.src_rows == grid.matrices.dst.len;
+    let pitch = if joined { row_bytes } else { row_bytes.next_multiple_of(LINE) + LINE };
+    let capacity = ((BUFFER_BYTES - LINE) / pitch).min(MOST_SLICE_ROWS);
+    assert!(least <= capacity);
+    let height = if slice_rows <= capacity { slice_rows.max(least) } else { capacity - capacity % least };
+    buffer!(room: BUFFER_BYTES);
+    let buffer = room.wrapping_add(LINE);
+    let buffer_rows: [isize; MOST_SLICE_ROWS] = core::array::from_fn(|row| (row * pitch) as isize);
+    let mut tails = [Tail::NONE; TILE_ROWS];
+    let mut streamer = Streamer::new(stream, &mut tails);
+
+    let mut starts_rows = true;
+    grid.for_each(&mut |tile, next| {
+        let (count, bytes) = (tile.dst_rows.len(), tile.src_rows.len() * tile.size);
+        let corner = |tile: &Tile| tile.at.dst.wrapping_offset(tile.dst_rows[0]);
+        let ends_rows = next.is_none_or(|next| corner(next) != corner(tile).wrapping_add(bytes));
+        for done in (0..count).step_by(height) {
+            // A last slice that is too small for the kernel takes some rows again, but does not write them again.
+            let end = count.min(done + height);
+            let first = done.min(end - least);
+            let at = Pointers { dst: tile.at.dst, src: buffer.wrapping_add((done - first) * pitch) };
+            let rows = Rows { at, dst_rows: &tile.dst_rows[done..end], pitch, bytes };
+            for (edge, is_open) in [(0, starts_rows), (bytes, ends_rows)] {
+                if is_open && !joined {
+                    prefetch_edges(at.dst.wrapping_add(edge), rows.dst_rows);
+                }
+            }
+            let following = if end < count { Some((tile, end)) } else { next.map(|next| (next, 0)) };
+            let mut ahead =
+                following.map_or(Lookahead::NONE, |(tile, first)| source_of(tile, first, height, (end - done) * bytes));
+            let at = tile.at.offset(0, (first * tile.size) as isize);
+            let slice = Tile { at, dst_rows: &tile.dst_rows[first..end], ..*tile };
+            // SAFETY: the slice is a part of the grid's tile, is large enough for the kernel, and fits the buffer.
+            // Before each row there is a spare line, or else rows that are done with. The destination is only written,
+            // and where tiles overlap they write the same bytes.
+            unsafe {
+                (grid.kernel.copy)(&slice.redirected(buffer, &buffer_rows, pitch));
+                if joined {
+                    for_each_joined(&rows, |run| streamer.write(run, 0, &mut ahead));
+                } else {
+                    streamer.write(&rows, done, &mut ahead);
+                }
+            }
+        }
+        starts_rows = ends_rows;
+    });
+}
+
+/// The source of up to `height` destination rows from the `first` on, to arrive while so many bytes are `streamed`.
+fn source_of<'a>(tile: &Tile<'a>, first: usize, height: usize, streamed: usize) -> Lookahead<'a> {
+    let (base, bytes) =
+        (tile.at.src.wrapping_add(first * tile.size), height.min(tile.dst_rows.len() - first) * tile.size);
+    if tile.src_pitch == Some(bytes as isize) {
+        Lookahead::new(base, &[0], bytes * tile.src_rows.len(), false, streamed)
+    } else {
+        Lookahead::new(base, tile.src_rows, bytes, first != 0, streamed)
+    }
+}
+
+/// Calls `write` with each sequence of adjoining rows as a single row.
+fn for_each_joined(rows: &Rows, mut write: impl FnMut(&Rows)) {
+    let mut at = rows.at;
+    for joined in rows.dst_rows.chunk_by(|row, next| row + rows.bytes as isize == *next) {
+        let bytes = joined.len() * rows.bytes;
+        write(&Rows { at, dst_rows: &joined[..1], pitch: bytes, bytes });
+        at = at.offset(0, bytes as isize);
+    }
+}
