@@ -323,6 +323,7 @@ fn routes_follow_size_and_stride() {
         assert_eq!(route_of(Caches { second: 1 << 20, ..Caches::TYPICAL }, 4, 1400), Route::Streamed);
         assert_eq!(route(1400), Route::Direct);
         assert_eq!(route(4000), Route::Streamed);
+        assert_eq!(route_of(Caches::TYPICAL, 6, 1000), Route::Streamed);
         assert_eq!(route_for(Caches::TYPICAL, 4, [16_384, 96]), Route::Streamed);
         assert_eq!(route_for(Caches::TYPICAL, 4, [16_400, 96]), Route::Direct);
     }

@@ -54,7 +54,13 @@ impl Route {
         let can_stage = matrices.is_dense() && row_bytes >= 2 * LINE;
         let long_writes = row_bytes >= STAGED.row_bytes || matrices.dst_rows_adjoin();
         let far_bytes = machine.far_bytes_in_rows(src.len, src.row_stride());
-        let far = matrices.bytes() >= if size <= WIDE_ELEMENT { far_bytes } else { machine.far_bytes };
+        let far = matrices.bytes()
+            >= match size {
+                1..=4 | 8 | WIDE_ELEMENT => far_bytes,
+                // These move one by one. That hides most of what streaming costs, and none of a wait for main memory.
+                ..WIDE_ELEMENT => far_bytes / 2,
+                _ => machine.far_bytes,
+            };
         let near = src.len * row_bytes <= machine.near_bytes;
         // Wide elements from a few rows into one run: the processor prefetches that as it does `memcpy`.
         let in_order = size > WIDE_ELEMENT && dst.len <= 8 && matrices.dst_rows_adjoin();
