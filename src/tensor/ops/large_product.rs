@@ -32,7 +32,7 @@ pub const fn least_volume(is_static: bool) -> usize {
 /// # Safety
 ///
 /// The sizes agree, and none is 0. The elements of `c` are distinct, and none of a factor's.
-#[inline]
+#[inline(always)]
 pub unsafe fn try_accumulate<T>(c: ErasedMatrix<T>, a: ErasedMatrix<T>, b: ErasedMatrix<T>) -> bool {
     let is = |known: TypeId| typeid::of::<T>() == known;
     // SAFETY: each cast is to the type that `T` is. The caller promises sizes that agree and are not 0, and
@@ -52,36 +52,65 @@ pub unsafe fn try_accumulate<T>(c: ErasedMatrix<T>, a: ErasedMatrix<T>, b: Erase
 /// # Safety
 ///
 /// The sizes agree, and none is 0. The elements of `c` are distinct, and none of a factor's.
+#[inline(always)]
 unsafe fn accumulate<T: Copy + From<u8>>(
     kernel: Kernel<T>,
     c: ErasedMatrix<T>,
     a: ErasedMatrix<T>,
     b: ErasedMatrix<T>,
 ) {
-    let (m, n, k) = (flat::size(c.rows), flat::size(c.columns), flat::size(a.columns));
-    let [mut in_a, mut in_b, mut in_c] = [const { Vec::new() }; 3];
+    let sizes = [flat::size(c.rows), flat::size(c.columns), flat::size(a.columns)];
+    // SAFETY: these are the caller's matrices, and their sizes.
+    unsafe {
+        match (c.in_place(), a.in_place(), b.in_place()) {
+            (Some(c), Some(a), Some(b)) => accumulate_strided(kernel, sizes, [c, a, b]),
+            _ => accumulate_copies(kernel, sizes, [c, a, b]),
+        }
+    }
+}
+
+/// Takes a copy of each matrix that has no BLAS form.
+///
+/// # Safety
+///
+/// That of [`accumulate`], whose `m`, `n` and `k` are the `sizes`.
+#[inline(never)]
+unsafe fn accumulate_copies<T: Copy + From<u8>>(kernel: Kernel<T>, sizes: [usize; 3], [c, a, b]: [ErasedMatrix<T>; 3]) {
+    let [mut in_c, mut in_a, mut in_b] = [const { Vec::new() }; 3];
     // SAFETY: each pointer is to the caller's matrix, or to a copy of it that lives to the end of this function.
     unsafe {
-        let ((a, a_m, a_k), (b, b_n, b_k)) = (a.strided(&mut in_a), b.strided(&mut in_b));
-        let (product, c_m, c_n) = c.strided(&mut in_c);
-        claim_pages(product, [(m, c_m), (n, c_n)]);
-        kernel(m, k, n, T::from(1), a, a_m, a_k, b, b_k, b_n, T::from(1), product, c_m, c_n);
+        accumulate_strided(kernel, sizes, [c.strided(&mut in_c), a.strided(&mut in_a), b.strided(&mut in_b)]);
         if !in_c.is_empty() {
             c.transfer(in_c.as_mut_ptr(), true);
         }
     }
 }
 
-/// Writes to about one element in each page of a large matrix, and changes none. A page of a new tensor
+/// # Safety
+///
+/// That of [`accumulate`], for a product and two factors of these sizes.
+#[inline(always)]
+unsafe fn accumulate_strided<T: From<u8>>(
+    kernel: Kernel<T>,
+    [m, n, k]: [usize; 3],
+    [(c, c_m, c_n), (a, a_m, a_k), (b, b_n, b_k)]: [BlasMatrix<T>; 3],
+) {
+    // SAFETY: the caller vouches for all three, and `T` is a float, since there is a kernel for it.
+    unsafe {
+        if m * n * size_of::<T>() >= 32 * PAGE {
+            claim_pages(c, [(m, c_m), (n, c_n)]);
+        }
+        kernel(m, k, n, T::from(1), a, a_m, a_k, b, b_k, b_n, T::from(1), c, c_m, c_n);
+    }
+}
+
+/// Writes to about one element in each page of a matrix, and changes none. A page of a new tensor
 /// that is read first, as the product's are, costs the system two faults and not one.
 ///
 /// # Safety
 ///
 /// The matrix has these extents and strides, and its elements are floats that may be read and written.
 unsafe fn claim_pages<T>(origin: *mut T, mut modes: [(usize, isize); 2]) {
-    if modes[0].0 * modes[1].0 * size_of::<T>() < 32 * PAGE {
-        return;
-    }
     modes.sort_by_key(|(_, stride)| stride.unsigned_abs());
     let [inner, outer] = modes.map(|(extent, stride)| {
         let steps = PAGE / (stride.unsigned_abs() * size_of::<T>()).clamp(1, PAGE);
@@ -95,27 +124,37 @@ unsafe fn claim_pages<T>(origin: *mut T, mut modes: [(usize, isize); 2]) {
     }
 }
 
+#[inline(always)]
+fn single_stride(leaves: &[FlatLeaf]) -> Option<isize> {
+    match leaves {
+        [only] => Some(if only.extent > 1 { only.stride } else { 1 }),
+        _ => match flat::coalesce(flat::know_all(&mut PerLeaf::from_slice(leaves)), Merge::All, false) {
+            [] => Some(1),
+            [only] => Some(only.stride),
+            _ => None,
+        },
+    }
+}
+
 impl<'a, T> ErasedMatrix<'a, T> {
     fn cast<U>(self) -> ErasedMatrix<'a, U> {
         ErasedMatrix { origin: self.origin.cast(), rows: self.rows, columns: self.columns }
     }
 
-    /// The matrix in place, if each mode coalesces to one stride, and else a column-major copy in `spare`.
+    /// The matrix where it is, if each mode coalesces to one stride.
+    #[inline(always)]
+    fn in_place(&self) -> Option<BlasMatrix<T>> {
+        Some((self.origin, single_stride(self.rows)?, single_stride(self.columns)?))
+    }
+
+    /// The matrix in place, or else a column-major copy in `spare`.
     ///
     /// # Safety
     ///
     /// `T` is `Copy`, and `spare` is empty.
     unsafe fn strided(&self, spare: &mut Vec<T>) -> BlasMatrix<T> {
-        let stride = |leaves: &[FlatLeaf]| match leaves {
-            [only] if only.extent > 1 => Some(only.stride),
-            _ => match flat::coalesce(flat::know_all(&mut PerLeaf::from_slice(leaves)), Merge::All, false) {
-                [] => Some(1),
-                [only] => Some(only.stride),
-                _ => None,
-            },
-        };
-        if let (Some(rows), Some(columns)) = (stride(self.rows), stride(self.columns)) {
-            return (self.origin, rows, columns);
+        if let Some(matrix) = self.in_place() {
+            return matrix;
         }
         let (rows, columns) = (flat::size(self.rows), flat::size(self.columns));
         spare.reserve_exact(rows * columns);
