@@ -16,30 +16,34 @@ pub const SCALE: [f32; 3] = [1.0 / 58.4, 1.0 / 57.1, 1.0 / 57.4];
 
 pub type Matrix = HeapTensor<f32, Rows<2>>;
 
-/// The projections to queries, keys and values, and that of the result. Each has a row for each output.
+/// The projections to queries, keys and values, and that of the result. Each has a row for each input.
 pub type Weights = [Matrix; 4];
 
 /// A token for each patch of `photo`, whose sides are multiples of `PATCH`.
-pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]: &Weights) -> Result<Matrix, Error> {
+pub fn attend(photo: View<u8, Rows<3>>, weights: &Weights) -> Result<Matrix, Error> {
     let [mean, scale] = [&MEAN, &SCALE].map(|each| View::from_array(each, layout!(3:1)).broadcast_to(photo.shape()));
     let (down, across, _) = photo.shape();
     let count = (down / PATCH) * (across / PATCH);
-    let [mut tokens, mut queries, mut keys, mut values] = [(); 4].map(|()| Matrix::new(row_major((count, WIDTH))));
+    // A product is fastest if its factors have no gaps along the modes that it keeps. That decides each matrix's order.
+    let [to_query, to_key, to_value, to_result] = weights.each_ref().map(|each| rearrange!(each.view(), i o -> o i));
+    let [mut tokens, mut queries, mut keys] = [(); 3].map(|()| Matrix::new(row_major((WIDTH, count))));
+    let mut values = Matrix::new(row_major((count, WIDTH)));
 
     // Seen as a picture, the tokens are cut into patches as they are written.
-    rearrange!(tokens.view_mut(), (y x) (p q c) -> (y p) (x q) c, x = across / PATCH, p = {PATCH}, q = {PATCH})
+    rearrange!(tokens.view_mut(), (p q c) (y x) -> (y p) (x q) c, x = across / PATCH, p = {PATCH}, q = {PATCH})
         .try_map_from((photo, mean, scale), |(level, mean, scale)| (f32::from(level) - mean) * scale)?;
-    queries.gemm(&tokens, to_query);
-    keys.gemm(&tokens, to_key);
-    values.gemm(&tokens, to_value);
+    let patches = rearrange!(tokens.view(), i t -> t i);
+    queries.gemm(to_query, patches);
+    keys.gemm(to_key, patches);
+    values.gemm(patches, to_value);
 
     // A matrix that is done with is used again, since fresh memory is slow to touch.
     let mut mixed = tokens;
     mixed.clear();
-    let query_heads = rearrange!(queries, t (h d) -> h t d, h = {HEADS});
-    let key_heads = rearrange!(keys, s (h d) -> h s d, h = {HEADS});
+    let query_heads = rearrange!(queries, (h d) t -> h t d, h = {HEADS});
+    let key_heads = rearrange!(keys, (h d) s -> h s d, h = {HEADS});
     let value_heads = rearrange!(values, s (h d) -> h d s, h = {HEADS});
-    let mut outputs = rearrange!(mixed.view_mut(), t (h d) -> h d t, h = {HEADS});
+    let mut outputs = rearrange!(mixed.view_mut(), (h d) t -> h d t, h = {HEADS});
     let inputs = query_heads.along(shape!(0)).zip(key_heads.along(shape!(0))).zip(value_heads.along(shape!(0)));
     let mut scores = Matrix::new(row_major((count, count)));
     for (mut output, ((queries, keys), values)) in outputs.along_mut(shape!(0)).zip(inputs) {
@@ -52,7 +56,7 @@ pub fn attend(photo: View<u8, Rows<3>>, [to_query, to_key, to_value, to_result]:
     }
     let mut result = values;
     result.clear();
-    result.gemm(&mixed, to_result);
+    result.gemm(rearrange!(mixed.view(), i t -> t i), to_result);
     Ok(result)
 }
 
