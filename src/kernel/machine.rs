@@ -77,6 +77,11 @@ impl Machine {
         self.far_transposed_bytes >> u32::from(crowd_second_level(rows, pitch))
     }
 
+    /// A job that reads and writes this many bytes in all often finds some of them gone from the last-level cache.
+    pub fn contended_bytes(&self) -> usize {
+        (self.far_transposed_bytes / 4).saturating_mul(7)
+    }
+
     /// The machine as one of `threads` sees it, when they share a job and the last-level cache.
     pub fn shared_by(self, threads: usize) -> Self {
         let far_bytes = self.far_bytes / threads;

@@ -9,7 +9,9 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use crate::kernel::arch::{in_wide, try_in_widest};
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::keep_lanes;
+use crate::kernel::simd::prefetch::prefetch_near;
 use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
@@ -18,7 +20,16 @@ pub struct Closures<Source, Total, Map, Combine> {
     pub identity: Total,
     pub map: Map,
     pub combine: Combine,
-    pub source: PhantomData<fn(Source)>,
+    /// See [`Reducer::set_lead`].
+    pub(super) lead: isize,
+    source: PhantomData<fn(Source)>,
+}
+
+impl<Source, Total, Map, Combine> Closures<Source, Total, Map, Combine> {
+    #[inline(always)]
+    pub fn new(identity: Total, map: Map, combine: Combine) -> Self {
+        Self { identity, map, combine, lead: 0, source: PhantomData }
+    }
 }
 
 impl<Source: Copy, Total: Copy, Map, Combine> Reducer for Closures<Source, Total, Map, Combine>
@@ -26,6 +37,10 @@ where
     Map: FnMut(Source) -> Total,
     Combine: FnMut(Total, Total) -> Total,
 {
+    fn set_lead(&mut self, lead: isize) {
+        self.lead = lead;
+    }
+
     unsafe fn clear(&mut self, totals: *mut u8, len: usize) {
         // SAFETY: there is room for `len` totals.
         let totals = unsafe { slice::from_raw_parts_mut(totals.cast::<MaybeUninit<Total>>(), len) };
@@ -134,6 +149,9 @@ where
 
 /// The totals of shorter rows are held in registers, a few at a time.
 const LONG_ROW: usize = 128;
+
+/// A long row that is prefetched goes in pieces of this many lines.
+const PREFETCHED_LINES: usize = 4;
 
 /// A shorter row does not repay adding up the lanes of the widest registers.
 const WIDEST_ROW: usize = 384;
@@ -254,8 +272,15 @@ where
         // SAFETY: it is called only for steps of `rows`.
         let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * rows.strides[0]), len) };
         // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
-        for step in 0..quarter {
-            self.add_together::<4>(totals, array::from_fn(|k| row_at(step + k * quarter)));
+        let fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter)));
+        if self.lead == 0 {
+            for rows in fours {
+                self.add_together::<4>(totals, rows);
+            }
+        } else {
+            for rows in fours {
+                self.add_prefetched(totals, rows);
+            }
         }
         let left = |k: usize| row_at(4 * quarter + k);
         match rows.extent % 4 {
@@ -264,6 +289,22 @@ where
             3 => self.add_together::<3>(totals, array::from_fn(left)),
             _ => {}
         }
+    }
+
+    /// [`add_together`](Self::add_together) a piece at a time, with a prefetch before each.
+    #[inline(always)]
+    fn add_prefetched(&mut self, totals: &mut [Total], rows: [&[Source]; 4]) {
+        let (len, mut done) = ((PREFETCHED_LINES * LINE).div_ceil(size_of::<Source>().max(1)), 0);
+        for piece in totals.chunks_exact_mut(len) {
+            let rows = rows.map(|row| &row[done..][..len]);
+            for later in rows.map(|row| row.as_ptr().cast::<u8>().wrapping_offset(self.lead)) {
+                (0..PREFETCHED_LINES).for_each(|line| prefetch_near(later.wrapping_add(line * LINE)));
+            }
+            self.add_together(piece, rows);
+            done += len;
+        }
+        let left = totals.len() - done;
+        self.add_together(&mut totals[done..], rows.map(|row| &row[done..][..left]));
     }
 
     /// Adds the rows to one another, and then to the totals.

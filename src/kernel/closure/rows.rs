@@ -8,6 +8,7 @@ use core::mem::MaybeUninit;
 
 use super::reducer::{Closures, row};
 use crate::kernel::simd::hints::keep_lanes;
+use crate::kernel::simd::prefetch::prefetch_near;
 use crate::kernel::strategy::reduce::reducer::ROWS_IN_TURNS;
 use crate::walk::Loop;
 
@@ -62,19 +63,15 @@ where
         let (mut totals, mut done) = ([self.identity; ROWS_IN_TURNS], 0);
         while done + LANES <= len {
             let (mut lanes, chunks) = ([[self.identity; LANES]; ROWS_IN_TURNS], DEPTH.min((len - done) / LANES));
-            for _ in 0..chunks {
-                // A loop over the rows can be too large for the compiler to unroll, and the lanes then stay scalar.
-                let [a, b, c, d] = &mut lanes;
-                // SAFETY: the chunk is among each row's `len` elements.
-                unsafe {
-                    self.add_chunk(a, rows[0].add(done));
-                    self.add_chunk(b, rows[1].add(done));
-                    self.add_chunk(c, rows[2].add(done));
-                    self.add_chunk(d, rows[3].add(done));
+            // SAFETY: the chunks are among each row's `len` elements.
+            unsafe {
+                if self.lead == 0 {
+                    self.add_chunks_in_turns::<LANES, false>(&mut lanes, &rows, done, chunks);
+                } else {
+                    self.add_chunks_in_turns::<LANES, true>(&mut lanes, &rows, done, chunks);
                 }
-                keep_lanes();
-                done += LANES;
             }
+            done += chunks * LANES;
             let combine = &mut self.combine;
             // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
             for (total, lanes) in totals.iter_mut().zip(black_box(&{ lanes })) {
@@ -96,6 +93,35 @@ where
             done += 1;
         }
         totals
+    }
+
+    /// # Safety
+    ///
+    /// Each row has so many `chunks` of `LANES` elements, after those that are `done`.
+    #[inline(always)]
+    unsafe fn add_chunks_in_turns<const LANES: usize, const PREFETCHES: bool>(
+        &mut self,
+        [a, b, c, d]: &mut [[Total; LANES]; ROWS_IN_TURNS],
+        rows: &[*const Source; ROWS_IN_TURNS],
+        mut done: usize,
+        chunks: usize,
+    ) {
+        let lead = self.lead;
+        for _ in 0..chunks {
+            if PREFETCHES {
+                rows.iter().for_each(|row| prefetch_near(row.wrapping_add(done).wrapping_byte_offset(lead).cast()));
+            }
+            // A loop over the rows can be too large for the compiler to unroll, and the lanes then stay scalar.
+            // SAFETY: this is one of those chunks.
+            unsafe {
+                self.add_chunk(a, rows[0].add(done));
+                self.add_chunk(b, rows[1].add(done));
+                self.add_chunk(c, rows[2].add(done));
+                self.add_chunk(d, rows[3].add(done));
+            }
+            keep_lanes();
+            done += LANES;
+        }
     }
 
     /// Adds each record to its total. The compiler splits several records into their fields with shuffles.

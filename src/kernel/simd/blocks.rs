@@ -2,8 +2,9 @@
 
 use core::ops::Range;
 
-use super::cache::{LINE, prefetch};
+use super::cache::LINE;
 use super::dim::{Dim, Side};
+use super::prefetch::prefetch;
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
 use super::vector::{Vector, with_registers};

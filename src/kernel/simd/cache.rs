@@ -17,16 +17,6 @@ pub const WAYS: u8 = if IS_ARM && !IS_APPLE_SILICON { 4 } else { 8 };
 /// How many rows a kernel's inner loop usually crosses, touching one line of each.
 pub const SWEEP: usize = 64;
 
-/// Starts loading the line at any address into the second-level cache. Only x86 has been measured to gain from that.
-#[inline(always)]
-pub fn prefetch(_address: *const u8) {
-    // SAFETY: the target has SSE, and a prefetch is only a hint, at any address.
-    #[cfg(all(has_vectors, target_arch = "x86_64"))]
-    unsafe {
-        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
-    }
-}
-
 /// A quick proof that `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
 ///
 /// With more, two rows that are at most `SWEEP / ways` apart would share a set.

@@ -1,7 +1,8 @@
 //! Prefetching a source while a destination is streamed.
 
-use super::cache::{LINE, prefetch};
+use super::cache::LINE;
 use super::hints::opaque;
+use super::prefetch::prefetch;
 
 /// A pace counts these parts of a line.
 const PARTS: usize = 8;
@@ -68,11 +69,4 @@ impl<'a> Lookahead<'a> {
             (due, self.left) = (due - now, self.left - now);
         }
     }
-}
-
-/// Starts loading each line that has one of these offsets inside it. That is for the ends of streamed rows, which are
-/// stored as usual: a store that had to wait for its line would hold up all behind it.
-pub fn prefetch_edges(base: *const u8, offsets: &[isize]) {
-    let edges = offsets.iter().map(|&offset| base.wrapping_offset(offset));
-    edges.filter(|edge| !edge.addr().is_multiple_of(LINE)).for_each(prefetch);
 }

@@ -26,6 +26,7 @@ pub mod interleave;
 pub mod long_records;
 pub mod lookahead;
 pub mod pixels;
+pub mod prefetch;
 pub mod records;
 pub mod riffle;
 pub mod rows;

@@ -175,7 +175,7 @@ where
             return false;
         }
         let Self { src, identity, map, combine } = self;
-        let mut closures = kernel::Closures { identity: *identity, map, combine, source: core::marker::PhantomData };
+        let mut closures = kernel::Closures::new(*identity, map, combine);
         // SAFETY: both element types pass `can_reduce`. The caller promises a writable `dst` of the source's
         // size, which is not 0, apart from the source and repeating only by a stride of 0.
         unsafe { kernel::reduce(&[dst, src.operand(src.layout.listed_leaves().list())], share, partial, &mut closures) }

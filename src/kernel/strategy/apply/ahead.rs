@@ -7,7 +7,8 @@ use core::ops::Range;
 use super::batch::OPERANDS;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
-use crate::kernel::simd::lookahead::{Lookahead, prefetch_edges};
+use crate::kernel::simd::lookahead::Lookahead;
+use crate::kernel::simd::prefetch::prefetch_edges;
 use crate::walk::block::BLOCK_LOOPS;
 use crate::walk::{Loop, Nest, offsets_at, volume};
 

@@ -8,6 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::batch::{Batch, Body, OPERANDS};
 use super::rows::RowPlan;
+use super::slices::visit_prefetched;
 use super::stages::Stages;
 use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::with_buffer;
@@ -116,13 +117,14 @@ impl MatrixJob<'_> {
         let Self { origins, access, panel: panel @ Panel { start, row, rows }, outer } = *self;
         let mut stages = Stages::new(access);
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
-        // Other work often pushes a job of this size out of the last-level cache. That costs far more than prefetching.
-        if tiling.kind == Kind::Broad
-            && !tiling.pieces[1].is_one()
-            && self.bytes(body.sizes) >= Machine::detect().far_transposed_bytes
-        {
+        // Prefetching costs a tile's copy little if its lines were cached after all. It costs the closure more, which
+        // does all the reading where a few rows are interleaved.
+        let reaches = |limit: fn(Machine) -> usize| self.bytes(body.sizes) >= limit(Machine::detect());
+        if tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() && reaches(|machine| machine.far_transposed_bytes) {
             stages.prefetch();
         }
+        let interleaves = tiling.kind == Kind::FewRows && row.strides[0] != body.sizes[0] as isize;
+        let reads_ahead = interleaves && reaches(|machine| machine.contended_bytes());
         let workplace = stages.workplace(panel);
         let mut batch = Batch::new(*origins, workplace.row, workplace.rows, body.sizes);
         let is_one_row = tiling.pieces[0].is_one() && workplace.row.is_continued_by(&workplace.rows);
@@ -139,7 +141,11 @@ impl MatrixJob<'_> {
                     let corners = core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));
                     batch.start = stages.fill(corners, sides);
                     [batch.row.extent, batch.rows.extent] = if is_one_row { [width * height, 1] } else { sides };
-                    (body.visit)(&batch);
+                    if reads_ahead {
+                        visit_prefetched(body, &batch)
+                    } else {
+                        (body.visit)(&batch)
+                    }
                     stages.drain(&corners, sides);
                 });
             }

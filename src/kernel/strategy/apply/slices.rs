@@ -1,8 +1,13 @@
 //! Cutting a panel into slices of a few kilobytes, with next to no work for each.
 
-use super::batch::{Batch, OPERANDS};
+use super::batch::{Batch, Body, OPERANDS};
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::prefetch::prefetch_near;
 use crate::walk::Panel;
+
+/// The bytes of the widest operand in a slice that is prefetched, and how far ahead that happens.
+const PREFETCHED_BYTES: usize = 1 << 10;
+const LEAD_BYTES: usize = 4 << 10;
 
 /// Calls `visit` with slices of up to `height` rows, of up to `width` elements, and the number of the first row in each.
 /// Neither bound is 0, nor is the first size. A `width` that cuts the rows fills a line of the first operand or more, and the cuts fall between such lines
@@ -31,4 +36,18 @@ pub fn for_each_slice(
             (done, cut) = (cut, cut + width);
         }
     }
+}
+
+/// Runs `body` on a batch of long rows a slice at a time, and prefetches further along the rows of its sources.
+/// The first operand's elements have bytes.
+pub fn visit_prefetched(body: &mut Body, &Batch { ref start, row, rows, .. }: &Batch) {
+    let (sizes, panel) = (body.sizes, Panel { start: [0; OPERANDS], row, rows });
+    let width = (PREFETCHED_BYTES / sizes.into_iter().fold(1, usize::max)).max(LINE);
+    for_each_slice(start, &panel, sizes, [width, 1], |_, slice| {
+        for k in (1..OPERANDS).filter(|&k| row.strides[k] > 0) {
+            let later = slice.start[k].wrapping_add(LEAD_BYTES);
+            (0..slice.row.extent * sizes[k]).step_by(LINE).for_each(|byte| prefetch_near(later.wrapping_add(byte)));
+        }
+        (body.visit)(slice);
+    });
 }

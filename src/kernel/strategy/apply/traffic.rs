@@ -40,7 +40,7 @@ impl Traffic {
             bytes / 4 >= machine.far_bytes
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
-        let [stream, stream_if_colliding] = [is_far, bytes / 7 >= machine.far_transposed_bytes / 4]
+        let [stream, stream_if_colliding] = [is_far, bytes >= machine.contended_bytes()]
             .map(|pays| machine.backend.stream_kernel().filter(|_| can_stream && pays));
         Self { bytes, is_crossed, stream, stream_if_colliding }
     }

@@ -15,8 +15,9 @@ use super::copy::copy_nest;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
+use crate::kernel::simd::prefetch::lead;
 use crate::walk::block::Blocks;
-use crate::walk::{Loop, Nest};
+use crate::walk::{Loop, Nest, footprint};
 pub use along::add_lone_row;
 use cascade::Cascade;
 pub use plan::is_kept;
@@ -42,7 +43,8 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     buffer!(room: cascade::BYTES);
     buffer!(buffer: STAGED_BYTES);
     let cascade = Cascade::new(room, addends, dst.size);
-    let mut job = Reduction { dst, src, cascade, buffer, reducer, machine: machine.within_caches() };
+    let prefetches = footprint(&nest.loops, 1).saturating_mul(src.size) >= machine.contended_bytes();
+    let mut job = Reduction { dst, src, cascade, buffer, reducer, prefetches, machine: machine.within_caches() };
 
     // All the blocks of one tile come before those of the next.
     let mut blocks = Blocks::new(&nest.loops, nest.start, &extents, is_kept);
@@ -88,6 +90,8 @@ struct Reduction<'a> {
     /// Has `STAGED_BYTES`.
     buffer: *mut u8,
     reducer: &'a mut dyn Reducer,
+    /// Whether the source may come from main memory. Prefetching slows a smaller one.
+    prefetches: bool,
     machine: Machine,
 }
 
@@ -104,6 +108,9 @@ impl Reduction<'_> {
         let (totals, size) = (self.cascade.totals, self.dst.size);
         let Way::Across { front, lanes, staged } = way else {
             let (src, len, mut rows) = (self.src.address(blocks.start[1]), blocks.extents[0], inside(1));
+            if self.prefetches {
+                self.reducer.set_lead(lead(len * self.src.size, rows.strides[1]));
+            }
             if len > LONGEST_ROW {
                 // SAFETY: the plan found a row without gaps, and left so long a one alone in its block.
                 return unsafe { along::add_long_row(self.reducer, &mut self.cascade, src, self.src.size, len) };
@@ -125,6 +132,9 @@ impl Reduction<'_> {
         };
         let further = Loop { strides: [(lanes * width * size) as isize, further.strides[1]], ..further };
         let (whole, left) = (Loop { extent: count / lanes, strides: [pitch * lanes as isize] }, count % lanes);
+        if self.prefetches && !staged {
+            self.reducer.set_lead(lead(width * lanes * self.src.size, whole.strides[0]));
+        }
         // SAFETY: each row has `width` elements, and where several are taken as one they adjoin.
         // The cascade has that many totals for each lane of each further step.
         unsafe {

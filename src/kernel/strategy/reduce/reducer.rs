@@ -22,6 +22,10 @@ pub const MOST_FIELDS: usize = 4;
 /// method sets them, they are initialised. All elements and other totals are aligned, and a row has no gaps.
 /// It has `len` elements, where a method takes that. Strides count bytes.
 pub trait Reducer {
+    /// From now on, [`add_rows`](Self::add_rows) and [`add_in_turns`](Self::add_in_turns) prefetch this many bytes from
+    /// each element of a long row. With 0, as at first, they do not.
+    fn set_lead(&mut self, lead: isize);
+
     /// Sets `len` totals to the identity.
     unsafe fn clear(&mut self, totals: *mut u8, len: usize);
 

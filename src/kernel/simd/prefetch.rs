@@ -1,0 +1,46 @@
+//! Asking for cache lines before they are read. Any address will do.
+
+use super::cache::LINE;
+
+/// Only x86 has been measured to gain. Elsewhere these functions do nothing.
+const PREFETCHES: bool = cfg!(all(has_vectors, target_arch = "x86_64"));
+
+/// Main memory delivers about this much of one run in the time that a line takes to arrive.
+const DISTANCE: usize = 2 << 10;
+
+/// Starts loading a line into the second-level cache, for a later step of the job.
+#[inline(always)]
+pub fn prefetch(_address: *const u8) {
+    // SAFETY: the target has SSE, and a prefetch is only a hint.
+    #[cfg(all(has_vectors, target_arch = "x86_64"))]
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
+    }
+}
+
+/// Starts loading a line into the first-level cache, for the loop that is running.
+#[inline(always)]
+pub fn prefetch_near(_address: *const u8) {
+    // SAFETY: the target has SSE, and a prefetch is only a hint.
+    #[cfg(all(has_vectors, target_arch = "x86_64"))]
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
+/// How far from each element a loop should prefetch, if it reads rows of these bytes one after another, `pitch` bytes
+/// apart. That is along a long row, and in a later one otherwise. With 0, it should not.
+pub fn lead(row_bytes: usize, pitch: isize) -> isize {
+    match row_bytes {
+        _ if !PREFETCHES || row_bytes == 0 => 0,
+        bytes if bytes > 2 * DISTANCE => DISTANCE as isize,
+        bytes => pitch.wrapping_mul(DISTANCE.div_ceil(bytes) as isize),
+    }
+}
+
+/// Starts loading each line that has one of these offsets inside it. That is for the ends of streamed rows, which are
+/// stored as usual: a store that had to wait for its line would hold up all behind it.
+pub fn prefetch_edges(base: *const u8, offsets: &[isize]) {
+    let edges = offsets.iter().map(|&offset| base.wrapping_offset(offset));
+    edges.filter(|edge| !edge.addr().is_multiple_of(LINE)).for_each(prefetch);
+}
