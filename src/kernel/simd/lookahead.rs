@@ -4,7 +4,7 @@ use super::cache::LINE;
 use super::hints::opaque;
 use super::prefetch::prefetch;
 
-/// A pace counts these parts of a line.
+/// A pace counts eighths of a line.
 const PARTS: usize = 8;
 
 /// The usual lines in a turn of streaming. A burst of many more prefetches than this would hold up the stores.

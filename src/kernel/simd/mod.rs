@@ -9,7 +9,7 @@
 //! | a few rows to zip into wider elements | [`words`] |
 //! | [`rows`] to write out of a buffer | `rows`, or [`streaming`] with a [`lookahead`] |
 //!
-//! A [`backend`] picks among them, and may add its own.
+//! Loops that wait for main memory [`prefetch`]. A [`backend`] picks among the kernels, and may add its own.
 #![cfg_attr(
     not(all(has_vectors, target_arch = "x86_64")),
     allow(dead_code, unused_imports, unused_macros, reason = "a back end takes only the algorithms that suit it")

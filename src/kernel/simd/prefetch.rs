@@ -38,8 +38,8 @@ pub fn lead(row_bytes: usize, pitch: isize) -> isize {
     }
 }
 
-/// Starts loading each line that has one of these offsets inside it. That is for the ends of streamed rows, which are
-/// stored as usual: a store that had to wait for its line would hold up all behind it.
+/// Starts loading the line at each of these offsets, unless one starts there. That is for the ends of streamed rows,
+/// which are stored as usual: a store that had to wait for its line would hold up all behind it.
 pub fn prefetch_edges(base: *const u8, offsets: &[isize]) {
     let edges = offsets.iter().map(|&offset| base.wrapping_offset(offset));
     edges.filter(|edge| !edge.addr().is_multiple_of(LINE)).for_each(prefetch);

@@ -75,8 +75,9 @@ impl<'a> Streamer<'a> {
         Self { kernel, tails }
     }
 
-    /// Writes pieces of rows, through one slot each from `first_slot` on, while `ahead` keeps pace. It is fastest if
-    /// each piece continues the last one in its slot, and right in any case.
+    /// Writes pieces of rows while `ahead` keeps pace. Each takes one slot, from `first_slot` on, or from an earlier one
+    /// if too few follow that. There must be enough in all. It is fastest if each piece continues the last one in its
+    /// slot, and right in any case.
     ///
     /// # Safety
     ///
@@ -86,7 +87,7 @@ impl<'a> Streamer<'a> {
     pub unsafe fn write(&mut self, rows: &Rows, first_slot: usize, ahead: &mut Lookahead) {
         let count = rows.dst_rows.len();
         let first_slot = first_slot.min(self.tails.len() - count);
-        // SAFETY: the caller promises all that `write` needs, but for the tails.
+        // SAFETY: the caller vouches for the pieces, and there is a tail for each.
         unsafe { (self.kernel.write)(rows, &mut self.tails[first_slot..][..count], ahead) }
     }
 }

@@ -10,8 +10,8 @@ const PREFETCHED_BYTES: usize = 1 << 10;
 const LEAD_BYTES: usize = 4 << 10;
 
 /// Calls `visit` with slices of up to `height` rows, of up to `width` elements, and the number of the first row in each.
-/// Neither bound is 0, nor is the first size. A `width` that cuts the rows fills a line of the first operand or more, and the cuts fall between such lines
-/// where the element size allows.
+/// Neither bound is 0, and the first operand's elements have bytes. A `width` that cuts the rows fills a line of that
+/// operand or more, and the cuts fall between such lines where the element size allows.
 ///
 /// The slices share one batch, and only its starts and extents are set for each.
 #[inline(always)]

@@ -70,7 +70,8 @@ impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
                 self.ahead = self.later.next().unwrap_or(Lookahead::NONE);
             }
             let rows = Rows { at, dst_rows: &dst_rows[..count], pitch: bytes + spare, bytes: written };
-            // SAFETY: `body` has filled these rows of the buffer, each of which has a spare line before it.
+            // SAFETY: `body` has filled these rows of the buffer, or the one that adjoining rows make. Each has a spare
+            // line before it.
             unsafe { self.streamer.write(&rows, slot, &mut self.ahead) };
         });
     }

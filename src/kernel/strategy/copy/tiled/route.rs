@@ -192,11 +192,12 @@ fn direct_grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> 
 
 /// The grid for a streamed copy, and the destination rows in each slice of a tile.
 fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel) -> (Grid<'a>, usize) {
-    // A slice takes half the budget, and at least a line of each source row, for which single bytes need half as many
-    // rows. Rows that collide are slow to fetch in such short pieces, so their slices take all of it.
+    // A slice usually takes half the budget, and a line or more of each source row. For single bytes to fit, their
+    // tiles have half as many source rows. Rows that collide are slow to fetch in short pieces, and get the whole budget.
     let (collides, is_bytes) = (has_colliding_loop(&matrices.dst), matrices.size == 1);
     let row_bytes = STAGED.row_bytes >> u32::from(is_bytes && !collides);
     let src_rows = tile_shape(matrices, kernel, Budget { row_bytes, ..STAGED }).src_rows;
+    let src_rows = src_rows.min(streamed::longest_row(kernel.dst_rows) / matrices.size);
     let shape = TileShape { src_rows, dst_rows: matrices.src.len.min(streamed::TILE_ROWS) };
     let fitting = STAGED.bytes / (src_rows * matrices.size);
     let slice_rows = match fitting >> u32::from(!collides) {

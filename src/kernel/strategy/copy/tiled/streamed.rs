@@ -14,13 +14,19 @@ use crate::kernel::simd::rows::Rows;
 use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::kernel::simd::tile::Tile;
 
+/// Room for 64 rows of 512 bytes, with a line before each.
 const BUFFER_BYTES: usize = 37 << 10;
 
-/// The most destination rows that a tile should have. Each has a slot in the streamer, on the stack.
+/// The most destination rows that a tile can have. Each has a slot in the streamer, on the stack.
 pub const TILE_ROWS: usize = 256;
 
 /// The most destination rows in a slice.
 const MOST_SLICE_ROWS: usize = 256;
+
+/// The most bytes in a tile's destination rows, if so many `rows` are to fit the buffer.
+pub fn longest_row(rows: usize) -> usize {
+    (BUFFER_BYTES - LINE) / rows - 2 * LINE
+}
 
 /// Copies in slices of about `slice_rows` destination rows.
 ///
