@@ -69,12 +69,15 @@ where
     unsafe fn add_in_turns(&mut self, totals: *mut u8, src: *const u8, len: usize, apart: [isize; 2], steps: Loop<2>) {
         // SAFETY: each call gets the caller's rows and totals.
         unsafe {
+            if len >= WIDEST_ROW && self.lead != 0 {
+                return self.add_prefetched_in_turns(totals, src, len, &apart, &steps);
+            }
             if const { Self::WIDENS }
                 && len >= WIDEST_ROW
                 && try_in_widest(
                     self,
                     #[inline(always)]
-                    |this| this.add_in_lanes::<{ 2 * LANES }>(totals, src, len, apart, steps),
+                    |this| this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, apart, steps),
                 )
             {
                 return;
@@ -84,9 +87,9 @@ where
                 #[inline(always)]
                 |this| {
                     if const { size_of::<Total>() <= 2 } {
-                        this.add_in_lanes::<{ 2 * LANES }>(totals, src, len, apart, steps);
+                        this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, apart, steps);
                     } else {
-                        this.add_in_lanes::<LANES>(totals, src, len, apart, steps);
+                        this.add_in_lanes::<LANES, false>(totals, src, len, apart, steps);
                     }
                 },
             );
@@ -153,7 +156,7 @@ const LONG_ROW: usize = 128;
 /// A long row that is prefetched goes in pieces of this many lines.
 const PREFETCHED_LINES: usize = 4;
 
-/// A shorter row does not repay adding up the lanes of the widest registers.
+/// A shorter row does not repay adding up the lanes of the widest registers, or the extra ones that go with prefetching.
 const WIDEST_ROW: usize = 384;
 
 impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>
@@ -169,6 +172,32 @@ where
         if !(const { Self::WIDENS } && try_in_widest(self, code)) {
             in_wide(self, code);
         }
+    }
+
+    /// # Safety
+    ///
+    /// That of [`Reducer::add_in_turns`].
+    #[inline(never)] // Short rows would notice its share of their function.
+    unsafe fn add_prefetched_in_turns(
+        &mut self,
+        totals: *mut u8,
+        src: *const u8,
+        len: usize,
+        &apart: &[isize; 2],
+        &steps: &Loop<2>,
+    ) {
+        self.in_best_width(
+            #[inline(always)]
+            // SAFETY: these are the caller's rows and totals.
+            |this| unsafe {
+                // Each turn prefetches a line of each row, so it reads as much of one as the registers allow.
+                if const { size_of::<Total>() <= 4 } {
+                    this.add_in_lanes::<{ 2 * LANES }, true>(totals, src, len, apart, steps);
+                } else {
+                    this.add_in_lanes::<LANES, true>(totals, src, len, apart, steps);
+                }
+            },
+        );
     }
 
     /// # Safety

@@ -28,7 +28,7 @@ where
     ///
     /// That of `Reducer::add_in_turns`: at each step there are rows of `len` elements, and an initialised total for each.
     #[inline(always)]
-    pub(super) unsafe fn add_in_lanes<const LANES: usize>(
+    pub(super) unsafe fn add_in_lanes<const LANES: usize, const PREFETCHES: bool>(
         &mut self,
         mut totals: *mut u8,
         mut src: *const u8,
@@ -40,7 +40,7 @@ where
             let rows = array::from_fn(|k| src.wrapping_offset(k as isize * apart[1]).cast());
             // SAFETY: these are the step's rows, and their totals.
             unsafe {
-                for (k, sum) in self.totals_in_turns::<LANES>(rows, len).into_iter().enumerate() {
+                for (k, sum) in self.totals_in_turns::<LANES, PREFETCHES>(rows, len).into_iter().enumerate() {
                     let total = totals.offset(k as isize * apart[0]).cast::<Total>();
                     *total = (self.combine)(*total, sum);
                 }
@@ -55,7 +55,7 @@ where
     ///
     /// Each row has `len` elements.
     #[inline(always)]
-    unsafe fn totals_in_turns<const LANES: usize>(
+    unsafe fn totals_in_turns<const LANES: usize, const PREFETCHES: bool>(
         &mut self,
         rows: [*const Source; ROWS_IN_TURNS],
         len: usize,
@@ -63,15 +63,23 @@ where
         let (mut totals, mut done) = ([self.identity; ROWS_IN_TURNS], 0);
         while done + LANES <= len {
             let (mut lanes, chunks) = ([[self.identity; LANES]; ROWS_IN_TURNS], DEPTH.min((len - done) / LANES));
-            // SAFETY: the chunks are among each row's `len` elements.
-            unsafe {
-                if self.lead == 0 {
-                    self.add_chunks_in_turns::<LANES, false>(&mut lanes, &rows, done, chunks);
-                } else {
-                    self.add_chunks_in_turns::<LANES, true>(&mut lanes, &rows, done, chunks);
+            for _ in 0..chunks {
+                if PREFETCHES {
+                    rows.iter()
+                        .for_each(|row| prefetch_near(row.wrapping_add(done).wrapping_byte_offset(self.lead).cast()));
                 }
+                // A loop over the rows can be too large for the compiler to unroll, and the lanes then stay scalar.
+                let [a, b, c, d] = &mut lanes;
+                // SAFETY: the chunk is among each row's `len` elements.
+                unsafe {
+                    self.add_chunk(a, rows[0].add(done));
+                    self.add_chunk(b, rows[1].add(done));
+                    self.add_chunk(c, rows[2].add(done));
+                    self.add_chunk(d, rows[3].add(done));
+                }
+                keep_lanes();
+                done += LANES;
             }
-            done += chunks * LANES;
             let combine = &mut self.combine;
             // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
             for (total, lanes) in totals.iter_mut().zip(black_box(&{ lanes })) {
@@ -93,35 +101,6 @@ where
             done += 1;
         }
         totals
-    }
-
-    /// # Safety
-    ///
-    /// Each row has so many `chunks` of `LANES` elements, after those that are `done`.
-    #[inline(always)]
-    unsafe fn add_chunks_in_turns<const LANES: usize, const PREFETCHES: bool>(
-        &mut self,
-        [a, b, c, d]: &mut [[Total; LANES]; ROWS_IN_TURNS],
-        rows: &[*const Source; ROWS_IN_TURNS],
-        mut done: usize,
-        chunks: usize,
-    ) {
-        let lead = self.lead;
-        for _ in 0..chunks {
-            if PREFETCHES {
-                rows.iter().for_each(|row| prefetch_near(row.wrapping_add(done).wrapping_byte_offset(lead).cast()));
-            }
-            // A loop over the rows can be too large for the compiler to unroll, and the lanes then stay scalar.
-            // SAFETY: this is one of those chunks.
-            unsafe {
-                self.add_chunk(a, rows[0].add(done));
-                self.add_chunk(b, rows[1].add(done));
-                self.add_chunk(c, rows[2].add(done));
-                self.add_chunk(d, rows[3].add(done));
-            }
-            keep_lanes();
-            done += LANES;
-        }
     }
 
     /// Adds each record to its total. The compiler splits several records into their fields with shuffles.

@@ -17,7 +17,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::prefetch::lead;
 use crate::walk::block::Blocks;
-use crate::walk::{Loop, Nest, footprint};
+use crate::walk::{Loop, Nest, volume};
 pub use along::add_lone_row;
 use cascade::Cascade;
 pub use plan::is_kept;
@@ -43,7 +43,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     buffer!(room: cascade::BYTES);
     buffer!(buffer: STAGED_BYTES);
     let cascade = Cascade::new(room, addends, dst.size);
-    let prefetches = footprint(&nest.loops, 1).saturating_mul(src.size) >= machine.contended_bytes();
+    let prefetches = volume(&nest.loops).saturating_mul(src.size) >= machine.contended_bytes();
     let mut job = Reduction { dst, src, cascade, buffer, reducer, prefetches, machine: machine.within_caches() };
 
     // All the blocks of one tile come before those of the next.
