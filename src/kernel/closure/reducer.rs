@@ -11,7 +11,7 @@ use core::slice;
 use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::keep_lanes;
-use crate::kernel::simd::prefetch::prefetch_near;
+use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_near};
 use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
@@ -69,7 +69,7 @@ where
     unsafe fn add_in_turns(&mut self, totals: *mut u8, src: *const u8, len: usize, apart: [isize; 2], steps: Loop<2>) {
         // SAFETY: each call gets the caller's rows and totals.
         unsafe {
-            if len >= WIDEST_ROW && self.lead != 0 {
+            if CAN_PREFETCH && len >= WIDEST_ROW && self.lead != 0 {
                 return self.add_prefetched_in_turns(totals, src, len, &apart, &steps);
             }
             if const { Self::WIDENS }
@@ -302,7 +302,7 @@ where
         let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * rows.strides[0]), len) };
         // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
         let fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter)));
-        if self.lead == 0 {
+        if !CAN_PREFETCH || self.lead == 0 {
             for rows in fours {
                 self.add_together::<4>(totals, rows);
             }

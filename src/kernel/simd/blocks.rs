@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::cache::LINE;
 use super::dim::{Dim, Side};
-use super::prefetch::prefetch;
+use super::prefetch::{CAN_PREFETCH, prefetch};
 use super::spacing::{Band, Spacing};
 use super::tile::{Kernel, Tile};
 use super::vector::{Vector, with_registers};
@@ -108,7 +108,7 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
             // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.
             unsafe {
                 let (band, mut i) = (src.band::<SRC>(j, 0), stretch.start);
-                if prefetches {
+                if CAN_PREFETCH && prefetches {
                     prefetch_after::<SRC>(band.shifted(stretch.end * B::SIZE), stretch.len() * B::SIZE);
                 }
                 while i < stretch.end {

@@ -3,7 +3,7 @@
 use super::cache::LINE;
 
 /// Only x86 has been measured to gain. Elsewhere these functions do nothing.
-const PREFETCHES: bool = cfg!(all(has_vectors, target_arch = "x86_64"));
+pub const CAN_PREFETCH: bool = cfg!(all(has_vectors, target_arch = "x86_64"));
 
 /// Main memory delivers about this much of one run in the time that a line takes to arrive.
 const DISTANCE: usize = 2 << 10;
@@ -32,7 +32,7 @@ pub fn prefetch_near(_address: *const u8) {
 /// apart. That is along a long row, and in a later one otherwise. With 0, it should not.
 pub fn lead(row_bytes: usize, pitch: isize) -> isize {
     match row_bytes {
-        _ if !PREFETCHES || row_bytes == 0 => 0,
+        0 => 0,
         bytes if bytes > 2 * DISTANCE => DISTANCE as isize,
         bytes => pitch.wrapping_mul(DISTANCE.div_ceil(bytes) as isize),
     }

@@ -14,6 +14,7 @@ use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{WAYS, is_spread};
+use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, Panel, offsets_at, volume};
 
 pub const BUFFER_BYTES: usize = 48 << 10;
@@ -119,7 +120,7 @@ impl MatrixJob<'_> {
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
         // Prefetching costs a tile's copy little if its lines were cached after all. It costs the closure more, which
         // does all the reading where a few rows are interleaved.
-        let reaches = |limit: fn(Machine) -> usize| self.bytes(body.sizes) >= limit(Machine::detect());
+        let reaches = |limit: fn(Machine) -> usize| CAN_PREFETCH && self.bytes(body.sizes) >= limit(Machine::detect());
         if tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() && reaches(|machine| machine.far_transposed_bytes) {
             stages.prefetch();
         }

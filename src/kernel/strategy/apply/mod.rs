@@ -179,11 +179,14 @@ unsafe fn try_matrices(
     let stream = traffic.stream.or(traffic.stream_if_colliding.filter(|_| job.needs_long_runs(body.sizes)));
     // SAFETY: the job has the nest's loops. A first operand that is not staged has no gaps in its rows.
     unsafe {
-        match stream.filter(|_| !rows.staged[0] && !gathers) {
-            Some(kernel) => streamed_tiles::try_run(&job, body, kernel),
-            None if split.is_transposed => job.try_run(body),
-            // A single tile would leave short rows apart, where a block joins them.
-            None => job.try_small_tiles(body),
+        if !rows.staged[0] && !gathers {
+            let is_done = stream.is_some_and(|kernel| streamed_tiles::try_run(&job, body, kernel));
+            // Blocks can be streamed too, and cached tiles cannot.
+            if is_done || traffic.stream.is_some() {
+                return is_done;
+            }
         }
+        // Where nothing is transposed, a single tile would leave short rows apart, and a block joins them.
+        if split.is_transposed { job.try_run(body) } else { job.try_small_tiles(body) }
     }
 }
