@@ -15,7 +15,7 @@ const SLICE_BYTES: usize = 4 << 10;
 /// Shorter rows are not worth streaming, unless the next piece of each follows soon.
 pub const STREAMED_ROW_BYTES: usize = 256;
 
-/// The most rows in a slice, and so the fewest slots that a streamer needs.
+/// The most rows in a slice. A streamer with so many slots serves any panel.
 pub const SLICE_ROWS: usize = SLICE_BYTES / STREAMED_ROW_BYTES;
 
 /// The streaming of one block of the first operand.

@@ -41,7 +41,7 @@ impl Traffic {
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
         let [stream, stream_if_colliding] = [is_far, bytes >= machine.contended_bytes()]
-            .map(|pays| machine.backend.stream_kernel().filter(|_| can_stream && pays));
+            .map(|pays| if can_stream && pays { machine.backend.stream_kernel() } else { None });
         Self { bytes, is_crossed, stream, stream_if_colliding }
     }
 }

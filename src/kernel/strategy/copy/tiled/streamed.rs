@@ -20,9 +20,6 @@ const BUFFER_BYTES: usize = 37 << 10;
 /// The most destination rows that a tile can have. Each has a slot in the streamer, on the stack.
 pub const TILE_ROWS: usize = 256;
 
-/// The most destination rows in a slice.
-const MOST_SLICE_ROWS: usize = 256;
-
 /// The most bytes in a tile's destination rows, if so many `rows` are to fit the buffer.
 pub fn longest_row(rows: usize) -> usize {
     (BUFFER_BYTES - LINE) / rows - 2 * LINE
@@ -39,12 +36,12 @@ pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
     // Rows that adjoin in the destination adjoin in the buffer too, and go out together.
     let joined = grid.matrices.dst_rows_adjoin() && grid.shape.src_rows == grid.matrices.dst.len;
     let pitch = if joined { row_bytes } else { row_bytes.next_multiple_of(LINE) + LINE };
-    let capacity = ((BUFFER_BYTES - LINE) / pitch).min(MOST_SLICE_ROWS);
+    let capacity = ((BUFFER_BYTES - LINE) / pitch).min(TILE_ROWS);
     assert!(least <= capacity);
     let height = if slice_rows <= capacity { slice_rows.max(least) } else { capacity - capacity % least };
     buffer!(room: BUFFER_BYTES);
     let buffer = room.wrapping_add(LINE);
-    let buffer_rows: [isize; MOST_SLICE_ROWS] = core::array::from_fn(|row| (row * pitch) as isize);
+    let buffer_rows: [isize; TILE_ROWS] = core::array::from_fn(|row| (row * pitch) as isize);
     let mut tails = [Tail::NONE; TILE_ROWS];
     let mut streamer = Streamer::new(stream, &mut tails);
 
