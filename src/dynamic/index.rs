@@ -3,7 +3,7 @@
 use super::tree::Part;
 use super::{DynLayout, DynTuple, Odometer};
 use crate::error::{Cause, Error, Fault, Verb, or_panic, require};
-use crate::flat;
+use crate::flat::{self, FlatLeaf};
 use core::iter::FusedIterator;
 
 impl DynLayout {
@@ -27,7 +27,7 @@ impl DynLayout {
 
     /// [`offset`](Self::offset), with an error for a coordinate of the wrong rank.
     pub fn try_offset(&self, coord: impl Into<DynTuple<usize>>) -> Result<isize, Error> {
-        locate(self.root(), &coord.into(), |mode, index| Ok(flat::offset_of(mode.leaves, index))).map_err(indexing)
+        locate(self.root(), &coord.into(), |leaves, index| Ok(flat::offset_of(leaves, index))).map_err(indexing)
     }
 
     /// Where a coordinate lies in a slice of [`cosize`](Self::cosize) elements: its offset,
@@ -48,7 +48,7 @@ impl DynLayout {
 
     /// [`index`](Self::index), with an error in place of a panic.
     pub fn try_index(&self, coord: impl Into<DynTuple<usize>>) -> Result<usize, Error> {
-        let offset = locate(self.root(), &coord.into(), offset_in_range).map_err(indexing)?;
+        let offset = locate(self.root(), &coord.into(), flat::offset_in_range).map_err(indexing)?;
         Ok(self.origin().wrapping_add_signed(offset))
     }
 
@@ -76,10 +76,10 @@ fn indexing(fault: Fault) -> Error {
 pub(super) fn locate(
     part: Part<'_>,
     coord: &DynTuple<usize>,
-    at: fn(Part<'_>, usize) -> Result<isize, Fault>,
+    at: fn(&[FlatLeaf], usize) -> Result<isize, Fault>,
 ) -> Result<isize, Fault> {
     match coord {
-        DynTuple::Leaf(index) => at(part, *index),
+        DynTuple::Leaf(index) => at(part.leaves, *index),
         DynTuple::Tuple(coords) => {
             check_rank(coords.len(), part)?;
             part.modes()
@@ -91,9 +91,4 @@ pub(super) fn locate(
 
 pub(super) fn check_rank(coord_rank: usize, part: Part<'_>) -> Result<(), Fault> {
     require(coord_rank == part.rank(), Cause::CoordinateRank.of(coord_rank, part.rank()))
-}
-
-pub(super) fn offset_in_range(part: Part<'_>, index: usize) -> Result<isize, Fault> {
-    require(index < part.size(), Cause::CoordinateRange.of(index, part.size()))?;
-    Ok(flat::offset_of(part.leaves, index))
 }

@@ -118,6 +118,7 @@ impl DynLayout {
     /// # use strida::prelude::*;
     /// assert_eq!(DynLayout::new((4, (2, 3)), (1, (8, 16))).rank(), 2);
     /// ```
+    #[inline]
     pub fn rank(&self) -> usize {
         self.root().rank()
     }
@@ -159,10 +160,12 @@ impl DynLayout {
     }
 
     /// The leaves of each top-level mode.
+    #[inline]
     pub(crate) fn leaves_by_mode(&self) -> impl Iterator<Item = &[FlatLeaf]> {
         self.root().modes().map(|mode| mode.leaves)
     }
 
+    #[inline]
     pub(super) fn root(&self) -> Part<'_> {
         self.tree.root()
     }

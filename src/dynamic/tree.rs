@@ -129,10 +129,12 @@ impl<'a> Part<'a> {
         Self { nodes: &[Node::LEAF], leaves: core::slice::from_ref(leaf) }
     }
 
+    #[inline]
     pub fn as_leaf(self) -> Option<FlatLeaf> {
         (self.nodes[0] == Node::LEAF).then(|| self.leaves[0])
     }
 
+    #[inline]
     pub fn rank(self) -> usize {
         self.nodes[0].rank as usize
     }
@@ -149,6 +151,7 @@ impl<'a> Part<'a> {
     }
 
     /// The top-level modes. A leaf is its own only mode.
+    #[inline]
     pub fn modes(self) -> Modes<'a> {
         let header = usize::from(self.as_leaf().is_none());
         Modes { nodes: &self.nodes[header..], leaves: self.leaves }
@@ -174,6 +177,7 @@ pub struct Modes<'a> {
 impl<'a> Iterator for Modes<'a> {
     type Item = Part<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Part<'a>> {
         let first = self.nodes.first()?;
         let (nodes, leaves);

@@ -73,3 +73,17 @@ pub fn offset_of(leaves: &[FlatLeaf], mut index: usize) -> isize {
     }
     offset.wrapping_add((index as isize).wrapping_mul(last.stride))
 }
+
+/// [`offset_of`], for an index below the size. It finds that out on the way, and multiplies the extents only to refuse.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub fn offset_in_range(leaves: &[FlatLeaf], index: usize) -> Result<isize, Fault> {
+    let (last, inner) = leaves.split_last().unwrap_or((&FlatLeaf::UNIT, &[]));
+    let split = |(offset, rest): (isize, usize), leaf: &FlatLeaf| {
+        Some((offset + rest.checked_rem(leaf.extent)? as isize * leaf.stride, rest / leaf.extent))
+    };
+    match inner.iter().try_fold((0, index), split) {
+        Some((offset, rest)) if rest < last.extent => Ok(offset + rest as isize * last.stride),
+        _ => Err(Cause::CoordinateRange.of(index, size(leaves))),
+    }
+}

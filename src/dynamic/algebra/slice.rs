@@ -1,14 +1,15 @@
 //! `slice`: fixing some modes, and keeping those under a wildcard.
 
-use crate::dynamic::index::{check_rank, offset_in_range};
+use crate::dynamic::index::check_rank;
 use crate::dynamic::tree::{Draft, Part};
 use crate::dynamic::{DynLayout, DynTuple};
 use crate::error::{Error, Fault, Verb, or_panic};
+use crate::flat::offset_in_range;
 
 /// Writes the modes under the wildcards, and returns the offset of the others.
 fn cut(a: Part<'_>, coord: &DynTuple<Option<usize>>, kept: &mut Draft) -> Result<isize, Fault> {
     match coord {
-        DynTuple::Leaf(Some(index)) => offset_in_range(a, *index),
+        DynTuple::Leaf(Some(index)) => offset_in_range(a.leaves, *index),
         DynTuple::Leaf(None) => {
             kept.push(a);
             Ok(0)

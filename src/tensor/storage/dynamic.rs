@@ -105,9 +105,9 @@ checked_at_run_time!(CopyFrom, ReduceFrom, ZipWith);
 
 /// A single index.
 impl CoordIn<DynLayout> for usize {
+    #[inline]
     fn checked_offset(self, layout: &DynLayout, _: Internal) -> Result<isize, Fault> {
-        require(self < layout.size(), Cause::CoordinateRange.of(self, layout.size()))?;
-        Ok(self.unchecked_offset(layout))
+        flat::offset_in_range(layout.leaves(), self)
     }
 
     fn unchecked_offset(self, layout: &DynLayout) -> isize {
@@ -145,13 +145,17 @@ fn offset_in_leaves(leaves: &[FlatLeaf], coord: &[usize]) -> Result<isize, Fault
     Ok(offset)
 }
 
+/// This and all that it calls are `inline`, so that the compiler sees that they keep no pointer to the layout. It must
+/// otherwise assume that writing an element changes the layout, and reloads that for each index, in flat layouts too.
 #[cold]
+#[inline]
 fn offset_in_modes(layout: &DynLayout, coord: &[usize]) -> Result<isize, Fault> {
     require(coord.len() == layout.rank(), Cause::CoordinateRank.of(coord.len(), layout.rank()))?;
-    layout.leaves_by_mode().zip(coord).try_fold(0, |offset, (leaves, &index)| {
-        require(index < flat::size(leaves), Cause::CoordinateRange.of(index, flat::size(leaves)))?;
-        Ok(offset + flat::offset_of(leaves, index))
-    })
+    let mut offset = 0;
+    for (leaves, &index) in layout.leaves_by_mode().zip(coord) {
+        offset += flat::offset_in_range(leaves, index)?;
+    }
+    Ok(offset)
 }
 
 /// An index for each top-level mode.
