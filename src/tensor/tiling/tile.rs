@@ -131,13 +131,15 @@ impl<T, L: TypedLayout, X: ViewTiler> CutView<T, L, X> {
     fn full<C: TileCoord<GridShape<L, X>>>(&self, coord: C) -> Result<Raw<T, TilesAt<L, X, C>>, Fault> {
         let mut last = Place::<L, X>::filled(0);
         let (picked, offset) = coord.pick(self.tile, self.grid, last.slice_mut())?;
-        if self.grid.size() != 0 {
+        // Unlike the size, this is known to the compiler once it has checked a coordinate.
+        let is_empty = self.grid.leaves().slice().iter().any(|leaf| leaf.extent == 0);
+        if !is_empty {
             // Only the last tile along a mode can hang over its edge.
             for (inside, full) in self.clip(last.slice())?.0.slice().iter().zip(self.tile.leaves().slice()) {
                 require(inside.extent == full.extent, Cause::PartialTile.of(inside.extent, full.extent))?;
             }
         }
-        if const { !<X::Rectangular as typenum::Bit>::BOOL } || self.grid.size() == 0 {
+        if const { !<X::Rectangular as typenum::Bit>::BOOL } || is_empty {
             // Only a tiler with a layout in it, or an empty grid, can give a size or span that the view has not.
             flat::validate(picked.leaves().slice())?;
         }
