@@ -3,6 +3,7 @@
 use core::fmt::Debug;
 use core::ptr;
 
+use super::bands::BandKernel;
 use super::exchange::ExchangeKernel;
 use super::records::{Format, RecordKernel};
 use super::rows::Rows;
@@ -25,6 +26,11 @@ pub trait Backend: Debug + Sync {
 
     /// A kernel that touches few rows at a time, for rows that would evict one another from the cache.
     fn collision_kernel(&self, _size: usize) -> Option<Kernel> {
+        None
+    }
+
+    /// A kernel that reads long runs of a matrix, and then gives its transpose a few rows at a time.
+    fn band_kernel(&self, _size: usize) -> Option<BandKernel> {
         None
     }
 

@@ -123,7 +123,7 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
 /// Prefetches the first `bytes` of each row, but for a line that it shares with what comes before. A tile has more
 /// rows than a processor follows by itself.
 #[cfg_attr(optimised, inline(always))]
-fn prefetch_after<const ROWS: usize>(band: impl Band, bytes: usize) {
+pub fn prefetch_after<const ROWS: usize>(band: impl Band, bytes: usize) {
     for line in 0..bytes.div_ceil(LINE) {
         let mut rows = band.shifted(line * LINE + LINE - 1);
         (0..ROWS).for_each(|_| prefetch(rows.next_row()));

@@ -3,6 +3,7 @@
 //! | Unit of work | Kernels, generic over a [`vector`] register |
 //! |---|---|
 //! | a [`tile`] to transpose, covered by [`blocks`] | [`transpose`], [`pixels`], [`two_steps`], [`wide`] |
+//! | a patch to transpose, whose rows are used as they come | [`bands`] |
 //! | [`records`] to interleave, or to split into rows | [`interleave`], [`long_records`], [`riffle`] |
 //! | a line of short records whose bytes change places | [`shuffle`] |
 //! | two matrices whose elements change places | [`exchange`] |
@@ -16,6 +17,7 @@
 )]
 
 pub mod backend;
+pub mod bands;
 pub mod blocks;
 pub mod cache;
 pub mod dim;

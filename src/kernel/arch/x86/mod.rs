@@ -9,6 +9,7 @@ mod ymm;
 
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
+use crate::kernel::simd::bands::{self, BandKernel};
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Rows};
@@ -59,6 +60,10 @@ impl Backend for X86 {
 
     fn collision_kernel(&self, size: usize) -> Option<Kernel> {
         two_steps::kernel::<Ymm>(size).filter(|_| self.avx2)
+    }
+
+    fn band_kernel(&self, size: usize) -> Option<BandKernel> {
+        bands::kernel::<Ymm>(size).filter(|_| self.avx2)
     }
 
     fn record_kernel(&self, format: Format) -> Option<RecordKernel> {

@@ -9,10 +9,12 @@ use arrayvec::ArrayVec;
 use super::batch::{Batch, Body, OPERANDS};
 use super::rows::RowPlan;
 use super::slices::visit_prefetched;
-use super::stages::Stages;
+use super::stage::Sides;
+use super::stages::{Corners, Stages};
 use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
+use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, Panel, offsets_at, volume};
@@ -34,15 +36,27 @@ pub struct MatrixJob<'a> {
 
 /// The matrices that two of a nest's loops make: the first, and the one that is contiguous in a transposed operand.
 /// Where nothing is transposed, they are the two that the plan joins into a row.
-pub struct Split {
+pub struct Split<'a> {
+    origins: [*mut u8; OPERANDS],
+    access: &'a [Access],
     panel: Panel<OPERANDS>,
     outer: ArrayVec<Loop<OPERANDS>, MOST_LOOPS>,
     pub is_transposed: bool,
 }
 
-impl Split {
-    pub fn of(nest: &Nest<OPERANDS>, plan: RowPlan, sizes: [usize; OPERANDS]) -> Option<Self> {
-        let runs_along = |k: usize| nest.loops.iter().position(|each| each.strides[k].unsigned_abs() == sizes[k]);
+impl<'a> Split<'a> {
+    /// `None` if there are no such loops, or an operand is swizzled.
+    pub fn of(
+        nest: &Nest<OPERANDS>,
+        plan: RowPlan,
+        memories: &[Memory; OPERANDS],
+        access: &'a [Access],
+    ) -> Option<Self> {
+        if memories.iter().any(|memory| memory.swizzle.is_some()) {
+            return None;
+        }
+        let runs_along =
+            |k: usize| nest.loops.iter().position(|each| each.strides[k].unsigned_abs() == memories[k].size);
         let transposed = (0..OPERANDS).find(|&k| plan.staged[k] && nest.loops[0].strides[k] != 0);
         let crossing = transposed.and_then(|k| Some((runs_along(k)?, k))).filter(|&(across, _)| across != 0);
         let joined = (plan.loops == 2 && plan.staged.contains(&true)).then_some((1, 0));
@@ -50,11 +64,17 @@ impl Split {
         let mut outer = nest.loops.clone();
         let mut panel = Panel { start: nest.start, rows: outer.remove(across), row: outer.remove(0) };
         panel.rows.run_forwards(lead, &mut panel.start);
-        Some(Self { panel, outer, is_transposed: crossing.is_some() })
+        Some(Self {
+            origins: memories.map(|memory| memory.origin),
+            access,
+            panel,
+            outer,
+            is_transposed: crossing.is_some(),
+        })
     }
 
-    pub fn job<'a>(&'a self, origins: &'a [*mut u8; OPERANDS], access: &'a [Access]) -> MatrixJob<'a> {
-        MatrixJob { origins, access, panel: &self.panel, outer: &self.outer }
+    pub fn job(&self) -> MatrixJob<'_> {
+        MatrixJob { origins: &self.origins, access: self.access, panel: &self.panel, outer: &self.outer }
     }
 }
 
@@ -104,9 +124,24 @@ impl MatrixJob<'_> {
     }
 
     /// The bytes of all its operands, counting a broadcast in full.
-    fn bytes(&self, sizes: [usize; OPERANDS]) -> usize {
+    pub fn bytes(&self, sizes: [usize; OPERANDS]) -> usize {
         let elements = self.panel.row.extent * self.panel.rows.extent * volume(self.outer);
         elements.saturating_mul(sizes.iter().sum())
+    }
+
+    /// Calls `visit` with each tile of each matrix: its offsets, its first column and row, and its sides.
+    #[inline(always)]
+    pub fn for_each_tile(&self, tiling: &Tiling, mut visit: impl FnMut([isize; OPERANDS], [usize; 2], Sides)) {
+        let Panel { start, row, rows } = self.panel;
+        for matrix in 0..volume(self.outer) {
+            let start = offsets_at(self.outer, *start, matrix);
+            tiling.for_each(|first, sides| visit(row.advance(rows.advance(start, first[1]), first[0]), first, sides));
+        }
+    }
+
+    #[inline(always)]
+    pub fn corners(&self, offsets: [isize; OPERANDS]) -> Corners {
+        core::array::from_fn(|k| self.origins[k].wrapping_offset(offsets[k]))
     }
 
     /// Returns false, with nothing done, if an operand cannot be staged in such tiles.
@@ -115,7 +150,7 @@ impl MatrixJob<'_> {
     ///
     /// That of [`try_run`](Self::try_run), and the tiling was made for the panel.
     unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling) -> bool {
-        let Self { origins, access, panel: panel @ Panel { start, row, rows }, outer } = *self;
+        let Self { origins, access, panel, .. } = *self;
         let mut stages = Stages::new(access);
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
         // Prefetching costs a tile's copy little if its lines were cached after all. It costs the closure more, which
@@ -124,7 +159,7 @@ impl MatrixJob<'_> {
         if tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() && reaches(|machine| machine.far_transposed_bytes) {
             stages.prefetch();
         }
-        let interleaves = tiling.kind == Kind::FewRows && row.strides[0] != body.sizes[0] as isize;
+        let interleaves = tiling.kind == Kind::FewRows && panel.row.strides[0] != body.sizes[0] as isize;
         let reads_ahead = interleaves && reaches(|machine| machine.contended_bytes());
         let workplace = stages.workplace(panel);
         let mut batch = Batch::new(*origins, workplace.row, workplace.rows, body.sizes);
@@ -135,21 +170,17 @@ impl MatrixJob<'_> {
         // SAFETY: the buffer has the planned bytes. The tiles are the tiling's, and the closure visits all of each.
         let mut run_in = |room: *mut u8| unsafe {
             stages.place(room);
-            for matrix in 0..volume(outer) {
-                let start = offsets_at(outer, *start, matrix);
-                tiling.for_each(|[first_column, first_row], sides @ [width, height]| {
-                    let offsets = row.advance(rows.advance(start, first_row), first_column);
-                    let corners = core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));
-                    batch.start = stages.fill(corners, sides);
-                    [batch.row.extent, batch.rows.extent] = if is_one_row { [width * height, 1] } else { sides };
-                    if reads_ahead {
-                        visit_prefetched(body, &batch)
-                    } else {
-                        (body.visit)(&batch)
-                    }
-                    stages.drain(&corners, sides);
-                });
-            }
+            self.for_each_tile(tiling, |offsets, _, sides @ [width, height]| {
+                let corners = self.corners(offsets);
+                batch.start = stages.fill(corners, sides);
+                [batch.row.extent, batch.rows.extent] = if is_one_row { [width * height, 1] } else { sides };
+                if reads_ahead {
+                    visit_prefetched(body, &batch)
+                } else {
+                    (body.visit)(&batch)
+                }
+                stages.drain(&corners, sides);
+            });
         };
         if bytes <= SMALL_BUFFER_BYTES {
             with_buffer::<SMALL_BUFFER_BYTES>(&mut run_in);

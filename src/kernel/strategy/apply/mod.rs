@@ -6,6 +6,7 @@
 //! | Strategy | When |
 //! |---|---|
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
+//! | [`bands`] | one source is transposed and fits the caches, but has bytes or colliding rows |
 //! | [`streamed_tiles`] | sources are transposed matrices with long rows, and the job has much [`traffic`] |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
@@ -15,6 +16,7 @@
 //! generic, so each closure costs only its innermost loops.
 
 mod ahead;
+mod bands;
 pub mod batch;
 mod blocked;
 mod broadcast;
@@ -122,6 +124,10 @@ unsafe fn plan(
     }
 
     let traffic @ Traffic { bytes, is_crossed, stream, .. } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
+    // SAFETY: the nest is a share of the caller's operands, in the first one's order.
+    if is_crossed && unsafe { try_bands(body, memories, access, &nest, &traffic, machine) } {
+        return;
+    }
     let rows = rows::choose(&mut nest, memories, access, stream.is_some());
     let row = nest.loops[0].extent;
     let is_repeated =
@@ -154,6 +160,27 @@ unsafe fn plan(
     }
 }
 
+/// Runs the job in bands of the first operand's rows. Returns false, with nothing done, if those do not suit it.
+///
+/// # Safety
+///
+/// That of [`apply`], for the nest, which is in the first operand's order.
+#[inline(never)] // Keeps the second list of loops out of the frames of other jobs.
+unsafe fn try_bands(
+    body: &mut Body,
+    memories: &[Memory; OPERANDS],
+    access: &[Access; OPERANDS],
+    nest: &Nest<OPERANDS>,
+    traffic: &Traffic,
+    machine: Machine,
+) -> bool {
+    let staged = core::array::from_fn(|k| nest.loops[0].strides[k] != body.sizes[k] as isize);
+    let Some(split) = Split::of(nest, RowPlan { loops: 1, staged }, memories, access) else { return false };
+    let job = split.job();
+    // SAFETY: the job has the nest's loops.
+    traffic.stream_for(&job, body.sizes).is_none() && unsafe { bands::try_run(&job, body, machine) }
+}
+
 /// Runs the job in small tiles. Returns false, with nothing done, if none suit it.
 ///
 /// # Safety
@@ -168,15 +195,11 @@ unsafe fn try_matrices(
     rows: RowPlan,
     traffic: &Traffic,
 ) -> bool {
-    if memories.iter().any(|memory| memory.swizzle.is_some()) {
-        return false;
-    }
-    let Some(split) = Split::of(nest, rows, body.sizes) else { return false };
-    let origins = memories.map(|memory| memory.origin);
-    let job = split.job(&origins, access);
+    let Some(split) = Split::of(nest, rows, memories, access) else { return false };
+    let job = split.job();
     // Cached tiles win at any size if they gather a few long runs into a small destination.
     let gathers = nest.loops[0].extent < SHORT_ROW && footprint(&nest.loops, 0) * body.sizes[0] <= traffic.bytes / 3;
-    let stream = traffic.stream.or(traffic.stream_if_colliding.filter(|_| job.needs_long_runs(body.sizes)));
+    let stream = traffic.stream_for(&job, body.sizes);
     // SAFETY: the job has the nest's loops. A first operand that is not staged has no gaps in its rows.
     unsafe {
         if !rows.staged[0] && !gathers {

@@ -13,7 +13,7 @@ use super::tiling::{STREAMED_HEIGHT, Tiling};
 use crate::kernel::buffer::buffer;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
-use crate::walk::{Loop, offsets_at, volume};
+use crate::walk::Loop;
 
 const BUFFER_BYTES: usize = 40 << 10;
 
@@ -37,7 +37,7 @@ struct Place {
 /// has elements of 1 to 64 bytes.
 #[inline(never)] // Keeps the buffers out of the frames of other jobs.
 pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) -> bool {
-    let (&MatrixJob { origins, access, panel, outer }, sizes) = (job, body.sizes);
+    let (&MatrixJob { origins, access, panel, .. }, sizes) = (job, body.sizes);
     let Some(tiling) = Tiling::streamed(panel, origins, sizes, STRIP) else { return false };
     let mut stages = Stages::new(access);
     if stages.plan(panel, &tiling, sizes).is_none_or(|bytes| bytes > BUFFER_BYTES) {
@@ -63,7 +63,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) ->
         if place.column + width == panel.row.extent {
             footprints.fetch_edges(place.offsets[0] + (width * sizes[0]) as isize);
         }
-        let corners = core::array::from_fn(|k| origins[k].wrapping_offset(place.offsets[k]));
+        let corners = job.corners(place.offsets);
         [workplace.row.extent, workplace.rows.extent] = [width, height];
         let mut ahead = footprints.ahead(place.offsets, next);
         // SAFETY: the tile is one of the planned tiling's, and no other has its elements. The caller vouches for those.
@@ -74,15 +74,11 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) ->
         }
     };
     let mut pending = None;
-    for matrix in 0..volume(outer) {
-        let start = offsets_at(outer, panel.start, matrix);
-        tiling.for_each(|[column, row], sides| {
-            let offsets = panel.row.advance(panel.rows.advance(start, row), column);
-            if let Some(place) = pending.replace(Place { offsets, column, row, sides }) {
-                run(place, offsets);
-            }
-        });
-    }
+    job.for_each_tile(&tiling, |offsets, [column, row], sides| {
+        if let Some(place) = pending.replace(Place { offsets, column, row, sides }) {
+            run(place, offsets);
+        }
+    });
     pending.into_iter().for_each(|last| run(last, last.offsets));
     true
 }

@@ -6,6 +6,7 @@ use super::batch::OPERANDS;
 use super::pieces::Pieces;
 use super::rows::{LARGEST_STAGED, moving};
 use super::stage::Sides;
+use crate::kernel::simd::bands::BandKernel;
 use crate::kernel::simd::cache::{LINE, WAYS, is_spread, share_a_set};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
 use crate::walk::{Loop, Panel};
@@ -159,6 +160,21 @@ impl Tiling {
         let [across, down] = [[row, rows], [rows, row]].map(|loops| shift_in_line(loops, sizes, corners));
         let pieces = [Pieces::new(row.extent, width, least, across), Pieces::new(rows.extent, height, least, down)];
         Some(Self { pieces, follows_rows: false, strip, kind: Kind::Broad })
+    }
+
+    /// The kernel's patches, for a matrix with a band's rows or more each way. They follow the first operand's memory,
+    /// unless they are to `follow_source`.
+    pub fn patches(
+        &Panel { start, row, rows }: &Panel<OPERANDS>,
+        origins: &[*mut u8; OPERANDS],
+        sizes: [usize; OPERANDS],
+        &BandKernel { side, usual: [width, height], .. }: &BandKernel,
+        follow_source: bool,
+    ) -> Self {
+        let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));
+        let [across, down] = [[row, rows], [rows, row]].map(|loops| shift_in_line(loops, sizes, corners));
+        let pieces = [Pieces::new(row.extent, width, side, across), Pieces::new(rows.extent, height, side, down)];
+        Self { pieces, follows_rows: !follow_source, strip: STRIP_STEPS, kind: Kind::Broad }
     }
 
     /// Small tiles that span all of a short side, if there is one and the other is long.

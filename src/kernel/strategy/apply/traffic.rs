@@ -1,6 +1,7 @@
 //! How much memory a job moves, and whether its results should be written past the caches.
 
 use super::batch::OPERANDS;
+use super::matrices::MatrixJob;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::{Access, Loop, footprint};
@@ -14,7 +15,7 @@ pub struct Traffic {
     /// What to stream the first operand with, if that pays. It is then only written, and has elements of 1 to 64 bytes.
     pub stream: Option<StreamKernel>,
     /// The same for matrices whose rows collide on both sides, which the caches serve worse.
-    pub stream_if_colliding: Option<StreamKernel>,
+    stream_if_colliding: Option<StreamKernel>,
 }
 
 impl Traffic {
@@ -40,8 +41,13 @@ impl Traffic {
             bytes / 4 >= machine.far_bytes
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
-        let [stream, stream_if_colliding] = [is_far, bytes >= machine.contended_bytes()]
+        let [stream, stream_if_colliding] = [is_far, bytes / 2 >= machine.far_transposed_bytes]
             .map(|pays| if can_stream && pays { machine.backend.stream_kernel() } else { None });
         Self { bytes, is_crossed, stream, stream_if_colliding }
+    }
+
+    /// What to stream the job with, once it is split into these matrices.
+    pub fn stream_for(&self, job: &MatrixJob, sizes: [usize; OPERANDS]) -> Option<StreamKernel> {
+        self.stream.or(self.stream_if_colliding.filter(|_| job.needs_long_runs(sizes)))
     }
 }

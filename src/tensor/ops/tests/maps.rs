@@ -209,6 +209,44 @@ fn maps_of_matrices_whose_cuts_move_onto_cache_lines() {
     });
 }
 
+/// Rows near a page apart on both sides, which go in bands. Each side is as short as may be, one patch at its largest, or more.
+fn check_bands<T: Element, A: Element>(random: &mut Random) {
+    let (size, side) = (size_of::<A>(), 32 / size_of::<A>());
+    let mut length =
+        |least: usize, usual: usize| [least, usual + side - 1, usual + side + random.below(40)][random.below(3)];
+    let sides = [length(128, 128.max(256 / size)), length(128 / size, 256 / size), 1 + random.below(4) / 3];
+    let extents = sides.map(|side| vec![side]).to_vec();
+    let mut strides = |size: usize, rows: usize| {
+        let (pitch, sign) = (4096 / size + random.below(2), [1, 1, -1][random.below(3)]);
+        (sign * pitch as isize, (pitch * rows) as isize)
+    };
+    let (to, from) = (strides(size_of::<T>(), sides[1]), strides(size, sides[0]));
+    let (dst, step) = (Case::<T>::strided(random, &extents, &[1, to.0, to.1]), [1, -1][random.below(2)]);
+    let src = Case::<A>::strided(random, &extents, &[from.0, step, from.1]);
+    let beside = [[1, 300, 0], [0, 1, 7]][random.below(2)];
+    let other = Case::<u16>::strided(random, &extents, &beside);
+    let expected = (dst.with_values(|k| T::of(mix(src.at(k), other.at(k)))), dst.places.len());
+    on_each_machine(|machine| {
+        let mut calls = 0;
+        let counted = |(x, y)| {
+            calls += 1;
+            T::of(mix(x, y))
+        };
+        let result = dst.after(|dst| dst.map_from((src.view(), other.view()), counted));
+        assert!((result, calls) == expected, "{} from {} and {}, {machine:?}", dst.layout, src.layout, other.layout);
+    });
+}
+
+#[test]
+fn maps_of_matrices_in_bands() {
+    for_each_case(8, |random| {
+        check_bands::<u16, u8>(random);
+        check_bands::<u8, u16>(random);
+        check_bands::<u32, u32>(random);
+        check_bands::<[u8; 3], u64>(random);
+    });
+}
+
 #[test]
 fn maps_whose_rows_several_streamed_tiles_continue() {
     for_each_case(1, |random| {
