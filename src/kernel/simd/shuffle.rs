@@ -1,39 +1,47 @@
-//! The kernel that reorders the bytes of each lane in a line.
+//! The kernel that makes each lane of the destination from the bytes of a few lanes of the source.
+
+use arrayvec::ArrayVec;
 
 use super::dim::{Dim, Pointers};
 use super::vector::{LANE, TwoLanes, Vector, with_registers};
 
-/// How to make a lane of the destination from one or two lanes of the source.
-#[derive(Clone, Copy)]
-pub struct Recipe {
-    pub first: Ingredient,
-    pub second: Option<Ingredient>,
-}
+/// How to make a lane of the destination. No two ingredients give the same byte.
+pub type Recipe = ArrayVec<Ingredient, LANE>;
 
 #[derive(Clone, Copy)]
 pub struct Ingredient {
     /// Where this lane of the source starts.
     pub offset: isize,
-    /// For each byte of the result, which of this lane's it is, or else `BLANK`.
+    /// For each byte of the result, which of this lane's it is. From `BLANK` up, it is none.
     pub order: [u8; LANE],
 }
 
-/// Follows the recipe at each step of the loop, in order.
+impl Ingredient {
+    /// Takes the same bytes from a lane that starts at this lower offset, and still has them all.
+    #[inline]
+    pub fn lower_to(&mut self, offset: isize) {
+        // It moves by less than a lane in all, so a blank stays one.
+        let shift = (self.offset - offset) as u8;
+        *self = Self { offset, order: self.order.map(|byte| byte + shift) };
+    }
+}
+
+/// Follows a recipe at each step of two loops, in order, with the first loop fastest.
 ///
 /// # Safety
 ///
 /// At each step, a lane of the destination may be written. The recipe's lanes lie within the span of the
 /// source's elements, and its orders take only elements' bytes. The processor has the kernel's instructions.
-pub type ShuffleKernel = unsafe fn(Pointers, Dim, &Recipe);
+pub type ShuffleKernel = unsafe fn(Pointers, &[Dim; 2], &Recipe);
 
 pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
     // SAFETY: a `ShuffleKernel`'s caller promises the lanes of each step, on a processor that has `V`.
-    |at, steps, recipe| unsafe {
+    |at, loops, recipe| unsafe {
         with_registers!(
             V,
             follow::<V>(
                 at,
-                steps,
+                loops,
                 recipe,
                 #[cfg_attr(optimised, inline(always))]
                 |lanes, dst, step| {
@@ -53,12 +61,18 @@ pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
 ///
 /// Each step's lanes may be loaded, `store` may be given its destination, and the processor has `V`.
 #[cfg_attr(optimised, inline(always))]
-pub unsafe fn follow<V: TwoLanes>(at: Pointers, steps: Dim, recipe: &Recipe, store: impl Fn(V, *mut u8, isize)) {
-    // SAFETY: these are the caller's steps and ingredients.
+pub unsafe fn follow<V: TwoLanes>(at: Pointers, loops: &[Dim; 2], recipe: &Recipe, store: impl Fn(V, *mut u8, isize)) {
+    // SAFETY: these are the caller's steps and ingredients. A copy of a few can stay in registers.
     unsafe {
-        match *recipe {
-            Recipe { first, second: None } => shuffle::<V, 1>(at, steps, [first], store),
-            Recipe { first, second: Some(second) } => shuffle::<V, 2>(at, steps, [first, second], store),
+        match recipe[..] {
+            [a] => shuffle::<V>(at, *loops, a, &[], store),
+            [a, b] => shuffle::<V>(at, *loops, a, &[b], store),
+            [a, b, c] => shuffle::<V>(at, *loops, a, &[b, c], store),
+            [a, b, c, d] => shuffle::<V>(at, *loops, a, &[b, c, d], store),
+            [a, b, c, d, e] => shuffle::<V>(at, *loops, a, &[b, c, d, e], store),
+            [a, b, c, d, e, f] => shuffle::<V>(at, *loops, a, &[b, c, d, e, f], store),
+            [a, ref rest @ ..] => shuffle::<V>(at, *loops, a, rest, store),
+            [] => {}
         }
     }
 }
@@ -67,36 +81,39 @@ pub unsafe fn follow<V: TwoLanes>(at: Pointers, steps: Dim, recipe: &Recipe, sto
 ///
 /// That of [`follow`]: each step's lanes may be loaded and given to `store`, and the processor has `V`.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn shuffle<V: TwoLanes, const N: usize>(
-    mut at: Pointers,
-    steps: Dim,
-    recipe: [Ingredient; N],
+unsafe fn shuffle<V: TwoLanes>(
+    at: Pointers,
+    [steps, rows]: [Dim; 2],
+    first: Ingredient,
+    rest: &[Ingredient],
     store: impl Fn(V, *mut u8, isize),
 ) {
-    // SAFETY: each call takes two steps of the loop, or with a step of 0 the odd last one twice.
-    unsafe {
-        for _ in 0..steps.extent / 2 {
-            store(shuffle_two::<V, N>(at.src, steps.src, &recipe), at.dst, steps.dst);
-            at = at.along(&steps, 2);
-        }
-        if steps.extent % 2 == 1 {
-            store(shuffle_two::<V, N>(at.src, 0, &recipe), at.dst, 0);
+    for row in 0..rows.extent {
+        let mut at = at.along(&rows, row);
+        // SAFETY: each call takes two steps of the loop, or with a step of 0 the odd last one twice.
+        unsafe {
+            for _ in 0..steps.extent / 2 {
+                store(shuffle_two(at.src, steps.src, first, rest), at.dst, steps.dst);
+                at = at.along(&steps, 2);
+            }
+            if steps.extent % 2 == 1 {
+                store(shuffle_two(at.src, 0, first, rest), at.dst, 0);
+            }
         }
     }
 }
 
 /// # Safety
 ///
-/// The recipe's lanes may be loaded at `src`, and `step` bytes further. The processor has `V`.
+/// The ingredients' lanes may be loaded at `src`, and `step` bytes further. The processor has `V`.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn shuffle_two<V: TwoLanes, const N: usize>(src: *const u8, step: isize, recipe: &[Ingredient; N]) -> V {
-    let mut result = V::UNINIT;
-    for (index, &Ingredient { offset, order }) in recipe.iter().enumerate() {
-        // SAFETY: the caller promises both lanes, and `V`.
-        unsafe {
-            let part = V::load_lanes(src, offset, offset + step).shuffle(order);
-            result = if index == 0 { part } else { result.overlay(part) };
+unsafe fn shuffle_two<V: TwoLanes>(src: *const u8, step: isize, first: Ingredient, rest: &[Ingredient]) -> V {
+    // SAFETY: the caller promises both lanes of each, and `V`.
+    unsafe {
+        let mut result = V::load_lanes(src, first.offset, first.offset + step).shuffle(first.order);
+        for &Ingredient { offset, order } in rest {
+            result = result.overlay(V::load_lanes(src, offset, offset + step).shuffle(order));
         }
+        result
     }
-    result
 }

@@ -1,7 +1,7 @@
 //! Comparing a copy with a plain loop, on every path.
 //!
-//! The whole destination buffer is compared, so a write to a gap or past an end fails a test. The
-//! source ends where memory stops being readable, so a read past it crashes, even from assembly.
+//! The whole destination buffer is compared, so a write to a gap or past an end fails a test. By turns,
+//! the source starts or ends at the edge of readable memory, so a read past it crashes, even from assembly.
 
 use super::guarded::Guarded;
 use super::machines::on_each_machine;
@@ -54,25 +54,26 @@ pub fn check(size: usize, dims: &[Dim]) {
     let (from, to) = (offsets(dims, |dim| dim.src), offsets(dims, |dim| dim.dst));
     let span = |offsets: &[usize]| (offsets.iter().max().unwrap() + 1) * size;
     let mut random = Random((from.len() * size) as u64);
-    let (src_lead, dst_lead) = (random.below(4), GUARD + random.below(64));
+    let dst_lead = GUARD + random.below(64);
 
-    let mut src = vec![0; src_lead + span(&from)];
+    let mut src = vec![0; span(&from)];
     for chunk in src.chunks_mut(8) {
         chunk.copy_from_slice(&random.next().to_le_bytes()[..chunk.len()]);
     }
     let blank = vec![0xA5; dst_lead + span(&to) + GUARD];
     let mut expected = blank.clone();
     for (from, to) in iter::zip(&from, &to) {
-        let (from, to) = (src_lead + from * size, dst_lead + to * size);
+        let (from, to) = (from * size, dst_lead + to * size);
         expected[to..to + size].copy_from_slice(&src[from..from + size]);
     }
 
     let src = Guarded::new(&src);
+    let mut starts = src.starts.into_iter().cycle();
     on_each_machine(|machine| {
         let mut dst = blank.clone();
         let at = (
             dst.as_mut_ptr().wrapping_add(dst_lead + to[0] * size),
-            src.start().wrapping_add(src_lead + from[0] * size),
+            starts.next().unwrap().wrapping_add(from[0] * size),
         );
         // SAFETY: the buffers span every offset, and the tests' `dst` strides never overlap.
         unsafe { copy_dims(at.0, at.1, size, dims) };

@@ -209,6 +209,53 @@ fn patches_that_fill_the_buffer_several_times() {
     }
 }
 
+/// A row-major source of these extents, to a row-major destination with the modes in this order; and back.
+fn check_permutation(size: usize, extents: &[usize], order: &[usize]) {
+    let after = |place: usize| order[place + 1..].iter().map(|&mode| extents[mode]).product::<usize>() as isize;
+    let loop_at = |(place, &mode): (usize, &usize)| {
+        dim(extents[mode], extents[mode + 1..].iter().product::<usize>() as isize, after(place))
+    };
+    let dims: Vec<Dim> = order.iter().enumerate().map(loop_at).collect();
+    check(size, &dims);
+    check(size, &dims.iter().map(|each| dim(each.extent, each.dst, each.src)).collect::<Vec<_>>());
+}
+
+#[test]
+fn images_in_patches_and_shuffled_pixels() {
+    for size in [1, 2, 4] {
+        for (side, across) in [(16, 7), (16, 61), (4, 37), (2, 131)] {
+            check_permutation(size, &[3, 2, side, across, side], &[1, 3, 2, 4, 0]);
+            check_permutation(size, &[2, side, across, side, 3], &[0, 2, 4, 1, 3]);
+        }
+        check_permutation(size, &[3, 2, 2, 3, 101], &[3, 1, 4, 2, 0]);
+        check_permutation(size, &[2, 2, 3, 131], &[3, 1, 0, 2]);
+    }
+}
+
+#[test]
+fn shuffles_in_several_blocks() {
+    // The last piece of a line may be shorter than a lane.
+    for len in [16_385, 16_390, 17_003] {
+        check_permutation(1, &[2, len, 2], &[2, 1, 0]);
+    }
+    check_permutation(1, &[3, 8194, 3], &[2, 1, 0]);
+    check_permutation(2, &[50, 2, 70, 2, 3], &[0, 2, 1, 3, 4]);
+    check(1, &[dim(3, 4, 1), dim(2, 1, 3), dim(3, 40_000, 6), dim(3900, 10, 20)]);
+}
+
+#[test]
+fn permutations_of_short_modes() {
+    for_each_case(300, |random| {
+        let mut extents: Vec<usize> =
+            (0..2 + random.below(3)).map(|_| [2, 2, 3, 3, 4, 5, 7, 16][random.below(8)]).collect();
+        let long = 2 + random.below(1 + 6000 / extents.iter().product::<usize>());
+        extents.insert(random.below(extents.len() + 1), long);
+        let mut order: Vec<usize> = (0..extents.len()).collect();
+        order.sort_by_cached_key(|_| random.next());
+        check_permutation([1, 1, 2, 3, 4][random.below(5)], &extents, &order);
+    });
+}
+
 #[test]
 fn bytes_whose_rows_collide() {
     for rows in [32, 33, 63, 127, 128, 129, 161, 290] {

@@ -18,12 +18,12 @@ const SLOTS: usize = 4;
 ///
 /// That of a [`shuffle::ShuffleKernel`], except that only those bytes need be writable.
 #[target_feature(enable = "avx512bw,avx512vl")]
-pub unsafe fn shuffle_around_gaps(at: Pointers, steps: Dim, recipe: &Recipe) {
-    let (first, second) = (recipe.first.order, recipe.second.unwrap_or(recipe.first).order);
-    let mask: u16 = (0..LANE).map(|byte| u16::from(first[byte] != BLANK || second[byte] != BLANK) << byte).sum();
+pub unsafe fn shuffle_around_gaps(at: Pointers, loops: &[Dim; 2], recipe: &Recipe) {
+    let is_made = |byte: usize| recipe.iter().any(|ingredient| ingredient.order[byte] < BLANK);
+    let mask: u16 = (0..LANE).map(|byte| u16::from(is_made(byte)) << byte).sum();
     // SAFETY: the caller promises each step's source lanes, and the bytes that `mask` picks. AVX-512 includes AVX2.
     unsafe {
-        shuffle::follow::<Ymm>(at, steps, recipe, |lanes, dst, step| {
+        shuffle::follow::<Ymm>(at, loops, recipe, |lanes, dst, step| {
             if step == LANE as isize {
                 return store_masked(lanes, dst, u32::from(mask) * 0x1_0001);
             }

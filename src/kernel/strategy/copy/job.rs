@@ -40,6 +40,14 @@ impl<'a> Job<'a> {
         (bytes, inside)
     }
 
+    /// Fills `room` with the loops, for a strategy that takes them apart. Returning them would copy all the room.
+    #[inline(always)]
+    pub fn list_in<'b>(&self, room: &'b mut Dims) -> &'b mut Dims {
+        room.clear();
+        room.extend(self.dims.iter().copied());
+        room
+    }
+
     pub fn elements(&self) -> usize {
         volume(self.dims)
     }

@@ -5,10 +5,10 @@
 //! | [`small`] | two short loops are the whole copy |
 //! | [`swizzled`] | either side has a swizzle |
 //! | [`three_by_three`] | many such matrices of words are transposed |
-//! | [`shuffled`] | only the bytes within short records change places |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`patches`] | the same, for many matrices whose rows are short |
+//! | [`shuffled`] | each lane of the destination comes from a few of the source, and [`short_modes`] finds nothing cheaper |
 //! | [`gapped`] | short records have gaps between them in the destination, and no masked store applies |
 //! | [`lines`] | both sides are best walked along the same loop, or no kernel does better |
 //! | [`tiled`] | every other change of order |
@@ -19,6 +19,7 @@ mod lines;
 pub mod narrow;
 mod patches;
 mod repeated;
+mod short_modes;
 mod shuffled;
 pub mod small;
 mod swizzled;
@@ -34,8 +35,6 @@ use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest, Panel};
 use job::{Dims, Job, dim_of};
 pub use lines::copy_two_loops;
-use narrow::Narrow;
-use shuffled::Shuffled;
 use tiled::runs::{Matrices, fastest_in_src};
 
 /// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.
@@ -47,9 +46,6 @@ const LONG_LINE: usize = 16;
 
 /// A smaller matrix than this is not worth a call to the scalar kernel.
 const TINY_MATRIX_BYTES: usize = 256;
-
-/// How many times a shuffle may pass over the source, once the strategies that read it only once have refused.
-const MOST_PASSES: usize = 4;
 
 /// Copies at each step of `nest`, whose loops may come in any order and count bytes.
 ///
@@ -103,7 +99,9 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
 ///
 /// The copy is valid.
 unsafe fn copy_job(mut job: Job, machine: Machine) {
-    if job.elements() <= machine.few_elements {
+    // Plain loops get through twice as many elements if their lines are long.
+    let suits_lines = suits_lines(&job, machine);
+    if job.elements() >> u32::from(suits_lines) <= machine.few_elements {
         // SAFETY: the caller promises that `job` is valid.
         return unsafe { lines::copy(job) };
     }
@@ -111,62 +109,50 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     if unsafe { three_by_three::try_copy(&job) } {
         return;
     }
-    // To repeat each element is to interleave a row with itself, which takes fewer loads than a shuffle.
-    if job.dims.first().is_some_and(|dim| dim.src == 0)
-        && let Some(narrow) = Narrow::find(&mut job, machine)
-    {
-        // SAFETY: `narrow` is the valid `job`, with its loops reordered.
-        return unsafe { narrow.copy() };
-    }
-    if let Some(shuffled) = Shuffled::find(&job, 1, machine) {
-        // SAFETY: `shuffled` is a plan for the valid `job`.
-        return unsafe { shuffled.copy() };
-    }
     // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
     if unsafe { repeated::try_copy(&mut job) } {
         return;
     }
-    let suits_lines = suits_lines(&job, machine);
-    if !suits_lines && let Some(narrow) = Narrow::find(&mut job, machine) {
-        // SAFETY: `narrow` is the valid `job`, with its loops reordered.
-        return unsafe { narrow.copy() };
+    // To repeat each element is to interleave a row with itself.
+    let repeats = job.dims.first().is_some_and(|dim| dim.src == 0);
+    // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+    if (repeats || !suits_lines) && unsafe { narrow::try_copy(&job, machine) } {
+        return;
+    }
+    // Tiles put the loops in an order of their own.
+    let room = &mut Dims::new();
+    let mut in_tiles = Job { dims: job.list_in(room), ..job };
+    let matrices = (!suits_lines).then(|| Matrices::split(&mut in_tiles, 0));
+    let dense = matrices.as_ref().and_then(|matrices| dense_kernel(matrices, machine));
+    // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+    if unsafe { short_modes::try_copy(&job, dense, machine) } {
+        return;
     }
     let packing = Machine { has_stack_to_spare: false, ..machine.within_caches() };
     // SAFETY: `job` is valid, and `copy_job` carries out any valid part that `gapped` gives it.
     if unsafe { gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
         return;
     }
-    if suits_lines {
+    let is_weak = || machine.backend.has_weak_tiles(job.size) && is_batch_of_small_matrices(&job, machine);
+    let Some(mut matrices) = matrices.filter(|_| !is_weak()) else {
         // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
         return unsafe { lines::copy(job) };
-    }
-    // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
-    if unsafe { patches::try_copy(&job, machine) } {
-        return;
-    }
-    if let Some(shuffled) = Shuffled::find(&job, MOST_PASSES, machine) {
-        // SAFETY: `shuffled` is a plan for the valid `job`.
-        return unsafe { shuffled.copy() };
-    }
-    if machine.backend.has_weak_tiles(job.size) && is_batch_of_small_matrices(&job, machine) {
-        // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
-        return unsafe { lines::copy(job) };
-    }
-
-    let mut matrices = Matrices::split(&mut job, 0);
-    let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
-    let dense = dense_kernel(machine, size, src_rows, dst_rows).filter(|_| matrices.is_dense());
-    if dense.is_none() && src_rows * dst_rows * size < TINY_MATRIX_BYTES {
+    };
+    let elements = matrices.dst.len * matrices.src.len;
+    if dense.is_none() && elements * job.size < TINY_MATRIX_BYTES {
         // Make each tiny matrix one row, so that a tile holds many of them.
-        matrices = Matrices::split(&mut job, src_rows * dst_rows);
+        matrices = Matrices::split(&mut in_tiles, elements);
     }
-    let kernel = dense.unwrap_or_else(|| Kernel::scalar(size));
     // SAFETY: `matrices` is the valid `job`, and the kernel was chosen for its size, steps and numbers of rows.
-    unsafe { tiled::copy(&matrices, kernel, machine) }
+    unsafe { tiled::copy(&matrices, dense.unwrap_or_else(|| Kernel::scalar(job.size)), machine) }
 }
 
-/// The best kernel for rows without gaps, if one needs no more rows than these.
-fn dense_kernel(machine: Machine, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
+/// The best kernel that needs no more rows than the matrices have, if those have no gaps.
+fn dense_kernel(matrices: &Matrices, machine: Machine) -> Option<Kernel> {
+    if !matrices.is_dense() {
+        return None;
+    }
+    let (size, src_rows, dst_rows) = (matrices.size, matrices.dst.len, matrices.src.len);
     let in_registers = machine.backend.tile_kernel(size, src_rows, dst_rows);
     in_registers.or_else(|| wide::kernel(size).filter(|kernel| kernel.fits(src_rows, dst_rows)))
 }

@@ -3,7 +3,9 @@
 //! Colour planes and RGB pixels are the usual example. A record is too short to fill a vector, so
 //! a square transpose does not apply.
 
-use super::job::Job;
+use arrayvec::ArrayVec;
+
+use super::job::{Dims, Job};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::dim::{Dim, Pointers, reverse, walk};
 use crate::kernel::simd::records::{Direction, Format, MIN_ROW_BYTES, RecordKernel, Records};
@@ -54,6 +56,17 @@ impl Interleaving {
         for (field, row) in rows.iter_mut().enumerate() {
             *row = field as isize * self.row_stride;
         }
+        // SAFETY: these are the rows of the caller's copy.
+        unsafe { self.copy_listed(at, rows, count, outer) }
+    }
+
+    /// [`copy`](Self::copy), with a row at each of these offsets.
+    ///
+    /// # Safety
+    ///
+    /// That of `copy`, whatever stride from row to row was given to `find`. There is a row for each field.
+    #[inline]
+    unsafe fn copy_listed(&self, at: Pointers, rows: &[isize], count: usize, outer: &[Dim]) {
         let batch = [0, 1].map(|place| *outer.get(place).unwrap_or(&Dim::ONCE));
         let outer = outer.get(2..).unwrap_or_default();
         // SAFETY: this is a part of the copy, in the form that the kernel was chosen for.
@@ -70,41 +83,45 @@ pub fn roles(in_dst: Dim, in_src: Dim) -> (Direction, Dim, Dim) {
     }
 }
 
-/// A job that repeats one [`Interleaving`].
-pub struct Narrow<'a> {
-    at: Pointers,
-    interleaving: Interleaving,
-    count: usize,
-    outer: &'a [Dim],
-}
-
-impl<'a> Narrow<'a> {
-    /// Finds a short loop over fields that has a record kernel. If there is none, `job` is left as it was.
-    pub fn find(job: &'a mut Job, machine: Machine) -> Option<Self> {
-        let size = job.size;
-        let in_dst = *job.dims.first().filter(|dim| dim.dst == size as isize)?;
-        let stepping_by = |bytes: usize| job.dims[1..].iter().position(|dim| dim.src.unsigned_abs() == bytes);
-        let place = 1 + stepping_by(size).or_else(|| stepping_by(2 * size))?;
-        let mut in_src = job.dims[place];
-        let mut at = job.at;
-        if in_src.src < 0 {
-            reverse(&mut in_src, &mut at);
-        }
-
-        let (direction, fields, records) = roles(in_dst, in_src);
-        let interleaving = Interleaving::find(direction, size, fields, records, machine)?;
-
-        job.dims.copy_within(1..place, 2);
-        // Short steps go first, on either side, so that consecutive copies are neighbours on both.
-        job.dims[2..].sort_unstable_by_key(|dim| dim.src.unsigned_abs().min(dim.dst.unsigned_abs()));
-        Some(Self { at, interleaving, count: records.extent, outer: &job.dims[2..] })
+/// Looks for short loops over fields that have a record kernel. Returns false, with nothing done, if there are none.
+///
+/// # Safety
+///
+/// The copy is valid.
+#[inline(never)] // Keeps the tables out of the frames of other copies.
+pub unsafe fn try_copy(job @ &Job { mut at, size, ref dims }: &Job, machine: Machine) -> bool {
+    let [in_dst, others @ ..] = &dims[..] else { return false };
+    let stepping_by = |bytes: usize| others.iter().position(|dim| dim.src.unsigned_abs() == bytes);
+    let Some(place) = stepping_by(size).or_else(|| stepping_by(2 * size)) else { return false };
+    let mut in_src = others[place];
+    if in_src.src < 0 {
+        reverse(&mut in_src, &mut at);
     }
-
-    /// # Safety
-    ///
-    /// The job is a valid copy.
-    pub unsafe fn copy(&self) {
-        // SAFETY: the caller vouches for the job, which is the copy that the kernel was found for.
-        unsafe { self.interleaving.copy(self.at, self.count, self.outer) }
+    let (direction, mut fields, records) = roles(*in_dst, in_src);
+    if in_dst.dst != size as isize || fields.extent > MAX_FIELDS || records.extent * size < MIN_ROW_BYTES {
+        return false;
     }
+    let (room, mut rows) = (&mut Dims::new(), ArrayVec::<isize, MAX_FIELDS>::new());
+    let outer = job.list_in(room);
+    outer.remove(1 + place);
+    outer.remove(0);
+
+    // Further loops may lie inside a record, as the two pixels of a pixel shuffle do.
+    let (rows_side, records_side) = (direction.rows_side(), direction.rows_side().other());
+    rows.extend((0..fields.extent as isize).map(|field| field * rows_side.stride(&fields)));
+    while let span = records_side.stride(&fields) * fields.extent as isize
+        && span < records_side.stride(&records)
+        && let Some(place) =
+            outer.iter().position(|dim| records_side.stride(dim) == span && dim.extent <= MAX_FIELDS / fields.extent)
+    {
+        let dim = outer.remove(place);
+        (0..rows.len() * (dim.extent - 1)).for_each(|earlier| rows.push(rows[earlier] + rows_side.stride(&dim)));
+        fields.extent = rows.len();
+    }
+    let Some(interleaving) = Interleaving::find(direction, size, fields, records, machine) else { return false };
+    // Short steps go first, on either side, so that consecutive copies are neighbours on both.
+    outer.sort_unstable_by_key(|dim| dim.src.unsigned_abs().min(dim.dst.unsigned_abs()));
+    // SAFETY: the fields, the records and `outer` are the loops of the valid job.
+    unsafe { interleaving.copy_listed(at, &rows, records.extent, outer) };
+    true
 }

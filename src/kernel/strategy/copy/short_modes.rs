@@ -1,0 +1,57 @@
+//! Choosing between shuffles, patches and the other strategies, where a job's fastest loops are short.
+//!
+//! A cost here is the number of loads and stores that it takes to move a lane's bytes.
+
+use super::job::{Dims, Job};
+use super::patches::Patches;
+use super::shuffled;
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::tile::Kernel;
+use crate::kernel::simd::vector::LANE;
+
+/// What a tile kernel spends to cut odd pieces out of its registers.
+const ODD_PIECES_COST: usize = 3;
+
+/// A load and a store for each lane.
+const INTERLEAVING_COST: usize = 2;
+
+/// A plain loop reverses a row of so many words with less set-up than shuffles.
+const LONG_MIRROR: usize = 16;
+
+/// Returns false, with nothing done, if the job is better left to this tile kernel, or without one to single elements.
+///
+/// # Safety
+///
+/// The copy is valid.
+#[inline(never)] // Keeps the plans out of the frames of other copies.
+pub unsafe fn try_copy(job: &Job, tiles: Option<Kernel>, machine: Machine) -> bool {
+    let room = &mut Dims::new();
+    let patches = Patches::find(job, room, machine);
+    let budget = match &patches {
+        Some(patches) => Some(INTERLEAVING_COST + 2 * accesses(patches.piece.min(LANE))),
+        None => tiles.map_or_else(|| to_beat_elements(job), |kernel| to_beat_tiles(job.size, kernel)),
+    };
+    // SAFETY: the job is valid, and `patches` is a plan for it.
+    unsafe {
+        budget.is_some_and(|budget| shuffled::try_copy(job, budget, machine))
+            || patches.map(|patches| patches.copy(job.at)).is_some()
+    }
+}
+
+/// The loads, or the stores, that move a lane's bytes in pieces of so many. An odd piece takes two.
+fn accesses(piece: usize) -> usize {
+    (LANE << u32::from(!piece.is_power_of_two())).div_ceil(piece)
+}
+
+/// Shuffles take longer to plan, so they must halve the cost.
+fn to_beat_elements(job: &Job) -> Option<usize> {
+    let is_mirror = job.dims.first().is_some_and(|line| line.src == -line.dst && line.extent >= LONG_MIRROR);
+    (job.size < LANE && !(is_mirror && matches!(job.size, 4 | 8))).then(|| accesses(job.size))
+}
+
+/// Tiles suit the caches better. So they win a tie, and always win with whole lanes or with larger elements.
+fn to_beat_tiles(size: usize, kernel: Kernel) -> Option<usize> {
+    let pieces = [kernel.src_rows, kernel.dst_rows].map(|rows| LANE.min(rows * size));
+    let for_odd_pieces = if pieces.iter().all(|piece| piece.is_power_of_two()) { 0 } else { ODD_PIECES_COST };
+    (size <= 4 && pieces != [LANE; 2]).then(|| accesses(pieces[0]) + accesses(pieces[1]) + for_odd_pieces - 1)
+}

@@ -1,0 +1,147 @@
+//! The strategy for short records whose bytes come from only a few places in the source.
+//!
+//! RGB to BGR, every other sample, a mirrored row of pixels, a batch of tiny transposes, and planes cut into small
+//! patches of pixels are all of this kind. Each lane of the destination is shuffled together from a few lanes of the
+//! source. All the lanes of a line of [`records`] follow one recipe, but for the last. Where a back end has masked stores,
+//! the destination may have gaps between its records, as three channels of four do.
+
+mod records;
+mod source;
+
+use arrayvec::ArrayVec;
+use core::cmp::Reverse;
+
+use super::job::{Dims, Job, dim_of};
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
+use crate::kernel::simd::shuffle::{Recipe, ShuffleKernel};
+use crate::kernel::simd::vector::LANE;
+use crate::walk::block::{Blocks, Extents, Growth};
+use crate::walk::{Loop, MOST_LOOPS};
+use records::Records;
+use source::Source;
+
+/// A block stays in the nearest cache while the kernel passes over it. With only one pass, fewer blocks are faster.
+const BLOCK_BYTES: usize = 16 << 10;
+const LARGE_BLOCK_BYTES: usize = 256 << 10;
+
+/// Cutting a job into no more blocks than this costs more than it saves.
+const FEW_BLOCKS: usize = 4;
+
+/// A call of the kernel should make at least so many lanes.
+const MANY_LANES: usize = 16;
+
+/// Returns false, with nothing done, if the job is of another kind, or a lane's bytes would take more loads and stores
+/// than the `budget`.
+///
+/// # Safety
+///
+/// The copy is valid.
+pub unsafe fn try_copy(job: &Job, budget: usize, machine: Machine) -> bool {
+    let Some((records, outer)) = Records::of(job) else { return false };
+    let (backend, has_gaps) = (machine.backend, records.slot() != records.bytes());
+    let kernel = if has_gaps { backend.masked_shuffle_kernel() } else { backend.shuffle_kernel() };
+    let (Some(kernel), Some(source)) = (kernel, Source::of(job)) else { return false };
+    let (usual, last) = (&mut Recipe::new(), &mut Recipe::new());
+    let group = records.write_first(usual);
+    let stores = 1 + usize::from(has_gaps); // A masked one counts twice.
+    let longest = outer.iter().map(|dim| dim.extent).max().unwrap_or(1);
+    let is_long = records.line.extent * longest >= MANY_LANES * group;
+    if !is_long || (usual.len() + stores) * LANE > budget * group * records.bytes() {
+        return false;
+    }
+    // A usual lane that spoils nothing can be the last one too.
+    let (last, last_source) = if group * records.bytes() == LANE {
+        (&*usual, (1 - group as isize) * records.line.src)
+    } else {
+        records.write_last(last);
+        (&*last, 0)
+    };
+    // SAFETY: it is a plan for the valid job.
+    unsafe { Shuffled { records: &records, group, usual, last, last_source, source, kernel }.copy(job.at, outer) };
+    true
+}
+
+struct Shuffled<'a> {
+    records: &'a Records,
+    /// Records in a usual lane. What they leave of it is spoilt, until the next lane is written.
+    group: usize,
+    usual: &'a Recipe,
+    last: &'a Recipe,
+    /// Where that recipe starts in the source, from the last record.
+    last_source: isize,
+    source: Source,
+    kernel: ShuffleKernel,
+}
+
+impl Shuffled<'_> {
+    /// # Safety
+    ///
+    /// The line of records, at each step of `outer` from `at` on, is the valid copy.
+    unsafe fn copy(&self, at: Pointers, outer: &[Dim]) {
+        let line = self.records.line;
+        // A long line needs no other to fill its lanes, unless that lies between its bytes in the source.
+        let is_apart = |dim: &Dim| dim.src.unsigned_abs() >= (line.extent - 1) * line.src.unsigned_abs();
+        let passes_once = line.extent >= MANY_LANES * self.group && outer.iter().all(is_apart);
+        let most = if passes_once { LARGE_BLOCK_BYTES } else { BLOCK_BYTES } / self.records.bytes();
+        if line.extent * volume(outer) <= FEW_BLOCKS * most {
+            // SAFETY: this is the whole copy.
+            return unsafe { self.copy_block(at, line.extent, outer.iter().copied()) };
+        }
+        let dims = [&line].into_iter().chain(outer);
+        let loops: ArrayVec<_, MOST_LOOPS> =
+            dims.map(|dim| Loop { extent: dim.extent, strides: [dim.dst, dim.src] }).collect();
+        // A line's first piece fills a lane. A later one that does not reaches back into its neighbour.
+        let mut extents: Extents = loops.iter().map(|_| 1).collect();
+        extents[0] = line.extent.min(LANE);
+        Growth { weights: [1; 2], most, enough: most, long_run: 0 }.grow(&loops, &mut extents);
+        let mut blocks = Blocks::new(&loops, [0; 2], &extents, |each| each.rank_in(0));
+        loop {
+            let ([dst, src], inside) = (blocks.start, blocks.inside().skip(1).map(|each| dim_of(&each)));
+            // SAFETY: this is a block of the copy.
+            unsafe { self.copy_block(at.offset(dst, src), blocks.extents[0], inside) };
+            if blocks.advance().is_none() {
+                return;
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// That of [`copy_pieces`](Self::copy_pieces), for any number of loops.
+    unsafe fn copy_block(&self, at: Pointers, count: usize, loops: impl Iterator<Item = Dim>) {
+        let mut outer = Dims::new();
+        outer.extend(loops.filter(|dim| dim.extent > 1));
+        // The kernel runs two long loops, and follows the source if it can.
+        let rank = |dim: &Dim| (Reverse(dim.extent.min(MANY_LANES / 2)), dim.src.unsigned_abs());
+        let inner = [(); 2].map(|()| {
+            let place = (0..outer.len()).min_by_key(|&place| rank(&outer[place]));
+            place.map_or(Dim::ONCE, |place| outer.remove(place))
+        });
+        // SAFETY: these are the caller's loops.
+        walk(at, &outer, &mut |at| unsafe { self.copy_pieces(at, count, inner) });
+    }
+
+    /// Copies `count` records of a line, at each step of two loops.
+    ///
+    /// # Safety
+    ///
+    /// Those are a part of the valid copy. Each line has a lane or more up to the end of its piece.
+    unsafe fn copy_pieces(&self, at: Pointers, count: usize, loops @ [longer, shorter]: [Dim; 2]) {
+        let Self { records: records @ Records { line, .. }, group, kernel, .. } = self;
+        let before_last = ((count - 1) * records.slot() + records.bytes()).saturating_sub(LANE);
+        let (extent, steps) = (before_last.div_ceil(group * records.slot()), *group as isize);
+        let lanes = Dim { extent, src: line.src.wrapping_mul(steps), dst: line.dst * steps };
+        let (inner, outer) =
+            if extent >= longer.extent.min(MANY_LANES) { ([lanes, longer], shorter) } else { (loops, lanes) };
+        let last = at.along(line, count - 1).offset(records.bytes() as isize - LANE as isize, self.last_source);
+        // SAFETY: each lane lies in a line, and takes its records' bytes. Without gaps, a line's lanes are written in
+        // order and the last spoils nothing. With gaps, the kernel writes only the records' bytes.
+        unsafe {
+            for step in 0..outer.extent {
+                self.source.shuffle(*kernel, at.along(&outer, step), inner, self.usual);
+            }
+            self.source.shuffle(*kernel, last, loops, self.last);
+        }
+    }
+}
