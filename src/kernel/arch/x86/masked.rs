@@ -23,10 +23,13 @@ pub unsafe fn shuffle_around_gaps(at: Pointers, loops: &[Dim; 2], recipe: &Recip
     let mask: u16 = (0..LANE).map(|byte| u16::from(is_made(byte)) << byte).sum();
     // SAFETY: the caller promises each step's source lanes, and the bytes that `mask` picks. AVX-512 includes AVX2.
     unsafe {
+        if loops[0].dst == LANE as isize {
+            // An odd last lane has a step of 0, and goes alone.
+            return shuffle::follow::<Ymm>(at, loops, recipe, |lanes, dst, step| {
+                store_masked(lanes, dst, u32::from(mask) * if step == 0 { 1 } else { 0x1_0001 });
+            });
+        }
         shuffle::follow::<Ymm>(at, loops, recipe, |lanes, dst, step| {
-            if step == LANE as isize {
-                return store_masked(lanes, dst, u32::from(mask) * 0x1_0001);
-            }
             for (lane, dst) in lanes.lanes().into_iter().zip([dst, dst.offset(step)]) {
                 asm!("vmovdqu8 [{}] {{{}}}, {}", in(reg) dst, in(kreg) mask, in(xmm_reg) lane.0, options(nostack, preserves_flags));
             }

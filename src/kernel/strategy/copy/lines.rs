@@ -8,6 +8,9 @@ use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
 use crate::kernel::simd::hints::in_register;
 
+/// A loop this long pays for its own set-up.
+pub const LONG_LINE: usize = 16;
+
 /// # Safety
 ///
 /// The copy is valid.

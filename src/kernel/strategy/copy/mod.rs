@@ -34,15 +34,13 @@ use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest, Panel};
 use job::{Dims, Job, dim_of};
+use lines::LONG_LINE;
 pub use lines::copy_two_loops;
 use tiled::runs::{Matrices, fastest_in_src};
 
 /// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.
 const LARGE_ELEMENT: usize = 256;
 const HUGE_ELEMENT: usize = 2048;
-
-/// A loop this long pays for its own set-up.
-const LONG_LINE: usize = 16;
 
 /// A smaller matrix than this is not worth a call to the scalar kernel.
 const TINY_MATRIX_BYTES: usize = 256;

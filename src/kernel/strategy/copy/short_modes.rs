@@ -3,6 +3,7 @@
 //! A cost here is the number of loads and stores that it takes to move a lane's bytes.
 
 use super::job::{Dims, Job};
+use super::lines::LONG_LINE;
 use super::patches::Patches;
 use super::shuffled;
 use crate::kernel::machine::Machine;
@@ -15,8 +16,8 @@ const ODD_PIECES_COST: usize = 3;
 /// A load and a store for each lane.
 const INTERLEAVING_COST: usize = 2;
 
-/// A plain loop reverses a row of so many words with less set-up than shuffles.
-const LONG_MIRROR: usize = 16;
+/// A plain loop along a long line is hard to beat with more.
+const LONG_LINE_BUDGET: usize = 10;
 
 /// Returns false, with nothing done, if the job is better left to this tile kernel, or without one to single elements.
 ///
@@ -44,9 +45,16 @@ fn accesses(piece: usize) -> usize {
 }
 
 /// Shuffles take longer to plan, so they must halve the cost.
-fn to_beat_elements(job: &Job) -> Option<usize> {
-    let is_mirror = job.dims.first().is_some_and(|line| line.src == -line.dst && line.extent >= LONG_MIRROR);
-    (job.size < LANE && !(is_mirror && matches!(job.size, 4 | 8))).then(|| accesses(job.size))
+fn to_beat_elements(&Job { size, ref dims, .. }: &Job) -> Option<usize> {
+    let budget = match dims.first().filter(|line| line.extent >= LONG_LINE) {
+        _ if size >= LANE => return None,
+        // The compiler vectorises plain loops that repeat a word, or reverse a row of large ones.
+        Some(line) if line.src == 0 && line.dst == size as isize && size.is_power_of_two() => return None,
+        Some(line) if line.src == -line.dst && matches!(size, 4 | 8) => return None,
+        Some(_) => LONG_LINE_BUDGET,
+        None => usize::MAX,
+    };
+    Some(budget.min(accesses(size)))
 }
 
 /// Tiles suit the caches better. So they win a tie, and always win with whole lanes or with larger elements.

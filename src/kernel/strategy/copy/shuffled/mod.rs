@@ -10,6 +10,7 @@ mod source;
 
 use arrayvec::ArrayVec;
 use core::cmp::Reverse;
+use core::ptr;
 
 use super::job::{Dims, Job, dim_of};
 use crate::kernel::machine::Machine;
@@ -57,8 +58,16 @@ pub unsafe fn try_copy(job: &Job, budget: usize, machine: Machine) -> bool {
         records.write_last(last);
         (&*last, 0)
     };
+    // Where a stride of 0 repeats a long line, as in upsampling, the first result is copied and not made again.
+    let is_long_run = !has_gaps && records.line.extent >= MANY_LANES * group;
+    let (repeats, outer) = match outer {
+        [repeats @ Dim { src: 0, .. }, outer @ ..] if is_long_run => (*repeats, outer),
+        outer => (Dim::ONCE, outer),
+    };
     // SAFETY: it is a plan for the valid job.
-    unsafe { Shuffled { records: &records, group, usual, last, last_source, source, kernel }.copy(job.at, outer) };
+    unsafe {
+        Shuffled { records: &records, group, usual, last, last_source, repeats, source, kernel }.copy(job.at, outer)
+    };
     true
 }
 
@@ -70,6 +79,8 @@ struct Shuffled<'a> {
     last: &'a Recipe,
     /// Where that recipe starts in the source, from the last record.
     last_source: isize,
+    /// A loop that repeats each line, which then has no gaps.
+    repeats: Dim,
     source: Source,
     kernel: ShuffleKernel,
 }
@@ -77,7 +88,7 @@ struct Shuffled<'a> {
 impl Shuffled<'_> {
     /// # Safety
     ///
-    /// The line of records, at each step of `outer` from `at` on, is the valid copy.
+    /// The line of records, at each step of its repeats and of `outer` from `at` on, is the valid copy.
     unsafe fn copy(&self, at: Pointers, outer: &[Dim]) {
         let line = self.records.line;
         // A long line needs no other to fill its lanes, unless that lies between its bytes in the source.
@@ -142,6 +153,16 @@ impl Shuffled<'_> {
                 self.source.shuffle(*kernel, at.along(&outer, step), inner, self.usual);
             }
             self.source.shuffle(*kernel, last, loops, self.last);
+        }
+        if self.repeats.extent > 1 {
+            walk(at, &loops, &mut |at| {
+                for step in 1..self.repeats.extent {
+                    // SAFETY: this piece is written and has no gaps, and its repeats lie apart from it.
+                    unsafe {
+                        ptr::copy_nonoverlapping(at.dst, at.along(&self.repeats, step).dst, count * records.bytes())
+                    };
+                }
+            });
         }
     }
 }
