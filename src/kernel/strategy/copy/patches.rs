@@ -79,9 +79,9 @@ impl<'a> Patches<'a> {
         }
         let (matrix_bytes, records_adjoin) =
             (fields.extent * row_bytes, rows_side.other().stride(&row) == (fields.extent * size) as isize);
-        // Where the rows continue, the pieces are larger.
-        let mut sides = [rows_side, rows_side.other()].into_iter().skip(usize::from(!records_adjoin));
-        let (direct, batch) = sides.find_map(|side| {
+        // Where the rows continue, the pieces are larger. Only that repays two passes over the largest elements.
+        let sides = [records_adjoin.then_some(rows_side), (size < 4).then_some(rows_side.other())];
+        let (direct, batch) = sides.into_iter().flatten().find_map(|side| {
             let span = side.stride(&row).wrapping_mul(row.extent as isize);
             let is_long = |dim: &Dim| side.stride(dim) == span && dim.extent * row_bytes >= MIN_ROW_BYTES;
             Some((side, Part::fitting(outer.remove(outer.iter().position(is_long)?), matrix_bytes)))

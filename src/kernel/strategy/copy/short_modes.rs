@@ -10,9 +10,6 @@ use crate::kernel::machine::Machine;
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::vector::LANE;
 
-/// What a tile kernel spends to cut odd pieces out of its registers.
-const ODD_PIECES_COST: usize = 3;
-
 /// A load and a store for each lane.
 const INTERLEAVING_COST: usize = 2;
 
@@ -30,7 +27,7 @@ pub unsafe fn try_copy(job: &Job, tiles: Option<Kernel>, machine: Machine) -> bo
     let patches = Patches::find(job, room, machine);
     let budget = match &patches {
         Some(patches) => Some(INTERLEAVING_COST + 2 * accesses(patches.piece.min(LANE))),
-        None => tiles.map_or_else(|| to_beat_elements(job), |kernel| to_beat_tiles(job.size, kernel)),
+        None => tiles.map_or_else(|| to_beat_elements(job), |kernel| to_beat_tiles(job, kernel)),
     };
     // SAFETY: the job is valid, and `patches` is a plan for it.
     unsafe {
@@ -57,9 +54,10 @@ fn to_beat_elements(&Job { size, ref dims, .. }: &Job) -> Option<usize> {
     Some(budget.min(accesses(size)))
 }
 
-/// Tiles suit the caches better. So they win a tie, and always win with whole lanes or with larger elements.
-fn to_beat_tiles(size: usize, kernel: Kernel) -> Option<usize> {
-    let pieces = [kernel.src_rows, kernel.dst_rows].map(|rows| LANE.min(rows * size));
-    let for_odd_pieces = if pieces.iter().all(|piece| piece.is_power_of_two()) { 0 } else { ODD_PIECES_COST };
-    (size <= 4 && pieces != [LANE; 2]).then(|| accesses(pieces[0]) + accesses(pieces[1]) + for_odd_pieces - 1)
+/// Tiles suit the caches better. So they always win if they move whole lanes, or large elements from far apart.
+fn to_beat_tiles(&Job { size, ref dims, .. }: &Job, kernel: Kernel) -> Option<usize> {
+    let [stored, loaded] = [kernel.src_rows, kernel.dst_rows].map(|rows| LANE.min(rows * size));
+    let may_lose = stored.min(loaded) < LANE && (size <= 4 || dims[0].src.unsigned_abs() <= 2 * LANE);
+    // Cutting an odd piece out of a register costs as much as storing it.
+    may_lose.then(|| accesses(loaded) + (accesses(stored) << u32::from(!stored.is_power_of_two())))
 }

@@ -14,6 +14,7 @@ use core::ptr;
 
 use super::job::{Dims, Job, dim_of};
 use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::shuffle::{Recipe, ShuffleKernel};
 use crate::kernel::simd::vector::LANE;
@@ -140,11 +141,14 @@ impl Shuffled<'_> {
     /// Those are a part of the valid copy. Each line has a lane or more up to the end of its piece.
     unsafe fn copy_pieces(&self, at: Pointers, count: usize, loops @ [longer, shorter]: [Dim; 2]) {
         let Self { records: records @ Records { line, .. }, group, kernel, .. } = self;
-        let before_last = ((count - 1) * records.slot() + records.bytes()).saturating_sub(LANE);
-        let (extent, steps) = (before_last.div_ceil(group * records.slot()), *group as isize);
-        let lanes = Dim { extent, src: line.src.wrapping_mul(steps), dst: line.dst * steps };
+        let (before_last, apart) =
+            (((count - 1) * records.slot() + records.bytes()).saturating_sub(LANE), group * records.slot());
+        let is_last_usual = group * records.bytes() == LANE && count.is_multiple_of(*group);
+        let extent = before_last.div_ceil(apart) + usize::from(is_last_usual);
+        let lanes = Dim { extent, src: line.src.wrapping_mul(*group as isize), dst: apart as isize };
+        // Along a line, the stores fill one cache line after another.
         let (inner, outer) =
-            if extent >= longer.extent.min(MANY_LANES) { ([lanes, longer], shorter) } else { (loops, lanes) };
+            if extent >= longer.extent.min(LINE / LANE) { ([lanes, longer], shorter) } else { (loops, lanes) };
         let last = at.along(line, count - 1).offset(records.bytes() as isize - LANE as isize, self.last_source);
         // SAFETY: each lane lies in a line, and takes its records' bytes. Without gaps, a line's lanes are written in
         // order and the last spoils nothing. With gaps, the kernel writes only the records' bytes.
@@ -152,7 +156,9 @@ impl Shuffled<'_> {
             for step in 0..outer.extent {
                 self.source.shuffle(*kernel, at.along(&outer, step), inner, self.usual);
             }
-            self.source.shuffle(*kernel, last, loops, self.last);
+            if !is_last_usual {
+                self.source.shuffle(*kernel, last, loops, self.last);
+            }
         }
         if self.repeats.extent > 1 {
             walk(at, &loops, &mut |at| {
