@@ -4,7 +4,7 @@ use super::loops::Loop;
 use super::nest::MOST_LOOPS;
 use arrayvec::ArrayVec;
 
-/// Room for the loops of a block. It has at most 2¹⁶ elements, so at most 16 of its loops take two steps or more.
+/// Room for the loops of a block of up to 2¹⁶ elements. At most 16 of its loops take two steps or more.
 pub const BLOCK_LOOPS: usize = 17;
 
 /// How many steps a block takes along each loop of a nest.

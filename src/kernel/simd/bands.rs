@@ -21,13 +21,13 @@ const ROWS: usize = 128;
 /// Each step needs a processor with the kernel's instructions, as it has for any kernel that a back end returns.
 #[derive(Clone, Copy)]
 pub struct BandKernel {
-    /// Reads so many columns of the source's rows into the buffer. With `true`, it prefetches what follows them.
+    /// Reads so many columns of the source's rows into the buffer. It may prefetch what follows them.
     ///
     /// # Safety
     ///
-    /// The rows may be read, and have no gaps between elements of the kernel's size. Each side of the patch has at least
-    /// `side` elements, and fewer than `side` more than is `usual`. The buffer has `room` bytes.
-    pub zip: unsafe fn(src: &Even, columns: usize, buffer: *mut u8, bool),
+    /// The rows may be read, and have no gaps between elements of the kernel's size. Each side of the patch is in
+    /// `side..usual + side`. The buffer has `room` bytes.
+    pub zip: unsafe fn(src: &Even, columns: usize, buffer: *mut u8, prefetches: bool),
     /// Makes the band with this number, at the start of the buffer.
     ///
     /// # Safety

@@ -7,7 +7,7 @@
 /// Bytes in a lane. Shuffles work within lanes.
 pub const LANE: usize = 16;
 
-/// In the `order` of a byte shuffle, this index gives a zero byte.
+/// In the `order` of a byte shuffle, this index gives a zero byte, and so does any higher one.
 pub const BLANK: u8 = 0x80;
 
 /// A register of one or two lanes.
@@ -62,7 +62,7 @@ pub trait OneLane: Vector {
 pub trait TwoLanes: Vector {
     type Lane: OneLane;
 
-    /// Byte `i` of each lane becomes that lane's byte `order[i]`, or 0 for [`BLANK`].
+    /// Byte `i` of each lane becomes that lane's byte `order[i]`, or 0 from [`BLANK`] up.
     unsafe fn shuffle(self, order: [u8; LANE]) -> Self;
 
     /// The bytes of two shuffled registers, each of which is blank where the other is not.

@@ -68,7 +68,7 @@ pub fn check(size: usize, dims: &[Dim]) {
     }
 
     let src = Guarded::new(&src);
-    let mut starts = src.starts.into_iter().cycle();
+    let mut starts = src.starts.into_iter().cycle().skip(random.below(2));
     on_each_machine(|machine| {
         let mut dst = blank.clone();
         let at = (

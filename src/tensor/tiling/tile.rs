@@ -131,7 +131,7 @@ impl<T, L: TypedLayout, X: ViewTiler> CutView<T, L, X> {
     fn full<C: TileCoord<GridShape<L, X>>>(&self, coord: C) -> Result<Raw<T, TilesAt<L, X, C>>, Fault> {
         let mut last = Place::<L, X>::filled(0);
         let (picked, offset) = coord.pick(self.tile, self.grid, last.slice_mut())?;
-        // Unlike the size, this is known to the compiler once it has checked a coordinate.
+        // The compiler drops this test once it has checked a coordinate. It would keep a test of the size.
         let is_empty = self.grid.leaves().slice().iter().any(|leaf| leaf.extent == 0);
         if !is_empty {
             // Only the last tile along a mode can hang over its edge.

@@ -16,7 +16,7 @@ const SLOTS: usize = 4;
 ///
 /// # Safety
 ///
-/// That of a [`shuffle::ShuffleKernel`], except that only those bytes need be writable.
+/// That of a [`shuffle::ShuffleKernel`], except that only those bytes need be writable. Each lane starts in their allocation.
 #[target_feature(enable = "avx512bw,avx512vl")]
 pub unsafe fn shuffle_around_gaps(at: Pointers, loops: &[Dim; 2], recipe: &Recipe) {
     let is_made = |byte: usize| recipe.iter().any(|ingredient| ingredient.order[byte] < BLANK);

@@ -14,6 +14,7 @@ use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::spacing::Even;
 use crate::walk::{Access, Panel};
 
+/// The most room that a kernel needs, which is that for single bytes.
 const BUFFER_BYTES: usize = 96 << 10;
 
 /// Small tiles do better on a matrix with fewer elements in a row, or fewer bytes in a column.

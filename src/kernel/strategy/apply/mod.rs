@@ -6,7 +6,7 @@
 //! | Strategy | When |
 //! |---|---|
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
-//! | [`bands`] | one source is transposed and fits the caches, but has bytes or colliding rows |
+//! | [`bands`] | one source is transposed, has bytes or colliding rows, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed matrices with long rows, and the job has much [`traffic`] |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |

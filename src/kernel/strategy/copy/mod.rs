@@ -7,8 +7,8 @@
 //! | [`three_by_three`] | many such matrices of words are transposed |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
-//! | [`patches`] | the same, for many matrices whose rows are short |
 //! | [`shuffled`] | each lane of the destination comes from a few of the source, and [`short_modes`] finds nothing cheaper |
+//! | [`patches`] | many narrow matrices have short rows |
 //! | [`gapped`] | short records have gaps between them in the destination, and no masked store applies |
 //! | [`lines`] | both sides are best walked along the same loop, or no kernel does better |
 //! | [`tiled`] | every other change of order |

@@ -16,7 +16,8 @@ const INTERLEAVING_COST: usize = 2;
 /// A plain loop along a long line is hard to beat with more.
 const LONG_LINE_BUDGET: usize = 10;
 
-/// Returns false, with nothing done, if the job is better left to this tile kernel, or without one to single elements.
+/// Returns false, with nothing done, if neither beats what would run otherwise: this kernel for `tiles`, or else
+/// a loop over single elements.
 ///
 /// # Safety
 ///
@@ -41,7 +42,7 @@ fn accesses(piece: usize) -> usize {
     (LANE << u32::from(!piece.is_power_of_two())).div_ceil(piece)
 }
 
-/// Shuffles take longer to plan, so they must halve the cost.
+/// Shuffles take longer to plan, so their loads and stores together must be as few as the elements' loads alone.
 fn to_beat_elements(&Job { size, ref dims, .. }: &Job) -> Option<usize> {
     let budget = match dims.first().filter(|line| line.extent >= LONG_LINE) {
         _ if size >= LANE => return None,

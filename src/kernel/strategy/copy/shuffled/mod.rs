@@ -92,7 +92,7 @@ impl Shuffled<'_> {
     /// The line of records, at each step of its repeats and of `outer` from `at` on, is the valid copy.
     unsafe fn copy(&self, at: Pointers, outer: &[Dim]) {
         let line = self.records.line;
-        // A long line needs no other to fill its lanes, unless that lies between its bytes in the source.
+        // The source is read once if the lines are long, and none starts between the bytes of another.
         let is_apart = |dim: &Dim| dim.src.unsigned_abs() >= (line.extent - 1) * line.src.unsigned_abs();
         let passes_once = line.extent >= MANY_LANES * self.group && outer.iter().all(is_apart);
         let most = if passes_once { LARGE_BLOCK_BYTES } else { BLOCK_BYTES } / self.records.bytes();
@@ -138,7 +138,8 @@ impl Shuffled<'_> {
     ///
     /// # Safety
     ///
-    /// Those are a part of the valid copy. Each line has a lane or more up to the end of its piece.
+    /// Those are a part of the valid copy. A piece that is shorter than a lane has a whole one before it in its
+    /// line, since its last lane writes some of those records again.
     unsafe fn copy_pieces(&self, at: Pointers, count: usize, loops @ [longer, shorter]: [Dim; 2]) {
         let Self { records: records @ Records { line, .. }, group, kernel, .. } = self;
         let (before_last, apart) =

@@ -20,6 +20,7 @@ impl Records {
     #[inline(always)]
     pub fn of<'a>(job: &'a Job) -> Option<(Self, &'a [Dim])> {
         let (mut bytes, mut inside) = (job.size, 0);
+        // The destination's loops do not overlap, so `dim` ends before `next` takes a step.
         while let [dim, next, ..] = job.dims[inside..]
             && dim.dst == bytes as isize
             && next.dst <= LANE as isize
