@@ -55,6 +55,17 @@ fn short_modes(table: &mut Table) {
     }
     row::<f32>(table, "transpose 400×400 triples", None, Change::permute(&[400, 400, 3], &[1, 0, 2]));
     row::<f32>(table, "9 fields to planes", None, Change::transpose(60_000, 9));
+    short_modes_of_images::<u8>(table);
+    short_modes_of_images::<f32>(table);
+}
+
+fn short_modes_of_images<T: Element>(table: &mut Table) {
+    for side in [16, 4] {
+        let (name, count) = (format!("planes to {side}×{side} patches of pixels"), 224 / side);
+        row::<T>(table, &name, None, Change::permute(&[7, 3, count, side, count, side], &[0, 2, 4, 3, 5, 1]));
+    }
+    row::<T>(table, "space to depth by 2, RGB", None, Change::permute(&[270, 2, 320, 2, 3], &[0, 2, 1, 3, 4]));
+    row::<T>(table, "pixel shuffle by 2, to RGB", None, Change::permute(&[3, 2, 2, 270, 320], &[3, 1, 4, 2, 0]));
 }
 
 fn transposes<T: Element>(table: &mut Table) {
