@@ -104,9 +104,7 @@ impl Tiling {
         let shares_a_set = !stages_dst && share_a_set(rows.strides[0]);
         let follows_rows = stages_dst || in_place + usize::from(shares_a_set) > transposed;
         let [followed, spanned] = swapped_unless(follows_rows, [row, rows]);
-        let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));
-        let [followed_shift, span_shift] =
-            [[followed, spanned], [spanned, followed]].map(|loops| shift_in_line(loops, sizes, corners));
+        let [followed_shift, span_shift] = shifts_in_line([followed, spanned], start, origins, sizes);
 
         // A tile is long in the followed direction. Its span the other way is a few cache lines.
         let span = match (stages_dst, follows_rows) {
@@ -156,8 +154,7 @@ impl Tiling {
         let height = (elements / width).clamp(least, STREAMED_HEIGHT);
         let height = if rows.extent <= 2 * height { rows.extent } else { height };
 
-        let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));
-        let [across, down] = [[row, rows], [rows, row]].map(|loops| shift_in_line(loops, sizes, corners));
+        let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [Pieces::new(row.extent, width, least, across), Pieces::new(rows.extent, height, least, down)];
         Some(Self { pieces, follows_rows: false, strip, kind: Kind::Broad })
     }
@@ -171,8 +168,7 @@ impl Tiling {
         &BandKernel { side, usual: [width, height], .. }: &BandKernel,
         follow_source: bool,
     ) -> Self {
-        let corners = core::array::from_fn(|k| origins[k].wrapping_offset(start[k]));
-        let [across, down] = [[row, rows], [rows, row]].map(|loops| shift_in_line(loops, sizes, corners));
+        let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [Pieces::new(row.extent, width, side, across), Pieces::new(rows.extent, height, side, down)];
         Self { pieces, follows_rows: !follow_source, strip: STRIP_STEPS, kind: Kind::Broad }
     }
@@ -281,15 +277,19 @@ fn is_scattered([along, across]: [Loop<OPERANDS>; 2], sizes: [usize; OPERANDS], 
     })
 }
 
-/// How many elements into a cache line the first operand that runs `along` starts, if all its runs
-/// start at the same place in a register. `corners` are the operands' first elements.
-fn shift_in_line(
-    [along, across]: [Loop<OPERANDS>; 2],
+/// For each of a matrix's loops: how many elements into a cache line the first operand that runs along it starts, if
+/// all its runs start at the same place in a register.
+fn shifts_in_line(
+    [first, second]: [Loop<OPERANDS>; 2],
+    start: [isize; OPERANDS],
+    origins: &[*mut u8; OPERANDS],
     sizes: [usize; OPERANDS],
-    corners: [*mut u8; OPERANDS],
-) -> Option<usize> {
-    let k = running_along(along, sizes).find(|&k| across.strides[k] != 0)?;
-    across.strides[k].unsigned_abs().is_multiple_of(LINE / 2).then(|| corners[k].addr() % LINE / sizes[k])
+) -> [Option<usize>; 2] {
+    [[first, second], [second, first]].map(|[along, across]| {
+        let k = running_along(along, sizes).find(|&k| across.strides[k] != 0)?;
+        let corner = origins[k].wrapping_offset(start[k]);
+        across.strides[k].unsigned_abs().is_multiple_of(LINE / 2).then(|| corner.addr() % LINE / sizes[k])
+    })
 }
 
 fn swapped_unless<T>(keep: bool, [a, b]: [T; 2]) -> [T; 2] {

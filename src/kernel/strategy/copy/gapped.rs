@@ -3,7 +3,7 @@
 //! Only a masked store may span a gap, and few processors have those. So the records are first put together in a buffer that has
 //! none, and then moved out one by one.
 
-use super::job::{Dims, Job};
+use super::job::{Dims, Job, equal_part};
 use super::lines::copy_two_loops;
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::blocks::Starts;
@@ -38,7 +38,7 @@ pub unsafe fn try_copy(job: &Job, pack: &dyn Fn(Job)) -> bool {
 #[inline(never)] // Keeps the buffer out of the frames of other copies.
 unsafe fn copy(job: &Job, fields: &[Dim], record: usize, line: &Dim, outer: &[Dim], pack: &dyn Fn(Job)) {
     buffer!(buffer: BUFFER_BYTES);
-    let most = line.extent.div_ceil(line.extent.div_ceil(BUFFER_BYTES / record));
+    let most = equal_part(line.extent, BUFFER_BYTES / record);
     walk(job.at, outer, &mut |at| {
         // The last piece overlaps its neighbour, so that every piece has `most` records.
         for first in Starts::new(line.extent, most) {

@@ -58,3 +58,14 @@ impl<'a> Job<'a> {
 pub fn dim_of(&Loop { extent, strides: [dst, src] }: &Loop<2>) -> Dim {
     Dim { extent, src, dst }
 }
+
+/// Extends a table of offsets to each further step of a loop outside them.
+#[inline(always)]
+pub fn repeat_offsets<const ROOM: usize>(offsets: &mut ArrayVec<isize, ROOM>, extent: usize, stride: isize) {
+    (0..offsets.len() * (extent - 1)).for_each(|earlier| offsets.push(offsets[earlier] + stride));
+}
+
+/// The steps in each of the fewest equal parts, of at most `most` steps, that cover a loop. The last may overlap another.
+pub fn equal_part(extent: usize, most: usize) -> usize {
+    extent.div_ceil(extent.div_ceil(most))
+}

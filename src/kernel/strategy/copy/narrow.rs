@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::job::{Dims, Job};
+use super::job::{Dims, Job, repeat_offsets};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::dim::{Dim, Pointers, reverse, walk};
 use crate::kernel::simd::records::{Direction, Format, MIN_ROW_BYTES, RecordKernel, Records};
@@ -115,7 +115,7 @@ pub unsafe fn try_copy(job @ &Job { mut at, size, ref dims }: &Job, machine: Mac
             outer.iter().position(|dim| records_side.stride(dim) == span && dim.extent <= MAX_FIELDS / fields.extent)
     {
         let dim = outer.remove(place);
-        (0..rows.len() * (dim.extent - 1)).for_each(|earlier| rows.push(rows[earlier] + rows_side.stride(&dim)));
+        repeat_offsets(&mut rows, dim.extent, rows_side.stride(&dim));
         fields.extent = rows.len();
     }
     let Some(interleaving) = Interleaving::find(direction, size, fields, records, machine) else { return false };

@@ -4,7 +4,7 @@
 //! rows. That is interleaved or split, with a buffer in the place of the other side. Another pass moves *pieces* between
 //! the buffer and that side: all the records of a matrix as one element, or else each of its rows.
 
-use super::job::{Dims, Job};
+use super::job::{Dims, Job, equal_part};
 use super::lines::copy_two_loops;
 use super::narrow::{Interleaving, roles};
 use crate::kernel::buffer::with_buffer;
@@ -41,7 +41,7 @@ struct Part {
 impl Part {
     /// Equal parts that fit the buffer, if a step takes so many bytes there.
     fn fitting(whole: Dim, bytes: usize) -> Self {
-        Self { whole, steps: whole.extent.div_ceil(whole.extent.div_ceil(BUFFER_BYTES / bytes)) }
+        Self { whole, steps: equal_part(whole.extent, BUFFER_BYTES / bytes) }
     }
 
     /// The loop over one part, with the buffer on this side.

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use crate::kernel::simd::dim::Dim;
 use crate::kernel::simd::shuffle::{Ingredient, Recipe};
 use crate::kernel::simd::vector::{BLANK, LANE};
-use crate::kernel::strategy::copy::job::Job;
+use crate::kernel::strategy::copy::job::{Job, repeat_offsets};
 
 /// A line of records in the destination, a lane long or more. A record has no gap inside, and fits a lane.
 pub struct Records {
@@ -34,9 +34,7 @@ impl Records {
         }
         let mut sources = ArrayVec::new();
         sources.extend(0..job.size as isize);
-        for dim in fields {
-            (0..sources.len() * (dim.extent - 1)).for_each(|earlier| sources.push(sources[earlier] + dim.src));
-        }
+        fields.iter().for_each(|dim| repeat_offsets(&mut sources, dim.extent, dim.src));
         Some((Self { sources, line }, outer))
     }
 
