@@ -12,7 +12,7 @@ use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_near};
-use crate::kernel::strategy::reduce::reducer::{LANES, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
+use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -48,11 +48,18 @@ where
     }
 
     unsafe fn merge(&mut self, totals: *mut u8, others: *const u8, len: usize) {
-        // SAFETY: both have `len` totals, and they do not overlap.
-        let (totals, others) = unsafe { (slice::from_raw_parts_mut(totals.cast(), len), row::<Total>(others, len)) };
-        for (total, &other) in totals.iter_mut().zip(others) {
-            *total = (self.combine)(*total, other);
-        }
+        in_wide(
+            self,
+            #[inline(always)]
+            |this| {
+                // SAFETY: both have `len` totals, and they do not overlap.
+                let (totals, others) =
+                    unsafe { (slice::from_raw_parts_mut(totals.cast(), len), row::<Total>(others, len)) };
+                for (total, &other) in totals.iter_mut().zip(others) {
+                    *total = (this.combine)(*total, other);
+                }
+            },
+        );
     }
 
     unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>, batch: Loop<2>) {
@@ -149,9 +156,6 @@ where
         *total = (self.combine)(*total, sum);
     }
 }
-
-/// The totals of shorter rows are held in registers, a few at a time.
-const LONG_ROW: usize = 128;
 
 /// A long row that is prefetched goes in pieces of this many lines.
 const PREFETCHED_LINES: usize = 4;

@@ -2,30 +2,11 @@
 
 use super::cascade::Cascade;
 use super::fours;
-use super::reducer::{LANES, LONGEST_ROW, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
+use super::reducer::{LANES, LONGEST_ROW, ROWS_IN_TURNS, Reducer, SHORT_ROW};
 use crate::walk::Loop;
-
-/// Shorter rows have too few elements to repay adding up a vector's lanes.
-const SHORT_ROW: usize = 28;
-
-/// Shorter rows of elements under 4 bytes are faster staged, unless they are records of a few fields.
-const SHORT_ROW_OF_SMALL: usize = 48;
-
-/// Fewer rows than this, each with fewer elements, do not repay a call.
-const FEW: usize = 16;
 
 /// A lone row of this many elements is cut into parts that are read in turns.
 pub const LONG_ROW: usize = 128;
-
-/// Whether many matrices of such rows are better added as they lie than staged. The totals' size comes first.
-pub fn suits(len: usize, rows: Loop<2>, sizes @ [_, size]: [usize; 2]) -> bool {
-    let are_records = len <= MOST_FIELDS && rows.strides[1] == (len * size) as isize;
-    if rows.strides[0] == 0 || rows.extent < FEW {
-        len >= FEW
-    } else {
-        size >= 4 || are_records || fours::suits(len, rows.extent, sizes) || len >= SHORT_ROW_OF_SMALL
-    }
-}
 
 /// Adds all of each row to one total. The totals' stride comes first, and so does their size.
 ///

@@ -1,122 +1,137 @@
-//! Choosing how a block of the source is added to a tile of totals.
-//!
-//! The nest's operands are the destination and the source. A loop is *kept* if the destination
-//! moves along it, and else *reduced*.
+//! Cutting the source into blocks, each of which is added to a tile of totals.
 
-use super::along;
 use super::cascade::{Cascade, RADIX};
-use super::reducer::LONGEST_ROW;
+use super::choice::{self, Route};
+use super::reducer::{LONG_ROW, LONGEST_ROW};
+use super::tile::leads_transpose;
+use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
 use crate::kernel::operand::Memory;
+use crate::kernel::simd::cache::LINE;
 use crate::walk::block::Extents;
-use crate::walk::{Loop, volume};
+use crate::walk::{Loop, footprint, volume};
 
-/// Bytes in a staged block.
-pub const STAGED_BYTES: usize = 16 << 10;
-
-/// This many rows count as one addition to the totals: a reducer adds long rows to one another first.
-pub const ROWS_AT_ONCE: usize = 4;
-pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
-
-/// Short rows that adjoin are joined into one, each with a set of totals of its own: a *lane*. Folding those costs time,
-/// so a lane usually needs [`MOST_ROWS`]. Up to this many lanes pay with fewer: `FEWEST_ROWS` each, if the joined row has
-/// no more than `FEW_LANES_BYTES`.
-const FEW_LANES: usize = 4;
-const FEWEST_ROWS: usize = 16;
-const FEW_LANES_BYTES: usize = 256;
-
-/// A matrix of fewer elements is too small to be added where it lies.
-const FEW_ELEMENTS: usize = 32;
-/// A row that is joined from shorter ones, or staged, gets about this many elements.
-const LONG_ROW: usize = 128;
-/// So many elements in a row, or in a matrix, repay the set-up of a tile of totals.
-pub const MANY_ELEMENTS: usize = 2048;
-
-pub fn is_kept(each: &Loop<2>) -> bool {
-    each.strides[0] != 0
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Way {
-    /// The first loop is reduced, and each row along it gives one total. The second steps from row to row.
-    Along,
-    /// The first `front` loops are kept, or run once, and make up a row, and the reduced loops after them step
-    /// from row to row. `lanes` adjoining short rows are added as one long row, each into its own
-    /// set of totals. Any further kept loop steps from matrix to matrix. With `staged`, the block is copied to a buffer first.
-    Across { front: usize, lanes: usize, staged: bool },
-}
+/// Leading kept elements of this many bytes, or of a power of two, are staged as one wider element. Others are split into planes.
+const RECORD_BYTES: usize = 12;
 
 pub struct Plan {
     pub way: Way,
+    /// Whether each block is copied to a buffer first, in the order of its loops.
+    pub staged: bool,
     /// How far a block reaches along each loop.
     pub extents: Extents,
-    /// Elements in each total.
-    pub addends: usize,
 }
 
 impl Plan {
     /// Takes at least two loops in the source's order, of which the last runs once, and reorders them.
     /// Totals have `size` bytes.
+    #[inline]
     pub fn new(loops: &mut [Loop<2>], src: &Memory, size: usize) -> Self {
-        let addends = loops.iter().filter(|each| !is_kept(each)).map(|each| each.extent).product();
-        let (capacity, mut extents) = (Cascade::capacity(addends, size), loops.iter().map(|_| 1).collect::<Extents>());
-        let (first, second) = (loops[0], loops[1]);
-        let is_dense = first.strides[1] == src.size as isize && src.swizzle.is_none();
-        let row = LONG_ROW.min(capacity / 2);
-        let lanes_for = |width: usize| 1 << (2 * row / width).min(addends / MOST_ROWS).max(1).ilog2();
-        let wraps = !is_kept(&second) && second.strides[1] == first.strides[1].wrapping_mul(first.extent as isize);
-        let joined = if is_dense && is_kept(&first) && wraps && volume(loops) >= MANY_ELEMENTS {
-            let many = if first.extent * second.extent >= MANY_ELEMENTS { lanes_for(first.extent) } else { 1 };
-            let few = ((FEW_LANES_BYTES / src.size).min(capacity) / first.extent).min(second.extent / FEWEST_ROWS);
-            many.max(1 << few.clamp(1, FEW_LANES).ilog2())
-        } else {
-            1
+        // Overlapping windows have two loops that step alike, and the longer makes the better rows.
+        if loops[1].strides[1] == loops[0].strides[1] && loops[1].extent > loops[0].extent {
+            loops.swap(0, 1);
+        }
+        let capacity = Cascade::capacity(addends(loops), size);
+        let route = choice::fastest(loops, src, size, capacity);
+        let staged = !matches!(route, Route::InPlace(_));
+        let mut plan = Self { way: Way::Along, staged, extents: loops.iter().map(|_| 1).collect() };
+        let room = if staged { STAGED_BYTES / src.size } else { usize::MAX };
+        let (capacity, sizes) = (capacity.min(room), [size, src.size]);
+        let mut block = Block { loops, extents: &mut plan.extents, room, capacity, sizes };
+        plan.way = match route {
+            Route::InPlace(Way::Along) | Route::Packed(Way::Along) => block.along(),
+            Route::InPlace(way) | Route::Packed(way) => block.across(way.row()),
+            Route::Transposed => block.transposed(),
         };
-
-        let way = if is_dense && !is_kept(&first) && along::suits(first.extent, second, [size, src.size]) {
-            extents[0] = first.extent;
-            if first.extent <= LONGEST_ROW {
-                extents[1] = second.extent.min(if is_kept(&second) { capacity } else { RADIX });
-            }
-            Way::Along
-        } else if let lanes @ 2.. = joined {
-            (extents[0], extents[1]) = (first.extent, second.extent.min(lanes * MOST_ROWS));
-            if extents[1] == second.extent && bring_forward(&mut loops[2..], is_kept) {
-                extents[2] = loops[2].extent.min(capacity / (lanes * first.extent));
-            }
-            Way::Across { front: 1, lanes, staged: false }
-        } else if is_dense && is_kept(&first) && addends > 1 && first.extent * addends >= FEW_ELEMENTS {
-            bring_forward(&mut loops[1..], |each| !is_kept(each));
-            (extents[0], extents[1]) = (first.extent.min(capacity), loops[1].extent.min(MOST_ROWS));
-            // A second kept loop puts more totals in a tile, which spreads the cost of writing it out.
-            if bring_forward(&mut loops[2..], is_kept) {
-                extents[2] = loops[2].extent.min(capacity / extents[0]);
-            }
-            Way::Across { front: 1, lanes: 1, staged: false }
-        } else {
-            let mut front = 0;
-            let reads_long_rows = !is_kept(&first) && first.extent >= MANY_ELEMENTS;
-            while !reads_long_rows && volume(&loops[..front]) < row && bring_forward(&mut loops[front..], is_kept) {
-                front += 1;
-            }
-            let (width, room) = (volume(&loops[..front]), STAGED_BYTES / src.size);
-            let (lanes, mut rows) = (lanes_for(width), 1);
-            let most_rows = (lanes * MOST_ROWS).min(room / width.min(row));
-            for (each, extent) in loops.iter().zip(&mut extents).filter(|(each, _)| !is_kept(each)) {
-                *extent = each.extent.min(most_rows / rows);
-                rows *= *extent;
-            }
-            let mut left = (room / rows).min(capacity / lanes);
-            for (each, extent) in loops[..front].iter().zip(&mut extents) {
-                *extent = each.extent.min(left);
-                left /= *extent;
-            }
-            Way::Across { front, lanes, staged: true }
-        };
-        Self { way, extents, addends }
+        plan
     }
 }
 
-/// Moves the first loop that is `wanted` to the start, if there is one.
-fn bring_forward(loops: &mut [Loop<2>], wanted: fn(&Loop<2>) -> bool) -> bool {
-    loops.iter().position(wanted).map(|place| loops[..=place].rotate_right(1)).is_some()
+/// A block in the making, which starts as one element.
+struct Block<'a> {
+    loops: &'a mut [Loop<2>],
+    extents: &'a mut [usize],
+    /// The most elements that it may have, and the most totals.
+    room: usize,
+    capacity: usize,
+    /// Bytes in a total, and in an element.
+    sizes: [usize; 2],
+}
+
+impl Block<'_> {
+    fn along(&mut self) -> Way {
+        let (len, rows) = (self.loops[0].extent.min(self.room), self.loops[1]);
+        self.extents[0] = len;
+        if len <= LONGEST_ROW {
+            if !is_kept(&rows) {
+                self.extents[1] = rows.extent.min(RADIX).min(self.room / len);
+            }
+            // A further kept loop would make the rows skip about in the source.
+            let is_enough = rows.strides[0] == self.sizes[0] as isize && rows.extent >= LONG_ROW;
+            let most = self.capacity.min(self.room / (len * self.extents[1]));
+            self.take_kept(0, if is_enough { most.min(rows.extent) } else { most });
+        }
+        Way::Along
+    }
+
+    fn across(&mut self, (front, lanes): (usize, usize)) -> Way {
+        let row = &self.loops[..front];
+        let (width, sets) = (volume(row).min(self.capacity), addends(row));
+        for (each, extent) in row.iter().zip(&mut *self.extents).filter(|(each, _)| !is_kept(each)) {
+            *extent = each.extent;
+        }
+        // The last loop is reduced, if no other is.
+        self.bring_forward(front, |each| !is_kept(each));
+        self.extents[front] = self.loops[front].extent.min(lanes * MOST_ROWS).min(self.room / width);
+        self.take_kept(front, (self.capacity / lanes).min(self.room / self.extents[front]) / sets);
+        Way::Across { front, lanes }
+    }
+
+    fn transposed(&mut self) -> Way {
+        let (width, row) = (footprint(self.loops, 0), LONG_ROW.min(self.capacity / 2));
+        let lanes = 1 << (2 * row / width).min(addends(self.loops) / MOST_ROWS).max(1).ilog2();
+        let (most_rows, mut rows) = ((lanes * MOST_ROWS).min(self.room / width.min(row)), 1);
+        for (each, extent) in self.loops.iter().zip(&mut *self.extents).filter(|(each, _)| !is_kept(each)) {
+            *extent = each.extent.min(most_rows / rows);
+            rows *= *extent;
+        }
+        self.take_kept(0, (self.room / rows).min(self.capacity / lanes));
+        let (first, size) = (self.loops[0], self.sizes[1]);
+        let bytes = first.extent.saturating_mul(size);
+        let has_records = is_kept(&first) && (bytes >= RECORD_BYTES || bytes.is_power_of_two());
+        let mut front = usize::from(!has_records && self.bring_forward(0, |each| leads_transpose(each, size)));
+        while self.bring_forward(front, is_kept) {
+            front += 1;
+        }
+        Way::Across { front, lanes }
+    }
+
+    /// Extends the block along the kept loops, in their order, to at most `most` elements of the destination.
+    /// The first `front` loops make a row, which must have no gaps. Only its last loop can be cut here, since the others have
+    /// under `LONG_ROW` elements together, and `most` is enough for them.
+    fn take_kept(&mut self, front: usize, mut most: usize) {
+        let kept = || (0..self.loops.len()).filter(|&place| is_kept(&self.loops[place]));
+        // A destination that runs another way gets a whole cache line at a time, if that leaves the source long runs.
+        if let Some(fastest) = kept().min_by_key(|&place| self.loops[place].rank_in(0))
+            && fastest >= front
+            && kept().next() != Some(fastest)
+        {
+            self.extents[fastest] = self.loops[fastest].extent.min(LINE / self.sizes[0]).min(most / LONG_ROW).max(1);
+            most /= self.extents[fastest];
+        }
+        for (each, extent) in self.loops.iter().zip(&mut *self.extents).filter(|(each, _)| is_kept(each)) {
+            let room = most * *extent;
+            *extent = each.extent.min(room);
+            most = room / *extent;
+        }
+    }
+
+    /// Moves the first loop from `place` on that is `wanted` to that place, if there is one.
+    fn bring_forward(&mut self, place: usize, wanted: impl Fn(&Loop<2>) -> bool) -> bool {
+        let Some(ahead) = self.loops[place..].iter().position(wanted) else { return false };
+        for later in (place..place + ahead).rev() {
+            self.loops.swap(later, later + 1);
+            self.extents.swap(later, later + 1);
+        }
+        true
+    }
 }

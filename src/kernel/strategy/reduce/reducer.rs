@@ -14,6 +14,12 @@ pub const LANES: usize = 8;
 /// [`Reducer::add_short_rows`] has loops of its own for adjoining rows of up to this many elements.
 pub const MOST_FIELDS: usize = 4;
 
+/// A row of fewer elements does not repay adding up a vector's lanes, and goes to [`Reducer::add_short_rows`].
+pub const SHORT_ROW: usize = 28;
+
+/// [`Reducer::add_rows`] holds the totals of shorter rows in registers, a few at a time.
+pub const LONG_ROW: usize = 128;
+
 /// The innermost loops of a reduction. To *add* is to map and combine, whatever those are.
 ///
 /// # Safety

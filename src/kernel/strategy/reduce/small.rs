@@ -1,10 +1,15 @@
 //! The strategy for a short reduction of two loops, which adds straight to the destination.
 
 use super::along::{LONG_ROW, add_each_row};
-use super::plan::{MANY_ELEMENTS, MOST_ROWS, is_kept};
 use super::reducer::{LONGEST_ROW, Reducer};
+use super::way::{MOST_ROWS, is_kept};
 use crate::kernel::operand::Memory;
 use crate::walk::{Loop, Panel};
+
+/// So many elements in a row repay the set-up of a tile of totals.
+const MANY_ELEMENTS: usize = 2048;
+/// So many elements in short rows repay the search for a faster way than one row after another.
+const PLANNED_ELEMENTS: usize = 8192;
 
 /// Does the reduction of a panel, whose strides count bytes, or else returns false.
 ///
@@ -22,7 +27,8 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     let is_short = if is_kept(&row) {
         row.extent <= MANY_ELEMENTS && rows.extent <= MOST_ROWS
     } else {
-        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && row.extent >= LONG_ROW))
+        let needs_no_plan = row.extent >= LONG_ROW || row.extent * rows.extent < PLANNED_ELEMENTS;
+        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan))
     };
     if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {
         return false;

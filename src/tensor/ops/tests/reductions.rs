@@ -12,11 +12,16 @@ use core::fmt::Display;
 use core::num::Wrapping;
 use std::{vec, vec::Vec};
 
-/// `add` is exact, so every grouping gives one total; and an element that is lost or repeated changes it.
 fn check<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
     let theirs = extents(random);
+    let src = Case::<A>::new(random, &theirs, true);
+    check_some_modes(random, &src, theirs, add);
+}
+
+/// `add` is exact, so every grouping gives one total; and an element that is lost or repeated changes it.
+fn check_some_modes<T: Element, A: Element>(random: &mut Random, src: &Case<A>, theirs: Extents, add: fn(T, T) -> T) {
     let ours: Extents = theirs.iter().map(|mode| if random.below(2) == 0 { vec![1] } else { mode.clone() }).collect();
-    let (dst, src) = (Case::<T>::new(random, &ours, false), Case::<A>::new(random, &theirs, true));
+    let dst = Case::<T>::new(random, &ours, false);
     let sizes = |modes: &Extents| modes.iter().map(|mode| mode.iter().product()).collect::<Vec<usize>>();
     let (ours, theirs, mut totals) = (sizes(&ours), sizes(&theirs), vec![T::of(0); dst.places.len()]);
     for index in 0..src.places.len() {
@@ -47,6 +52,34 @@ fn reductions() {
         3 => check::<u64, [u64; 8]>(random, u64::wrapping_add),
         4 => check::<[u64; 8], [u8; 3]>(random, add_parts),
         _ => check::<[u64; 9], u16>(random, add_parts),
+    });
+}
+
+/// A source like those of pooling: short modes and one long one, which mostly adjoin, and may overlap or skip.
+fn check_windows<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
+    let mut modes: Vec<usize> =
+        (0..1 + random.below(4)).map(|_| [2, 3, 4, 2 + random.below(15)][random.below(4)]).collect();
+    let long = 2 + random.below(1 + 30_000 / modes.iter().product::<usize>());
+    modes.insert(random.below(modes.len() + 1), long);
+    let mut strides = vec![[1, 1, 1, 2][random.below(4)]];
+    for (place, &extent) in modes[..modes.len() - 1].iter().enumerate() {
+        let steps = [1, extent - 1, extent + 1].get(random.below(12)).copied().unwrap_or(extent);
+        strides.push(strides[place] * steps as isize);
+    }
+    let modes: Extents = modes.into_iter().map(|extent| vec![extent]).collect();
+    let src = Case::<A>::strided(random, &modes, &strides);
+    check_some_modes(random, &src, modes, add);
+}
+
+#[test]
+fn kept_and_reduced_modes_in_any_order() {
+    for_each_case(120, |random| match random.below(6) {
+        0 => check_windows::<u8, u8>(random, u8::wrapping_add),
+        1 => check_windows::<u32, u8>(random, u32::wrapping_add),
+        2 => check_windows::<u32, u32>(random, u32::wrapping_add),
+        3 => check_windows::<u8, u32>(random, u8::wrapping_add),
+        4 => check_windows::<u64, [u64; 8]>(random, u64::wrapping_add),
+        _ => check_windows::<[u64; 8], [u8; 3]>(random, add_parts),
     });
 }
 

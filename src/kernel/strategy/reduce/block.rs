@@ -1,0 +1,125 @@
+//! Handing a block of the source to the reducer.
+
+use super::along;
+use super::cascade::Cascade;
+use super::reducer::{LONGEST_ROW, Reducer};
+use super::way::{ROWS_AT_ONCE, STAGED_BYTES, Way, is_kept};
+use crate::kernel::machine::Machine;
+use crate::kernel::operand::Memory;
+use crate::kernel::simd::prefetch::lead;
+use crate::kernel::strategy::copy::copy_nest;
+use crate::walk::block::Blocks;
+use crate::walk::{Loop, Nest, Panel, offsets_at, volume};
+
+/// How to add any block of certain extents.
+pub struct Adder {
+    way: Way,
+    staged: bool,
+    /// Bytes in a total, and in an element.
+    sizes: [usize; 2],
+    /// Elements in the way's front loops.
+    width: usize,
+    /// The two loops after those, over the totals and the elements. The first is reduced.
+    panel: Panel<2>,
+    /// The further loops, which are kept.
+    outer: Nest<2>,
+}
+
+impl Adder {
+    /// It has to [`fit`](Self::fit) a block first.
+    #[inline]
+    pub fn new(way: Way, staged: bool, sizes: [usize; 2]) -> Self {
+        let panel = Panel { start: [0; 2], row: Loop::ONCE, rows: Loop::ONCE };
+        Self { way, staged, sizes, width: 1, panel, outer: Nest::new() }
+    }
+
+    /// Takes on the extents of the current block.
+    #[inline]
+    pub fn fit(&mut self, blocks: &Blocks<2>) {
+        let (front, lanes) = self.way.row();
+        self.width = blocks.extents[..front].iter().product();
+        // The bytes of totals, and of staged elements, inside the next loop.
+        let (mut totals, mut elements) = (lanes * self.width * self.sizes[0], self.width * self.sizes[1]);
+        let nest = &mut self.outer;
+        nest.loops.clear();
+        for each @ Loop { extent, strides: [_, stride] } in blocks.inside().skip(front) {
+            let (to, steps) = if is_kept(&each) { (totals as isize, extent) } else { (0, 1) };
+            let each = Loop { extent, strides: [to, if self.staged { elements as isize } else { stride }] };
+            // The reduced loop stays first, even with one step.
+            if nest.loops.is_empty() {
+                nest.loops.push(each)
+            } else {
+                nest.push(each)
+            }
+            (totals, elements) = (totals * steps, elements.wrapping_mul(extent));
+        }
+        let [row, rows] = [0, 1].map(|place| *nest.loops.get(place).unwrap_or(&Loop::ONCE));
+        (self.panel.row, self.panel.rows) = (row, rows);
+        nest.loops.drain(..nest.loops.len().min(2));
+    }
+
+    /// How far ahead of each element the reducer should prefetch.
+    pub fn lead(&self) -> isize {
+        let (Panel { row, rows, .. }, size) = (self.panel, self.sizes[1]);
+        match self.way {
+            Way::Along => lead(row.extent * size, rows.strides[1]),
+            Way::Across { lanes, .. } => lead(self.width * lanes * size, row.strides[1].wrapping_mul(lanes as isize)),
+        }
+    }
+
+    /// Adds the block at `src` to the cascade's totals.
+    ///
+    /// # Safety
+    ///
+    /// The block may be read, has the reducer's elements and the fitted extents, and is staged if the adder is. The way is
+    /// that of its plan. The cascade is fit for [`Cascade::expect`], and was started on the block's tile.
+    #[inline]
+    pub unsafe fn add(&self, src: *const u8, cascade: &mut Cascade, reducer: &mut dyn Reducer) {
+        let (Panel { row: first, rows: second, .. }, totals) = (self.panel, cascade.totals);
+        let corners = (0..volume(&self.outer.loops)).map(|step| offsets_at(&self.outer.loops, [0; 2], step));
+        let corners = corners.map(|[to, from]| (totals.wrapping_offset(to), src.wrapping_offset(from)));
+        match self.way {
+            // SAFETY: the row has no gaps, and without a second loop it is the whole block.
+            Way::Along if first.extent > LONGEST_ROW && second.extent == 1 => unsafe {
+                along::add_long_row(reducer, cascade, src, self.sizes[1], first.extent);
+            },
+            // SAFETY: the rows have no gaps, and the cascade has a total for each that is kept.
+            Way::Along => unsafe {
+                cascade.expect(if is_kept(&second) { 1 } else { second.extent }, reducer);
+                corners.for_each(|corner| along::add_each_row(reducer, corner, self.sizes, first.extent, second));
+            },
+            // SAFETY: each row has `width` elements, and where several are taken as one they adjoin.
+            // The cascade has that many totals for each lane, at each step of the kept loops.
+            Way::Across { lanes, .. } => unsafe {
+                let Loop { extent: count, strides: [_, pitch] } = first;
+                let whole = Loop { extent: count >> lanes.ilog2(), strides: [pitch.wrapping_mul(lanes as isize)] };
+                let left = count - whole.extent * lanes;
+                cascade.expect((whole.extent + usize::from(left != 0)).div_ceil(ROWS_AT_ONCE), reducer);
+                for (totals, src) in corners {
+                    reducer.add_rows(totals, src, self.width * lanes, whole, second);
+                    if left != 0 {
+                        let rest = src.offset((count - left) as isize * pitch);
+                        reducer.add_rows(totals, rest, self.width * left, Loop::ONCE, second);
+                    }
+                }
+            },
+        }
+    }
+}
+
+/// Copies the current block of `src` to `buffer`, in the order of its loops.
+///
+/// # Safety
+///
+/// The block is a part of the source, which may be read. The buffer has `STAGED_BYTES`.
+pub unsafe fn stage(buffer: *mut u8, src: &Memory, blocks: &Blocks<2>, machine: Machine) {
+    let (mut nest, mut bytes) = (Nest::new(), src.size);
+    nest.start[1] = blocks.start[1];
+    for Loop { extent, strides: [_, stride] } in blocks.inside() {
+        nest.push(Loop { extent, strides: [bytes as isize, stride] });
+        bytes *= extent;
+    }
+    assert!(bytes <= STAGED_BYTES);
+    // SAFETY: the block is a part of the source, and the buffer has room for it.
+    unsafe { copy_nest(&Memory::plain(buffer, src.size), src, &mut nest, machine) };
+}

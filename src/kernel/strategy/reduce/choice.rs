@@ -1,0 +1,157 @@
+//! Choosing a reduction's way, by an estimate of the time that each would take.
+//!
+//! Times are in cycles. Their factors were fitted to choose well for 2,400 random jobs on Zen 5, each run in every way.
+//! Every way gives the right totals, so a poor estimate costs only time.
+
+use super::cascade::RADIX;
+use super::fours;
+use super::reducer::{LANES, LONG_ROW, MOST_FIELDS, SHORT_ROW};
+use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
+use crate::kernel::operand::Memory;
+use crate::walk::{Loop, footprint, volume};
+
+/// The time to call the reducer, to move on to a block and its level of totals, and to plan a copy.
+const CALL: f32 = 40.0;
+const BLOCK: f32 = 160.0;
+const PLAN: f32 = 1000.0;
+
+/// Bytes in the registers that the times assume.
+const REGISTER: usize = 32;
+
+/// How a block gets to the reducer.
+#[derive(Clone, Copy)]
+pub enum Route {
+    InPlace(Way),
+    /// It is staged in the order of its loops.
+    Packed(Way),
+    /// It is staged with its kept loops first, which then make long rows.
+    Transposed,
+}
+
+/// The loops are in the source's order, and the last runs once. A tile has up to `capacity` totals of `total_size` bytes.
+pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, capacity: usize) -> Route {
+    // The leading loops that have no gaps, and their elements.
+    let (mut dense, mut run) = (0, 1);
+    while src.swizzle.is_none() && loops[dense].strides[1] == (run * src.size) as isize {
+        (dense, run) = (dense + 1, run * loops[dense].extent);
+    }
+    let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
+    let job = Job { loops, sizes: [total_size, src.size], capacity, dense, room: usize::MAX };
+    let planning = PLAN / elements.min(room) as f32;
+    // Only runs without gaps are transposed in registers.
+    let transposing = planning + 0.4 * size + if dense == 0 { 1.4 } else { 0.1 };
+    let mut best = (transposing + 0.65 * job.vectors(1), Route::Transposed);
+    let mut consider = |job: Job, copying: f32, route: fn(Way) -> Route| {
+        job.for_each_way(|way| {
+            // Estimates take time too, which a short job does not win back.
+            let may_gain = (best.0 - copying) * elements as f32 > PLAN;
+            if may_gain
+                && let time = copying + job.time(way)
+                && time < best.0
+            {
+                best = (time, route(way));
+            }
+        });
+    };
+    consider(job, 0.0, Route::InPlace);
+    if run < LONG_ROW {
+        let packing = planning + 0.15 * size + 0.45 / run.max(loops[0].extent) as f32;
+        consider(Job { dense: loops.len() - 1, capacity: capacity.min(room), room, ..job }, packing, Route::Packed);
+    }
+    best.1
+}
+
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    loops: &'a [Loop<2>],
+    /// Bytes in a total, and in an element.
+    sizes: [usize; 2],
+    /// So many leading loops have no gaps.
+    dense: usize,
+    /// The most totals in a tile, and the most elements in a block.
+    capacity: usize,
+    room: usize,
+}
+
+impl Job<'_> {
+    #[inline(always)]
+    fn for_each_way(&self, mut visit: impl FnMut(Way)) {
+        let mut width = 1;
+        for (place, each) in self.loops[..self.dense].iter().enumerate() {
+            if !is_kept(each) && place == 0 {
+                visit(Way::Along);
+            } else if !is_kept(each) {
+                let most = ((2 * LONG_ROW).min(self.capacity) / width).min(each.extent / 2);
+                let few = (2 * REGISTER / self.widest()).div_ceil(width).next_power_of_two();
+                for lanes in [most, few].into_iter().filter(|lanes| (2..=most).contains(lanes)) {
+                    visit(Way::Across { front: place, lanes: 1 << lanes.ilog2() });
+                }
+            }
+            width *= each.extent;
+            // Only a kept loop can be cut to fit the totals.
+            if width <= self.capacity || is_kept(each) {
+                visit(Way::Across { front: place + 1, lanes: 1 });
+            }
+            if width >= LONG_ROW.min(self.capacity) {
+                return;
+            }
+        }
+    }
+
+    /// The time for each element.
+    fn time(&self, way: Way) -> f32 {
+        if let Way::Across { front, lanes } = way { self.time_across(front, lanes) } else { self.time_along() }
+    }
+
+    fn time_along(&self) -> f32 {
+        let (len, rows, [total_size, size]) = (self.loops[0].extent, self.loops[1], self.sizes);
+        let count = rows.extent.min(if is_kept(&rows) { self.capacity } else { RADIX });
+        let row = match len {
+            _ if is_kept(&rows) && fours::suits(len, count, self.sizes) => 2.2 + self.vectors(len) + (len % 4) as f32,
+            ..=MOST_FIELDS if is_kept(&rows) && self.dense > 1 => 4.0 * self.vectors(len),
+            ..SHORT_ROW if is_kept(&rows) => 1.4 + len as f32 * if size < 4 { 1.1 } else { 0.5 },
+            // The lanes are added up one by one, and so are the elements after the last whole vector.
+            _ => {
+                let lanes = if total_size <= 2 { 2 * LANES } else { LANES };
+                1.2 * lanes as f32 + 0.4 * self.vectors(len).max((len / lanes) as f32) + 0.65 * (len % lanes) as f32
+            }
+        };
+        (row + 2.0 * CALL / count as f32) / len as f32
+    }
+
+    fn time_across(&self, front: usize, lanes: usize) -> f32 {
+        let (row, outer) = self.loops.split_at(front);
+        let len = (volume(row) * lanes).min(self.capacity);
+        let rows = outer.iter().find(|each| !is_kept(each)).map_or(1, |each| each.extent);
+        let height = ((rows / lanes).min(MOST_ROWS) as f32).min(self.room as f32 / len as f32);
+        let matrices =
+            (footprint(outer, 0) as f32).min((self.capacity as f32).min(self.room as f32 / height) / len as f32);
+        // A short row goes in pieces of 16 elements, and then of smaller powers of two.
+        let (vectors, ends, each_row) = match len {
+            ..LONG_ROW => {
+                let (vectors, ends) = ((len / 16) as f32 * self.vectors(16).max(1.0), (len % 16).count_ones() as f32);
+                (vectors, ends, 0.5 * vectors + 1.4 * ends)
+            }
+            _ => (self.vectors(len), 0.0, 0.25 * self.vectors(len) + 1.7),
+        };
+        // Rows that are left over take a second call.
+        let each_matrix = (17.0 + 1.8 * vectors + ends) * if rows.is_multiple_of(lanes) { 1.0 } else { 2.0 };
+        // Several totals for one element of the destination are added to one another, and in a batch transposed first.
+        let folding = match addends(row) * lanes {
+            1 => 0.0,
+            _ if matrices <= 1.0 && addends(row) == 1 => CALL * lanes.ilog2() as f32,
+            _ => len as f32 * (0.2 + 0.6 * self.sizes[0] as f32) + PLAN / matrices,
+        };
+        (each_row + (each_matrix + BLOCK / matrices) / height + folding * lanes as f32 / addends(outer) as f32)
+            / len as f32
+    }
+
+    fn widest(&self) -> usize {
+        self.sizes[0].max(self.sizes[1])
+    }
+
+    /// The registers that so many elements or totals fill.
+    fn vectors(&self, len: usize) -> f32 {
+        len as f32 * self.widest() as f32 / REGISTER as f32
+    }
+}
