@@ -5,6 +5,7 @@ mod harness;
 mod jobs;
 mod maps;
 mod operand;
+mod pooling;
 mod reductions;
 mod repacking;
 mod small;
@@ -28,6 +29,7 @@ fn main() {
     report("The same jobs at other sizes", [Some(1.3), Some(2.5)], jobs::everyday_resized);
     report("Shapes drawn at random", [Some(1.3), Some(2.5)], jobs::drawn);
     report("Powers of two drawn at random", [Some(1.3), Some(2.5)], jobs::drawn_powers_of_two);
+    report("Pooling", [None; 2], pooling::run);
     report("Repacking", [None, Some(2.0)], repacking::run);
     repacking::print_gapped_floor();
     report("Growing sizes", [None; 2], jobs::growing);

@@ -1,7 +1,7 @@
 //! Jobs so small that planning counts, and loops that are compared with the same on slices.
 
 use crate::harness::{Job, Table, buffer, selected};
-use ndarray::{ArrayView2, ArrayView3, ArrayViewMut2, ArrayViewMut3, Zip};
+use ndarray::{ArrayView2, ArrayView3, ArrayViewMut2, ArrayViewMut3, ShapeBuilder, Zip};
 use std::hint::black_box;
 use strida::prelude::*;
 
@@ -15,19 +15,14 @@ pub fn run() {
         macro_rules! job {
             ($name:literal, $shape:expr, |$out:ident| $theirs:expr, $ours:expr) => {
                 let name = format!("small {} {}×{}", $name, shape.0, shape.1);
-                if selected(&name) {
-                    let theirs = |out: &mut [f32]| {
-                        let mut $out = ArrayViewMut2::from_shape(black_box($shape), out).unwrap();
-                        $theirs;
-                    };
-                    let mut expected = vec![0.0; data.len()];
-                    theirs(&mut expected);
-                    let job = Job::new(name, expected).target(1.0).baseline(theirs).contender("strida", |out| {
-                        let mut $out = ViewMut::new(out, row_major(black_box($shape))).unwrap();
-                        $ours;
-                    });
-                    table.row(&job.run());
-                }
+                let theirs = |out: &mut [f32]| {
+                    let mut $out = ArrayViewMut2::from_shape(black_box($shape), out).unwrap();
+                    $theirs;
+                };
+                compare(&mut table, name, data.len(), theirs, |out| {
+                    let mut $out = ViewMut::new(out, row_major(black_box($shape))).unwrap();
+                    $ours;
+                });
             };
         }
         job!("copy", shape, |out| out.assign(&array()), out.copy_from(view()));
@@ -41,7 +36,50 @@ pub fn run() {
         );
         job!("sum", shape, |out| out[(0, 0)] = array().sum(), out[(0, 0)] = view().sum());
     }
+    of_rank_three();
     beside_slices();
+}
+
+/// Jobs whose three loops do not merge. A cropped source is the corner of a larger array.
+fn of_rank_three() {
+    let mut table = Table::new("Small jobs of rank 3", "ndarray", &["strida"]);
+    for shape @ (planes, rows, columns) in [(4, 3, 4), (5, 6, 7), (8, 8, 8), (3, 24, 24), (16, 16, 16), (20, 30, 27)] {
+        let data = &buffer(planes * (rows + 3) * (columns + 5), |k| (k % 50) as f32);
+        let sources =
+            [("cropped", ((rows + 3) * (columns + 5), columns + 5, 1)), ("reversed", (1, planes, planes * rows))];
+        for (source, strides) in sources {
+            let array = || ArrayView3::from_shape(black_box(shape).strides(black_box(strides)), data).unwrap();
+            let view = || View::new(data, Layout::new(black_box(shape), black_box(strides))).unwrap();
+            macro_rules! job {
+                ($name:literal, |$out:ident| $theirs:expr, $ours:expr) => {
+                    let name = format!("small {source} {} {planes}×{rows}×{columns}", $name);
+                    let theirs = |out: &mut [f32]| {
+                        let mut $out = ArrayViewMut3::from_shape(black_box(shape), out).unwrap();
+                        $theirs;
+                    };
+                    compare(&mut table, name, planes * rows * columns, theirs, |out| {
+                        let mut $out = ViewMut::new(out, row_major(black_box(shape))).unwrap();
+                        $ours;
+                    });
+                };
+            }
+            job!("copy", |out| out.assign(&array()), out.copy_from(view()));
+            job!(
+                "map",
+                |out| Zip::from(&mut out).and(array()).for_each(|to, x| *to = x * 2.0),
+                out.map_from(view(), |x| x * 2.0)
+            );
+        }
+    }
+}
+
+/// Adds the row for a job that writes `len` elements, if it is selected.
+fn compare(table: &mut Table, name: String, len: usize, theirs: impl Fn(&mut [f32]), ours: impl Fn(&mut [f32])) {
+    if selected(&name) {
+        let mut expected = vec![0.0; len];
+        theirs(&mut expected);
+        table.row(&Job::new(name, expected).target(1.0).baseline(theirs).contender("strida", ours).run());
+    }
 }
 
 /// A `for` loop calls `next`, where `sum` would call `fold`.

@@ -8,7 +8,7 @@ use super::simd::cache::{Caches, crowd_second_level};
 #[derive(Clone, Copy, Debug)]
 pub struct Machine {
     pub backend: &'static dyn Backend,
-    /// Plain loops get through this many elements in less time than it takes to plan anything better.
+    /// Plain loops get through this many elements in less time than it takes to plan anything better for a matrix.
     pub few_elements: usize,
     /// A matrix of no more bytes stays in the nearest caches, however it is ordered.
     pub near_bytes: usize,

@@ -86,6 +86,7 @@ pub struct Moved {
 
 impl<'a, const N: usize> Blocks<'a, N> {
     /// Starts at the first block. Blocks follow one another first along the loop with the least `key`.
+    #[inline(always)] // Returning it would copy all its room.
     pub fn new<Key: Ord>(
         loops: &'a [Loop<N>],
         start: [isize; N],

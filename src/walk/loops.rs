@@ -82,6 +82,20 @@ pub fn footprint<const N: usize>(loops: &[Loop<N>], operand: usize) -> usize {
     loops.iter().filter(|each| each.strides[operand] != 0).map(|each| each.extent).product()
 }
 
+/// Whether the operand runs across the first of the loops, as a transposed one does: another takes shorter steps in it.
+pub fn crosses<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
+    let along = loops[0].strides[operand].unsigned_abs();
+    loops.iter().any(|each| (1..along).contains(&each.strides[operand].unsigned_abs()))
+}
+
+/// Exchanges the loop at `place`, if there is one, with the first of the longest from there on.
+#[inline]
+pub fn bring_longest_to<L>(loops: &mut [L], place: usize, extent: impl Fn(&L) -> usize) {
+    if let Some(longest) = (place..loops.len()).rev().max_by_key(|&later| extent(&loops[later])) {
+        loops.swap(place, longest);
+    }
+}
+
 /// The offsets of step `index` of the loops, of which the first is the fastest.
 #[inline]
 pub fn offsets_at<const N: usize>(loops: &[Loop<N>], mut offsets: [isize; N], mut index: usize) -> [isize; N] {

@@ -26,6 +26,13 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
         Self { start: [0; N], loops: ArrayVec::new() }
     }
 
+    /// Becomes equal to `other`. A clone would copy all the room.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.start = other.start;
+        self.loops.clone_from(&other.loops);
+    }
+
     /// Adds an outer loop, merged into the last one if it continues that.
     #[inline]
     pub fn push(&mut self, outer: Loop<N>) {

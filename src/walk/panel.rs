@@ -64,6 +64,14 @@ impl<const N: usize> Panel<N> {
         self
     }
 
+    /// The same elements, in a single row if the rows continue one another.
+    #[inline(always)]
+    pub fn merged(self) -> Self {
+        let Self { start, row, rows } = self;
+        let row_of_all = Loop { extent: row.extent * rows.extent, ..row };
+        if row.is_continued_by(&rows) { Self { start, row: row_of_all, rows: Loop::ONCE } } else { self }
+    }
+
     /// The same elements, with the two loops exchanged.
     #[inline(always)]
     pub fn transposed(self) -> Self {

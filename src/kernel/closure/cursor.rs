@@ -20,8 +20,8 @@ pub trait Cursor: Copy {
     /// Each arrives at an element of its operand.
     unsafe fn add<const LEADING: usize>(self, leading: usize, others: usize) -> Self;
 
-    /// Moves each pointer by its own number of bytes.
-    fn step(self, strides: &[isize; OPERANDS]) -> Self;
+    /// Moves each pointer by its own number of bytes, so many times.
+    fn step(self, strides: &[isize; OPERANDS], times: usize) -> Self;
 
     /// The same pointers, with the compiler unable to see how they were computed.
     fn hidden(self) -> Self;
@@ -45,8 +45,8 @@ macro_rules! cursor {
             }
 
             #[inline(always)]
-            fn step(self, strides: &[isize; OPERANDS]) -> Self {
-                ($(self.$k.wrapping_byte_offset(strides[$k]),)+)
+            fn step(self, strides: &[isize; OPERANDS], times: usize) -> Self {
+                ($(self.$k.wrapping_byte_offset(strides[$k].wrapping_mul(times as isize)),)+)
             }
 
             #[inline(always)]
@@ -138,7 +138,7 @@ impl<State, F> Folding<State, F> {
             }
             // The compiler vectorises only operands that do not overlap. Could it see the rows, it would test the span of
             // them all at once, and give up on rows that run backwards or lie between another operand's.
-            (row, rows) = (row.step(&batch.rows.strides).hidden(), rows - 1);
+            (row, rows) = (row.step(&batch.rows.strides, 1).hidden(), rows - 1);
         }
         self.state = Some(state);
     }
@@ -170,12 +170,13 @@ impl<State, F> Folding<State, F> {
         let Some(mut state) = self.state.take() else { return };
         let (mut row, mut rows) = (C::new(&batch.start), batch.rows.extent);
         while rows != 0 {
-            let (mut at, mut left) = (row, batch.row.extent);
-            while left != 0 {
-                state = (self.f)(state, at);
-                (at, left) = (at.step(&batch.row.strides), left - 1);
+            // Stepping each pointer on from the last would make every element wait for the one before.
+            let mut step = 0;
+            while step < batch.row.extent {
+                state = (self.f)(state, row.step(&batch.row.strides, step));
+                step += 1;
             }
-            (row, rows) = (row.step(&batch.rows.strides), rows - 1);
+            (row, rows) = (row.step(&batch.rows.strides, 1).hidden(), rows - 1);
         }
         self.state = Some(state);
     }

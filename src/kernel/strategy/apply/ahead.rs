@@ -30,7 +30,11 @@ struct Footprint {
 }
 
 impl Footprints {
-    pub const EMPTY: Self = Self { starts: ArrayVec::new_const(), operands: ArrayVec::new_const() };
+    /// Of no operands. A constant would have all its room cleared.
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { starts: ArrayVec::new(), operands: ArrayVec::new() }
+    }
 
     /// Records the runs of the next operand, in a block with these loops.
     pub fn push(&mut self, memory: &Memory, block: impl Iterator<Item = Loop<OPERANDS>>) {

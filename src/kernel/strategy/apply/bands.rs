@@ -3,7 +3,7 @@
 //! Those need long runs of memory on both sides. So a kernel reads a large patch of the source into a buffer, and then
 //! makes a band of a few of the result's rows at a time. The closure takes each band at once, while it is still near.
 
-use super::batch::{Batch, Body, OPERANDS};
+use super::batch::{Batch, Body, OPERANDS, addresses};
 use super::matrices::MatrixJob;
 use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::buffer;
@@ -81,7 +81,7 @@ unsafe fn run(job: &MatrixJob, body: &mut Body, source: usize, kernel: &BandKern
             unsafe { (kernel.finish)(buffer, width, number) };
             (body.visit)(&batch);
             // Moving all alike matters. A wide load of starts that were stored one by one waits for the closure's stores.
-            batch.start = core::array::from_fn(|k| batch.start[k].wrapping_offset(to_next_band[k]));
+            batch.start = addresses(&batch.start, to_next_band);
         }
     });
 }

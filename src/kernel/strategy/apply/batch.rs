@@ -2,7 +2,7 @@
 
 use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::cache::LINE;
-use crate::walk::{Loop, Panel};
+use crate::walk::{Loop, Nest, Panel};
 
 /// Every job is padded to this many operands, with ones whose element size and strides are 0.
 pub const OPERANDS: usize = 6;
@@ -39,10 +39,9 @@ impl Batch {
     /// One row of `len` neighbouring elements, from each operand's origin on.
     #[inline(always)]
     pub fn of_run<const N: usize>(operands: &[Operand; N], len: usize) -> Self {
-        let start = padded(operands.each_ref().map(|operand| operand.memory.origin), core::ptr::null_mut());
         let row =
             Loop { extent: len, strides: padded(operands.each_ref().map(|operand| operand.memory.size as isize), 0) };
-        Self { start, row, rows: Loop::ONCE, stepping: Stepping::Unit }
+        Self { start: origins_of(operands), row, rows: Loop::ONCE, stepping: Stepping::Unit }
     }
 }
 
@@ -51,6 +50,17 @@ impl Batch {
 pub fn padded<T: Copy, const N: usize>(items: [T; N], filler: T) -> [T; OPERANDS] {
     const { assert!(N <= OPERANDS) };
     core::array::from_fn(|k| if k < N { items[k] } else { filler })
+}
+
+/// The same loop, over `OPERANDS`.
+#[inline(always)]
+pub fn widened<const N: usize>(each: Loop<N>) -> Loop<OPERANDS> {
+    Loop { extent: each.extent, strides: padded(each.strides, 0) }
+}
+
+#[inline(always)]
+pub fn origins_of<const N: usize>(operands: &[Operand; N]) -> [*mut u8; OPERANDS] {
+    padded(operands.each_ref().map(|operand| operand.memory.origin), core::ptr::null_mut())
 }
 
 /// What is known of a batch's strides. As constants, they let the compiler vectorise.
@@ -69,8 +79,8 @@ pub enum Stepping {
 
 impl Stepping {
     /// `Unit` or `Held`, if a row with these strides is that, for elements of these sizes.
-    #[inline]
-    fn along(row: &Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
+    #[inline(always)]
+    pub fn along(row: &Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
         let unit = sizes.map(|size| size as isize);
         if row.steps_by(unit) {
             Some(Self::Unit)
@@ -93,37 +103,63 @@ pub struct Body<'a> {
 impl Body<'_> {
     /// Hands over a panel, whose offsets count from `origins`, in the form that runs fastest.
     #[inline]
-    pub fn run(&mut self, origins: &[*mut u8; OPERANDS], panel: &Panel<OPERANDS>) {
-        let Panel { start, row, rows } = *panel;
-        let unit = self.sizes.map(|size| size as isize);
-        let at = |offsets: [isize; OPERANDS]| core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));
-        let moves_only_first = |each: &Loop<OPERANDS>, stride: isize| {
-            self.is_pinned && each.strides[0] == stride && each.strides[1..] == [0; OPERANDS - 1]
-        };
-        let (row, rows, stepping) = if row.extent < SHORT_ROW && rows.extent > 2 * row.extent && !self.is_alone {
-            let repeats =
-                row.extent <= 4 && row.steps_by(unit) && moves_only_first(&rows, unit[0] * row.extent as isize);
-            if repeats { (row, rows, Stepping::Repeating) } else { (rows, row, Stepping::Any) }
-        } else if let Some(stepping) = Stepping::along(&row, self.sizes) {
-            if rows.extent == 1 && row.extent.saturating_mul(self.sizes[0]) >= ALIGNED_ROW_BYTES {
-                let head = at(start)[0].addr().wrapping_neg() % LINE / self.sizes[0];
-                let (start, row) = (at(start), Loop { extent: head, ..row });
-                (self.visit)(&Batch { start, row, rows, stepping });
-                let (start, row) =
-                    (at(row.advance(panel.start, head)), Loop { extent: panel.row.extent - head, ..row });
-                return (self.visit)(&Batch { start, row, rows, stepping });
-            }
-            (row, rows, stepping)
-        } else if row.extent >= 4 * SHORT_ROW && moves_only_first(&row, unit[0]) {
+    pub fn run(&mut self, origins: &[*mut u8; OPERANDS], &Panel { start, row, rows }: &Panel<OPERANDS>) {
+        let mut batch = self.fastest_form(addresses(origins, start), row, rows);
+        let is_dense = matches!(batch.stepping, Stepping::Unit | Stepping::Held);
+        if is_dense && rows.extent == 1 && row.extent.saturating_mul(self.sizes[0]) >= ALIGNED_ROW_BYTES {
+            let head = batch.start[0].addr().wrapping_neg() % LINE / self.sizes[0];
+            batch.row.extent = head;
+            (self.visit)(&batch);
+            (batch.start, batch.row.extent) = (addresses(origins, row.advance(start, head)), row.extent - head);
+        } else if self.repeats_one_element(&row) {
             for step in 0..rows.extent {
-                let start = at(rows.advance(start, step));
+                let start = addresses(origins, rows.advance(start, step));
                 (self.visit)(&Batch { start, row: Loop::ONCE, rows: row, stepping: Stepping::Repeating });
             }
             return;
+        }
+        (self.visit)(&batch);
+    }
+
+    /// Hands over each panel of a nest. They share one batch, since a small panel would notice the making of its own.
+    #[inline]
+    pub fn run_nest<const N: usize, const ROOM: usize>(&mut self, origins: &[*mut u8; OPERANDS], nest: &Nest<N, ROOM>) {
+        match nest.loops[..] {
+            [row, rows, _, ..] if !self.repeats_one_element(&widened(row)) => {
+                let mut batch = self.fastest_form(*origins, widened(row), widened(rows));
+                nest.for_each_panel(nest.start, |panel| {
+                    (0..N).for_each(|k| batch.start[k] = origins[k].wrapping_offset(panel.start[k]));
+                    (self.visit)(&batch);
+                });
+            }
+            _ => nest.for_each_panel(nest.start, |&Panel { start, row, rows }| {
+                self.run(origins, &Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) });
+            }),
+        }
+    }
+
+    /// The same elements as one batch, which runs down the columns if the rows are many and short.
+    #[inline]
+    fn fastest_form(&self, start: [*mut u8; OPERANDS], row: Loop<OPERANDS>, rows: Loop<OPERANDS>) -> Batch {
+        let unit = self.sizes.map(|size| size as isize);
+        if row.extent >= SHORT_ROW || rows.extent <= 2 * row.extent || self.is_alone {
+            Batch::new(start, row, rows, self.sizes)
+        } else if row.extent <= 4 && row.steps_by(unit) && self.moves_only_first(&rows, row.extent) {
+            Batch { start, row, rows, stepping: Stepping::Repeating }
         } else {
-            (row, rows, Stepping::Any)
-        };
-        (self.visit)(&Batch { start: at(start), row, rows, stepping });
+            Batch { start, row: rows, rows: row, stepping: Stepping::Any }
+        }
+    }
+
+    /// Whether a long row has no gaps in the first operand, and is one element of each other.
+    #[inline]
+    fn repeats_one_element(&self, row: &Loop<OPERANDS>) -> bool {
+        row.extent >= 4 * SHORT_ROW && self.moves_only_first(row, 1) && Stepping::along(row, self.sizes).is_none()
+    }
+
+    /// Whether the loop moves a pinned first operand by so many elements, and no other operand at all.
+    fn moves_only_first(&self, each: &Loop<OPERANDS>, elements: usize) -> bool {
+        self.is_pinned && each.steps_by(padded([(self.sizes[0] * elements) as isize], 0))
     }
 
     /// Hands over a panel as it lies in memory: one element at a time, if an operand is swizzled.
@@ -136,4 +172,10 @@ impl Body<'_> {
             (self.visit)(&Batch { start, row: Loop::ONCE, rows: Loop::ONCE, stepping: Stepping::Any });
         });
     }
+}
+
+/// The addresses at these offsets in bytes.
+#[inline(always)]
+pub fn addresses(origins: &[*mut u8; OPERANDS], offsets: [isize; OPERANDS]) -> [*mut u8; OPERANDS] {
+    core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]))
 }

@@ -14,7 +14,7 @@ use crate::kernel::simd::cache::{LINE, PAGE, WAYS, is_spread};
 use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
-use crate::walk::{Access, Loop, MOST_LOOPS, Nest, footprint};
+use crate::walk::{Access, Loop, MOST_LOOPS, Nest, bring_longest_to, footprint};
 
 /// Bytes of staged elements in a block; or of all its elements, if none are staged.
 const LARGE_BLOCK: usize = 64 << 10;
@@ -105,14 +105,15 @@ impl BlockedJob<'_> {
     unsafe fn run_in(&self, buffer: *mut u8, block_bytes: usize, followed: usize, body: &mut Body) {
         let Nest { loops, start } = &*self.nest;
         let extents = self.block_extents(block_bytes);
-        let workplace = self.lay_out(&extents, buffer, buffer_bytes(block_bytes));
+        let mut workplace = Workplace { origins: self.memories.map(|memory| memory.origin), strides: ArrayVec::new() };
+        self.lay_out(&mut workplace, &extents, buffer, buffer_bytes(block_bytes));
         let mut blocks = Blocks::new(loops, *start, &extents, |each| each.rank_in(followed));
         let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
         let streams =
             self.stream.is_some() && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;
         let mut tails = [Tail::NONE; SLICE_ROWS];
         let mut streamer = self.stream.filter(|_| streams).map(|kernel| Streamer::new(kernel, &mut tails));
-        let mut footprints = Footprints::EMPTY;
+        let mut footprints = Footprints::new();
         if streams {
             self.memories.iter().for_each(|memory| footprints.push(memory, blocks.inside()));
             blocks.align(0, self.memories[0].address(start[0]).addr(), LINE);
@@ -140,7 +141,7 @@ impl BlockedJob<'_> {
                     stream.run(body, &workplace.origins, panel, usize::MAX);
                 });
             } else {
-                block.for_each_panel(block.start, |panel| body.run(&workplace.origins, panel));
+                body.run_nest(&workplace.origins, &block);
             }
             for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Read) {
                 // SAFETY: the operand may be written, and the closure has written each element of its staged block.
@@ -201,10 +202,9 @@ impl BlockedJob<'_> {
         extents
     }
 
-    /// Gives each staged operand its part of the buffer.
-    fn lay_out(&self, extents: &[usize], buffer: *mut u8, room: usize) -> Workplace {
-        let strides = self.nest.loops.iter().map(|each| each.strides).collect();
-        let mut workplace = Workplace { origins: self.memories.map(|memory| memory.origin), strides };
+    /// Fills in a workplace that has no strides yet, and gives each staged operand its part of the buffer.
+    fn lay_out(&self, workplace: &mut Workplace, extents: &[usize], buffer: *mut u8, room: usize) {
+        workplace.strides.extend(self.nest.loops.iter().map(|each| each.strides));
         let mut used = 0;
         for k in (0..OPERANDS).filter(|&k| self.is_staged(k)) {
             let mut bytes = self.memories[k].size;
@@ -224,7 +224,6 @@ impl BlockedJob<'_> {
             used += bytes.next_multiple_of(LINE);
         }
         assert!(used <= room);
-        workplace
     }
 
     /// The loops of the current block in the workplace. The first is the row.
@@ -235,6 +234,10 @@ impl BlockedJob<'_> {
         block.loops.push(Loop { extent: row.iter().product(), strides: workplace.strides[0] });
         for (&extent, &strides) in outer.iter().zip(&workplace.strides[row.len()..]) {
             block.push(Loop { extent, strides });
+        }
+        // A block stays cached in any order, so a tiny panel can take the longest loop for its rows.
+        if matches!(block.loops[..], [row, rows, ..] if row.extent * rows.extent < LONG_ROW) {
+            bring_longest_to(&mut block.loops, 1, |each| each.extent);
         }
         block
     }

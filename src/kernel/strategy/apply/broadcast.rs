@@ -3,7 +3,7 @@
 //! Unless the closure can hold those sources still, as it can the last ones, it needs the value repeated in a buffer.
 //! A row is cut into pieces, which all share one short buffer.
 
-use super::batch::{Batch, Body, OPERANDS};
+use super::batch::{Batch, Body, OPERANDS, addresses};
 use super::rows::LARGEST_STAGED;
 use crate::kernel::buffer::buffer;
 use crate::kernel::operand::Memory;
@@ -31,8 +31,7 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
     nest.for_each_panel(nest.start, |panel| {
         for step in 0..panel.rows.extent {
             let offsets = panel.rows.advance(panel.start, step);
-            let mut start: [*mut u8; OPERANDS] =
-                core::array::from_fn(|k| memories[k].origin.wrapping_offset(offsets[k]));
+            let mut start = addresses(&memories.map(|memory| memory.origin), offsets);
             for k in (0..OPERANDS).filter(|&k| repeated[k]) {
                 let room = buffer.wrapping_add(k * PIECE * LARGEST_STAGED);
                 let repeat = Dim { extent: PIECE, dst: unit[k], src: 0 };
@@ -42,7 +41,7 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
             }
             (body.visit)(&Batch::new(start, row, pieces, body.sizes));
             let done = pieces.advance([0; OPERANDS], pieces.extent);
-            let (start, extent) = (core::array::from_fn(|k| start[k].wrapping_offset(done[k])), whole.extent % PIECE);
+            let (start, extent) = (addresses(&start, done), whole.extent % PIECE);
             (body.visit)(&Batch::new(start, Loop { extent, ..row }, Loop::ONCE, body.sizes));
         }
     });

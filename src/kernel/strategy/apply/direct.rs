@@ -56,7 +56,7 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, origins: &[*mut u8; OP
         part.start = runs.advance(part.start, RUNS);
     }
     if volume(&part.loops) != 0 {
-        part.for_each_panel(part.start, |panel| body.run(origins, panel));
+        body.run_nest(origins, &part);
     }
 }
 

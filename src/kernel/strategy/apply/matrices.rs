@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::batch::{Batch, Body, OPERANDS};
+use super::batch::{Batch, Body, OPERANDS, addresses};
 use super::rows::RowPlan;
 use super::slices::visit_prefetched;
 use super::stage::Sides;
@@ -17,7 +17,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
-use crate::walk::{Access, Loop, MOST_LOOPS, Nest, Panel, offsets_at, volume};
+use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
 
 pub const BUFFER_BYTES: usize = 48 << 10;
 /// Each page of a buffer on the stack is touched before it is used, which a small job would notice.
@@ -25,6 +25,9 @@ const SMALL_BUFFER_BYTES: usize = 7 << 10;
 
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
+
+/// Room for more loops would take a small job longer to copy than to run.
+const SPLIT_LOOPS: usize = 8;
 
 /// The panel at each step of `outer`. Their offsets count bytes from `origins`, and visit no coordinate twice.
 pub struct MatrixJob<'a> {
@@ -40,12 +43,12 @@ pub struct Split<'a> {
     origins: [*mut u8; OPERANDS],
     access: &'a [Access],
     panel: Panel<OPERANDS>,
-    outer: ArrayVec<Loop<OPERANDS>, MOST_LOOPS>,
+    outer: ArrayVec<Loop<OPERANDS>, SPLIT_LOOPS>,
     pub is_transposed: bool,
 }
 
 impl<'a> Split<'a> {
-    /// `None` if there are no such loops, or an operand is swizzled.
+    /// `None` if there are no such loops or too many others, or an operand is swizzled.
     pub fn of(
         nest: &Nest<OPERANDS>,
         plan: RowPlan,
@@ -61,7 +64,7 @@ impl<'a> Split<'a> {
         let crossing = transposed.and_then(|k| Some((runs_along(k)?, k))).filter(|&(across, _)| across != 0);
         let joined = (plan.loops == 2 && plan.staged.contains(&true)).then_some((1, 0));
         let (across, lead) = crossing.or(joined)?;
-        let mut outer = nest.loops.clone();
+        let mut outer = ArrayVec::try_from(&nest.loops[..]).ok()?;
         let mut panel = Panel { start: nest.start, rows: outer.remove(across), row: outer.remove(0) };
         panel.rows.run_forwards(lead, &mut panel.start);
         Some(Self {
@@ -141,7 +144,7 @@ impl MatrixJob<'_> {
 
     #[inline(always)]
     pub fn corners(&self, offsets: [isize; OPERANDS]) -> Corners {
-        core::array::from_fn(|k| self.origins[k].wrapping_offset(offsets[k]))
+        addresses(self.origins, offsets)
     }
 
     /// Returns false, with nothing done, if an operand cannot be staged in such tiles.

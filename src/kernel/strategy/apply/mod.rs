@@ -5,6 +5,7 @@
 //!
 //! | Strategy | When |
 //! |---|---|
+//! | [`small`] | the job is over before a plan could be made |
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, has bytes or colliding rows, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed matrices with long rows, and the job has much [`traffic`] |
@@ -25,6 +26,7 @@ mod matrices;
 mod pieces;
 mod rows;
 mod slices;
+mod small;
 mod stage;
 mod stages;
 mod stream;
@@ -35,8 +37,8 @@ mod traffic;
 use crate::flat::{self, FlatLeaf};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
-use crate::walk::{Access, Loop, Nest, Panel, Share, footprint, runs_by_index, volume};
-use batch::{Batch, Body, OPERANDS, SHORT_ROW, padded};
+use crate::walk::{Access, Nest, Panel, Share, footprint, runs_by_index, volume};
+use batch::{Batch, Body, OPERANDS, SHORT_ROW, origins_of, padded, widened};
 use matrices::{MatrixJob, Split};
 use rows::RowPlan;
 use traffic::Traffic;
@@ -69,10 +71,9 @@ pub unsafe fn apply<const N: usize>(
     let sizes = operands.map(|operand| operand.memory.size);
     let mut body = Body { sizes: padded(sizes, 0), is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
     if let Some(panel) = panel {
-        let Panel { start, row, rows } = panel.forwards().scaled(sizes);
-        let widened = |each: Loop<N>| Loop { extent: each.extent, strides: padded(each.strides, 0) };
+        let Panel { start, row, rows } = panel.forwards().merged().scaled(sizes);
         let panel = Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) };
-        let origins = padded(operands.map(|operand| operand.memory.origin), core::ptr::null_mut());
+        let origins = origins_of(operands);
         let elements = row.extent * rows.extent;
         let is_dense =
             row.steps_by(sizes.map(|size| size as isize)) && (rows.extent == 1 || row.extent >= rows::LONG_ROW);
@@ -83,11 +84,15 @@ pub unsafe fn apply<const N: usize>(
         if N > 1
             && row.extent >= SHORT_ROW
             && elements <= matrices::BUFFER_BYTES
+            && !rows::has_wide_steps(&[panel.row, panel.rows], body.sizes)
             // SAFETY: the panel is the whole job.
             && unsafe { MatrixJob { origins: &origins, access: &access, panel: &panel, outer: &[] }.try_run(&mut body) }
         {
             return;
         }
+    }
+    if share.count == 1 && small::try_run(operands, &mut body) {
+        return;
     }
     let memories = padded(operands.map(|operand| operand.memory), Memory::plain(core::ptr::null_mut(), 0));
     let (leaves, machine) = (operands.map(|operand| operand.leaves), Machine::detect().shared_by(share.count));
@@ -116,8 +121,13 @@ unsafe fn plan(
     if !nest.keep(share, |_| true) {
         return;
     }
+    let is_swizzled = memories.iter().any(|memory| memory.swizzle.is_some());
     let in_place = |nest: &Nest<OPERANDS>, body: &mut Body| {
-        nest.for_each_panel(nest.start, |panel| body.run_in_place(memories, panel));
+        if is_swizzled {
+            nest.for_each_panel(nest.start, |panel| body.run_in_place(memories, panel));
+        } else {
+            body.run_nest(&memories.map(|memory| memory.origin), nest);
+        }
     };
     if body.is_alone || nest.loops.is_empty() || is_few(volume(&nest.loops)) {
         return in_place(&nest, body);
@@ -128,7 +138,8 @@ unsafe fn plan(
     if is_crossed && unsafe { try_bands(body, memories, access, &nest, &traffic, machine) } {
         return;
     }
-    let rows = rows::choose(&mut nest, memories, access, stream.is_some());
+    let may_stage = is_swizzled || !rows::has_wide_steps(&nest.loops, body.sizes);
+    let rows = if may_stage { rows::choose(&mut nest, memories, access, stream.is_some()) } else { None };
     let row = nest.loops[0].extent;
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
@@ -149,9 +160,7 @@ unsafe fn plan(
             // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.
             unsafe { broadcast::run(body, &nest, memories, rows.staged) }
         }
-        None if memories.iter().any(|memory| memory.swizzle.is_some()) || (!is_crossed && row >= SHORT_ROW) => {
-            in_place(&nest, body)
-        }
+        None if is_swizzled || (!is_crossed && row >= SHORT_ROW) => in_place(&nest, body),
         _ => {
             // SAFETY: the nest is a share of the caller's operands and has a loop, and `choose`
             // stages each swizzled one. `Traffic` has checked the first operand's access and size.

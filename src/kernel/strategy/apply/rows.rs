@@ -1,8 +1,8 @@
 //! Choosing the rows along which a closure runs, and so which operands go through a buffer.
 
-use super::batch::{MOVING, OPERANDS};
+use super::batch::{MOVING, OPERANDS, SHORT_ROW};
 use crate::kernel::operand::Memory;
-use crate::walk::{Access, Loop, Nest, volume};
+use crate::walk::{Access, Loop, Nest, crosses, footprint, volume};
 
 /// Larger elements fill a vector by themselves, and gain nothing from lying side by side.
 pub const LARGEST_STAGED: usize = 16;
@@ -12,6 +12,11 @@ pub const LONG_ROW: usize = 64;
 
 /// An operand with one value for a shorter row than this is staged, so that several rows can be joined.
 const HELD_ROW_BYTES: usize = 128;
+
+/// Staging operands with gaps or in reverse takes longer than a simple closure's scalar loop, once their steps together have more
+/// bytes than this, or one has elements of a whole word.
+const MOST_STEP_BYTES: usize = 12;
+const WORD_BYTES: usize = 8;
 
 /// Costs are in sixteenths of the time that it takes to stage a byte.
 const BYTE_COST: usize = 16;
@@ -23,6 +28,18 @@ pub struct RowPlan {
     /// How many of the nest's leading loops make up a row.
     pub loops: usize,
     pub staged: [bool; OPERANDS],
+}
+
+/// Whether the first of these loops makes rows that every operand follows, but in steps so wide that staging would not pay.
+pub fn has_wide_steps(loops: &[Loop<OPERANDS>], sizes: [usize; OPERANDS]) -> bool {
+    let strides = loops[0].strides;
+    let stepping = || (0..OPERANDS).filter(|&k| strides[k] != 0 && strides[k] != sizes[k] as isize);
+    // What a stride of 0 repeats is staged only once.
+    let costly = || stepping().filter(|&k| footprint(loops, k) == volume(loops));
+    let step_bytes = || costly().map(|k| strides[k].unsigned_abs()).fold(0, usize::saturating_add);
+    loops[0].extent >= SHORT_ROW
+        && !stepping().any(|k| crosses(loops, k))
+        && (step_bytes() > MOST_STEP_BYTES || costly().any(|k| sizes[k] >= WORD_BYTES))
 }
 
 /// Puts the nest in the memory order of the operand that leaves the least to stage. If every order needs
@@ -37,28 +54,29 @@ pub fn choose(
     streams: bool,
 ) -> Option<RowPlan> {
     // The best nest is kept whole. Sorting again would not bring it back, since a stride of 0 has no direction.
-    let mut best: Option<(usize, RowPlan, Nest<OPERANDS>)> = None;
+    let (mut best, mut ordered): (Option<(usize, RowPlan)>, _) = (None, Nest::new());
     for lead in (0..OPERANDS).filter(|&lead| memories[lead].size != 0) {
         nest.order_by(lead);
         let joined = (1..nest.loops.len()).find(|&count| volume(&nest.loops[..count]) >= LONG_ROW);
         let joined = joined.unwrap_or(nest.loops.len());
         for count in (1..=joined).filter(|&count| count == 1 || count == joined) {
             if let Some((cost, rows)) = price(&nest.loops, count, memories, access, streams)
-                && best.as_ref().is_none_or(|(least, ..)| cost < *least)
+                && best.is_none_or(|(least, _)| cost < least)
             {
-                best = Some((cost, rows, nest.clone()));
+                best = Some((cost, rows));
+                ordered.copy_from(nest);
             }
         }
-        if best.as_ref().is_some_and(|(cost, ..)| *cost < BYTE_COST) {
+        if best.is_some_and(|(cost, _)| cost < BYTE_COST) {
             break;
         }
     }
-    let Some((_, rows, ordered)) = &best else {
+    let Some((_, rows)) = best else {
         nest.order_by(0);
         return None;
     };
-    nest.clone_from(ordered);
-    Some(*rows)
+    nest.copy_from(&ordered);
+    Some(rows)
 }
 
 /// How many operands move along a row of these loops. The closure holds the others still, each at its one value.

@@ -1,6 +1,6 @@
 //! Cutting a panel into slices of a few kilobytes, with next to no work for each.
 
-use super::batch::{Batch, Body, OPERANDS};
+use super::batch::{Batch, Body, OPERANDS, addresses};
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::prefetch::prefetch_near;
 use crate::walk::Panel;
@@ -24,13 +24,11 @@ pub fn for_each_slice(
 ) {
     let mut slice = Batch::new(*origins, row, rows, sizes);
     for first_row in (0..rows.extent).step_by(height) {
-        let offsets = rows.advance(start, first_row);
-        let corner: [*mut u8; OPERANDS] = core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]));
+        let corner = addresses(origins, rows.advance(start, first_row));
         let (mut done, mut cut) =
             (0, if row.extent > width { width - corner[0].addr() % LINE / sizes[0] } else { width });
         while done < row.extent {
-            let along = row.advance([0; OPERANDS], done);
-            slice.start = core::array::from_fn(|k| corner[k].wrapping_offset(along[k]));
+            slice.start = addresses(&corner, row.advance([0; OPERANDS], done));
             (slice.row.extent, slice.rows.extent) = (cut.min(row.extent) - done, height.min(rows.extent - first_row));
             visit(first_row, &mut slice);
             (done, cut) = (cut, cut + width);

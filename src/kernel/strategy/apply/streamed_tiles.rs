@@ -46,7 +46,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) ->
     buffer!(room: BUFFER_BYTES);
     // SAFETY: the buffer has the planned bytes, and outlasts the stages' use.
     unsafe { stages.place(room) };
-    let (mut workplace, mut footprints) = (stages.workplace(panel), Footprints::EMPTY);
+    let (mut workplace, mut footprints) = (stages.workplace(panel), Footprints::new());
     let [width, height] = tiling.pieces.map(|pieces| pieces.usual);
     for k in 0..OPERANDS {
         let tile = [Loop { extent: width, ..panel.row }, Loop { extent: height, ..panel.rows }];

@@ -4,7 +4,7 @@ use super::batch::OPERANDS;
 use super::matrices::MatrixJob;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::streaming::StreamKernel;
-use crate::walk::{Access, Loop, footprint};
+use crate::walk::{Access, Loop, crosses, footprint};
 
 #[derive(Clone, Copy)]
 pub struct Traffic {
@@ -22,10 +22,7 @@ impl Traffic {
     /// Takes at least one loop, in the order of the first operand, which has this `access`.
     pub fn of(loops: &[Loop<OPERANDS>], sizes: [usize; OPERANDS], access: Access, machine: Machine) -> Self {
         let bytes_of = |k: usize| footprint(loops, k) * sizes[k];
-        let crosses: [bool; OPERANDS] = core::array::from_fn(|k| {
-            let along = loops[0].strides[k].unsigned_abs();
-            loops.iter().any(|each| (1..along).contains(&each.strides[k].unsigned_abs()))
-        });
+        let crosses: [bool; OPERANDS] = core::array::from_fn(|k| crosses(loops, k));
         let (bytes, is_crossed) = ((0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add), crosses.contains(&true));
         // A closure's results take one more trip through a buffer than a copy's, so streaming pays later. Runs
         // that follow the destination stay fast for longer still.

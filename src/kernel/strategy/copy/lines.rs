@@ -7,6 +7,7 @@ use super::job::Job;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
 use crate::kernel::simd::hints::in_register;
+use crate::walk::bring_longest_to;
 
 /// A loop this long pays for its own set-up.
 pub const LONG_LINE: usize = 16;
@@ -20,6 +21,21 @@ pub unsafe fn copy(job: Job) {
     let outer = job.dims.get(2..).unwrap_or_default();
     // SAFETY: each call covers a part of the job.
     walk(job.at, outer, &mut |at| unsafe { copy_two_loops(at, job.size, *line, *lines) });
+}
+
+/// [`copy`], for a job that stays cached in any order. Long loops then take the place of short inner ones.
+///
+/// # Safety
+///
+/// The copy is valid.
+pub unsafe fn copy_few(job: Job) {
+    for place in 0..job.dims.len().min(2) {
+        if job.dims[place].extent < LONG_LINE / 2 {
+            bring_longest_to(job.dims, place, |dim| dim.extent);
+        }
+    }
+    // SAFETY: these are the same loops.
+    unsafe { copy(job) }
 }
 
 /// # Safety

@@ -45,6 +45,9 @@ const HUGE_ELEMENT: usize = 2048;
 /// A smaller matrix than this is not worth a call to the scalar kernel.
 const TINY_MATRIX_BYTES: usize = 256;
 
+/// Choosing a strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
+const PLANNING_COST: usize = 4;
+
 /// Copies at each step of `nest`, whose loops may come in any order and count bytes.
 ///
 /// # Safety
@@ -99,9 +102,9 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
 unsafe fn copy_job(mut job: Job, machine: Machine) {
     // Plain loops get through twice as many elements if their lines are long.
     let suits_lines = suits_lines(&job, machine);
-    if job.elements() >> u32::from(suits_lines) <= machine.few_elements {
+    if job.elements() >> u32::from(suits_lines) <= machine.few_elements.saturating_mul(PLANNING_COST) {
         // SAFETY: the caller promises that `job` is valid.
-        return unsafe { lines::copy(job) };
+        return unsafe { lines::copy_few(job) };
     }
     // SAFETY: the caller promises that `job` is valid.
     if unsafe { three_by_three::try_copy(&job) } {

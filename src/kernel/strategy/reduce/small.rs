@@ -8,8 +8,6 @@ use crate::walk::{Loop, Panel};
 
 /// So many elements in a row repay the set-up of a tile of totals.
 const MANY_ELEMENTS: usize = 2048;
-/// So many elements in short rows repay the search for a faster way than one row after another.
-const PLANNED_ELEMENTS: usize = 8192;
 
 /// Does the reduction of a panel, whose strides count bytes, or else returns false.
 ///
@@ -27,7 +25,8 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     let is_short = if is_kept(&row) {
         row.extent <= MANY_ELEMENTS && rows.extent <= MOST_ROWS
     } else {
-        let needs_no_plan = row.extent >= LONG_ROW || row.extent * rows.extent < PLANNED_ELEMENTS;
+        // Other ways gain most on short rows of small elements, which they transpose into vectors.
+        let needs_no_plan = row.extent >= LONG_ROW || row.extent * rows.extent < MANY_ELEMENTS * src.size.min(4);
         row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan))
     };
     if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {
