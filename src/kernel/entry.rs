@@ -93,7 +93,11 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
         return;
     }
     // SAFETY: the caller promises a valid copy, and an empty one has returned above.
-    unsafe { plan_copy(operands, share) }
+    unsafe {
+        if share.count != 1 || !copy::small::try_nest(operands) {
+            plan_copy(operands, share);
+        }
+    }
 }
 
 /// # Safety

@@ -1,6 +1,7 @@
 //! A tensor as the kernels see it, with its element type erased.
 
-use crate::flat::FlatLeaf;
+use crate::flat::{self, FlatLeaf};
+use crate::walk::Nest;
 
 /// One tensor of a job. Unless it is empty, each coordinate of its leaves gives an element, all in
 /// one allocation. The elements need not be aligned.
@@ -26,6 +27,28 @@ pub struct Swizzle {
     /// The bits that are read. Those that flip lie `shift` places to their right.
     pub mask: usize,
     pub shift: i32,
+}
+
+/// A small job with more loops than this is planned as a large one.
+const FEW_LOOPS: usize = 6;
+
+/// Calls `run` with the loops of a small job, in the first operand's order and with strides that count bytes.
+/// Returns false if the job has over `most` elements, a swizzle, or no such loops. The operands are equally large, and not empty.
+#[inline(always)]
+pub fn with_small_nest<const N: usize>(
+    operands: &[Operand; N],
+    most: usize,
+    run: impl FnOnce(&mut Nest<N, FEW_LOOPS>) -> bool,
+) -> bool {
+    let (mut nest, operands) = (Nest::new(), operands.each_ref());
+    if flat::size(operands[0].leaves) > most
+        || operands.iter().any(|operand| operand.memory.swizzle.is_some())
+        || !nest.refine(&mut operands.map(|operand| operand.leaves), operands.map(|operand| operand.memory.size))
+    {
+        return false;
+    }
+    nest.order_by(0);
+    run(&mut nest)
 }
 
 impl Operand<'_> {

@@ -1,13 +1,9 @@
 //! Running a closure on a small job of any rank where it lies, which takes less time than planning any buffer would.
 
 use super::batch::{Body, SHORT_ROW, Stepping, origins_of, widened};
-use crate::flat;
 use crate::kernel::machine::Machine;
-use crate::kernel::operand::Operand;
-use crate::walk::{Nest, bring_longest_to};
-
-/// A job with more loops is left to the planner.
-const MOST_LOOPS: usize = 6;
+use crate::kernel::operand::{Operand, with_small_nest};
+use crate::walk::{bring_longest_to, volume};
 
 /// Planning blocks costs as much as a strided loop over this many times the machine's `few_elements`.
 const PLANNING_COST: usize = 32;
@@ -19,24 +15,18 @@ const VECTOR_GAIN: usize = 4;
 /// The operands have equally many elements, at least one, and the sizes of `body`.
 #[inline]
 pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body) -> bool {
-    let (elements, most) = (flat::size(operands[0].leaves), Machine::few_elements().saturating_mul(PLANNING_COST));
-    let mut nest = Nest::<N, MOST_LOOPS>::new();
-    if elements > most.saturating_mul(VECTOR_GAIN)
-        || operands.iter().any(|operand| operand.memory.swizzle.is_some())
-        || !nest.refine(&mut operands.map(|operand| operand.leaves), operands.map(|operand| operand.memory.size))
-    {
-        return false;
-    }
-    nest.order_by(0);
-    let has_rows = |row| Stepping::along(&widened(row), body.sizes).is_some() && row.extent >= SHORT_ROW;
-    let is_dense = nest.loops.first().copied().is_some_and(has_rows);
-    if elements > most && !is_dense {
-        return false;
-    }
-    if !body.is_alone {
-        // So little data stays cached in any order, and the longest loops spread the cost of starting one.
-        (usize::from(is_dense)..2).for_each(|place| bring_longest_to(&mut nest.loops, place, |each| each.extent));
-    }
-    body.run_nest(&origins_of(operands), &nest);
-    true
+    let most = Machine::few_elements().saturating_mul(PLANNING_COST);
+    with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest| {
+        let has_rows = |row| Stepping::along(&widened(row), body.sizes).is_some() && row.extent >= SHORT_ROW;
+        let is_dense = nest.loops.first().copied().is_some_and(has_rows);
+        if !is_dense && volume(&nest.loops) > most {
+            return false;
+        }
+        if !body.is_alone {
+            // So little data stays cached in any order, and the longest loops spread the cost of starting one.
+            (usize::from(is_dense)..2).for_each(|place| bring_longest_to(&mut nest.loops, place, |each| each.extent));
+        }
+        body.run_nest(&origins_of(operands), nest);
+        true
+    })
 }

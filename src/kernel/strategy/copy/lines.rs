@@ -12,6 +12,9 @@ use crate::walk::bring_longest_to;
 /// A loop this long pays for its own set-up.
 pub const LONG_LINE: usize = 16;
 
+/// Choosing another strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
+pub const PLANNING_COST: usize = 4;
+
 /// # Safety
 ///
 /// The copy is valid.

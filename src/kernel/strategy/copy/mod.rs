@@ -2,7 +2,7 @@
 //!
 //! | Strategy | When |
 //! |---|---|
-//! | [`small`] | two short loops are the whole copy |
+//! | [`small`] | the copy is over before a plan could be made |
 //! | [`swizzled`] | either side has a swizzle |
 //! | [`three_by_three`] | many such matrices of words are transposed |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
@@ -34,8 +34,8 @@ use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest, Panel};
 use job::{Dims, Job, dim_of};
-use lines::LONG_LINE;
 pub use lines::copy_two_loops;
+use lines::{LONG_LINE, PLANNING_COST};
 use tiled::runs::{Matrices, fastest_in_src};
 
 /// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.
@@ -44,9 +44,6 @@ const HUGE_ELEMENT: usize = 2048;
 
 /// A smaller matrix than this is not worth a call to the scalar kernel.
 const TINY_MATRIX_BYTES: usize = 256;
-
-/// Choosing a strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
-const PLANNING_COST: usize = 4;
 
 /// Copies at each step of `nest`, whose loops may come in any order and count bytes.
 ///

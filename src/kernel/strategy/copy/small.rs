@@ -1,10 +1,11 @@
-//! The strategy for a small copy of two loops, which is over before a plan could be made.
+//! The strategy for a small copy, which is over before a plan could be made.
 
 use core::mem::MaybeUninit;
 
-use super::job::dim_of;
-use super::lines::copy_two_loops;
+use super::job::{Dims, Job, dim_of};
+use super::lines::{PLANNING_COST, copy_few, copy_two_loops};
 use crate::kernel::machine::Machine;
+use crate::kernel::operand::{Operand, with_small_nest};
 use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::kernel::simd::dim::{Dim, Pointers, Side};
 use crate::kernel::simd::tile::Tile;
@@ -55,6 +56,21 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
     // SAFETY: the caller promises a valid copy over these two loops, and a `size` above 0.
     unsafe { copy_two_loops(at, size, row, rows) };
     true
+}
+
+/// Copies a few elements in any number of loops, or else returns false.
+///
+/// # Safety
+///
+/// The two have equally many elements of equally many bytes, neither number is 0, and the copy is valid.
+#[inline(never)] // Keeps the lists of loops out of the frame of a plain copy.
+pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2]) -> bool {
+    with_small_nest(operands, Machine::few_elements().saturating_mul(PLANNING_COST), |nest| {
+        let at = Pointers { dst: dst.memory.origin, src: src.memory.origin }.offset(nest.start[0], nest.start[1]);
+        // SAFETY: the job is the same copy.
+        unsafe { copy_few(Job::new(at, dst.memory.size, &nest.loops, &mut Dims::new())) };
+        true
+    })
 }
 
 /// Returns false, with nothing done, if the matrix needs more than one tile, or has no kernel.
