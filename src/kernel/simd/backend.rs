@@ -61,7 +61,7 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    /// Writes out rows from a buffer.
+    /// Copies evenly spaced rows to wherever they belong.
     ///
     /// # Safety
     ///

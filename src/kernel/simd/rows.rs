@@ -1,18 +1,18 @@
-//! Writing out the rows of a staging buffer.
+//! Writing out evenly spaced rows, such as those of a staging buffer.
 
 use super::cache::LINE;
 use super::dim::Pointers;
 use super::element::{Class, Exactly, UpToTwice};
 use super::vector::{Vector, with_registers};
 
-/// Rows to move from the buffer to the destination.
+/// Rows to move to the destination.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
-    /// The base of `dst_rows`, and the first row in the buffer.
+    /// The base of `dst_rows`, and the first row in the source.
     pub at: Pointers,
     pub dst_rows: &'a [isize],
-    /// Bytes from one row of the buffer to the next.
-    pub pitch: usize,
+    /// Bytes from one row of the source to the next.
+    pub pitch: isize,
     /// Bytes in a row.
     pub bytes: usize,
 }
@@ -20,7 +20,7 @@ pub struct Rows<'a> {
 impl Rows<'_> {
     #[cfg_attr(optimised, inline(always))]
     pub fn iter(self) -> impl Iterator<Item = Pointers> {
-        self.dst_rows.iter().enumerate().map(move |(index, &row)| self.at.offset(row, (index * self.pitch) as isize))
+        self.dst_rows.iter().enumerate().map(move |(index, &row)| self.at.offset(row, index as isize * self.pitch))
     }
 }
 

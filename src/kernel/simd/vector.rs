@@ -7,6 +7,9 @@
 /// Bytes in a lane. Shuffles work within lanes.
 pub const LANE: usize = 16;
 
+/// Bytes in the registers that plans assume: those of AVX2, or a pair of NEON's.
+pub const REGISTER: usize = 2 * LANE;
+
 /// In the `order` of a byte shuffle, this index gives a zero byte, and so does any higher one.
 pub const BLANK: u8 = 0x80;
 

@@ -29,7 +29,7 @@ fn check_pieces(random: &mut Random, kernel: StreamKernel) {
             expected[piece.clone()].copy_from_slice(&values[piece]);
         }
         let at = Pointers { dst: origin.wrapping_add(done), src: buffer.as_mut_ptr().wrapping_add(LINE) };
-        let rows = Rows { at, dst_rows: &dst_rows, pitch: LINE + bytes, bytes };
+        let rows = Rows { at, dst_rows: &dst_rows, pitch: (LINE + bytes) as isize, bytes };
         let slot = if random.below(5) == 0 { random.below(9) } else { 0 };
         // SAFETY: the pieces are within `out`, each has a spare line before it, and a byte always gets the same value.
         unsafe { streamer.write(&rows, slot, &mut Lookahead::new(origin, &dst_rows, bytes, false, count * bytes)) };

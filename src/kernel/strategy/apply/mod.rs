@@ -84,7 +84,7 @@ pub unsafe fn apply<const N: usize>(
         if N > 1
             && row.extent >= SHORT_ROW
             && elements <= matrices::BUFFER_BYTES
-            && !rows::has_wide_steps(&[panel.row, panel.rows], body.sizes)
+            && !rows::has_wide_steps(&[row, rows], sizes)
             // SAFETY: the panel is the whole job.
             && unsafe { MatrixJob { origins: &origins, access: &access, panel: &panel, outer: &[] }.try_run(&mut body) }
         {

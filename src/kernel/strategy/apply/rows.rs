@@ -2,7 +2,9 @@
 
 use super::batch::{MOVING, OPERANDS, SHORT_ROW};
 use crate::kernel::operand::Memory;
-use crate::walk::{Access, Loop, Nest, crosses, footprint, volume};
+use crate::kernel::simd::cache::{WAYS, is_spread};
+use crate::kernel::simd::vector::REGISTER;
+use crate::walk::{Access, Loop, Nest, crosses, volume};
 
 /// Larger elements fill a vector by themselves, and gain nothing from lying side by side.
 pub const LARGEST_STAGED: usize = 16;
@@ -13,8 +15,8 @@ pub const LONG_ROW: usize = 64;
 /// An operand with one value for a shorter row than this is staged, so that several rows can be joined.
 const HELD_ROW_BYTES: usize = 128;
 
-/// Staging operands with gaps or in reverse takes longer than a simple closure's scalar loop, once their steps together have more
-/// bytes than this, or one has elements of a whole word.
+/// Staging operands with gaps between all their elements takes longer than a simple closure's scalar loop, once their shortest
+/// steps together have more bytes than this. So does reversing elements of a whole word or more.
 const MOST_STEP_BYTES: usize = 12;
 const WORD_BYTES: usize = 8;
 
@@ -30,16 +32,21 @@ pub struct RowPlan {
     pub staged: [bool; OPERANDS],
 }
 
-/// Whether the first of these loops makes rows that every operand follows, but in steps so wide that staging would not pay.
-pub fn has_wide_steps(loops: &[Loop<OPERANDS>], sizes: [usize; OPERANDS]) -> bool {
-    let strides = loops[0].strides;
-    let stepping = || (0..OPERANDS).filter(|&k| strides[k] != 0 && strides[k] != sizes[k] as isize);
-    // What a stride of 0 repeats is staged only once.
-    let costly = || stepping().filter(|&k| footprint(loops, k) == volume(loops));
-    let step_bytes = || costly().map(|k| strides[k].unsigned_abs()).fold(0, usize::saturating_add);
-    loops[0].extent >= SHORT_ROW
-        && !stepping().any(|k| crosses(loops, k))
-        && (step_bytes() > MOST_STEP_BYTES || costly().any(|k| sizes[k] >= WORD_BYTES))
+/// Whether a stride of 0 repeats some of the operand, which is then staged less often.
+fn is_broadcast<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
+    loops.iter().any(|each| each.extent > 1 && each.strides[operand] == 0)
+}
+
+/// Whether a scalar loop beats staging, because of the operands' gaps or their direction. There is at least one loop.
+#[inline]
+pub fn has_wide_steps<const N: usize>(loops: &[Loop<N>], sizes: [usize; N]) -> bool {
+    let costly = |k: usize| !is_broadcast(loops, k);
+    let step = |k: usize| loops.iter().map(|each| each.rank_in(k)).fold(usize::MAX, usize::min).wrapping_add(1);
+    let step_bytes = (0..N).filter(|&k| step(k) > sizes[k] && costly(k)).map(step).fold(0, usize::saturating_add);
+    let reverses = |k: usize| sizes[k] >= WORD_BYTES && loops[0].strides[k] == -(sizes[k] as isize) && costly(k);
+    // A scalar loop across rows that collide would lose each line before it came back to it.
+    (step_bytes > MOST_STEP_BYTES && loops[0].strides.iter().all(|&pitch| is_spread(pitch, WAYS)))
+        || ((0..N).any(reverses) && loops[0].extent >= SHORT_ROW && !(0..N).any(|k| crosses(loops, k)))
 }
 
 /// Puts the nest in the memory order of the operand that leaves the least to stage. If every order needs
@@ -120,6 +127,14 @@ fn price(
             Some(_) if !is_dense => 4 * LARGEST_STAGED,
             _ => memory.size,
         };
+        // To join rows that fill a register, a copy spends as long on each as the closure would.
+        if let [first, _, ..] = row
+            && first.strides[k] == memory.size as isize
+            && first.extent >= SHORT_ROW.max(REGISTER / memory.size)
+            && !is_broadcast(loops, k)
+        {
+            cost += ROW_COST / first.extent;
+        }
         (cost, staged[k]) = (cost + trips * weight * BYTE_COST / 2, true);
     }
     Some((cost, RowPlan { loops: count, staged }))

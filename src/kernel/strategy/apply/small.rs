@@ -7,7 +7,7 @@ use crate::walk::{bring_longest_to, volume};
 
 /// Planning blocks costs as much as a strided loop over this many times the machine's `few_elements`.
 const PLANNING_COST: usize = 32;
-/// Along rows without gaps, a closure gets through this many times as many elements.
+/// Along rows without gaps, a closure gets through up to this many times as many elements.
 const VECTOR_GAIN: usize = 4;
 
 /// Runs the whole job, or else returns false with nothing done.
@@ -19,7 +19,8 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body) -> bool
     with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest| {
         let has_rows = |row| Stepping::along(&widened(row), body.sizes).is_some() && row.extent >= SHORT_ROW;
         let is_dense = nest.loops.first().copied().is_some_and(has_rows);
-        if !is_dense && volume(&nest.loops) > most {
+        let gain = if is_dense { nest.loops[0].extent / SHORT_ROW } else { 1 };
+        if volume(&nest.loops) > most.saturating_mul(gain) {
             return false;
         }
         if !body.is_alone {

@@ -7,13 +7,11 @@ use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::dim::{Pointers, Side};
 use crate::kernel::simd::records::Direction;
 use crate::kernel::simd::tile::Tile;
+use crate::kernel::simd::vector::REGISTER;
 use crate::kernel::strategy::copy::job::dim_of;
 use crate::kernel::strategy::copy::narrow::Interleaving;
 use crate::kernel::strategy::copy::{copy_matrix, copy_two_loops};
 use crate::walk::{Access, Loop};
-
-/// Where a stage's rows do not adjoin, each starts on a multiple of the widest register.
-const ROW_ALIGNMENT: usize = 32;
 
 /// The sides of a tile: the elements in a row, and the number of rows.
 pub type Sides = [usize; 2];
@@ -52,7 +50,8 @@ impl Stage {
         let pitch = match size * largest[0] {
             _ if strides == [0, 0] => 0,
             row_bytes if rows_adjoin => row_bytes,
-            row_bytes => row_bytes.next_multiple_of(ROW_ALIGNMENT),
+            // Rows that do not adjoin each start on a whole register.
+            row_bytes => row_bytes.next_multiple_of(REGISTER),
         };
         Self {
             start: core::ptr::null_mut(),

@@ -69,7 +69,7 @@ impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
             if self.ahead.is_done() {
                 self.ahead = self.later.next().unwrap_or(Lookahead::NONE);
             }
-            let rows = Rows { at, dst_rows: &dst_rows[..count], pitch: bytes + spare, bytes: written };
+            let rows = Rows { at, dst_rows: &dst_rows[..count], pitch: (bytes + spare) as isize, bytes: written };
             // SAFETY: `body` has filled these rows of the buffer, or the one that adjoining rows make. Each has a spare
             // line before it.
             unsafe { self.streamer.write(&rows, slot, &mut self.ahead) };

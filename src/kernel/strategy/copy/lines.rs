@@ -1,16 +1,25 @@
 //! The plain strategy: nested loops in the destination's order, with no blocking.
 
 use core::mem::MaybeUninit;
+use core::ops::RangeInclusive;
 use core::ptr;
 
 use super::job::Job;
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::{LINE, PAGE};
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
 use crate::kernel::simd::hints::in_register;
+use crate::kernel::simd::rows::Rows;
 use crate::walk::bring_longest_to;
 
 /// A loop this long pays for its own set-up.
 pub const LONG_LINE: usize = 16;
+
+/// Elements of these sizes go in the back end's own loop, so many in each call. Beyond the core's caches, `memcpy` takes up to a
+/// half longer on them.
+const RUN_BYTES: RangeInclusive<usize> = LINE + 1..=PAGE;
+const RUNS_AT_ONCE: usize = 32;
 
 /// Choosing another strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
 pub const PLANNING_COST: usize = 4;
@@ -24,6 +33,28 @@ pub unsafe fn copy(job: Job) {
     let outer = job.dims.get(2..).unwrap_or_default();
     // SAFETY: each call covers a part of the job.
     walk(job.at, outer, &mut |at| unsafe { copy_two_loops(at, job.size, *line, *lines) });
+}
+
+/// [`copy`], for a job that may not be cached.
+///
+/// # Safety
+///
+/// The copy is valid.
+pub unsafe fn copy_many(job: Job, machine: Machine) {
+    if !RUN_BYTES.contains(&job.size) {
+        // SAFETY: the caller promises a valid copy.
+        return unsafe { copy(job) };
+    }
+    let (line, outer) = job.dims.split_first().unwrap_or((&Dim::ONCE, &[]));
+    let table: [isize; RUNS_AT_ONCE] = core::array::from_fn(|run| line.dst.wrapping_mul(run as isize));
+    walk(job.at, outer, &mut |at| {
+        for first in (0..line.extent).step_by(RUNS_AT_ONCE) {
+            let dst_rows = &table[..RUNS_AT_ONCE.min(line.extent - first)];
+            let runs = Rows { at: at.along(line, first), dst_rows, pitch: line.src, bytes: job.size };
+            // SAFETY: these are elements of the line.
+            unsafe { machine.backend.write_rows(&runs) };
+        }
+    });
 }
 
 /// [`copy`], for a job that stays cached in any order. Long loops then take the place of short inner ones.

@@ -134,7 +134,7 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     let is_weak = || machine.backend.has_weak_tiles(job.size) && is_batch_of_small_matrices(&job, machine);
     let Some(mut matrices) = matrices.filter(|_| !is_weak()) else {
         // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
-        return unsafe { lines::copy(job) };
+        return unsafe { lines::copy_many(job, machine) };
     };
     let elements = matrices.dst.len * matrices.src.len;
     if dense.is_none() && elements * job.size < TINY_MATRIX_BYTES {

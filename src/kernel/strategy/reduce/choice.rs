@@ -8,15 +8,13 @@ use super::fours;
 use super::reducer::{LANES, LONG_ROW, MOST_FIELDS, SHORT_ROW};
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
 use crate::kernel::operand::Memory;
+use crate::kernel::simd::vector::REGISTER;
 use crate::walk::{Loop, footprint, volume};
 
 /// The time to call the reducer, to move on to a block and its level of totals, and to plan a copy.
 const CALL: f32 = 40.0;
 const BLOCK: f32 = 160.0;
 const PLAN: f32 = 1000.0;
-
-/// Bytes in the registers that the times assume.
-const REGISTER: usize = 32;
 
 /// How a block gets to the reducer.
 #[derive(Clone, Copy)]

@@ -6,9 +6,7 @@
 
 use super::runs::{Matrices, Run};
 use crate::kernel::simd::cache::{LINE, SETS, SWEEP, WAYS, is_spread};
-
-/// Bytes in the widest register that a kernel uses.
-const REGISTER: usize = 32;
+use crate::kernel::simd::vector::REGISTER;
 
 /// With shorter sweeps than this, staging in a buffer is faster.
 const SHORTEST_SWEEP: usize = 8;

@@ -43,7 +43,7 @@ pub unsafe fn copy(grid: &Grid, backend: &dyn Backend) {
         // SAFETY: the grid's tile goes to the buffer, whose room is asserted above, and from there to its own rows.
         unsafe {
             (grid.kernel.copy)(&tile.redirected(buffer, &buffer_rows, pitch));
-            backend.write_rows(&Rows { at, dst_rows: tile.dst_rows, pitch, bytes });
+            backend.write_rows(&Rows { at, dst_rows: tile.dst_rows, pitch: pitch as isize, bytes });
         }
     });
 }

@@ -55,7 +55,7 @@ pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
             let end = count.min(done + height);
             let first = done.min(end - least);
             let at = Pointers { dst: tile.at.dst, src: buffer.wrapping_add((done - first) * pitch) };
-            let rows = Rows { at, dst_rows: &tile.dst_rows[done..end], pitch, bytes };
+            let rows = Rows { at, dst_rows: &tile.dst_rows[done..end], pitch: pitch as isize, bytes };
             for (edge, is_open) in [(0, starts_rows), (bytes, ends_rows)] {
                 if is_open && !joined {
                     prefetch_edges(at.dst.wrapping_add(edge), rows.dst_rows);
@@ -98,7 +98,7 @@ fn for_each_joined(rows: &Rows, mut write: impl FnMut(&Rows)) {
     let mut at = rows.at;
     for joined in rows.dst_rows.chunk_by(|row, next| row + rows.bytes as isize == *next) {
         let bytes = joined.len() * rows.bytes;
-        write(&Rows { at, dst_rows: &joined[..1], pitch: bytes, bytes });
+        write(&Rows { at, dst_rows: &joined[..1], pitch: bytes as isize, bytes });
         at = at.offset(0, bytes as isize);
     }
 }
