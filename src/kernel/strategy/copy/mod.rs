@@ -132,7 +132,8 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
         return;
     }
     let is_weak = || machine.backend.has_weak_tiles(job.size) && is_batch_of_small_matrices(&job, machine);
-    let Some(mut matrices) = matrices.filter(|_| !is_weak()) else {
+    let gains = || !is_weak() && (dense.is_some() || !has_near_lines(&job, machine));
+    let Some(mut matrices) = matrices.filter(|_| gains()) else {
         // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
         return unsafe { lines::copy_many(job, machine) };
     };
@@ -165,6 +166,12 @@ fn is_batch_of_small_matrices(job: &Job, machine: Machine) -> bool {
         && line.extent >= LONG_LINE / 2
         && is_cached
         && (pitch <= 3 * LINE || job.size > 4 || far)
+}
+
+/// Whether the first loop is long, and takes such short steps in the source that what it passes stays cached for the next line.
+fn has_near_lines(job: &Job, machine: Machine) -> bool {
+    let pitch = job.dims[0].src.unsigned_abs();
+    job.dims[0].extent >= LONG_LINE && pitch <= 4 * LINE && pitch * job.dims[0].extent <= machine.own_bytes / 2
 }
 
 /// Whether walking the destination in order is already as good as it gets.
