@@ -28,6 +28,12 @@ pub fn prefetch_near(_address: *const u8) {
     }
 }
 
+/// [`prefetch_near`], for each line's worth of a run of bytes.
+#[inline(always)]
+pub fn prefetch_run(start: *const u8, bytes: usize) {
+    (0..bytes).step_by(LINE).for_each(|byte| prefetch_near(start.wrapping_add(byte)));
+}
+
 /// How far from each element a loop should prefetch, if it reads rows of these bytes one after another, `pitch` bytes
 /// apart. That is along a long row, and in a later one otherwise. With 0, it should not.
 pub fn lead(row_bytes: usize, pitch: isize) -> isize {

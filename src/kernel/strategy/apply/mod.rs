@@ -47,6 +47,9 @@ use traffic::Traffic;
 /// machine's `few_elements`.
 const STAGING_COST: usize = 2;
 
+/// Matrices of fewer elements do not repay a tile each. A block holds many of them.
+const SMALL_MATRIX: usize = 400;
+
 /// Whether a closure gets through this many elements in less time than a plan would take.
 #[inline(always)]
 pub fn is_few(elements: usize) -> bool {
@@ -206,6 +209,9 @@ unsafe fn try_matrices(
 ) -> bool {
     let Some(split) = Split::of(nest, rows, memories, access) else { return false };
     let job = split.job();
+    if job.panel.row.extent * job.panel.rows.extent < SMALL_MATRIX {
+        return false;
+    }
     // Cached tiles win at any size if they gather a few long runs into a small destination.
     let gathers = nest.loops[0].extent < SHORT_ROW && footprint(&nest.loops, 0) * body.sizes[0] <= traffic.bytes / 3;
     let stream = traffic.stream_for(&job, body.sizes);

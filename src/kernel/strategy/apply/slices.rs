@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Body, OPERANDS, addresses};
 use crate::kernel::simd::cache::LINE;
-use crate::kernel::simd::prefetch::prefetch_near;
+use crate::kernel::simd::prefetch::prefetch_run;
 use crate::walk::Panel;
 
 /// The bytes of the widest operand in a slice that is prefetched, and how far ahead that happens.
@@ -43,8 +43,7 @@ pub fn visit_prefetched(body: &mut Body, &Batch { ref start, row, rows, .. }: &B
     let width = (PREFETCHED_BYTES / sizes.into_iter().fold(1, usize::max)).max(LINE);
     for_each_slice(start, &panel, sizes, [width, 1], |_, slice| {
         for k in (1..OPERANDS).filter(|&k| row.strides[k] > 0) {
-            let later = slice.start[k].wrapping_add(LEAD_BYTES);
-            (0..slice.row.extent * sizes[k]).step_by(LINE).for_each(|byte| prefetch_near(later.wrapping_add(byte)));
+            prefetch_run(slice.start[k].wrapping_add(LEAD_BYTES), slice.row.extent * sizes[k]);
         }
         (body.visit)(slice);
     });

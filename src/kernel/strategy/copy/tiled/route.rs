@@ -8,8 +8,9 @@ use super::runs::Matrices;
 use super::window::MAX_ROWS;
 use super::{staged, streamed};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, share_a_set};
+use crate::kernel::simd::cache::{LINE, PAGE, share_a_set};
 use crate::kernel::simd::dim::{Dim, Side, walk};
+use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
 use crate::kernel::simd::tile::Kernel;
 
 /// How large to make a tile.
@@ -34,6 +35,8 @@ const WIDE_ELEMENT: usize = 16;
 const SMALL_MATRIX_BYTES: usize = 768;
 /// The most that one such batch holds.
 const BATCH_BYTES: usize = 4 << 10;
+/// The same from main memory. A processor does not foresee a batch's order, so short ones are prefetched a page ahead.
+const FAR_BATCH_BYTES: usize = 1 << 10;
 
 /// How tiles travel to the destination.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +67,9 @@ impl Route {
         let near = src.len * row_bytes <= machine.near_bytes;
         // Wide elements from a few rows into one run: the processor prefetches that as it does `memcpy`.
         let in_order = size > WIDE_ELEMENT && dst.len <= 8 && matrices.dst_rows_adjoin();
-        if can_stage && far && long_writes && !in_order && machine.backend.stream_kernel().is_some() {
+        // Setting up a stream would take longer than a small matrix does.
+        let is_small = src.len * row_bytes <= SMALL_MATRIX_BYTES;
+        if can_stage && far && long_writes && !in_order && !is_small && machine.backend.stream_kernel().is_some() {
             Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
             Self::Whole
@@ -83,7 +88,7 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
     let (route, kernel) = with_collision_kernel(matrices, Route::choose(matrices, machine), kernel, machine);
     match route {
         // SAFETY: the copy is valid, either kernel fits it, and `Whole` is chosen only up to `MAX_ROWS` a side.
-        Route::Whole => unsafe { copy_whole(matrices, kernel) },
+        Route::Whole => unsafe { copy_whole(matrices, kernel, machine) },
         Route::Direct => {
             let mut grid = direct_grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
             if matrices.bytes() >= machine.far_bytes {
@@ -132,7 +137,7 @@ fn with_collision_kernel(matrices: &Matrices, route: Route, usual: Kernel, machi
 ///
 /// The copy is valid, `kernel` was chosen for it, and neither side has more than `MAX_ROWS` rows.
 #[inline(never)] // Keeps its tables out of the other routes' frames.
-unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
+unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel, machine: Machine) {
     let shape = TileShape { src_rows: matrices.dst.len, dst_rows: matrices.src.len };
     let mut tables = Tables::new();
     let mut tile = tables.whole(&direct_grid(matrices, kernel, shape));
@@ -142,10 +147,17 @@ unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel) {
     };
     let matrix_bytes = shape.src_rows * shape.dst_rows * matrices.size;
     let copy_batch = kernel.copy_batch.filter(|_| matrix_bytes <= SMALL_MATRIX_BYTES && batch.extent > 1);
-    let together = if copy_batch.is_some() { BATCH_BYTES / matrix_bytes } else { 1 };
+    let adjoin = [batch.src, batch.dst] == [matrix_bytes as isize; 2];
+    let prefetches = CAN_PREFETCH && copy_batch.is_some() && adjoin && matrices.bytes() >= machine.far_bytes;
+    let batch_bytes = if prefetches { FAR_BATCH_BYTES } else { BATCH_BYTES };
+    let together = if copy_batch.is_some() { batch_bytes / matrix_bytes } else { 1 };
     walk(tile.at, outer, &mut |at| {
         for step in (0..batch.extent).step_by(together) {
             tile.at = at.along(&batch, step);
+            if prefetches {
+                prefetch_run(tile.at.src.wrapping_add(PAGE), together * matrix_bytes);
+                prefetch_run(tile.at.dst.wrapping_add(PAGE), together * matrix_bytes);
+            }
             // SAFETY: the tile is one of the matrices, and so are the further ones of a batch.
             unsafe {
                 match copy_batch {
