@@ -33,7 +33,8 @@ pub struct Swizzle {
 const FEW_LOOPS: usize = 6;
 
 /// Calls `run` with the loops of a small job, in the first operand's order and with strides that count bytes.
-/// Returns false if the job has over `most` elements, a swizzle, or no such loops. The operands are equally large, and not empty.
+/// Returns its answer; or false if the job has over `most` elements, a swizzle, or no nest of a few loops.
+/// The operands are equally large, and not empty.
 #[inline(always)]
 pub fn with_small_nest<const N: usize>(
     operands: &[Operand; N],

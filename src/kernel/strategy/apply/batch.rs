@@ -59,6 +59,11 @@ pub fn widened<const N: usize>(each: Loop<N>) -> Loop<OPERANDS> {
 }
 
 #[inline(always)]
+pub fn widened_panel<const N: usize>(&Panel { start, row, rows }: &Panel<N>) -> Panel<OPERANDS> {
+    Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) }
+}
+
+#[inline(always)]
 pub fn origins_of<const N: usize>(operands: &[Operand; N]) -> [*mut u8; OPERANDS] {
     padded(operands.each_ref().map(|operand| operand.memory.origin), core::ptr::null_mut())
 }
@@ -132,9 +137,7 @@ impl Body<'_> {
                     (self.visit)(&batch);
                 });
             }
-            _ => nest.for_each_panel(nest.start, |&Panel { start, row, rows }| {
-                self.run(origins, &Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) });
-            }),
+            _ => nest.for_each_panel(nest.start, |panel| self.run(origins, &widened_panel(panel))),
         }
     }
 

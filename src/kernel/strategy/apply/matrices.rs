@@ -26,7 +26,7 @@ const SMALL_BUFFER_BYTES: usize = 7 << 10;
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
 
-/// Room for more loops would take a small job longer to copy than to run.
+/// A job of more loops goes in blocks. Room for them all would take a small job longer to copy than to run.
 const SPLIT_LOOPS: usize = 8;
 
 /// The panel at each step of `outer`. Their offsets count bytes from `origins`, and visit no coordinate twice.

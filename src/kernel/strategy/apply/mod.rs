@@ -38,7 +38,7 @@ use crate::flat::{self, FlatLeaf};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
 use crate::walk::{Access, Nest, Panel, Share, footprint, runs_by_index, volume};
-use batch::{Batch, Body, OPERANDS, SHORT_ROW, origins_of, padded, widened};
+use batch::{Batch, Body, OPERANDS, SHORT_ROW, origins_of, padded, widened_panel};
 use matrices::{MatrixJob, Split};
 use rows::RowPlan;
 use traffic::Traffic;
@@ -74,8 +74,8 @@ pub unsafe fn apply<const N: usize>(
     let sizes = operands.map(|operand| operand.memory.size);
     let mut body = Body { sizes: padded(sizes, 0), is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
     if let Some(panel) = panel {
-        let Panel { start, row, rows } = panel.forwards().merged().scaled(sizes);
-        let panel = Panel { start: padded(start, 0), row: widened(row), rows: widened(rows) };
+        let panel @ Panel { row, rows, .. } = panel.forwards().merged().scaled(sizes);
+        let panel = widened_panel(&panel);
         let origins = origins_of(operands);
         let elements = row.extent * rows.extent;
         let is_dense =

@@ -35,7 +35,7 @@ pub unsafe fn copy(job: Job) {
     walk(job.at, outer, &mut |at| unsafe { copy_two_loops(at, job.size, *line, *lines) });
 }
 
-/// [`copy`], for a job that may not be cached.
+/// [`copy`], for a job that might be too large for the caches.
 ///
 /// # Safety
 ///

@@ -6,7 +6,7 @@ use super::reducer::{LANES, LONGEST_ROW, ROWS_IN_TURNS, Reducer, SHORT_ROW};
 use crate::walk::Loop;
 
 /// A lone row of this many elements is cut into parts that are read in turns.
-pub const LONG_ROW: usize = 128;
+pub const CUT_ROW: usize = 128;
 
 /// Adds all of each row to one total. The totals' stride comes first, and so does their size.
 ///
@@ -54,7 +54,7 @@ pub unsafe fn add_lone_row(
     size: usize,
     len: usize,
 ) {
-    let part = if len >= LONG_ROW { quarter(len) } else { 0 };
+    let part = if len >= CUT_ROW { quarter(len) } else { 0 };
     // SAFETY: the parts and the rest make up the row.
     unsafe {
         if part != 0 {

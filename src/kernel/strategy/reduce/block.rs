@@ -38,7 +38,7 @@ impl Adder {
     pub fn fit(&mut self, blocks: &Blocks<2>) {
         let (front, lanes) = self.way.row();
         self.width = blocks.extents[..front].iter().product();
-        // The bytes of totals, and of staged elements, inside the next loop.
+        // The bytes of totals, and of staged elements, inside the next loop. They lie as `Tile::fit` and `stage` put them.
         let (mut totals, mut elements) = (lanes * self.width * self.sizes[0], self.width * self.sizes[1]);
         let nest = &mut self.outer;
         nest.loops.clear();

@@ -1,7 +1,7 @@
 //! Choosing a reduction's way, by an estimate of the time that each would take.
 //!
 //! Times are in cycles. Their factors were fitted to choose well for 2,400 random jobs on Zen 5, each run in every way.
-//! Every way gives the right totals, so a poor estimate costs only time.
+//! A poor estimate costs only time, but the list of ways to choose from is what makes a plan sound.
 
 use super::cascade::RADIX;
 use super::fours;
@@ -72,6 +72,8 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// Visits the ways that the reducer can take. A row's loops have no gaps, and its lanes adjoin and fit the totals. If it
+    /// has more elements than there are totals, its last loop is kept, and cutting that one is enough.
     #[inline(always)]
     fn for_each_way(&self, mut visit: impl FnMut(Way)) {
         let mut width = 1;

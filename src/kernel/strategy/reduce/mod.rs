@@ -38,7 +38,7 @@ use way::{MOST_ROWS, STAGED_BYTES, Way, addends};
 /// an element of `dst`. The elements are aligned, are those of the reducer, and have 1 to 64 bytes.
 #[inline(never)] // Keeps the buffers out of the frames of small jobs.
 pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Machine, reducer: &mut dyn Reducer) {
-    // The plan takes at least two loops, of which the last runs once.
+    // The plan takes at least two loops, of which the last runs once. Its strides of 0 end any search for a gap or a reduced loop.
     if nest.loops.is_empty() {
         nest.loops.push(Loop::ONCE);
     }

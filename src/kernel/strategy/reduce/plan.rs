@@ -10,7 +10,8 @@ use crate::kernel::simd::cache::LINE;
 use crate::walk::block::Extents;
 use crate::walk::{Loop, footprint, volume};
 
-/// Leading kept elements of this many bytes, or of a power of two, are staged as one wider element. Others are split into planes.
+/// A first loop that is kept is staged as one wider element, if it has at least this many bytes or a power of two.
+/// Otherwise a longer loop goes before it.
 const RECORD_BYTES: usize = 12;
 
 pub struct Plan {
@@ -79,10 +80,11 @@ impl Block<'_> {
         for (each, extent) in row.iter().zip(&mut *self.extents).filter(|(each, _)| !is_kept(each)) {
             *extent = each.extent;
         }
-        // The last loop is reduced, if no other is.
+        // This always finds one, since the last loop runs once and counts as reduced.
         self.bring_forward(front, |each| !is_kept(each));
         self.extents[front] = self.loops[front].extent.min(lanes * MOST_ROWS).min(self.room / width);
         self.take_kept(front, (self.capacity / lanes).min(self.room / self.extents[front]) / sets);
+        assert!((1..front).all(|outer| self.extents[outer - 1] == self.loops[outer - 1].extent), "a row has no gaps");
         Way::Across { front, lanes }
     }
 

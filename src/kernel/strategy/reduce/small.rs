@@ -1,6 +1,6 @@
 //! The strategy for a short reduction of two loops, which adds straight to the destination.
 
-use super::along::{LONG_ROW, add_each_row};
+use super::along::{CUT_ROW, add_each_row};
 use super::reducer::{LONGEST_ROW, Reducer};
 use super::way::{MOST_ROWS, is_kept};
 use crate::kernel::operand::Memory;
@@ -26,7 +26,7 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
         row.extent <= MANY_ELEMENTS && rows.extent <= MOST_ROWS
     } else {
         // Other ways gain most on short rows of small elements, which they transpose into vectors.
-        let needs_no_plan = row.extent >= LONG_ROW || row.extent * rows.extent < MANY_ELEMENTS * src.size.min(4);
+        let needs_no_plan = row.extent >= CUT_ROW || row.extent * rows.extent < MANY_ELEMENTS * src.size.min(4);
         row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan))
     };
     if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {

@@ -10,6 +10,7 @@ use crate::walk::Loop;
 pub const STAGED_BYTES: usize = 16 << 10;
 
 /// This many rows count as one addition to the totals: a reducer adds long rows to one another first.
+/// Short rows it adds in pairs, which is accurate enough.
 pub const ROWS_AT_ONCE: usize = 4;
 pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
 
