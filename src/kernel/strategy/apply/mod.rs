@@ -41,20 +41,11 @@ use crate::walk::{Access, Nest, Panel, Share, footprint, runs_by_index, volume};
 use batch::{Batch, Body, OPERANDS, SHORT_ROW, origins_of, padded, widened_panel};
 use matrices::{MatrixJob, Split};
 use rows::RowPlan;
+pub use small::is_few;
 use traffic::Traffic;
-
-/// Planning and staging cost as much as a closure's strided loop over this many times the
-/// machine's `few_elements`.
-const STAGING_COST: usize = 2;
 
 /// Matrices of fewer elements do not repay a tile each. A block holds many of them.
 const SMALL_MATRIX: usize = 400;
-
-/// Whether a closure gets through this many elements in less time than a plan would take.
-#[inline(always)]
-pub fn is_few(elements: usize) -> bool {
-    elements <= STAGING_COST * Machine::few_elements()
-}
 
 /// Hands `visit` batches that together have each coordinate of the share once.
 ///
@@ -75,13 +66,9 @@ pub unsafe fn apply<const N: usize>(
     let mut body = Body { sizes: padded(sizes, 0), is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
     if let Some(panel) = panel {
         let panel @ Panel { row, rows, .. } = panel.forwards().merged().scaled(sizes);
-        let panel = widened_panel(&panel);
-        let origins = origins_of(operands);
-        let elements = row.extent * rows.extent;
-        let is_dense =
-            row.steps_by(sizes.map(|size| size as isize)) && (rows.extent == 1 || row.extent >= rows::LONG_ROW);
-        let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
-        if is_few(elements) || (is_dense && is_cached()) {
+        let (is_plain, elements) = (small::needs_no_plan(&panel, sizes), row.extent * rows.extent);
+        let (panel, origins) = (widened_panel(&panel), origins_of(operands));
+        if is_plain {
             return body.run(&origins, &panel);
         }
         if N > 1

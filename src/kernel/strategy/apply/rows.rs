@@ -16,7 +16,7 @@ pub const LONG_ROW: usize = 64;
 const HELD_ROW_BYTES: usize = 128;
 
 /// Staging operands with gaps between all their elements takes longer than a simple closure's scalar loop, once their shortest
-/// steps together have more bytes than this. So does reversing elements of a whole word or more.
+/// steps together have more bytes than this, with the first operand's counted twice. So does reversing elements of a whole word or more.
 const MOST_STEP_BYTES: usize = 12;
 const WORD_BYTES: usize = 8;
 
@@ -42,7 +42,10 @@ fn is_broadcast<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
 pub fn has_wide_steps<const N: usize>(loops: &[Loop<N>], sizes: [usize; N]) -> bool {
     let costly = |k: usize| !is_broadcast(loops, k);
     let step = |k: usize| loops.iter().map(|each| each.rank_in(k)).fold(usize::MAX, usize::min).wrapping_add(1);
-    let step_bytes = (0..N).filter(|&k| step(k) > sizes[k] && costly(k)).map(step).fold(0, usize::saturating_add);
+    let step_bytes = (0..N)
+        .filter(|&k| step(k) > sizes[k] && costly(k))
+        .map(|k| step(k).saturating_mul(1 + usize::from(k == 0)))
+        .fold(0, usize::saturating_add);
     let reverses = |k: usize| sizes[k] >= WORD_BYTES && loops[0].strides[k] == -(sizes[k] as isize) && costly(k);
     // A scalar loop across rows that collide would lose each line before it came back to it.
     (step_bytes > MOST_STEP_BYTES && loops[0].strides.iter().all(|&pitch| is_spread(pitch, WAYS)))

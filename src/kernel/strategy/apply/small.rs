@@ -1,21 +1,52 @@
 //! Running a closure on a small job of any rank where it lies, which takes less time than planning any buffer would.
 
 use super::batch::{Body, SHORT_ROW, Stepping, origins_of, widened};
+use super::rows::LONG_ROW;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, with_small_nest};
-use crate::walk::{bring_longest_to, volume};
+use crate::walk::{Panel, bring_longest_to, volume};
 
-/// Planning blocks costs as much as a strided loop over this many times the machine's `few_elements`.
+/// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
+/// transposed matrix, that for any other matrix, and that for blocks.
+const TRANSPOSING_COST: usize = 2;
+const STAGING_COST: usize = 4;
 const PLANNING_COST: usize = 32;
 /// Along rows without gaps, a closure gets through up to this many times as many elements.
 const VECTOR_GAIN: usize = 4;
+
+/// Whether a closure gets through this many elements in less time than any plan would take.
+#[inline(always)]
+pub fn is_few(elements: usize) -> bool {
+    elements <= worth(TRANSPOSING_COST)
+}
+
+/// The elements that a strided loop gets through at this cost.
+#[inline(always)]
+fn worth(cost: usize) -> usize {
+    Machine::few_elements().saturating_mul(cost)
+}
+
+/// Whether a job of two loops, whose strides count bytes, runs fastest as it is.
+#[inline(always)]
+pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, sizes: [usize; N]) -> bool {
+    let (elements, unit) = (row.extent * rows.extent, sizes.map(|size| size as isize));
+    if is_few(elements) || row.extent < SHORT_ROW {
+        is_few(elements)
+    } else if row.steps_by(unit) {
+        let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
+        elements <= worth(PLANNING_COST) || ((rows.extent == 1 || row.extent >= LONG_ROW) && is_cached())
+    } else {
+        // An operand that runs down the columns, transposed or broadcast, is the quickest to stage.
+        elements <= worth(STAGING_COST) && (0..N).all(|k| rows.strides[k] != unit[k])
+    }
+}
 
 /// Runs the whole job, or else returns false with nothing done.
 ///
 /// The operands have equally many elements, at least one, and the sizes of `body`.
 #[inline]
 pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body) -> bool {
-    let most = Machine::few_elements().saturating_mul(PLANNING_COST);
+    let most = worth(PLANNING_COST);
     with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest| {
         let has_rows = |row| Stepping::along(&widened(row), body.sizes).is_some() && row.extent >= SHORT_ROW;
         let is_dense = nest.loops.first().copied().is_some_and(has_rows);

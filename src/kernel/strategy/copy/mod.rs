@@ -97,9 +97,7 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
 ///
 /// The copy is valid.
 unsafe fn copy_job(mut job: Job, machine: Machine) {
-    // Plain loops get through twice as many elements if their lines are long.
-    let suits_lines = suits_lines(&job, machine);
-    if job.elements() >> u32::from(suits_lines) <= machine.few_elements.saturating_mul(PLANNING_COST) {
+    if job.elements() <= machine.few_elements.saturating_mul(PLANNING_COST) {
         // SAFETY: the caller promises that `job` is valid.
         return unsafe { lines::copy_few(job) };
     }
@@ -111,6 +109,7 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     if unsafe { repeated::try_copy(&mut job) } {
         return;
     }
+    let suits_lines = suits_lines(&job, machine);
     // To repeat each element is to interleave a row with itself.
     let repeats = job.dims.first().is_some_and(|dim| dim.src == 0);
     // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
