@@ -17,6 +17,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 ARM, X86 = "aarch64-unknown-linux-gnu", "x86_64-unknown-linux-gnu"
 EMULATORS = {ARM: ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"], X86: ["qemu-x86_64", "-cpu", "max"]}
+PAGE = 4096
+BRANCH = re.compile(r"(b|blr?|br|ret|cbn?z|tbn?z)\b")
 CORES = ["neoverse-v2", "apple-m1"]
 
 
@@ -67,15 +69,21 @@ def trace(target: str, flags: str = "") -> list[Job]:
     jobs = []
     for (name, size), addresses in zip(names, between_marks[1::2], strict=True):
         runs: Counter[tuple[str, ...]] = Counter()
-        for address, count in addresses.items():
-            runs[blocks[address]] += count
+        for address in sorted(addresses):
+            block, count = blocks[address], addresses[address]
+            # The emulator ends a block at the end of a page, which would cut a loop in two.
+            after = address + 4 * len(block)
+            if target == ARM and after % PAGE == 0 and not BRANCH.match(block[-1]) and after in addresses:
+                block += blocks[after]
+                addresses[after] -= count
+            runs[block] += count
         jobs.append(Job(name, int(size), runs))
     return jobs
 
 
 def cycles(block: tuple[str, ...], core: str) -> float:
     """For one turn of a loop whose data is in the nearest cache."""
-    source = "\n".join(line for line in block if not re.match(r"(b|bl|cbn?z|tbn?z)\b", line))
+    source = "\n".join(line for line in block if not BRANCH.match(line))
     command = ["llvm-mca", "-mtriple=aarch64", f"-mcpu={core}", "-iterations=100"]
     report = subprocess.check_output(command, input=source, text=True)
     return int(re.findall(r"Total Cycles: +(\d+)", report)[0]) / 100
