@@ -35,8 +35,12 @@ const WIDE_ELEMENT: usize = 16;
 const SMALL_MATRIX_BYTES: usize = 768;
 /// The most that one such batch holds.
 const BATCH_BYTES: usize = 4 << 10;
-/// The same from main memory. A processor does not foresee a batch's order, so short ones are prefetched a page ahead.
+/// The same from main memory, where each is prefetched.
 const FAR_BATCH_BYTES: usize = 1 << 10;
+
+/// Matrices up to this size do not repay setting up a stream. A processor does not foresee the order within them, so
+/// those that adjoin in main memory are prefetched a page ahead.
+const PREFETCHED_MATRIX_BYTES: usize = 2 << 10;
 
 /// How tiles travel to the destination.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,8 +71,7 @@ impl Route {
         let near = src.len * row_bytes <= machine.near_bytes;
         // Wide elements from a few rows into one run: the processor prefetches that as it does `memcpy`.
         let in_order = size > WIDE_ELEMENT && dst.len <= 8 && matrices.dst_rows_adjoin();
-        // Setting up a stream would take longer than a small matrix does.
-        let is_small = src.len * row_bytes <= SMALL_MATRIX_BYTES;
+        let is_small = src.len * row_bytes <= PREFETCHED_MATRIX_BYTES;
         if can_stage && far && long_writes && !in_order && !is_small && machine.backend.stream_kernel().is_some() {
             Self::Streamed
         } else if near && src.len.max(dst.len) <= MAX_ROWS {
@@ -148,7 +151,8 @@ unsafe fn copy_whole(matrices: &Matrices, kernel: Kernel, machine: Machine) {
     let matrix_bytes = shape.src_rows * shape.dst_rows * matrices.size;
     let copy_batch = kernel.copy_batch.filter(|_| matrix_bytes <= SMALL_MATRIX_BYTES && batch.extent > 1);
     let adjoin = [batch.src, batch.dst] == [matrix_bytes as isize; 2];
-    let prefetches = CAN_PREFETCH && copy_batch.is_some() && adjoin && matrices.bytes() >= machine.far_bytes;
+    let is_far = matrices.bytes() >= machine.far_bytes;
+    let prefetches = CAN_PREFETCH && is_far && adjoin && matrix_bytes <= PREFETCHED_MATRIX_BYTES;
     let batch_bytes = if prefetches { FAR_BATCH_BYTES } else { BATCH_BYTES };
     let together = if copy_batch.is_some() { batch_bytes / matrix_bytes } else { 1 };
     walk(tile.at, outer, &mut |at| {
