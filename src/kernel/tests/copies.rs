@@ -185,6 +185,15 @@ fn shuffled_records_with_every_tail() {
 }
 
 #[test]
+fn cropped_rows_either_way_up() {
+    for (bytes, rows) in [(65, 33), (127, 64), (200, 70), (4096, 3), (4097, 3)] {
+        let (row, pitch) = (dim(bytes, 1, 1), bytes as isize + 5);
+        check(1, &[row, dim(rows, pitch, pitch - 5)]);
+        check(1, &[row, dim(rows, -pitch, pitch - 2), dim(2, 80 * pitch, 80 * pitch)]);
+    }
+}
+
+#[test]
 fn batches_of_small_matrices() {
     for size in FAST_SIZES {
         for (rows, columns) in [(3, 3), (4, 4), (5, 9), (9, 5), (8, 8), (17, 18), (33, 17), (3, 40), (40, 3)] {
