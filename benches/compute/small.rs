@@ -1,9 +1,29 @@
 //! Jobs so small that planning counts, and loops that are compared with the same on slices.
 
 use crate::harness::{Job, Table, buffer, selected};
-use ndarray::{ArrayView2, ArrayView3, ArrayViewMut2, ArrayViewMut3, ShapeBuilder, Zip};
+use ndarray::{ArrayView2, ArrayView3, ArrayViewMut, ArrayViewMut3, ShapeBuilder, Zip};
 use std::hint::black_box;
 use strida::prelude::*;
+
+/// Adds the row for a job, if it is selected. Each contender writes a row-major `out` of this shape, in its own type of view.
+macro_rules! job {
+    ($table:ident, $name:expr, $shape:expr, |$out:ident| $theirs:expr, $ours:expr) => {
+        let name = $name;
+        if selected(&name) {
+            let theirs = |out: &mut [f32]| {
+                let mut $out = ArrayViewMut::from_shape(black_box($shape), out).unwrap();
+                $theirs;
+            };
+            let mut expected = vec![0.0; row_major($shape).size()];
+            theirs(&mut expected);
+            let job = Job::new(name, expected).target(1.0).baseline(theirs).contender("strida", |out| {
+                let mut $out = ViewMut::new(out, row_major(black_box($shape))).unwrap();
+                $ours;
+            });
+            $table.row(&job.run());
+        }
+    };
+}
 
 pub fn run() {
     let mut table = Table::new("Small jobs of f32 at run time", "ndarray", &["strida"]);
@@ -12,29 +32,30 @@ pub fn run() {
         let array = || ArrayView2::from_shape(black_box(shape), data).unwrap();
         let view = || View::new(data, row_major(black_box(shape))).unwrap();
         let turned = (shape.1, shape.0);
-        macro_rules! job {
-            ($name:literal, $shape:expr, |$out:ident| $theirs:expr, $ours:expr) => {
-                let name = format!("small {} {}×{}", $name, shape.0, shape.1);
-                let theirs = |out: &mut [f32]| {
-                    let mut $out = ArrayViewMut2::from_shape(black_box($shape), out).unwrap();
-                    $theirs;
-                };
-                compare(&mut table, name, data.len(), theirs, |out| {
-                    let mut $out = ViewMut::new(out, row_major(black_box($shape))).unwrap();
-                    $ours;
-                });
-            };
-        }
-        job!("copy", shape, |out| out.assign(&array()), out.copy_from(view()));
-        job!("transpose", turned, |out| out.assign(&array().t()), out.copy_from(view().select(shape!(1, 0))));
-        job!("map", shape, |out| out.zip_mut_with(&array(), |to, x| *to = x * 2.0), out.map_from(view(), |x| x * 2.0));
+        let name = |job: &str| format!("small {job} {}×{}", shape.0, shape.1);
+        job!(table, name("copy"), shape, |out| out.assign(&array()), out.copy_from(view()));
         job!(
-            "transposed map",
+            table,
+            name("transpose"),
+            turned,
+            |out| out.assign(&array().t()),
+            out.copy_from(view().select(shape!(1, 0)))
+        );
+        job!(
+            table,
+            name("map"),
+            shape,
+            |out| out.zip_mut_with(&array(), |to, x| *to = x * 2.0),
+            out.map_from(view(), |x| x * 2.0)
+        );
+        job!(
+            table,
+            name("transposed map"),
             turned,
             |out| Zip::from(&mut out).and(array().t()).for_each(|to, x| *to = x * 2.0),
             out.map_from(view().select(shape!(1, 0)), |x| x * 2.0)
         );
-        job!("sum", shape, |out| out[(0, 0)] = array().sum(), out[(0, 0)] = view().sum());
+        job!(table, name("sum"), shape, |out| out[(0, 0)] = array().sum(), out[(0, 0)] = view().sum());
     }
     of_rank_three();
     beside_slices();
@@ -50,35 +71,16 @@ fn of_rank_three() {
         for (source, strides) in sources {
             let array = || ArrayView3::from_shape(black_box(shape).strides(black_box(strides)), data).unwrap();
             let view = || View::new(data, Layout::new(black_box(shape), black_box(strides))).unwrap();
-            macro_rules! job {
-                ($name:literal, |$out:ident| $theirs:expr, $ours:expr) => {
-                    let name = format!("small {source} {} {planes}×{rows}×{columns}", $name);
-                    let theirs = |out: &mut [f32]| {
-                        let mut $out = ArrayViewMut3::from_shape(black_box(shape), out).unwrap();
-                        $theirs;
-                    };
-                    compare(&mut table, name, planes * rows * columns, theirs, |out| {
-                        let mut $out = ViewMut::new(out, row_major(black_box(shape))).unwrap();
-                        $ours;
-                    });
-                };
-            }
-            job!("copy", |out| out.assign(&array()), out.copy_from(view()));
+            let name = |job: &str| format!("small {source} {job} {planes}×{rows}×{columns}");
+            job!(table, name("copy"), shape, |out| out.assign(&array()), out.copy_from(view()));
             job!(
-                "map",
+                table,
+                name("map"),
+                shape,
                 |out| Zip::from(&mut out).and(array()).for_each(|to, x| *to = x * 2.0),
                 out.map_from(view(), |x| x * 2.0)
             );
         }
-    }
-}
-
-/// Adds the row for a job that writes `len` elements, if it is selected.
-fn compare(table: &mut Table, name: String, len: usize, theirs: impl Fn(&mut [f32]), ours: impl Fn(&mut [f32])) {
-    if selected(&name) {
-        let mut expected = vec![0.0; len];
-        theirs(&mut expected);
-        table.row(&Job::new(name, expected).target(1.0).baseline(theirs).contender("strida", ours).run());
     }
 }
 

@@ -11,8 +11,8 @@ use core::slice;
 use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::keep_lanes;
-use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_near};
-use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, MOST_FIELDS, ROWS_IN_TURNS, Reducer};
+use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
+use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, MOST_FIELDS, ROWS_IN_TURNS, Reducer, lanes_for};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -93,7 +93,7 @@ where
                 self,
                 #[inline(always)]
                 |this| {
-                    if const { size_of::<Total>() <= 2 } {
+                    if const { lanes_for(size_of::<Total>()) == 2 * LANES } {
                         this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, apart, steps);
                     } else {
                         this.add_in_lanes::<LANES, false>(totals, src, len, apart, steps);
@@ -331,7 +331,7 @@ where
         for piece in totals.chunks_exact_mut(len) {
             let rows = rows.map(|row| &row[done..][..len]);
             for later in rows.map(|row| row.as_ptr().cast::<u8>().wrapping_offset(self.lead)) {
-                (0..PREFETCHED_LINES).for_each(|line| prefetch_near(later.wrapping_add(line * LINE)));
+                prefetch_run(later, PREFETCHED_LINES * LINE);
             }
             self.add_together(piece, rows);
             done += len;

@@ -28,10 +28,10 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
     let row =
         Loop { extent: PIECE, strides: core::array::from_fn(|k| if repeated[k] { unit[k] } else { whole.strides[k] }) };
     let pieces = Loop { extent: whole.extent / PIECE, ..whole.scaled([PIECE; OPERANDS]) };
+    let origins = memories.map(|memory| memory.origin);
     nest.for_each_panel(nest.start, |panel| {
         for step in 0..panel.rows.extent {
-            let offsets = panel.rows.advance(panel.start, step);
-            let mut start = addresses(&memories.map(|memory| memory.origin), offsets);
+            let mut start = addresses(&origins, panel.rows.advance(panel.start, step));
             for k in (0..OPERANDS).filter(|&k| repeated[k]) {
                 let room = buffer.wrapping_add(k * PIECE * LARGEST_STAGED);
                 let repeat = Dim { extent: PIECE, dst: unit[k], src: 0 };

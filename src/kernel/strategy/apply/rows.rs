@@ -41,7 +41,9 @@ fn is_broadcast<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
 #[inline]
 pub fn has_wide_steps<const N: usize>(loops: &[Loop<N>], sizes: [usize; N]) -> bool {
     let costly = |k: usize| !is_broadcast(loops, k);
-    let step = |k: usize| loops.iter().map(|each| each.rank_in(k)).fold(usize::MAX, usize::min).wrapping_add(1);
+    let step = |k: usize| {
+        loops.iter().map(|each| each.strides[k].unsigned_abs()).filter(|&bytes| bytes != 0).min().unwrap_or(0)
+    };
     let step_bytes = (0..N)
         .filter(|&k| step(k) > sizes[k] && costly(k))
         .map(|k| step(k).saturating_mul(1 + usize::from(k == 0)))

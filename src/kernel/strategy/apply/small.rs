@@ -30,8 +30,10 @@ fn worth(cost: usize) -> usize {
 #[inline(always)]
 pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, sizes: [usize; N]) -> bool {
     let (elements, unit) = (row.extent * rows.extent, sizes.map(|size| size as isize));
-    if is_few(elements) || row.extent < SHORT_ROW {
-        is_few(elements)
+    if is_few(elements) {
+        true
+    } else if row.extent < SHORT_ROW {
+        false
     } else if row.steps_by(unit) {
         let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
         elements <= worth(PLANNING_COST) || ((rows.extent == 1 || row.extent >= LONG_ROW) && is_cached())

@@ -22,7 +22,13 @@ const RUN_BYTES: RangeInclusive<usize> = LINE + 1..=PAGE;
 const RUNS_AT_ONCE: usize = 32;
 
 /// Choosing another strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
-pub const PLANNING_COST: usize = 4;
+const PLANNING_COST: usize = 4;
+
+/// A copy of no more elements is best left to [`copy_few`].
+#[inline(always)]
+pub fn most_unplanned() -> usize {
+    Machine::few_elements().saturating_mul(PLANNING_COST)
+}
 
 /// # Safety
 ///

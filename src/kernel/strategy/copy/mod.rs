@@ -34,8 +34,8 @@ use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest, Panel};
 use job::{Dims, Job, dim_of};
+use lines::LONG_LINE;
 pub use lines::copy_two_loops;
-use lines::{LONG_LINE, PLANNING_COST};
 use tiled::runs::{Matrices, fastest_in_src};
 
 /// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.
@@ -97,7 +97,7 @@ pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
 ///
 /// The copy is valid.
 unsafe fn copy_job(mut job: Job, machine: Machine) {
-    if job.elements() <= machine.few_elements.saturating_mul(PLANNING_COST) {
+    if job.elements() <= lines::most_unplanned() {
         // SAFETY: the caller promises that `job` is valid.
         return unsafe { lines::copy_few(job) };
     }

@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::job::{Dims, Job, dim_of};
-use super::lines::{PLANNING_COST, copy_few, copy_two_loops};
+use super::lines::{copy_few, copy_two_loops, most_unplanned};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, with_small_nest};
 use crate::kernel::simd::cache::{WAYS, is_spread};
@@ -65,7 +65,7 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
 /// The two have equally many elements of equally many bytes, neither number is 0, and the copy is valid.
 #[inline(never)] // Keeps the lists of loops out of the frame of a plain copy.
 pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2]) -> bool {
-    with_small_nest(operands, Machine::few_elements().saturating_mul(PLANNING_COST), |nest| {
+    with_small_nest(operands, most_unplanned(), |nest| {
         let at = Pointers { dst: dst.memory.origin, src: src.memory.origin }.offset(nest.start[0], nest.start[1]);
         // SAFETY: the job is the same copy.
         unsafe { copy_few(Job::new(at, dst.memory.size, &nest.loops, &mut Dims::new())) };

@@ -5,7 +5,7 @@
 
 use super::cascade::RADIX;
 use super::fours;
-use super::reducer::{LANES, LONG_ROW, MOST_FIELDS, SHORT_ROW};
+use super::reducer::{LONG_ROW, MOST_FIELDS, SHORT_ROW, lanes_for};
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::vector::REGISTER;
@@ -112,7 +112,7 @@ impl Job<'_> {
             ..SHORT_ROW if is_kept(&rows) => 1.4 + len as f32 * if size < 4 { 1.1 } else { 0.5 },
             // The lanes are added up one by one, and so are the elements after the last whole vector.
             _ => {
-                let lanes = if total_size <= 2 { 2 * LANES } else { LANES };
+                let lanes = lanes_for(total_size);
                 1.2 * lanes as f32 + 0.4 * self.vectors(len).max((len / lanes) as f32) + 0.65 * (len % lanes) as f32
             }
         };

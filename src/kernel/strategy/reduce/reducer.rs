@@ -11,6 +11,11 @@ pub const LONGEST_ROW: usize = 32 << 10;
 /// It is fastest where a row is a multiple of this.
 pub const LANES: usize = 8;
 
+/// How many totals of this size it usually keeps side by side for each row.
+pub const fn lanes_for(total_size: usize) -> usize {
+    if total_size <= 2 { 2 * LANES } else { LANES }
+}
+
 /// [`Reducer::add_short_rows`] has loops of its own for adjoining rows of up to this many elements.
 pub const MOST_FIELDS: usize = 4;
 
