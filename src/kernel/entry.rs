@@ -4,7 +4,7 @@ use super::closure::cursor::{Cursor, Folding};
 use super::machine::Machine;
 use super::operand::{Memory, Operand};
 use super::simd::dim::Pointers;
-use super::strategy::apply::batch::Batch;
+use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, reduce, swap};
 use crate::flat;
@@ -52,7 +52,7 @@ unsafe fn dispatch<const N: usize>(
     mut visit: impl FnMut(&Batch),
 ) {
     let panel = plain_panel(operands, share);
-    match short_run(panel, [1; N]) {
+    match lone_run(panel, [1; N]).filter(|len| len * operands[0].memory.size < ALIGNED_ROW_BYTES) {
         Some(len) => visit(&Batch::of_run(operands, len)),
         // SAFETY: the caller vouches for the operands, `access` and `visit`, and the panel is theirs.
         None => unsafe { apply::apply(operands, panel.as_ref(), access, share, &mut visit) },
@@ -69,11 +69,11 @@ fn plain_panel<const N: usize>(operands: &[Operand; N], share: Share) -> Option<
     Panel::of(operands.each_ref().map(|operand| operand.leaves))
 }
 
-/// The panel's length, if it is one short loop with these strides. Such a job takes less time than its plan would.
+/// The panel's length, if it is one loop with these strides. A short job of that kind takes less time than its plan would.
 #[cfg_attr(optimised, inline(always))]
-fn short_run<const N: usize>(panel: Option<Panel<N>>, strides: [isize; N]) -> Option<usize> {
+fn lone_run<const N: usize>(panel: Option<Panel<N>>, strides: [isize; N]) -> Option<usize> {
     let Panel { row, rows, .. } = panel?;
-    (rows.extent == 1 && apply::is_few(row.extent) && row.steps_by(strides)).then_some(row.extent)
+    (rows.extent == 1 && row.steps_by(strides)).then_some(row.extent)
 }
 
 /// Copies each element in the share of `src` to the same index of `dst`.
@@ -81,20 +81,21 @@ fn short_run<const N: usize>(panel: Option<Panel<N>>, strides: [isize; N]) -> Op
 /// # Safety
 ///
 /// The two have equally many elements, of equally many bytes. The copy is valid.
-#[inline(never)]
+#[inline(always)]
 pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     if dst.memory.size == 0 || dst.leaves.iter().any(|leaf| leaf.extent == 0) {
         return;
     }
-    if let Some(panel) = plain_panel(operands, share)
-        // SAFETY: the panel is the whole copy.
-        && unsafe { copy::small::try_copy(Pointers { dst: dst.memory.origin, src: src.memory.origin }, dst.memory.size, &panel) }
-    {
-        return;
-    }
-    // SAFETY: the caller promises a valid copy, and an empty one has returned above.
+    let (panel, size) = (plain_panel(operands, share), dst.memory.size);
+    let at = Pointers { dst: dst.memory.origin, src: src.memory.origin };
+    // SAFETY: the caller promises a valid copy, and it is not empty. The panel is the whole of it, and a run has no gaps.
     unsafe {
-        if share.count != 1 || !copy::small::try_nest(operands) {
+        let is_done = match (lone_run(panel, [1; 2]), panel) {
+            (Some(len), _) => return at.dst.copy_from_nonoverlapping(at.src, len * size),
+            (None, Some(panel)) => copy::small::try_copy(at, size, &panel),
+            (None, None) => share.count == 1 && copy::small::try_nest(operands),
+        };
+        if !is_done {
             plan_copy(operands, share);
         }
     }
@@ -177,7 +178,7 @@ pub unsafe fn reduce(
     let panel = plain_panel(operands, share);
     // SAFETY: the caller vouches for the operands and the reducer. A run has no gaps, and one total.
     unsafe {
-        let Some(len) = short_run(panel, [0, 1]).filter(|&len| len <= LONGEST_ROW) else {
+        let Some(len) = lone_run(panel, [0, 1]).filter(|&len| apply::is_few(len) && len <= LONGEST_ROW) else {
             return plan_reduction(operands, panel.as_ref(), share, partial, reducer);
         };
         reducer.clear(dst.memory.origin, 1);

@@ -32,24 +32,21 @@ pub struct Swizzle {
 /// A small job with more loops than this is planned as a large one.
 const FEW_LOOPS: usize = 6;
 
-/// Calls `run` with the loops of a small job, in the first operand's order and with strides that count bytes.
-/// Returns its answer; or false if the job has over `most` elements, a swizzle, or no nest of a few loops.
+/// Calls `run` with the loops of a small job, in the first operand's order and with strides that count bytes, and with its
+/// number of elements. Returns its answer; or false if the job has over `most` elements, a swizzle, or no nest of a few loops.
 /// The operands are equally large, and not empty.
 #[inline(always)]
 pub fn with_small_nest<const N: usize>(
     operands: &[Operand; N],
     most: usize,
-    run: impl FnOnce(&mut Nest<N, FEW_LOOPS>) -> bool,
+    run: impl FnOnce(&mut Nest<N, FEW_LOOPS>, usize) -> bool,
 ) -> bool {
     let (mut nest, operands) = (Nest::new(), operands.each_ref());
-    if flat::size(operands[0].leaves) > most
-        || operands.iter().any(|operand| operand.memory.swizzle.is_some())
-        || !nest.refine(&mut operands.map(|operand| operand.leaves), operands.map(|operand| operand.memory.size))
-    {
-        return false;
-    }
-    nest.order_by(0);
-    run(&mut nest)
+    let elements = flat::size(operands[0].leaves);
+    elements <= most
+        && operands.iter().all(|operand| operand.memory.swizzle.is_none())
+        && nest.refine_in_order(operands.map(|operand| operand.leaves), operands.map(|operand| operand.memory.size))
+        && run(&mut nest, elements)
 }
 
 impl Operand<'_> {

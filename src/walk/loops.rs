@@ -88,11 +88,13 @@ pub fn crosses<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
     loops.iter().any(|each| (1..along).contains(&each.strides[operand].unsigned_abs()))
 }
 
-/// Exchanges the loop at `place`, if there is one, with the first of the longest from there on.
-#[inline]
+/// Brings the first of the longest loops from `place` on to that place, if there is one. It may reorder those after it.
+#[inline(always)]
 pub fn bring_longest_to<L>(loops: &mut [L], place: usize, extent: impl Fn(&L) -> usize) {
-    if let Some(longest) = (place..loops.len()).rev().max_by_key(|&later| extent(&loops[later])) {
-        loops.swap(place, longest);
+    for later in place + 1..loops.len() {
+        if extent(&loops[later]) > extent(&loops[place]) {
+            loops.swap(place, later);
+        }
     }
 }
 

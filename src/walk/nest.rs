@@ -1,7 +1,7 @@
 //! The loops that several layouts share: refining, sorting and merging them.
 
 use super::loops::Loop;
-use super::panel::Panel;
+use super::panel::{Panel, loop_at};
 use super::share::Share;
 use crate::flat::FlatLeaf;
 use arrayvec::ArrayVec;
@@ -75,6 +75,41 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
         }
     }
 
+    /// [`refine`](Self::refine), and then [`order_by`](Self::order_by) the first operand.
+    #[inline(always)]
+    pub fn refine_in_order(&mut self, mut layouts: [&[FlatLeaf]; N], scale: [usize; N]) -> bool {
+        if self.try_in_one_pass(layouts, scale).is_some() {
+            return true;
+        }
+        self.start = [0; N];
+        self.loops.clear();
+        let is_refined = self.refine(&mut layouts, scale);
+        self.order_by(0);
+        is_refined
+    }
+
+    /// Most jobs have the same extents in each layout, and strides that rise or fall throughout the first. Their loops
+    /// need neither cuts nor a sort, which a small job would notice. Other jobs leave the nest half filled.
+    #[inline(always)]
+    fn try_in_one_pass(&mut self, layouts: [&[FlatLeaf]; N], scale: [usize; N]) -> Option<()> {
+        let (leaves, falls) = (layouts[0].len(), layouts[0].first()?.step() > layouts[0].last()?.step());
+        let mut inner = Loop::ONCE;
+        for place in 0..leaves {
+            let mut next = loop_at(layouts, if falls { leaves - 1 - place } else { place })?.scaled(scale);
+            next.run_forwards(0, &mut self.start);
+            if inner.extent == 1 {
+                inner = next;
+            } else if next.extent == 1 || inner.is_continued_by(&next) {
+                inner.extent *= next.extent;
+            } else if inner.rank_in(0) <= next.rank_in(0) {
+                self.loops.try_push(core::mem::replace(&mut inner, next)).ok()?;
+            } else {
+                return None;
+            }
+        }
+        (inner.extent > 1).then(|| self.loops.try_push(inner).ok())?
+    }
+
     /// Puts the loops in the memory order of the operand `lead`, running forwards in it, and merges
     /// those that then continue each other.
     #[inline]
@@ -133,8 +168,7 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
         let loop_at = |place| self.loops.get(place).copied().unwrap_or(Loop::ONCE);
         let mut panel = Panel { start, row: loop_at(0), rows: loop_at(1) };
         let outer = self.loops.get(2..).unwrap_or_default();
-        let mut steps: ArrayVec<usize, ROOM> = ArrayVec::new();
-        outer.iter().for_each(|_| steps.push(0));
+        let mut steps = [0_usize; ROOM];
         'panels: loop {
             state = visit(state, &panel);
             for (each, step) in outer.iter().zip(&mut steps) {

@@ -4,12 +4,19 @@ use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::simd::hints::opaque;
 use crate::kernel::strategy::apply::batch::{Batch, MOVING, OPERANDS, Stepping};
 
+/// The compiler's loop over bytes takes this many in a turn, and the rest of a row 8 at a time. A loop that it knows to
+/// be shorter than this takes a whole register at a time, so the rest gets one of its own.
+const BYTES_IN_TURN: usize = 128;
+
 /// A pointer into each operand of a job: a tuple of `*mut T`.
 pub trait Cursor: Copy {
     const OPERANDS: usize;
 
     /// Whether there is one source, with larger elements than the destination's.
     const NARROWS: bool;
+
+    /// Whether there is at most one source, and all elements are single bytes.
+    const HAS_ONLY_BYTES: bool;
 
     fn new(addresses: &[*mut u8; OPERANDS]) -> Self;
 
@@ -32,6 +39,7 @@ macro_rules! cursor {
         impl<$($T),+> Cursor for ($(*mut $T,)+) {
             const OPERANDS: usize = [$($k),+].len();
             const NARROWS: bool = matches!([$(size_of::<$T>()),+].as_slice(), [dst, src] if *dst < *src);
+            const HAS_ONLY_BYTES: bool = matches!([$(size_of::<$T>()),+].as_slice(), [1] | [1, 1]);
 
             #[inline(always)]
             fn new(addresses: &[*mut u8; OPERANDS]) -> Self {
@@ -128,13 +136,20 @@ impl<State, F> Folding<State, F> {
     {
         let Some(mut state) = self.state.take() else { return };
         let (mut row, len, mut rows) = (C::new(&batch.start), batch.row.extent, batch.rows.extent);
+        let rest = if const { C::HAS_ONLY_BYTES } { len % BYTES_IN_TURN } else { 0 };
         while rows != 0 {
             // A `for` loop would cost each user's build several more functions to inline.
             let mut step = 0;
-            while step < len {
+            while step < len - rest {
                 // SAFETY: the rows of the operands that move have no gaps.
                 state = (self.f)(state, unsafe { row.add::<LEADING>(step, 0) });
                 step += 1;
+            }
+            if const { C::HAS_ONLY_BYTES } {
+                for step in 0..rest {
+                    // SAFETY: these are the last elements of the same row.
+                    state = (self.f)(state, unsafe { row.add::<LEADING>(len - rest + step, 0) });
+                }
             }
             // The compiler vectorises only operands that do not overlap. Could it see the rows, it would test the span of
             // them all at once, and give up on rows that run backwards or lie between another operand's.

@@ -2,6 +2,7 @@
 
 use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::vector::LANE;
 use crate::walk::{Loop, Nest, Panel};
 
 /// Every job is padded to this many operands, with ones whose element size and strides are 0.
@@ -14,7 +15,7 @@ pub const SHORT_ROW: usize = 8;
 pub const MOVING: usize = 2;
 
 /// A lone row this long is cut at its first cache line, so that no store of the rest straddles two.
-const ALIGNED_ROW_BYTES: usize = 8 << 10;
+pub const ALIGNED_ROW_BYTES: usize = 8 << 10;
 
 /// Rows of elements, for the closure to visit once each. The strides count bytes.
 pub struct Batch {
@@ -26,22 +27,21 @@ pub struct Batch {
 
 impl Batch {
     /// Rows as they lie, whose stepping follows from their strides and the elements' `sizes`.
-    #[inline]
-    pub fn new(
-        start: [*mut u8; OPERANDS],
-        row: Loop<OPERANDS>,
-        rows: Loop<OPERANDS>,
-        sizes: [usize; OPERANDS],
-    ) -> Self {
-        Self { start, row, rows, stepping: Stepping::along(&row, sizes).unwrap_or(Stepping::Any) }
+    #[inline(always)]
+    pub fn new<const N: usize>(start: [*mut u8; N], row: Loop<N>, rows: Loop<N>, sizes: [usize; N]) -> Self {
+        Self::padded(start, row, rows, Stepping::along(&row, sizes).unwrap_or(Stepping::Any))
+    }
+
+    #[inline(always)]
+    fn padded<const N: usize>(start: [*mut u8; N], row: Loop<N>, rows: Loop<N>, stepping: Stepping) -> Self {
+        Self { start: padded(start, core::ptr::null_mut()), row: widened(row), rows: widened(rows), stepping }
     }
 
     /// One row of `len` neighbouring elements, from each operand's origin on.
     #[inline(always)]
     pub fn of_run<const N: usize>(operands: &[Operand; N], len: usize) -> Self {
-        let row =
-            Loop { extent: len, strides: padded(operands.each_ref().map(|operand| operand.memory.size as isize), 0) };
-        Self { start: origins_of(operands), row, rows: Loop::ONCE, stepping: Stepping::Unit }
+        let row = Loop { extent: len, strides: operands.each_ref().map(|operand| operand.memory.size as isize) };
+        Self::padded(origins_of(operands), row, Loop::ONCE, Stepping::Unit)
     }
 }
 
@@ -54,7 +54,7 @@ pub fn padded<T: Copy, const N: usize>(items: [T; N], filler: T) -> [T; OPERANDS
 
 /// The same loop, over `OPERANDS`.
 #[inline(always)]
-pub fn widened<const N: usize>(each: Loop<N>) -> Loop<OPERANDS> {
+fn widened<const N: usize>(each: Loop<N>) -> Loop<OPERANDS> {
     Loop { extent: each.extent, strides: padded(each.strides, 0) }
 }
 
@@ -64,8 +64,8 @@ pub fn widened_panel<const N: usize>(&Panel { start, row, rows }: &Panel<N>) -> 
 }
 
 #[inline(always)]
-pub fn origins_of<const N: usize>(operands: &[Operand; N]) -> [*mut u8; OPERANDS] {
-    padded(operands.each_ref().map(|operand| operand.memory.origin), core::ptr::null_mut())
+pub fn origins_of<const N: usize>(operands: &[Operand; N]) -> [*mut u8; N] {
+    operands.each_ref().map(|operand| operand.memory.origin)
 }
 
 /// What is known of a batch's strides. As constants, they let the compiler vectorise.
@@ -85,7 +85,7 @@ pub enum Stepping {
 impl Stepping {
     /// `Unit` or `Held`, if a row with these strides is that, for elements of these sizes.
     #[inline(always)]
-    pub fn along(row: &Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> Option<Self> {
+    pub fn along<const N: usize>(row: &Loop<N>, sizes: [usize; N]) -> Option<Self> {
         let unit = sizes.map(|size| size as isize);
         if row.steps_by(unit) {
             Some(Self::Unit)
@@ -95,31 +95,39 @@ impl Stepping {
     }
 }
 
-/// The closure's loop, and what is needed to call it.
-pub struct Body<'a> {
+/// The closure's loop, and what is needed to call it. A small job keeps to its own `N` operands, since moving the
+/// numbers of absent ones about would take longer than its elements do.
+pub struct Body<'a, const N: usize = OPERANDS> {
     /// Bytes in each operand's elements.
-    pub sizes: [usize; OPERANDS],
+    pub sizes: [usize; N],
     pub is_pinned: bool,
     /// A lone operand is walked strictly in memory order.
     pub is_alone: bool,
     pub visit: &'a mut dyn FnMut(&Batch),
 }
 
-impl Body<'_> {
+impl<const N: usize> Body<'_, N> {
+    /// The same closure, for the planners. They are compiled once, for the most operands.
+    #[inline(always)]
+    pub fn padded(&mut self) -> Body<'_> {
+        Body { sizes: padded(self.sizes, 0), is_pinned: self.is_pinned, is_alone: self.is_alone, visit: self.visit }
+    }
+
     /// Hands over a panel, whose offsets count from `origins`, in the form that runs fastest.
-    #[inline]
-    pub fn run(&mut self, origins: &[*mut u8; OPERANDS], &Panel { start, row, rows }: &Panel<OPERANDS>) {
+    #[inline(always)]
+    pub fn run(&mut self, origins: &[*mut u8; N], &Panel { start, row, rows }: &Panel<N>) {
         let mut batch = self.fastest_form(addresses(origins, start), row, rows);
         let is_dense = matches!(batch.stepping, Stepping::Unit | Stepping::Held);
         if is_dense && rows.extent == 1 && row.extent.saturating_mul(self.sizes[0]) >= ALIGNED_ROW_BYTES {
             let head = batch.start[0].addr().wrapping_neg() % LINE / self.sizes[0];
             batch.row.extent = head;
             (self.visit)(&batch);
-            (batch.start, batch.row.extent) = (addresses(origins, row.advance(start, head)), row.extent - head);
+            batch.start[..N].copy_from_slice(&addresses(origins, row.advance(start, head)));
+            batch.row.extent = row.extent - head;
         } else if self.repeats_one_element(&row) {
             for step in 0..rows.extent {
                 let start = addresses(origins, rows.advance(start, step));
-                (self.visit)(&Batch { start, row: Loop::ONCE, rows: row, stepping: Stepping::Repeating });
+                (self.visit)(&Batch::padded(start, Loop::ONCE, row, Stepping::Repeating));
             }
             return;
         }
@@ -127,44 +135,51 @@ impl Body<'_> {
     }
 
     /// Hands over each panel of a nest. They share one batch, since a small panel would notice the making of its own.
-    #[inline]
-    pub fn run_nest<const N: usize, const ROOM: usize>(&mut self, origins: &[*mut u8; OPERANDS], nest: &Nest<N, ROOM>) {
+    #[inline(always)]
+    pub fn run_nest<const ROOM: usize>(&mut self, origins: &[*mut u8; N], nest: &Nest<N, ROOM>) {
         match nest.loops[..] {
-            [row, rows, _, ..] if !self.repeats_one_element(&widened(row)) => {
-                let mut batch = self.fastest_form(*origins, widened(row), widened(rows));
+            [row, rows, _, ..] if !self.repeats_one_element(&row) => {
+                let mut batch = self.fastest_form(*origins, row, rows);
                 nest.for_each_panel(nest.start, |panel| {
                     (0..N).for_each(|k| batch.start[k] = origins[k].wrapping_offset(panel.start[k]));
                     (self.visit)(&batch);
                 });
             }
-            _ => nest.for_each_panel(nest.start, |panel| self.run(origins, &widened_panel(panel))),
+            _ => nest.for_each_panel(nest.start, |panel| self.run(origins, panel)),
         }
     }
 
     /// The same elements as one batch, which runs down the columns if the rows are many and short.
-    #[inline]
-    fn fastest_form(&self, start: [*mut u8; OPERANDS], row: Loop<OPERANDS>, rows: Loop<OPERANDS>) -> Batch {
+    #[inline(always)]
+    fn fastest_form(&self, start: [*mut u8; N], row: Loop<N>, rows: Loop<N>) -> Batch {
         let unit = self.sizes.map(|size| size as isize);
-        if row.extent >= SHORT_ROW || rows.extent <= 2 * row.extent || self.is_alone {
+        if self.is_alone && row.extent * self.sizes[0] < LANE {
+            // Along rows without gaps, a fill of bytes would call `memset` for each.
+            Batch::padded(start, row, rows, Stepping::Any)
+        } else if row.extent >= SHORT_ROW || rows.extent <= 2 * row.extent || self.is_alone {
             Batch::new(start, row, rows, self.sizes)
         } else if row.extent <= 4 && row.steps_by(unit) && self.moves_only_first(&rows, row.extent) {
-            Batch { start, row, rows, stepping: Stepping::Repeating }
+            Batch::padded(start, row, rows, Stepping::Repeating)
         } else {
-            Batch { start, row: rows, rows: row, stepping: Stepping::Any }
+            Batch::padded(start, rows, row, Stepping::Any)
         }
     }
 
     /// Whether a long row has no gaps in the first operand, and is one element of each other.
-    #[inline]
-    fn repeats_one_element(&self, row: &Loop<OPERANDS>) -> bool {
+    #[inline(always)]
+    fn repeats_one_element(&self, row: &Loop<N>) -> bool {
         row.extent >= 4 * SHORT_ROW && self.moves_only_first(row, 1) && Stepping::along(row, self.sizes).is_none()
     }
 
     /// Whether the loop moves a pinned first operand by so many elements, and no other operand at all.
-    fn moves_only_first(&self, each: &Loop<OPERANDS>, elements: usize) -> bool {
-        self.is_pinned && each.steps_by(padded([(self.sizes[0] * elements) as isize], 0))
+    #[inline(always)]
+    fn moves_only_first(&self, each: &Loop<N>, elements: usize) -> bool {
+        let first = (self.sizes[0] * elements) as isize;
+        self.is_pinned && each.steps_by(core::array::from_fn(|k| if k == 0 { first } else { 0 }))
     }
+}
 
+impl Body<'_> {
     /// Hands over a panel as it lies in memory: one element at a time, if an operand is swizzled.
     pub fn run_in_place(&mut self, memories: &[Memory; OPERANDS], panel: &Panel<OPERANDS>) {
         if memories.iter().all(|memory| memory.swizzle.is_none()) {
@@ -179,6 +194,6 @@ impl Body<'_> {
 
 /// The addresses at these offsets in bytes.
 #[inline(always)]
-pub fn addresses(origins: &[*mut u8; OPERANDS], offsets: [isize; OPERANDS]) -> [*mut u8; OPERANDS] {
+pub fn addresses<const N: usize>(origins: &[*mut u8; N], offsets: [isize; N]) -> [*mut u8; N] {
     core::array::from_fn(|k| origins[k].wrapping_offset(offsets[k]))
 }

@@ -63,20 +63,19 @@ pub unsafe fn apply<const N: usize>(
     visit: &mut dyn FnMut(&Batch),
 ) {
     let sizes = operands.map(|operand| operand.memory.size);
-    let mut body = Body { sizes: padded(sizes, 0), is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
+    let mut body = Body { sizes, is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
     if let Some(panel) = panel {
-        let panel @ Panel { row, rows, .. } = panel.forwards().merged().scaled(sizes);
-        let (is_plain, elements) = (small::needs_no_plan(&panel, sizes), row.extent * rows.extent);
-        let (panel, origins) = (widened_panel(&panel), origins_of(operands));
-        if is_plain {
+        let (panel, origins) = (panel.forwards().merged().scaled(sizes), origins_of(operands));
+        if small::needs_no_plan(&panel, sizes) {
             return body.run(&origins, &panel);
         }
+        let (panel, origins) = (widened_panel(&panel), padded(origins, core::ptr::null_mut()));
         if N > 1
-            && row.extent >= SHORT_ROW
-            && elements <= matrices::BUFFER_BYTES
-            && !rows::has_wide_steps(&[row, rows], sizes)
+            && panel.row.extent >= SHORT_ROW
+            && panel.row.extent * panel.rows.extent <= matrices::BUFFER_BYTES
+            && !rows::has_wide_steps(&[panel.row, panel.rows], padded(sizes, 0))
             // SAFETY: the panel is the whole job.
-            && unsafe { MatrixJob { origins: &origins, access: &access, panel: &panel, outer: &[] }.try_run(&mut body) }
+            && unsafe { MatrixJob { origins: &origins, access: &access, panel: &panel, outer: &[] }.try_run(&mut body.padded()) }
         {
             return;
         }
@@ -87,7 +86,7 @@ pub unsafe fn apply<const N: usize>(
     let memories = padded(operands.map(|operand| operand.memory), Memory::plain(core::ptr::null_mut(), 0));
     let (leaves, machine) = (operands.map(|operand| operand.leaves), Machine::detect().shared_by(share.count));
     // SAFETY: these are the caller's operands and `access`, padded with operands that have no bytes.
-    unsafe { plan(&leaves, &memories, &padded(access, Access::Read), share, machine, &mut body) }
+    unsafe { plan(&leaves, &memories, &padded(access, Access::Read), share, machine, &mut body.padded()) }
 }
 
 /// # Safety

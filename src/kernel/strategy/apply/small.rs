@@ -1,10 +1,10 @@
 //! Running a closure on a small job of any rank where it lies, which takes less time than planning any buffer would.
 
-use super::batch::{Body, SHORT_ROW, Stepping, origins_of, widened};
+use super::batch::{Body, SHORT_ROW, Stepping, origins_of};
 use super::rows::LONG_ROW;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, with_small_nest};
-use crate::walk::{Panel, bring_longest_to, volume};
+use crate::walk::{Panel, bring_longest_to};
 
 /// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
 /// transposed matrix, that for any other matrix, and that for blocks.
@@ -46,14 +46,14 @@ pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, sizes:
 /// Runs the whole job, or else returns false with nothing done.
 ///
 /// The operands have equally many elements, at least one, and the sizes of `body`.
-#[inline]
-pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body) -> bool {
+#[inline(always)]
+pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> bool {
     let most = worth(PLANNING_COST);
-    with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest| {
-        let has_rows = |row| Stepping::along(&widened(row), body.sizes).is_some() && row.extent >= SHORT_ROW;
+    with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest, elements| {
+        let has_rows = |row| Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW;
         let is_dense = nest.loops.first().copied().is_some_and(has_rows);
         let gain = if is_dense { nest.loops[0].extent / SHORT_ROW } else { 1 };
-        if volume(&nest.loops) > most.saturating_mul(gain) {
+        if elements > most.saturating_mul(gain) {
             return false;
         }
         if !body.is_alone {

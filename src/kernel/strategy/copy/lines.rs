@@ -15,6 +15,8 @@ use crate::walk::bring_longest_to;
 
 /// A loop this long pays for its own set-up.
 pub const LONG_LINE: usize = 16;
+/// In a small copy, a shorter loop than this gives its place to a longer one.
+pub const SHORT_LINE: usize = LONG_LINE / 2;
 
 /// Elements of these sizes go in the back end's own loop, so many in each call. Beyond the core's caches, `memcpy` takes up to a
 /// half longer on them.
@@ -70,7 +72,7 @@ pub unsafe fn copy_many(job: Job, machine: Machine) {
 /// The copy is valid.
 pub unsafe fn copy_few(job: Job) {
     for place in 0..job.dims.len().min(2) {
-        if job.dims[place].extent < LONG_LINE / 2 {
+        if job.dims[place].extent < SHORT_LINE {
             bring_longest_to(job.dims, place, |dim| dim.extent);
         }
     }

@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::job::{Dims, Job, dim_of};
-use super::lines::{copy_few, copy_two_loops, most_unplanned};
+use super::lines::{SHORT_LINE, copy_few, copy_two_loops, most_unplanned};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, with_small_nest};
 use crate::kernel::simd::cache::{WAYS, is_spread};
@@ -17,15 +17,16 @@ const MOST_ROWS: usize = 2 * FEW_ROWS;
 /// So few rows stay cached whatever their pitch.
 const FEW_ROWS: usize = 64;
 
-/// Even the set-up of a tile costs as much as moving this many elements.
-const FEWEST_IN_TILE: usize = 48;
+/// A tile repays its set-up from so many elements on, if both its sides are this long.
+const FEWEST_IN_TILE: usize = 96;
+const SHORTEST_SIDE: usize = 8;
 
 /// Copies the panel, whose strides count elements, or else returns false.
 ///
 /// # Safety
 ///
 /// The copy is valid, and `size` is not 0.
-#[inline(always)]
+#[inline(never)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
     // SAFETY: the caller promises a valid copy and a `size` above 0, and these are the panel's loops in bytes.
     unsafe { try_loops(at, size, dim_of(&panel.row.scaled([size; 2])), dim_of(&panel.rows.scaled([size; 2]))) }
@@ -38,24 +39,25 @@ pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
 /// The copy is valid, and `size` is not 0.
 #[inline(always)]
 pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
-    let (unit, elements) = (size as isize, row.extent * rows.extent);
-    if row.dst == unit && row.src == unit && (rows.extent == 1 || rows.extent <= FEW_ROWS && elements * size <= 1 << 14)
-    {
-        // SAFETY: each row is contiguous on both sides.
-        unsafe { copy_two_loops(at, row.extent * size, rows, Dim::ONCE) };
-        return true;
-    }
-    if elements >= FEWEST_IN_TILE {
+    let unit = size as isize;
+    let (size, line, lines) = if row.dst == unit && row.src == unit {
+        (row.extent * size, rows, Dim::ONCE)
+    } else if row.extent < SHORT_LINE && row.extent < rows.extent {
+        (size, rows, row)
+    } else {
+        let fills_tile = row.extent * rows.extent >= FEWEST_IN_TILE && row.extent.min(rows.extent) >= SHORTEST_SIDE;
         // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
-        if row.dst == unit && rows.src == unit && unsafe { try_transpose(at, size, row, rows) } {
+        if fills_tile && row.dst == unit && rows.src == unit && unsafe { try_transpose(at, size, row, rows) } {
             return true;
-        } else if elements > Machine::few_elements() {
-            return false;
         }
+        (size, row, rows)
+    };
+    let is_small = line.extent * lines.extent <= most_unplanned();
+    if is_small {
+        // SAFETY: these loops cover the same bytes as the caller's, in elements of at least one.
+        unsafe { copy_two_loops(at, size, line, lines) };
     }
-    // SAFETY: the caller promises a valid copy over these two loops, and a `size` above 0.
-    unsafe { copy_two_loops(at, size, row, rows) };
-    true
+    is_small
 }
 
 /// Copies a few elements in any number of loops, or else returns false.
@@ -65,7 +67,7 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
 /// The two have equally many elements of equally many bytes, neither number is 0, and the copy is valid.
 #[inline(never)] // Keeps the lists of loops out of the frame of a plain copy.
 pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2]) -> bool {
-    with_small_nest(operands, most_unplanned(), |nest| {
+    with_small_nest(operands, most_unplanned(), |nest, _| {
         let at = Pointers { dst: dst.memory.origin, src: src.memory.origin }.offset(nest.start[0], nest.start[1]);
         // SAFETY: the job is the same copy.
         unsafe { copy_few(Job::new(at, dst.memory.size, &nest.loops, &mut Dims::new())) };
