@@ -1,27 +1,22 @@
 //! The plain strategy: nested loops in the destination's order, with no blocking.
 
 use core::mem::MaybeUninit;
-use core::ops::RangeInclusive;
 use core::ptr;
 
 use super::job::Job;
+use crate::kernel::arch::in_wide;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, PAGE};
+use crate::kernel::simd::cache::PAGE;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
 use crate::kernel::simd::hints::in_register;
-use crate::kernel::simd::rows::Rows;
+use crate::kernel::simd::vector::REGISTER;
 use crate::walk::bring_longest_to;
 
 /// A loop this long pays for its own set-up.
 pub const LONG_LINE: usize = 16;
 /// In a small copy, a shorter loop than this gives its place to a longer one.
 pub const SHORT_LINE: usize = LONG_LINE / 2;
-
-/// Elements of these sizes go in the back end's own loop, so many in each call. Beyond the core's caches, `memcpy` takes up to a
-/// half longer on them.
-const RUN_BYTES: RangeInclusive<usize> = LINE + 1..=PAGE;
-const RUNS_AT_ONCE: usize = 32;
 
 /// Choosing another strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
 const PLANNING_COST: usize = 4;
@@ -41,28 +36,6 @@ pub unsafe fn copy(job: Job) {
     let outer = job.dims.get(2..).unwrap_or_default();
     // SAFETY: each call covers a part of the job.
     walk(job.at, outer, &mut |at| unsafe { copy_two_loops(at, job.size, *line, *lines) });
-}
-
-/// [`copy`], for a job that might be too large for the caches.
-///
-/// # Safety
-///
-/// The copy is valid.
-pub unsafe fn copy_many(job: Job, machine: Machine) {
-    if !RUN_BYTES.contains(&job.size) {
-        // SAFETY: the caller promises a valid copy.
-        return unsafe { copy(job) };
-    }
-    let (line, outer) = job.dims.split_first().unwrap_or((&Dim::ONCE, &[]));
-    let table: [isize; RUNS_AT_ONCE] = core::array::from_fn(|run| line.dst.wrapping_mul(run as isize));
-    walk(job.at, outer, &mut |at| {
-        for first in (0..line.extent).step_by(RUNS_AT_ONCE) {
-            let dst_rows = &table[..RUNS_AT_ONCE.min(line.extent - first)];
-            let runs = Rows { at: at.along(line, first), dst_rows, pitch: line.src, bytes: job.size };
-            // SAFETY: these are elements of the line.
-            unsafe { machine.backend.write_rows(&runs) };
-        }
-    });
 }
 
 /// [`copy`], for a job that stays cached in any order. Long loops then take the place of short inner ones.
@@ -85,8 +58,39 @@ pub unsafe fn copy_few(job: Job) {
 /// `size` is not 0, and the copy over the two loops is valid.
 #[inline]
 pub unsafe fn copy_two_loops(at: Pointers, size: usize, line: Dim, lines: Dim) {
-    // SAFETY: the caller promises a valid copy, and `for_size!` picks the class of `size`, which is not 0.
-    unsafe { for_size!(copy_lines, size)(at, size, line, lines) }
+    // On elements of up to a page, a call of `memcpy` for each takes up to twice as long as a loop in vectors.
+    let is_run = cfg!(has_vectors) && size > REGISTER && size <= PAGE;
+    // SAFETY: the caller promises a valid copy. `for_size!` picks the class of `size`, which is not 0.
+    unsafe { (if is_run { copy_runs } else { for_size!(copy_lines, size) })(at, size, line, lines) }
+}
+
+/// # Safety
+///
+/// `size` is at least [`REGISTER`], and the copy over the two loops is valid.
+unsafe fn copy_runs(at: Pointers, size: usize, line: Dim, lines: Dim) {
+    let last = (size - REGISTER) as isize;
+    in_wide(
+        &mut (),
+        #[inline(always)]
+        move |()| {
+            for at in (0..lines.extent).map(|i| at.along(&lines, i)) {
+                for run in (0..line.extent).map(|i| at.along(&line, i)) {
+                    // SAFETY: no piece starts after the last, which ends with the element.
+                    let copy = |from: isize| unsafe { Exactly::<REGISTER>::copy(run.offset(from, from), REGISTER) };
+                    let (mut done, piece) = (0, REGISTER as isize);
+                    while done + piece < last {
+                        copy(done);
+                        copy(done + piece);
+                        done += 2 * piece;
+                    }
+                    if done < last {
+                        copy(done);
+                    }
+                    copy(last);
+                }
+            }
+        },
+    );
 }
 
 /// # Safety

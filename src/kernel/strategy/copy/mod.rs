@@ -134,7 +134,7 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     let gains = || !is_weak() && (dense.is_some() || !has_near_lines(&job, machine));
     let Some(mut matrices) = matrices.filter(|_| gains()) else {
         // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
-        return unsafe { lines::copy_many(job, machine) };
+        return unsafe { lines::copy(job) };
     };
     let elements = matrices.dst.len * matrices.src.len;
     if dense.is_none() && elements * job.size < TINY_MATRIX_BYTES {
