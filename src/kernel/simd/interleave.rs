@@ -10,9 +10,9 @@
 //! following records, which are written afterwards; the last few records are copied one by one.
 
 use super::blocks::Starts;
-use super::long_records::{deinterleave_bytes, interleave_long};
+use super::long_records::{deinterleave_bytes, deinterleave_long, interleave_long};
 use super::records::{Direction, Format, RecordKernel, Records};
-use super::vector::{LANE, TwoLanes, Vector, interleave_lanes, with_registers};
+use super::vector::{LANE, REGISTER, TwoLanes, Vector, interleave_lanes, with_registers};
 
 /// Returns `None` for records that are longer than a register, which are left to the tile kernels, and for a
 /// destination with spare slots.
@@ -32,18 +32,22 @@ pub fn kernel<V: TwoLanes>(Format { direction, size, fields, slots }: Format) ->
     }
     let in_a_lane = padded * size <= LANE;
     let in_a_register = padded * size == V::BYTES;
+    let has_two_lanes = in_a_register && fields * size > LANE;
     Some(match (direction, padded) {
         (Direction::Interleave, 2) if in_a_lane => entered!(interleave::<V, 2>),
         (Direction::Interleave, 4) if in_a_lane => entered!(interleave::<V, 4>),
         (Direction::Interleave, 8) if in_a_lane => entered!(interleave::<V, 8>),
         (Direction::Interleave, 16) if in_a_lane => entered!(interleave::<V, 16>),
-        (Direction::Deinterleave, 2) if in_a_lane => entered!(deinterleave::<V, 2>),
-        (Direction::Deinterleave, 4) if in_a_lane => entered!(deinterleave::<V, 4>),
-        (Direction::Deinterleave, 8) if in_a_lane => entered!(deinterleave::<V, 8>),
+        (Direction::Deinterleave, 2) if in_a_lane => entered!(deinterleave::<V, 2, 2>),
+        (Direction::Deinterleave, 4) if in_a_lane => entered!(deinterleave::<V, 4, 2>),
+        (Direction::Deinterleave, 8) if in_a_lane => entered!(deinterleave::<V, 8, 1>),
         (Direction::Deinterleave, 16) if in_a_lane => deinterleave_bytes::<V>,
         (Direction::Interleave, 4) if in_a_register => interleave_long::<V, 4, 2, 8>,
         (Direction::Interleave, 8) if in_a_register => interleave_long::<V, 8, 4, 4>,
         (Direction::Interleave, 16) if in_a_register => interleave_long::<V, 16, 8, 2>,
+        (Direction::Deinterleave, 4) if has_two_lanes => deinterleave_long::<V, 2>,
+        (Direction::Deinterleave, 8) if has_two_lanes => deinterleave_long::<V, 4>,
+        (Direction::Deinterleave, 16) if has_two_lanes => deinterleave_long::<V, 8>,
         _ => return None,
     })
 }
@@ -54,7 +58,7 @@ struct Groups {
     bytes: usize,
     /// The byte shuffle between a group's records and its pieces of rows.
     order: [u8; LANE],
-    /// Bytes of each row that vectors can take: 0, or at least a register's worth.
+    /// Bytes of each row that vectors can take: 0, or at least two registers' worth.
     row_bytes: usize,
 }
 
@@ -76,7 +80,7 @@ impl Groups {
         // Records left for the tail, so that no lane overruns the last field of the last record.
         let tail = (LANE - bytes + (slots - 1) * size - (fields - 1) * apart).div_ceil(size * slots);
         let row_bytes = records.count.saturating_sub(tail) * size;
-        Self { bytes, order, row_bytes: if row_bytes < 2 * LANE { 0 } else { row_bytes } }
+        Self { bytes, order, row_bytes: if row_bytes < 2 * REGISTER { 0 } else { row_bytes } }
     }
 }
 
@@ -139,31 +143,38 @@ pub unsafe fn interleave_with<V: TwoLanes, const N: usize>(records: &Records, st
     }
 }
 
+/// Writes `BLOCKS` registers to one row before it turns to the next. Two are a tenth faster than one, where there
+/// are enough registers to hold them.
+///
 /// # Safety
 ///
 /// `records` is a valid copy from records to rows, for which [`kernel`] chose this function, and
 /// the processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn deinterleave<V: TwoLanes, const N: usize>(records: &Records) {
+unsafe fn deinterleave<V: TwoLanes, const N: usize, const BLOCKS: usize>(records: &Records) {
     let groups = Groups::new(records, N);
     let (fields, order) = (records.rows.len(), groups.order);
     let rows = records.padded_rows::<N>();
     for at in records.starts() {
-        for start in Starts::new(groups.row_bytes, V::BYTES) {
+        for start in Starts::new(groups.row_bytes, BLOCKS * V::BYTES) {
             let at = at.offset(start as isize, (start * records.format.slots) as isize);
             // SAFETY: what the last load reads past its records lies in those that `row_bytes`
             // leaves for the tail. Each store lies in a row.
             unsafe {
-                let mut block = [V::UNINIT; N];
-                for (group, vector) in block.iter_mut().enumerate() {
-                    let src = at.src.add(group * groups.bytes);
-                    *vector = V::load_lanes(src, 0, (N * groups.bytes) as isize).shuffle(order);
+                let mut blocks = [[V::UNINIT; N]; BLOCKS];
+                for (k, block) in blocks.iter_mut().enumerate() {
+                    for (group, vector) in block.iter_mut().enumerate() {
+                        let src = at.src.add((k * V::LANES * N + group) * groups.bytes);
+                        *vector = V::load_lanes(src, 0, (N * groups.bytes) as isize).shuffle(order);
+                    }
+                    *block = interleave_lanes(*block, LANE / N);
                 }
-                block = interleave_lanes(block, LANE / N);
                 for field in 0..N {
                     // At least half of the fields always exist.
                     if field < N / 2 || field < fields {
-                        block[field].store(at.dst.offset(rows[field]));
+                        for (k, block) in blocks.iter().enumerate() {
+                            block[field].store(at.dst.offset(rows[field]).add(k * V::BYTES));
+                        }
                     }
                 }
             }

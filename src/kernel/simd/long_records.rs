@@ -1,12 +1,12 @@
 //! Kernels for records that fill over half of a register, or of a lane. Those need no shuffle: they are
-//! plain transposes, whose loads or stores run over into the next record.
+//! plain transposes, whose loads or stores may run over into the next record.
 
 use super::blocks::{Block, Starts, stretches};
 use super::dim::Pointers;
 use super::records::{Direction, Format, RecordKernel, Records};
 use super::spacing::{Band, Even, ListedBand};
 use super::transpose::{Lanes, load_interleaved};
-use super::vector::{LANE, Vector, with_registers};
+use super::vector::{LANE, TwoLanes, Vector, with_registers};
 
 /// For records of 9 to 16 single bytes, in a register of one lane that may load across gaps.
 #[cfg_attr(not(target_arch = "aarch64"), allow(dead_code, reason = "only NEON has such a register"))]
@@ -57,6 +57,53 @@ unsafe fn split_bytes<V: Vector>(records: &Records) {
         }
         // SAFETY: `at` starts one copy of the valid batch, whose elements are single bytes.
         unsafe { records.copy_tail(at, whole) }
+    }
+}
+
+/// Transposes the first and the last lane of each record, which have `N` fields each and may overlap. It writes two
+/// registers to one row before it turns to the next, which is up to a third faster than one.
+///
+/// # Safety
+///
+/// `records` is a valid copy to rows, from records of over `N` and up to `2 * N` adjoining fields. `N` of those fill a
+/// lane, and the processor has `V`'s instruction set.
+pub unsafe fn deinterleave_long<V: TwoLanes, const N: usize>(records: &Records) {
+    let (size, extra) = (LANE / N, records.rows.len() - N);
+    let (pitch, count) = (records.format.slots * size, records.count);
+    let rows: [[isize; N]; 2] = [0, extra].map(|first| core::array::from_fn(|k| records.rows[first + k]));
+    // SAFETY: both lanes lie within a record's fields. A row has `MIN_ROW_BYTES`, which is more than two registers, and
+    // each store lies in one.
+    unsafe {
+        with_registers!(V, {
+            for at in records.starts() {
+                for start in Starts::new(count, 4 * N) {
+                    let at = at.offset((start * size) as isize, (start * pitch) as isize);
+                    let src = Even { first: at.src.cast_mut(), pitch: pitch as isize, count: 2 * N };
+                    split_lanes::<V, N>(src, at.dst, &rows[0], 0);
+                    split_lanes::<V, N>(src.shifted(extra * size), at.dst, &rows[1], N - extra);
+                }
+            }
+        });
+    }
+}
+
+/// Transposes a lane of each of `4 * N` records into two registers of each of `N` rows, but for the first `skipped`.
+///
+/// # Safety
+///
+/// Those lanes may be read and those registers written, and the processor has `V`'s instruction set.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn split_lanes<V: TwoLanes, const N: usize>(src: Even, dst: *mut u8, rows: &[isize; N], skipped: usize) {
+    // SAFETY: each call reads the lanes of `2 * N` records, and the caller vouches for them and for the rows.
+    unsafe {
+        let first = load_interleaved::<V, N>(&mut { src }, N, LANE / N);
+        let second = load_interleaved::<V, N>(&mut src.shifted(2 * N * src.pitch as usize), N, LANE / N);
+        for row in 0..N {
+            if row >= skipped {
+                first[row].store(dst.offset(rows[row]));
+                second[row].store(dst.offset(rows[row]).add(V::BYTES));
+            }
+        }
     }
 }
 

@@ -96,10 +96,11 @@ fn narrow_modes_leave_the_gaps_between_rows_of_records() {
 }
 
 #[test]
-fn long_records_of_bytes_with_spare_slots() {
-    for (fields, slots) in [(9, 10), (9, 16), (12, 13), (15, 16)] {
+fn long_records_with_spare_slots() {
+    for (size, fields, slots) in [(1, 9, 10), (1, 9, 16), (1, 12, 13), (1, 15, 16), (2, 9, 13), (2, 15, 16), (4, 6, 7)]
+    {
         for count in [96, 97, 128, 129, 131] {
-            check(1, &[dim(count, slots, 1), dim(fields, 1, 140)]);
+            check(size, &[dim(count, slots, 1), dim(fields, 1, 140)]);
         }
     }
 }
@@ -186,7 +187,7 @@ fn shuffled_records_with_every_tail() {
 
 #[test]
 fn cropped_rows_either_way_up() {
-    for (bytes, rows) in [(65, 33), (127, 64), (200, 70), (4096, 3), (4097, 3)] {
+    for (bytes, rows) in (31..=161).map(|bytes| (bytes, 5)).chain([(200, 70), (4096, 3), (4097, 3)]) {
         let (row, pitch) = (dim(bytes, 1, 1), bytes as isize + 5);
         check(1, &[row, dim(rows, pitch, pitch - 5)]);
         check(1, &[row, dim(rows, -pitch, pitch - 2), dim(2, 80 * pitch, 80 * pitch)]);

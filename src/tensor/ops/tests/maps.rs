@@ -318,6 +318,19 @@ fn maps_that_take_runs_in_turns() {
 }
 
 #[test]
+fn padded_rows_of_bytes_of_every_length() {
+    for_each_case(1, |random| {
+        for len in 1..=290 {
+            let extents = vec![vec![len], vec![3]];
+            let [dst, src] = [5, 2].map(|gap| Case::<u8>::strided(random, &extents, &[1, len as isize + gap]));
+            let sums = dst.with_values(|index| dst.at(index).wrapping_add(src.at(index)));
+            assert!(dst.after(|dst| dst.zip_with(src.view(), |to, &x| *to = to.wrapping_add(x))) == sums, "{len}");
+            assert!(dst.after(|dst| dst.map_in_place(|x| *x ^= 1)) == dst.with_values(|k| dst.at(k) ^ 1), "{len}");
+        }
+    });
+}
+
+#[test]
 fn a_broadcast_beside_a_reversed_source() {
     // The planner tries each source's order, and a reversed one turns a loop that the broadcast cannot turn back.
     let data: Vec<u64> = (0..400).collect();
