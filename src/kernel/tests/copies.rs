@@ -151,6 +151,18 @@ fn every_element_size() {
 }
 
 #[test]
+fn one_record_for_many_padded_rows() {
+    for (size, fields) in [(3, 1), (12, 1), (1, 3), (4, 5)] {
+        for (count, rows) in [(2, 50), (9, 11), (100, 3), (1500, 2)] {
+            let (record, pitch) = (dim(fields, -1, 1), (fields * count + 2) as isize);
+            let row = dim(count, 0, fields as isize);
+            check(size, &[record, row, dim(rows, 0, -pitch)]);
+            check(size, &[record, row, dim(rows, 0, pitch), dim(2, 7, 51 * pitch)]);
+        }
+    }
+}
+
+#[test]
 fn broadcasts_and_reversals() {
     for size in FAST_SIZES {
         check(size, &[dim(131, 0, 1)]);

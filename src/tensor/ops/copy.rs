@@ -1,17 +1,16 @@
 //! Copies between layouts.
 
-#[cfg(has_kernels)]
-use super::together::{SMALL, is_inline};
-use super::together::{Together, UNROLLED};
+use super::together::{SMALL, Together, UNROLLED, is_inline};
 use crate::algebra::TensorLike;
 use crate::error::{Error, Verb, or_panic};
-use crate::layout::IsLayout;
+use crate::layout::{IsLayout, Layout};
 use crate::meta::{Bare, is_static};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::inline::{InlineLayout, Tensor};
 use crate::tensor::storage::lent::Lent;
-use crate::tensor::storage::mapping::{PlainShape, TypedLayout, ViewLayout};
+use crate::tensor::storage::mapping::{Listed, PlainShape, TypedLayout, ViewLayout};
+use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::sizes::{CopyFrom, check_same_sizes};
 use crate::tensor::storage::{Storage, StorageMut};
 use core::mem::MaybeUninit;
@@ -56,6 +55,27 @@ pub(crate) unsafe fn copy<T, L: ViewLayout, M: ViewLayout>(dst: Lent<'_, T, L>, 
     }
     // SAFETY: the caller promises equal sizes, and distinct writable elements in `dst`, apart from `src`.
     unsafe { (dst, src).fold_inline((), |(), (to, from)| to.copy_from_nonoverlapping(from, 1)) }
+}
+
+/// Copies `value` to every element, if that beats a closure, which stores a pixel of three numbers one at a time.
+/// Otherwise it returns false.
+///
+/// # Safety
+///
+/// `dst` may be written. Its elements are distinct, and `value` is none of them.
+#[cfg_attr(optimised, inline(always))]
+pub(super) unsafe fn try_repeat<T, L: ViewLayout>(dst: Lent<'_, T, L>, value: &T) -> bool {
+    if const { is_inline::<L>() || size_of::<T>().is_power_of_two() } || !is_primitive::<T>() {
+        return false;
+    }
+    let has_runs = dst.layout.listed_leaves().list().iter().any(|leaf| leaf.step() == 1 && leaf.extent > 1);
+    let gains = has_runs && dst.layout.count() > SMALL;
+    if gains {
+        let everywhere = Layout::new(dst.layout.count(), 0_usize);
+        // SAFETY: a primitive is `Copy`, and the source has the size of `dst`. The caller vouches for the rest.
+        unsafe { copy(dst, Lent { origin: core::ptr::from_ref(value).cast_mut(), layout: &everywhere }) };
+    }
+    gains
 }
 
 #[cfg_attr(optimised, inline(always))]

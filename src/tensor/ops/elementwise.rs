@@ -1,5 +1,6 @@
 //! Loops that hand out references in no promised order, and so can walk memory in order.
 
+use super::copy::try_repeat;
 use super::together::Together;
 #[cfg(has_kernels)]
 use super::together::is_inline;
@@ -65,7 +66,10 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         S: StorageMut,
         T: Clone,
     {
-        self.map_in_place(move |element| element.clone_from(&value));
+        // SAFETY: the exclusive borrow lets every element be written.
+        if !unsafe { try_repeat(self.lend_mut(), &value) } {
+            self.map_in_place(move |element| element.clone_from(&value));
+        }
     }
 
     /// Sets every element to its default, which for numbers is 0.

@@ -4,32 +4,37 @@ use core::ptr;
 
 use super::job::Job;
 use super::lines;
-use crate::kernel::simd::dim::{Dim, walk};
+use crate::kernel::simd::dim::{Dim, Pointers, walk};
 
-/// A shorter row than this is not worth the calls, and a longer record needs no help.
+/// To fill fewer bytes than this with one record is not worth the calls, and a longer record needs no help.
 const FEW_BYTES: usize = 256;
 
 /// What is written already is copied onwards in pieces of about this size, which stay in the nearest cache.
 const PIECE_BYTES: usize = 4 << 10;
 
-/// Copies the record once to each row, and then doubles what the row has. Returns false, with
-/// nothing done, if the job is of another kind.
+/// Copies the record once to a row, doubles what the row has, and copies it to the further rows that have the same
+/// record. Returns false, with nothing done, if the job is of another kind.
 ///
 /// # Safety
 ///
 /// The copy is valid.
+#[inline]
 pub unsafe fn try_copy(job: &mut Job) -> bool {
     let (record, inside) = job.record(|dim| dim.src != 0);
     let Job { at, size, dims } = job;
     let (fields, [Dim { extent, dst, src: 0 }, outer @ ..]) = dims.split_at_mut(inside) else { return false };
+    let (alike, outer) = match outer {
+        [alike @ Dim { src: 0, .. }, outer @ ..] => (*alike, outer),
+        _ => (Dim::ONCE, outer),
+    };
     // Plain loops fill a row at full speed with a record that is one machine word.
     let is_word = fields.is_empty() && matches!(record, 1 | 2 | 4 | 8);
     let bytes = record * *extent;
-    if is_word || *dst != record as isize || record >= FEW_BYTES || bytes < FEW_BYTES.max(8 * record) {
+    if is_word || *dst != record as isize || record >= FEW_BYTES || bytes * alike.extent < FEW_BYTES.max(8 * record) {
         return false;
     }
     // SAFETY: the first record is a part of the copy. Each piece is whole records of this row,
-    // and comes from those that are done.
+    // and comes from those that are done. The other rows are parts of the copy too, apart from this one.
     walk(*at, outer, &mut |at| unsafe {
         lines::copy(Job { at, size: *size, dims: fields });
         let (mut done, mut piece) = (record, record);
@@ -38,6 +43,8 @@ pub unsafe fn try_copy(job: &mut Job) -> bool {
             done += piece;
             piece = if piece < PIECE_BYTES { done } else { piece };
         }
+        let next = Pointers { src: at.dst, ..at }.along(&alike, 1);
+        lines::copy_two_loops(next, bytes, Dim { extent: alike.extent - 1, ..alike }, Dim::ONCE);
     });
     true
 }

@@ -4,6 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::job::{Dims, Job, dim_of};
 use super::lines::{SHORT_LINE, copy_few, copy_two_loops, most_unplanned};
+use super::repeated;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, with_small_nest};
 use crate::kernel::simd::cache::{WAYS, is_spread};
@@ -69,8 +70,14 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
 pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2]) -> bool {
     with_small_nest(operands, most_unplanned(), |nest, _| {
         let at = Pointers { dst: dst.memory.origin, src: src.memory.origin }.offset(nest.start[0], nest.start[1]);
-        // SAFETY: the job is the same copy.
-        unsafe { copy_few(Job::new(at, dst.memory.size, &nest.loops, &mut Dims::new())) };
+        let room = &mut Dims::new();
+        let mut job = Job::new(at, dst.memory.size, &nest.loops, room);
+        // SAFETY: the job is the same copy, and a refusal leaves it unchanged.
+        unsafe {
+            if !repeated::try_copy(&mut job) {
+                copy_few(job);
+            }
+        }
         true
     })
 }
