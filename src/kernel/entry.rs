@@ -193,7 +193,7 @@ pub unsafe fn reduce(
 /// Any `panel` is their [`plain_panel`].
 #[inline(never)]
 unsafe fn plan_reduction(
-    [dst, src]: &[Operand; 2],
+    operands @ [dst, src]: &[Operand; 2],
     panel: Option<&Panel<2>>,
     share: Share,
     partial: bool,
@@ -204,6 +204,10 @@ unsafe fn plan_reduction(
         // SAFETY: the panel is the whole job.
         && unsafe { reduce::small::try_reduce(&dst.memory, &src.memory, panel.scaled(sizes), reducer) }
     {
+        return true;
+    }
+    // SAFETY: the caller vouches for the operands, and the share is all of them.
+    if share.count == 1 && unsafe { reduce::small::try_nest(operands, reducer) } {
         return true;
     }
     let mut nest = Nest::new();

@@ -85,22 +85,22 @@ pub struct Moved {
 }
 
 impl<'a, const N: usize> Blocks<'a, N> {
-    /// Starts at the first block. Blocks follow one another first along the loop with the least `key`.
-    #[inline(always)] // Returning it would copy all its room.
-    pub fn new<Key: Ord>(
-        loops: &'a [Loop<N>],
-        start: [isize; N],
-        extents: &[usize],
-        key: impl Fn(&Loop<N>) -> Key,
-    ) -> Self {
-        let mut blocks = Self { loops, cuts: ArrayVec::new(), start, extents: extents.iter().copied().collect() };
-        for (place, (each, &usual)) in loops.iter().zip(extents).enumerate() {
+    /// They have to be [`cut`](Self::cut) first. One function for both steps would copy all the room as it returned.
+    #[inline(always)]
+    pub fn new(loops: &'a [Loop<N>], start: [isize; N]) -> Self {
+        Self { loops, cuts: ArrayVec::new(), start, extents: ArrayVec::new() }
+    }
+
+    /// Starts at the first block of these extents. Blocks follow one another first along the loop with the least `key`.
+    #[inline]
+    pub fn cut<Key: Ord>(&mut self, extents: &[usize], key: impl Fn(&Loop<N>) -> Key) {
+        for (place, (each, &usual)) in self.loops.iter().zip(extents).enumerate() {
+            self.extents.push(usual);
             if usual < each.extent {
-                let faster = blocks.cuts.iter().take_while(|cut| key(&loops[cut.place]) <= key(each)).count();
-                blocks.cuts.insert(faster, Cut { place, first: usual, usual, position: 0 });
+                let faster = self.cuts.iter().take_while(|cut| key(&self.loops[cut.place]) <= key(each)).count();
+                self.cuts.insert(faster, Cut { place, first: usual, usual, position: 0 });
             }
         }
-        blocks
     }
 
     /// Shortens the first blocks so that the later ones start on a cache line of `line` bytes in

@@ -12,7 +12,9 @@ use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
-use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, MOST_FIELDS, ROWS_IN_TURNS, Reducer, lanes_for};
+use crate::kernel::strategy::reduce::reducer::{
+    LANES, LONG_ROW, MOST_FIELDS, PIECE, ROWS_IN_TURNS, Reducer, lanes_for,
+};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -148,6 +150,26 @@ where
         );
     }
 
+    unsafe fn add_one_by_one(&mut self, totals: *mut u8, src: *const u8, row: Loop<1>, rows: Loop<2>, sets: bool) {
+        in_wide(
+            self,
+            #[inline(always)]
+            |Self { identity, map, combine, .. }| {
+                for [to, from] in (0..rows.extent).map(|step| rows.advance([0; 2], step)) {
+                    // SAFETY: these are the row's elements and its total, which is read only if it is initialised.
+                    unsafe {
+                        let (total, mut sum) = (totals.offset(to).cast::<Total>(), *identity);
+                        for [offset] in (0..row.extent).map(|step| row.advance([from], step)) {
+                            sum = combine(sum, map(src.offset(offset).cast::<Source>().read()));
+                            keep_lanes();
+                        }
+                        total.write(if sets { sum } else { combine(*total, sum) });
+                    }
+                }
+            },
+        );
+    }
+
     #[inline]
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize) {
         // SAFETY: this is the row, and its total.
@@ -247,8 +269,8 @@ where
         let mut rest = (totals, src);
         // SAFETY: what is left of each row stays as long as what is left of the totals.
         unsafe {
-            while rest.0.len() >= 16 {
-                rest = self.add_columns::<16>(rest, rows);
+            while rest.0.len() >= PIECE {
+                rest = self.add_columns::<PIECE>(rest, rows);
             }
             rest = self.add_columns::<8>(rest, rows);
             rest = self.add_columns::<4>(rest, rows);

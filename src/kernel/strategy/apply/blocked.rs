@@ -107,7 +107,8 @@ impl BlockedJob<'_> {
         let extents = self.block_extents(block_bytes);
         let mut workplace = Workplace { origins: self.memories.map(|memory| memory.origin), strides: ArrayVec::new() };
         self.lay_out(&mut workplace, &extents, buffer, buffer_bytes(block_bytes));
-        let mut blocks = Blocks::new(loops, *start, &extents, |each| each.rank_in(followed));
+        let mut blocks = Blocks::new(loops, *start);
+        blocks.cut(&extents, |each| each.rank_in(followed));
         let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
         let streams =
             self.stream.is_some() && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;

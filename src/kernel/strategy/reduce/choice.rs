@@ -3,9 +3,9 @@
 //! Times are in cycles. Their factors were fitted to choose well for 2,400 random jobs on Zen 5, each run in every way.
 //! A poor estimate costs only time, but the list of ways to choose from is what makes a plan sound.
 
-use super::cascade::RADIX;
+use super::cascade::{Cascade, RADIX};
 use super::fours;
-use super::reducer::{LONG_ROW, MOST_FIELDS, SHORT_ROW, lanes_for};
+use super::reducer::{LONG_ROW, MOST_FIELDS, PIECE, SHORT_ROW, lanes_for};
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::vector::REGISTER;
@@ -26,15 +26,24 @@ pub enum Route {
     Transposed,
 }
 
-/// The loops are in the source's order, and the last runs once. A tile has up to `capacity` totals of `total_size` bytes.
-pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, capacity: usize) -> Route {
+/// The most elements that a block may have, and the most totals in its tile.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub room: usize,
+    pub capacity: usize,
+}
+
+/// The loops are in the source's order, and the last runs once. Totals have `total_size` bytes.
+pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize) -> (Route, Limits) {
     // The leading loops that have no gaps, and their elements.
     let (mut dense, mut run) = (0, 1);
     while src.swizzle.is_none() && loops[dense].strides[1] == (run * src.size) as isize {
         (dense, run) = (dense + 1, run * loops[dense].extent);
     }
     let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
-    let job = Job { loops, sizes: [total_size, src.size], capacity, dense, room: usize::MAX };
+    let capacity = Cascade::capacity(addends(loops), total_size);
+    let (in_place, staged) = (Limits { room: usize::MAX, capacity }, Limits { room, capacity: capacity.min(room) });
+    let job = Job { loops, sizes: [total_size, src.size], dense, limits: in_place };
     let planning = PLAN / elements.min(room) as f32;
     // Only runs without gaps are transposed in registers.
     let transposing = planning + 0.4 * size + if dense == 0 { 1.4 } else { 0.1 };
@@ -54,9 +63,9 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, capacity: usi
     consider(job, 0.0, Route::InPlace);
     if run < LONG_ROW {
         let packing = planning + 0.15 * size + 0.45 / run.max(loops[0].extent) as f32;
-        consider(Job { dense: loops.len() - 1, capacity: capacity.min(room), room, ..job }, packing, Route::Packed);
+        consider(Job { dense: loops.len() - 1, limits: staged, ..job }, packing, Route::Packed);
     }
-    best.1
+    (best.1, if let Route::InPlace(_) = best.1 { in_place } else { staged })
 }
 
 #[derive(Clone, Copy)]
@@ -66,9 +75,7 @@ struct Job<'a> {
     sizes: [usize; 2],
     /// So many leading loops have no gaps.
     dense: usize,
-    /// The most totals in a tile, and the most elements in a block.
-    capacity: usize,
-    room: usize,
+    limits: Limits,
 }
 
 impl Job<'_> {
@@ -76,12 +83,12 @@ impl Job<'_> {
     /// has more elements than there are totals, its last loop is kept, and cutting that one is enough.
     #[inline(always)]
     fn for_each_way(&self, mut visit: impl FnMut(Way)) {
-        let mut width = 1;
+        let (mut width, Limits { capacity, .. }) = (1, self.limits);
         for (place, each) in self.loops[..self.dense].iter().enumerate() {
             if !is_kept(each) && place == 0 {
                 visit(Way::Along);
             } else if !is_kept(each) {
-                let most = ((2 * LONG_ROW).min(self.capacity) / width).min(each.extent / 2);
+                let most = ((2 * LONG_ROW).min(capacity) / width).min(each.extent / 2);
                 let few = (2 * REGISTER / self.widest()).div_ceil(width).next_power_of_two();
                 for lanes in [most, few].into_iter().filter(|lanes| (2..=most).contains(lanes)) {
                     visit(Way::Across { front: place, lanes: 1 << lanes.ilog2() });
@@ -89,10 +96,10 @@ impl Job<'_> {
             }
             width *= each.extent;
             // Only a kept loop can be cut to fit the totals.
-            if width <= self.capacity || is_kept(each) {
+            if width <= capacity || is_kept(each) {
                 visit(Way::Across { front: place + 1, lanes: 1 });
             }
-            if width >= LONG_ROW.min(self.capacity) {
+            if width >= LONG_ROW.min(capacity) {
                 return;
             }
         }
@@ -105,7 +112,7 @@ impl Job<'_> {
 
     fn time_along(&self) -> f32 {
         let (len, rows, [total_size, size]) = (self.loops[0].extent, self.loops[1], self.sizes);
-        let count = rows.extent.min(if is_kept(&rows) { self.capacity } else { RADIX });
+        let count = rows.extent.min(if is_kept(&rows) { self.limits.capacity } else { RADIX });
         let row = match len {
             _ if is_kept(&rows) && fours::suits(len, count, self.sizes) => 2.2 + self.vectors(len) + (len % 4) as f32,
             ..=MOST_FIELDS if is_kept(&rows) && self.dense > 1 => 4.0 * self.vectors(len),
@@ -120,16 +127,16 @@ impl Job<'_> {
     }
 
     fn time_across(&self, front: usize, lanes: usize) -> f32 {
-        let (row, outer) = self.loops.split_at(front);
-        let len = (volume(row) * lanes).min(self.capacity);
+        let ((row, outer), Limits { room, capacity }) = (self.loops.split_at(front), self.limits);
+        let len = (volume(row) * lanes).min(capacity);
         let rows = outer.iter().find(|each| !is_kept(each)).map_or(1, |each| each.extent);
-        let height = ((rows / lanes).min(MOST_ROWS) as f32).min(self.room as f32 / len as f32);
-        let matrices =
-            (footprint(outer, 0) as f32).min((self.capacity as f32).min(self.room as f32 / height) / len as f32);
-        // A short row goes in pieces of 16 elements, and then of smaller powers of two.
+        let height = ((rows / lanes).min(MOST_ROWS) as f32).min(room as f32 / len as f32);
+        let matrices = (footprint(outer, 0) as f32).min((capacity as f32).min(room as f32 / height) / len as f32);
+        // A short row goes in whole pieces, and then in smaller powers of two.
         let (vectors, ends, each_row) = match len {
             ..LONG_ROW => {
-                let (vectors, ends) = ((len / 16) as f32 * self.vectors(16).max(1.0), (len % 16).count_ones() as f32);
+                let vectors = (len / PIECE) as f32 * self.vectors(PIECE).max(1.0);
+                let ends = (len % PIECE).count_ones() as f32;
                 (vectors, ends, 0.5 * vectors + 1.4 * ends)
             }
             _ => (self.vectors(len), 0.0, 0.25 * self.vectors(len) + 1.7),

@@ -18,7 +18,7 @@ mod way;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::walk::block::Blocks;
+use crate::walk::block::{Blocks, Extents};
 use crate::walk::{Loop, Nest, volume};
 pub use along::add_lone_row;
 use block::{Adder, stage};
@@ -43,7 +43,8 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
         nest.loops.push(Loop::ONCE);
     }
     nest.loops.push(Loop::ONCE);
-    let Plan { way, staged, ref extents } = Plan::new(&mut nest.loops, src, dst.size);
+    let mut extents = Extents::new();
+    let Plan { way, staged } = Plan::new(&mut nest.loops, &mut extents, src, dst.size);
     buffer!(room: cascade::BYTES);
     buffer!(buffer: STAGED_BYTES);
     const { assert!(cascade::LEVEL_BYTES <= STAGED_BYTES) };
@@ -58,7 +59,8 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     let machine = machine.within_caches();
 
     // All the blocks of one tile come before those of the next.
-    let mut blocks = Blocks::new(&nest.loops, nest.start, extents, is_kept);
+    let mut blocks = Blocks::new(&nest.loops, nest.start);
+    blocks.cut(&extents, is_kept);
     let (mut tile, mut is_fitted) = (Tile::new(dst.size), false);
     loop {
         if !is_fitted {

@@ -1,10 +1,10 @@
 //! Cutting the source into blocks, each of which is added to a tile of totals.
 
-use super::cascade::{Cascade, RADIX};
-use super::choice::{self, Route};
+use super::cascade::RADIX;
+use super::choice::{self, Limits, Route};
 use super::reducer::{LONG_ROW, LONGEST_ROW};
 use super::tile::leads_transpose;
-use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
+use super::way::{MOST_ROWS, Way, addends, is_kept};
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
 use crate::walk::block::Extents;
@@ -18,32 +18,26 @@ pub struct Plan {
     pub way: Way,
     /// Whether each block is copied to a buffer first, in the order of its loops.
     pub staged: bool,
-    /// How far a block reaches along each loop.
-    pub extents: Extents,
 }
 
 impl Plan {
-    /// Takes at least two loops in the source's order, of which the last runs once, and reorders them.
-    /// Totals have `size` bytes.
+    /// Takes at least two loops in the source's order, of which the last runs once, and reorders them. It fills the
+    /// empty `extents` with how far a block reaches along each. Totals have `size` bytes.
     #[inline]
-    pub fn new(loops: &mut [Loop<2>], src: &Memory, size: usize) -> Self {
+    pub fn new(loops: &mut [Loop<2>], extents: &mut Extents, src: &Memory, size: usize) -> Self {
         // Overlapping windows have two loops that step alike, and the longer makes the better rows.
         if loops[1].strides[1] == loops[0].strides[1] && loops[1].extent > loops[0].extent {
             loops.swap(0, 1);
         }
-        let capacity = Cascade::capacity(addends(loops), size);
-        let route = choice::fastest(loops, src, size, capacity);
-        let staged = !matches!(route, Route::InPlace(_));
-        let mut plan = Self { way: Way::Along, staged, extents: loops.iter().map(|_| 1).collect() };
-        let room = if staged { STAGED_BYTES / src.size } else { usize::MAX };
-        let (capacity, sizes) = (capacity.min(room), [size, src.size]);
-        let mut block = Block { loops, extents: &mut plan.extents, room, capacity, sizes };
-        plan.way = match route {
+        let (route, Limits { room, capacity }) = choice::fastest(loops, src, size);
+        extents.extend(loops.iter().map(|_| 1));
+        let mut block = Block { loops, extents, room, capacity, sizes: [size, src.size] };
+        let way = match route {
             Route::InPlace(Way::Along) | Route::Packed(Way::Along) => block.along(),
             Route::InPlace(way) | Route::Packed(way) => block.across(way.row()),
             Route::Transposed => block.transposed(),
         };
-        plan
+        Self { way, staged: !matches!(route, Route::InPlace(_)) }
     }
 }
 

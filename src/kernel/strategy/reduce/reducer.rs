@@ -22,8 +22,9 @@ pub const MOST_FIELDS: usize = 4;
 /// A row of fewer elements does not repay adding up a vector's lanes, and goes to [`Reducer::add_short_rows`].
 pub const SHORT_ROW: usize = 28;
 
-/// [`Reducer::add_rows`] holds the totals of shorter rows in registers, a few at a time.
+/// [`Reducer::add_rows`] holds the totals of shorter rows in registers, up to a `PIECE` of them at a time.
 pub const LONG_ROW: usize = 128;
+pub const PIECE: usize = 16;
 
 /// The innermost loops of a reduction. To *add* is to map and combine, whatever those are.
 ///
@@ -59,6 +60,10 @@ pub trait Reducer {
 
     /// Sets each of `len` totals to the combination of two neighbours among the `2 * len` initialised ones at `pairs`.
     unsafe fn halve(&mut self, totals: *mut u8, pairs: *const u8, len: usize);
+
+    /// Adds all of each of the `rows` to its total, one element at a time, and so takes a `row` with gaps. The totals'
+    /// stride comes first. With `sets`, no two rows have the same total, and it is set instead.
+    unsafe fn add_one_by_one(&mut self, totals: *mut u8, src: *const u8, row: Loop<1>, rows: Loop<2>, sets: bool);
 
     /// Adds all of one row to one total. It suits a few dozen elements.
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize);

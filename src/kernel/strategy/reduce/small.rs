@@ -1,13 +1,17 @@
-//! The strategy for a short reduction of two loops, which adds straight to the destination.
+//! The strategies for a short reduction, which add straight to the destination.
 
 use super::along::{CUT_ROW, add_each_row};
 use super::reducer::{LONGEST_ROW, Reducer};
 use super::way::{MOST_ROWS, is_kept};
-use crate::kernel::operand::Memory;
-use crate::walk::{Loop, Panel};
+use crate::kernel::machine::Machine;
+use crate::kernel::operand::{Memory, Operand, with_small_nest};
+use crate::walk::{Loop, Panel, bring_longest_to, offsets_at, volume};
 
 /// So many elements in a row repay the set-up of a tile of totals.
 const MANY_ELEMENTS: usize = 2048;
+
+/// A plan costs as much as adding this many times the machine's `few_elements` one by one.
+const PLANNING_COST: usize = 2;
 
 /// Does the reduction of a panel, whose strides count bytes, or else returns false.
 ///
@@ -48,4 +52,46 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
         }
     }
     true
+}
+
+/// Does a reduction of a few elements in any number of loops, or else returns false.
+///
+/// # Safety
+///
+/// That of [`reduce`](super::reduce), for the operands, which are equally large and not empty.
+#[inline(never)] // Keeps the list of loops out of the frames of other jobs.
+pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn Reducer) -> bool {
+    with_small_nest(operands, Machine::few_elements().saturating_mul(PLANNING_COST), |nest, _| {
+        // In the destination's order, the kept loops come first.
+        let count = nest.loops.iter().take_while(|each| is_kept(each)).count();
+        let (mut kept, mut reduced) = nest.loops.split_at_mut(count);
+        let Loop { extent, strides: [_, stride] } = take_longest(&mut reduced);
+        let rows = take_longest(if kept.is_empty() { &mut reduced } else { &mut kept });
+        // So many additions in a row would be slow, and less accurate than a tree.
+        if extent > MOST_ROWS {
+            return false;
+        }
+        let row = Loop { extent, strides: [stride] };
+        // SAFETY: the loops pair each element with its total. A lone total is cleared, and others are set by their first part.
+        unsafe {
+            if !is_kept(&rows) {
+                reducer.clear(dst.memory.origin, 1);
+            }
+            for corner in (0..volume(kept)).map(|step| offsets_at(kept, nest.start, step)) {
+                for part in 0..volume(reduced) {
+                    let [to, from] = offsets_at(reduced, corner, part);
+                    let (totals, elements) = (dst.memory.origin.offset(to), src.memory.origin.offset(from));
+                    reducer.add_one_by_one(totals, elements, row, rows, part == 0 && is_kept(&rows));
+                }
+            }
+        }
+        true
+    })
+}
+
+/// Takes the longest loop off the list. An empty list gives the loop that runs once.
+#[inline(always)]
+fn take_longest(loops: &mut &mut [Loop<2>]) -> Loop<2> {
+    bring_longest_to(loops, 0, |each| each.extent);
+    loops.split_off_first_mut().map_or(Loop::ONCE, |longest| *longest)
 }

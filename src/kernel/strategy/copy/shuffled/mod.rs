@@ -107,7 +107,8 @@ impl Shuffled<'_> {
         let mut extents: Extents = loops.iter().map(|_| 1).collect();
         extents[0] = line.extent.min(LANE);
         Growth { weights: [1; 2], most, enough: most, long_run: 0 }.grow(&loops, &mut extents);
-        let mut blocks = Blocks::new(&loops, [0; 2], &extents, |each| each.rank_in(0));
+        let mut blocks = Blocks::new(&loops, [0; 2]);
+        blocks.cut(&extents, |each| each.rank_in(0));
         loop {
             let ([dst, src], inside) = (blocks.start, blocks.inside().skip(1).map(|each| dim_of(&each)));
             // SAFETY: this is a block of the copy.
