@@ -1,5 +1,6 @@
 //! The buffer of a `HeapTensor`: aligned to a cache line, or taken over from a `Vec`.
 
+use super::primitive::is_primitive;
 use super::{Buffer, BufferMut};
 use crate::error::{Cause, Fault};
 use crate::meta::Sealed;
@@ -23,7 +24,7 @@ enum Source {
     Vec {
         capacity: usize,
     },
-    /// From the global allocator, unless its size is 0. The elements start after `skipped` bytes.
+    /// From the global allocator. The elements start after `skipped` bytes.
     Aligned {
         memory: Layout,
         skipped: usize,
@@ -38,15 +39,7 @@ unsafe impl<T: Sync> Sync for Allocation<T> {}
 impl<T> Allocation<T> {
     /// Room for `capacity` elements, with none in it.
     pub fn with_capacity(capacity: usize) -> Result<Self, Fault> {
-        let memory = Layout::array::<T>(capacity).and_then(|memory| memory.align_to(CACHE_LINE));
-        let memory = memory.map_err(|_| Cause::TooLarge.fault())?;
-        let start = match memory.size() {
-            0 => ptr::without_provenance_mut(memory.align()),
-            // SAFETY: the size is not 0.
-            _ => unsafe { alloc(memory) },
-        };
-        let start = NonNull::new(start.cast()).ok_or(Cause::OutOfMemory.of(memory.size(), 0))?;
-        Ok(Self { start, len: 0, source: Source::Aligned { memory, skipped: 0 }, owns: PhantomData })
+        Self::empty(capacity, alloc)
     }
 
     /// `len` elements with every bit 0. The system supplies such pages only when they are first used.
@@ -55,16 +48,22 @@ impl<T> Allocation<T> {
     ///
     /// A `T` with every bit 0 is valid.
     pub unsafe fn zeroed(len: usize) -> Result<Self, Fault> {
-        // Asked for a cache line's alignment, the allocator would write every byte itself.
+        // SAFETY: there is room for them, and the caller vouches for their zeros.
+        Ok(unsafe { Self::empty(len, alloc_zeroed)?.filled(len, |_, _| {}) })
+    }
+
+    /// It aligns the room itself. Asked to do that, an allocator takes three times as long, and writes any zeros one by one.
+    #[inline]
+    fn empty(capacity: usize, allocate: unsafe fn(Layout) -> *mut u8) -> Result<Self, Fault> {
+        let elements = Layout::array::<T>(capacity).map_err(|_| Cause::TooLarge.fault())?;
         let spare = Layout::new::<[u8; CACHE_LINE]>();
-        let (memory, _) =
-            Layout::array::<T>(len).and_then(|memory| memory.extend(spare)).map_err(|_| Cause::TooLarge.fault())?;
-        // SAFETY: the size is not 0.
-        let block = NonNull::new(unsafe { alloc_zeroed(memory) }).ok_or(Cause::OutOfMemory.of(memory.size(), 0))?;
+        let (memory, _) = elements.extend(spare).map_err(|_| Cause::TooLarge.fault())?;
+        // SAFETY: both allocators take any size but 0.
+        let block = NonNull::new(unsafe { allocate(memory) }).ok_or(Cause::OutOfMemory.of(elements.size(), 0))?;
         let skipped = block.addr().get().wrapping_neg() % CACHE_LINE;
         // SAFETY: `skipped` is below `CACHE_LINE`, and the block has that many bytes to spare.
         let start = unsafe { block.add(skipped) }.cast();
-        Ok(Self { start, len, source: Source::Aligned { memory, skipped }, owns: PhantomData })
+        Ok(Self { start, len: 0, source: Source::Aligned { memory, skipped }, owns: PhantomData })
     }
 
     pub fn from_fn(len: usize, mut f: impl FnMut(usize) -> T) -> Result<Self, Fault> {
@@ -139,17 +138,22 @@ struct Release {
 
 impl Drop for Release {
     fn drop(&mut self) {
-        if self.memory.size() != 0 {
-            // SAFETY: memory of a size other than 0 came from `alloc`.
-            unsafe { dealloc(self.start, self.memory) }
-        }
+        // SAFETY: this memory came from the global allocator.
+        unsafe { dealloc(self.start, self.memory) }
     }
 }
 
 impl<T: Clone> Clone for Allocation<T> {
     fn clone(&self) -> Self {
-        // SAFETY: each index is below `len`.
-        let cloned = Self::from_fn(self.len, |index| unsafe { self.start.add(index).as_ref() }.clone());
+        // SAFETY: a primitive is `Copy`, and the room is new and large enough. Each index is below `len`.
+        let cloned = unsafe {
+            if is_primitive::<T>() {
+                let copy = |to: *mut T, _: &mut usize| to.copy_from_nonoverlapping(self.start.as_ptr(), self.len);
+                Self::with_capacity(self.len).map(|room| room.filled(self.len, copy))
+            } else {
+                Self::from_fn(self.len, |index| self.start.add(index).as_ref().clone())
+            }
+        };
         cloned.expect("there is memory for a clone")
     }
 }

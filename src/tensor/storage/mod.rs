@@ -17,7 +17,6 @@ pub mod aligned;
 mod dynamic;
 pub mod lent;
 pub mod mapping;
-#[cfg(feature = "alloc")]
 pub mod primitive;
 pub mod raw;
 pub mod rows;

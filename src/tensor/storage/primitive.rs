@@ -2,6 +2,7 @@
 
 /// Whether `T` is a number, or a short array of one of the kinds that pixels and vectors are made of.
 /// If so, its clone is a copy, and its default has every bit 0. This folds to a constant.
+#[cfg(feature = "alloc")]
 #[inline(always)]
 pub fn is_primitive<T>() -> bool {
     macro_rules! is_any_of {
@@ -12,4 +13,12 @@ pub fn is_primitive<T>() -> bool {
     }
     is_any_of!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char)
         || is_any_of!([u8; 2], [u8; 3], [u8; 4], [u16; 3], [u16; 4], [f32; 2], [f32; 3], [f32; 4], [f64; 2])
+}
+
+/// The barest builds do without the crate that tells types apart, and take the general loops.
+#[cfg(not(feature = "alloc"))]
+#[allow(clippy::extra_unused_type_parameters, reason = "it stands in for the function above")]
+#[inline(always)]
+pub fn is_primitive<T>() -> bool {
+    false
 }
