@@ -8,6 +8,7 @@ use crate::error::{Error, Verb, or_panic};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::mapping::ViewLayout;
+use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
 use crate::tensor::storage::view::ViewMut;
 use crate::tensor::storage::{Storage, StorageMut};
@@ -236,9 +237,19 @@ where
 {
     fn eq(&self, other: &TensorBase<Other, M>) -> bool {
         let both = (self.lend(), other.lend());
-        check_same_sizes(&self.layout, &other.layout).is_ok()
-            // SAFETY: the sizes are equal, and the two stay borrowed.
-            && unsafe { both.fold::<bool, true>([Pinned; 2], true, |equal, (ours, theirs)| equal && *ours == *theirs) }
+        if check_same_sizes(&self.layout, &other.layout).is_err() {
+            return false;
+        }
+        // SAFETY: the sizes are equal, and the two stay borrowed. Any layout that is not empty has the offset 0.
+        unsafe {
+            if is_primitive::<S::Elem>() && is_primitive::<Other::Elem>() {
+                // A loop with no branch is vectorised but cannot stop, so the first pair gets a look of its own.
+                let may_be_equal = both.size() == 0 || *both.0.element(0) == *both.1.element(0);
+                may_be_equal && both.fold::<bool, true>([Pinned; 2], true, |equal, (a, b)| equal & (*a == *b))
+            } else {
+                both.fold::<bool, true>([Pinned; 2], true, |equal, (a, b)| equal && *a == *b)
+            }
+        }
     }
 }
 

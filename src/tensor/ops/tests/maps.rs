@@ -318,6 +318,19 @@ fn maps_that_take_runs_in_turns() {
 }
 
 #[test]
+fn one_element_that_differs_makes_tensors_unequal() {
+    for_each_case(150, |random| {
+        let extents = extents(random);
+        let (a, mut b) = (Case::<u32>::new(random, &extents, true), Case::<u32>::new(random, &extents, false));
+        b.data = b.with_values(|index| a.at(index));
+        on_each_machine(|machine| assert!(a.view() == b.view(), "{} and {}, {machine:?}", a.layout, b.layout));
+        let Some(last) = b.places.len().checked_sub(1) else { return };
+        b.data[b.places[[0, last, random.below(last + 1)][random.below(3)]]] ^= 1;
+        on_each_machine(|machine| assert!(a.view() != b.view(), "{} and {}, {machine:?}", a.layout, b.layout));
+    });
+}
+
+#[test]
 fn padded_rows_of_bytes_of_every_length() {
     for_each_case(1, |random| {
         for len in 1..=290 {
