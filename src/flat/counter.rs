@@ -34,6 +34,11 @@ impl Counter {
     }
 
     #[inline(always)]
+    pub fn is_one_run(&self) -> bool {
+        self.is_one_run
+    }
+
+    #[inline(always)]
     pub fn left(&self) -> usize {
         self.left_in_run + self.after_run
     }

@@ -66,7 +66,10 @@ impl<L: IsLayout> Iterator for Offsets<L> {
 
     #[inline]
     fn fold<A, F: FnMut(A, isize) -> A>(mut self, state: A, mut f: F) -> A {
-        if self.len() != 0 && self.len() == self.layout.size() {
+        // Columns that adjoin are faster in one loop, unless the compiler knows their length.
+        let has_columns = matches!(self.layout.node().leaves().slice(), [first, _, ..] if !first.static_extent);
+        let is_one_loop = cfg!(has_kernels) && has_columns && self.counter.is_one_run();
+        if self.len() != 0 && self.len() == self.layout.size() && !is_one_loop {
             return self.layout.node().fold_offsets(0, state, &mut f);
         }
         self.counter.fold(|| carry_in(&mut self.digits, &self.layout), state, f)

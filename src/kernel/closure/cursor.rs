@@ -72,6 +72,35 @@ cursor!(A 0, B 1, C 2, D 3);
 cursor!(A 0, B 1, C 2, D 3, E 4);
 cursor!(A 0, B 1, C 2, D 3, E 4, F 5);
 
+/// Folds over `len` neighbouring elements of each operand, in the same registers as a batch would get.
+///
+/// # Safety
+///
+/// Each operand has that many elements, from `start` on.
+#[inline(always)]
+pub unsafe fn fold_run<C: Cursor, State>(
+    start: C,
+    len: usize,
+    state: State,
+    f: impl FnMut(State, C) -> State,
+) -> State {
+    let mut folding = Folding { state: Some(state), f };
+    in_wide(
+        &mut folding,
+        #[inline(always)]
+        move |Folding { state, f }| {
+            let Some(mut folded) = state.take() else { return };
+            for step in 0..len {
+                // SAFETY: this is one of the `len` elements.
+                folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
+            }
+            *state = Some(folded);
+        },
+    );
+    // SAFETY: only a panic leaves the state absent.
+    unsafe { folding.state.unwrap_unchecked() }
+}
+
 /// A closure that folds over cursors, and its state. The state moves into a local while a batch
 /// runs, so that it can stay in registers.
 pub struct Folding<State, F> {

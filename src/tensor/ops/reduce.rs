@@ -15,9 +15,13 @@ use {
     super::together::is_inline,
     crate::kernel,
     crate::tensor::storage::mapping::Listed,
-    crate::walk::{MOST_LOOPS, Share},
+    crate::walk::{MOST_LOOPS, Panel, Share},
     arrayvec::ArrayVec,
 };
+
+/// A row of no more elements does not repay adding up a vector's lanes.
+#[cfg(has_kernels)]
+const SHORT_ROW: usize = 16;
 
 /// # Reducing
 impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
@@ -108,7 +112,8 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         #[cfg(has_kernels)]
         if const { !is_inline::<L>() } {
             // SAFETY: the source is `self`, which stays borrowed and so may be read.
-            if let Some(total) = unsafe { reduction.total_by_kernels(Share::WHOLE) } {
+            let total = unsafe { reduction.total_of_few().or_else(|| reduction.total_by_kernels(Share::WHOLE)) };
+            if let Some(total) = total {
                 return total;
             }
         }
@@ -195,6 +200,35 @@ where
         let dst = kernel::Operand { memory, leaves: leaves.list_mut() };
         // SAFETY: `dst` has the source's extents, none of them 0, and its strides of 0 reach only the local `total`.
         (self.src.layout.count() == 0 || unsafe { self.by_kernels(dst, share, true) }).then_some(total)
+    }
+
+    /// The total of a matrix of a few elements in short or gapped rows, such as a lane or a tile. The kernels would
+    /// take longer to choose a loop for it.
+    ///
+    /// # Safety
+    ///
+    /// The source may be read.
+    #[cfg(has_kernels)]
+    #[inline(always)]
+    unsafe fn total_of_few(&mut self) -> Option<T> {
+        let Self { src, identity, map, combine } = self;
+        if !(1..=UNROLLED).contains(&src.layout.count()) {
+            return None;
+        }
+        let Panel { row, rows, .. } = Panel::of([src.layout.listed_leaves().list()])?;
+        (row.extent <= SHORT_ROW || row.strides != [1]).then(|| {
+            let mut total = *identity;
+            for start in (0..rows.extent).map(|step| rows.advance([0], step)) {
+                // Each row has a total of its own, so that it need not wait for the one before.
+                let mut part = *identity;
+                for [offset] in (0..row.extent).map(|step| row.advance(start, step)) {
+                    // SAFETY: the panel gives the offsets of the source's elements.
+                    part = combine(part, map(unsafe { *src.element(offset) }));
+                }
+                total = combine(total, part);
+            }
+            total
+        })
     }
 
     /// Makes one total after another, without the kernels.

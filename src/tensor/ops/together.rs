@@ -4,6 +4,7 @@
 //! |---|---|
 //! | inline, with every static number a constant | the size is static and small, or on a GPU |
 //! | inline, in memory order | without the kernels, or for a static size in a build for size |
+//! | a single loop | a lone tensor has one leaf, and that is short |
 //! | the kernels' | otherwise |
 #![cfg_attr(not(has_kernels), allow(unused, reason = "there is no choice to make"))]
 
@@ -47,6 +48,7 @@ pub trait Together<const N: usize>: Copy {
     const SIZE_BOUND: usize;
     const IS_INLINE: bool;
     const IS_STRIDED: bool;
+    const IS_LINE: bool;
 
     fn size(self) -> usize;
 
@@ -70,7 +72,7 @@ pub trait Together<const N: usize>: Copy {
         self,
         access: [Access; N],
         state: State,
-        f: impl FnMut(State, Self::Pointers) -> State,
+        mut f: impl FnMut(State, Self::Pointers) -> State,
     ) -> State {
         // SAFETY: the caller promises equal sizes, the use that `access` names, and no overlap with a written tensor.
         unsafe {
@@ -79,6 +81,18 @@ pub trait Together<const N: usize>: Copy {
             if const { !Self::IS_INLINE && (Self::IS_STRIDED || !PINNED) } {
                 if const { Self::SIZE_BOUND <= SMALL } && self.matrices().is_some() {
                     return self.fold_inline(state, f);
+                }
+                // Over the lanes of an array, the kernels' choices would take longer than each short lane does.
+                // More operands do without these loops, which lengthen the build.
+                if const { N == 1 && Self::IS_LINE && Self::IS_STRIDED }
+                    && (1..=SMALL).contains(&self.size())
+                    && let Some(line @ Panel { start, row, .. }) = self.with_leaves(Panel::of).map(Panel::forwards)
+                {
+                    return if row.steps_by([1; N]) {
+                        kernel::fold_run(self.at(start), row.extent, state, f)
+                    } else {
+                        line.fold(state, &mut |state, offsets| f(state, self.at(offsets)))
+                    };
                 }
                 return self.fold_share::<State, PINNED>(access, Share::WHOLE, state, f);
             }
@@ -163,6 +177,7 @@ macro_rules! together {
             const SIZE_BOUND: usize = least(&[$($L::SIZE_BOUND),+]);
             const IS_INLINE: bool = $(is_inline::<$L>())||+;
             const IS_STRIDED: bool = $($L::STRIDED)&&+;
+            const IS_LINE: bool = $($L::IS_LINE)&&+;
 
             #[cfg_attr(optimised, inline(always))]
             fn size(self) -> usize {

@@ -69,6 +69,9 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     /// Whether its type rules out a negative stride.
     #[doc(hidden)]
     const RUNS_FORWARDS: bool = false;
+    /// Whether its type has just one leaf, as that of a row or a lane mostly does.
+    #[doc(hidden)]
+    const IS_LINE: bool = false;
     /// The size is no more than this: `usize::MAX`, unless it is static or that of a clipped static tile.
     #[doc(hidden)]
     const SIZE_BOUND: usize =
@@ -184,6 +187,7 @@ macro_rules! from_plain {
         type Placing = Self;
         type Len = Size<NodeOf<$Plain>>;
         const RUNS_FORWARDS: bool = <NodeOf<$Plain> as Node>::OUTLINE.runs_forwards();
+        const IS_LINE: bool = <$crate::meta::Count<NodeOf<$Plain>> as $crate::meta::Nat>::VALUE == 1;
 
         #[inline(always)]
         fn scratch(&self) -> Self::Scratch {

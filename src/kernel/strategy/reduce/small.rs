@@ -10,6 +10,9 @@ use crate::walk::{Loop, Panel, bring_longest_to, offsets_at, volume};
 /// So many elements in a row repay the set-up of a tile of totals.
 const MANY_ELEMENTS: usize = 2048;
 
+/// A row with gaps is added up so many elements at a time.
+const PIECE: usize = 32;
+
 /// A plan costs as much as adding this many times the machine's `few_elements` one by one.
 const PLANNING_COST: usize = 2;
 
@@ -23,6 +26,11 @@ const PLANNING_COST: usize = 2;
 pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &mut dyn Reducer) -> bool {
     let Panel { row, rows, .. } =
         if panel.row.rank_in(1) <= panel.rows.rank_in(1) { panel } else { panel.transposed() };
+    if rows.extent == 1 && !is_kept(&row) && row.strides[1] != src.size as isize && row.extent <= PIECE * MOST_ROWS {
+        // SAFETY: the row is the whole job.
+        unsafe { total_row_with_gaps(dst.origin, src.origin, row, reducer) };
+        return true;
+    }
     let kept = if is_kept(&row) { row } else { rows };
     let totals = if is_kept(&kept) { kept.extent } else { 1 };
     let is_dense = row.strides[1] == src.size as isize && (totals == 1 || kept.strides[0] == dst.size as isize);
@@ -52,6 +60,22 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
         }
     }
     true
+}
+
+/// Sets the total of a lone row, such as a matrix's column. It goes in pieces, which need not wait for one another.
+///
+/// # Safety
+///
+/// That of [`Reducer::add_one_by_one`], for one total, which need not be initialised, and the row's stride in the source.
+unsafe fn total_row_with_gaps(total: *mut u8, src: *const u8, row: Loop<2>, reducer: &mut dyn Reducer) {
+    let piece = Loop { extent: PIECE, strides: [row.strides[1]] };
+    let pieces = Loop { extent: row.extent / PIECE, ..row.scaled([PIECE; 2]) };
+    let rest = src.wrapping_offset(pieces.advance([0; 2], pieces.extent)[1]);
+    // SAFETY: the pieces and the rest make up the row, and the first call sets the total.
+    unsafe {
+        reducer.add_one_by_one(total, rest, Loop { extent: row.extent % PIECE, ..piece }, Loop::ONCE, true);
+        reducer.add_one_by_one(total, src, piece, pieces, false);
+    }
 }
 
 /// Does a reduction of a few elements in any number of loops, or else returns false.

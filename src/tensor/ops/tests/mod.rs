@@ -3,6 +3,7 @@
 //! They are quick by default. `STRIDA_CASES=20000 cargo test --release --lib` is a long run.
 
 mod cases;
+mod lanes;
 mod maps;
 mod reductions;
 mod typed;
