@@ -90,6 +90,18 @@ fn too_large_an_owner_is_an_error() {
 }
 
 #[test]
+fn an_owner_becomes_a_vec_where_it_is() {
+    for len in 0..40 {
+        let words: Vec<String> = (0..len).map(|k| k.to_string()).collect();
+        let triples: Vec<[u8; 3]> = (0..len).map(|k| [k as u8, 1, 2]).collect();
+        let first = View::new(&words, col_major(len)).unwrap().to_heap().clone();
+        let second = View::new(&triples, col_major(len)).unwrap().to_heap().clone();
+        assert_eq!([first.as_ptr().addr() % 64, second.as_ptr().addr() % 64], [0; 2]);
+        assert_eq!(requests(|| assert!(first.into_vec() == words && second.into_vec() == triples)), [0; 2]);
+    }
+}
+
+#[test]
 fn an_owner_of_numbers_leaves_the_zeroing_to_the_system() {
     let new = || {
         let owner = HeapTensor::<f32, _>::new(row_major((3000, 3000)));

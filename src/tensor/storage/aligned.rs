@@ -4,7 +4,7 @@ use super::primitive::is_primitive;
 use super::{Buffer, BufferMut};
 use crate::error::{Cause, Fault};
 use crate::meta::Sealed;
-use alloc::alloc::{Layout, alloc, alloc_zeroed, dealloc};
+use alloc::alloc::{Layout, alloc, alloc_zeroed};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::{self, ManuallyDrop};
@@ -13,22 +13,13 @@ use core::ptr::{self, NonNull};
 const CACHE_LINE: usize = 64;
 
 pub struct Allocation<T> {
-    // Invariant: `start` has room for `len` elements, which are initialised and owned.
+    // Invariant: `start` has `len` elements, which are initialised and owned. It is `skipped` bytes into the buffer of
+    // a `Vec<T>` with this capacity, which is owned too.
     start: NonNull<T>,
     len: usize,
-    source: Source,
+    skipped: usize,
+    capacity: usize,
     owns: PhantomData<T>,
-}
-
-enum Source {
-    Vec {
-        capacity: usize,
-    },
-    /// From the global allocator. The elements start after `skipped` bytes.
-    Aligned {
-        memory: Layout,
-        skipped: usize,
-    },
 }
 
 // SAFETY: it owns its elements, as a `Vec` does.
@@ -54,26 +45,31 @@ impl<T> Allocation<T> {
 
     /// It aligns the room itself. Asked to do that, an allocator takes three times as long, and writes any zeros one by one.
     #[inline]
-    fn empty(capacity: usize, allocate: unsafe fn(Layout) -> *mut u8) -> Result<Self, Fault> {
-        let elements = Layout::array::<T>(capacity).map_err(|_| Cause::TooLarge.fault())?;
-        let spare = Layout::new::<[u8; CACHE_LINE]>();
-        let (memory, _) = elements.extend(spare).map_err(|_| Cause::TooLarge.fault())?;
-        // SAFETY: both allocators take any size but 0.
-        let block = NonNull::new(unsafe { allocate(memory) }).ok_or(Cause::OutOfMemory.of(elements.size(), 0))?;
+    fn empty(room: usize, allocate: unsafe fn(Layout) -> *mut u8) -> Result<Self, Fault> {
+        let capacity = room.saturating_add(CACHE_LINE.div_ceil(size_of::<T>().max(1)));
+        let memory = Layout::array::<T>(capacity).map_err(|_| Cause::TooLarge.fault())?;
+        let block = match memory.size() {
+            0 => ptr::without_provenance_mut(memory.align().max(CACHE_LINE)),
+            // SAFETY: both allocators take any size but 0.
+            _ => unsafe { allocate(memory) },
+        };
+        let block = NonNull::new(block).ok_or(Cause::OutOfMemory.of(room * size_of::<T>(), 0))?;
         let skipped = block.addr().get().wrapping_neg() % CACHE_LINE;
-        // SAFETY: `skipped` is below `CACHE_LINE`, and the block has that many bytes to spare.
-        let start = unsafe { block.add(skipped) }.cast();
-        Ok(Self { start, len: 0, source: Source::Aligned { memory, skipped }, owns: PhantomData })
+        // SAFETY: `skipped` is 0 for a block of no bytes, and any other has a cache line to spare.
+        Ok(Self { start: unsafe { block.add(skipped) }.cast(), len: 0, skipped, capacity, owns: PhantomData })
     }
 
     pub fn from_fn(len: usize, mut f: impl FnMut(usize) -> T) -> Result<Self, Fault> {
-        let mut buffer = Self::with_capacity(len)?;
-        while buffer.len < len {
-            // SAFETY: there is room. `len` counts only what is written, in case `f` panics.
-            unsafe { buffer.start.add(buffer.len).write(f(buffer.len)) };
-            buffer.len += 1;
-        }
-        Ok(buffer)
+        let write = |start: *mut T, done: &mut usize| {
+            for index in 0..len {
+                // SAFETY: there is room for `len` elements.
+                unsafe { start.add(index).write(f(index)) };
+                // The count matters only if `f` panics and there is something to drop. It would keep the loop scalar.
+                *done += usize::from(mem::needs_drop::<T>());
+            }
+        };
+        // SAFETY: the room is new, and `write` fills it.
+        Ok(unsafe { Self::with_capacity(len)?.filled(len, write) })
     }
 
     /// Calls `fill(start, done)` to write `len` elements. If it panics, the first `*done` are dropped.
@@ -90,20 +86,26 @@ impl<T> Allocation<T> {
     }
 
     pub fn into_vec(self) -> Vec<T> {
-        if let Source::Vec { capacity } = self.source {
-            let this = ManuallyDrop::new(self);
-            // SAFETY: these are the parts of the `Vec` that it came from.
-            return unsafe { Vec::from_raw_parts(this.start.as_ptr(), this.len, capacity) };
-        }
-        let mut this = self;
-        let mut moved = Vec::with_capacity(this.len);
-        let len = mem::take(&mut this.len);
-        // SAFETY: the elements move to a `Vec` with room for them, and `this` no longer owns them.
+        let this = ManuallyDrop::new(self);
+        // SAFETY: the elements move to the start of their own buffer, and `this` is not used again.
         unsafe {
-            ptr::copy_nonoverlapping(this.start.as_ptr(), moved.as_mut_ptr(), len);
-            moved.set_len(len);
+            let mut buffer = this.buffer();
+            if this.skipped != 0 {
+                ptr::copy(this.start.as_ptr(), buffer.as_mut_ptr(), this.len);
+            }
+            buffer.set_len(this.len);
+            buffer
         }
-        moved
+    }
+
+    /// An empty `Vec` that takes over the memory.
+    ///
+    /// # Safety
+    ///
+    /// It is called once, and the elements are not used after the result is dropped.
+    unsafe fn buffer(&self) -> Vec<T> {
+        // SAFETY: these are the parts of such a `Vec`, by the invariant.
+        unsafe { Vec::from_raw_parts(self.start.as_ptr().byte_sub(self.skipped), 0, self.capacity) }
     }
 }
 
@@ -112,46 +114,29 @@ impl<T> From<Vec<T>> for Allocation<T> {
         let mut data = ManuallyDrop::new(data);
         // SAFETY: a `Vec`'s pointer is never null.
         let start = unsafe { NonNull::new_unchecked(data.as_mut_ptr()) };
-        Self { start, len: data.len(), source: Source::Vec { capacity: data.capacity() }, owns: PhantomData }
+        Self { start, len: data.len(), skipped: 0, capacity: data.capacity(), owns: PhantomData }
     }
 }
 
 impl<T> Drop for Allocation<T> {
     fn drop(&mut self) {
-        match self.source {
-            // SAFETY: these are the parts of the `Vec` that it came from.
-            Source::Vec { capacity } => drop(unsafe { Vec::from_raw_parts(self.start.as_ptr(), self.len, capacity) }),
-            Source::Aligned { memory, skipped } => {
-                let _release = Release { start: self.start.as_ptr().cast::<u8>().wrapping_sub(skipped), memory };
-                // SAFETY: it owns the elements.
-                unsafe { ptr::drop_in_place(self.elements_mut()) }
-            }
+        // SAFETY: it owns the elements. The buffer is freed after them, even if one's drop panics.
+        unsafe {
+            let _buffer = self.buffer();
+            ptr::drop_in_place(self.elements_mut());
         }
-    }
-}
-
-/// Frees the memory of a `Source::Aligned`, even if an element panics as it is dropped.
-struct Release {
-    start: *mut u8,
-    memory: Layout,
-}
-
-impl Drop for Release {
-    fn drop(&mut self) {
-        // SAFETY: this memory came from the global allocator.
-        unsafe { dealloc(self.start, self.memory) }
     }
 }
 
 impl<T: Clone> Clone for Allocation<T> {
     fn clone(&self) -> Self {
+        let (start, len) = (self.start, self.len);
         // SAFETY: a primitive is `Copy`, and the room is new and large enough. Each index is below `len`.
         let cloned = unsafe {
             if is_primitive::<T>() {
-                let copy = |to: *mut T, _: &mut usize| to.copy_from_nonoverlapping(self.start.as_ptr(), self.len);
-                Self::with_capacity(self.len).map(|room| room.filled(self.len, copy))
+                Self::with_capacity(len).map(|room| room.filled(len, |to, _| to.copy_from(start.as_ptr(), len)))
             } else {
-                Self::from_fn(self.len, |index| self.start.add(index).as_ref().clone())
+                Self::from_fn(len, |index| start.add(index).as_ref().clone())
             }
         };
         cloned.expect("there is memory for a clone")

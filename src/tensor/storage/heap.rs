@@ -80,7 +80,7 @@ impl<T, L: ViewLayout> HeapTensor<T, L> {
         }
     }
 
-    /// The whole buffer, in memory order. One that came from a `Vec` is not copied.
+    /// The whole buffer, in memory order. It is never allocated anew, and one that came from a `Vec` is not even moved.
     pub fn into_vec(self) -> Vec<T> {
         self.storage.0.into_vec()
     }
