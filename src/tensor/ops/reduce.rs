@@ -14,6 +14,7 @@ use core::ops::{Add, Range};
 use {
     super::together::is_inline,
     crate::kernel,
+    crate::meta::{Bare, is_static},
     crate::tensor::storage::mapping::Listed,
     crate::walk::{MOST_LOOPS, Panel, Share},
     arrayvec::ArrayVec,
@@ -109,11 +110,17 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         T: Default + Add<Output = T>,
     {
         let mut reduction = Reduction { src: self.lend(), identity: T::default(), map: |x| x, combine: T::add };
+        // SAFETY: the source is `self`, which stays borrowed and so may be read.
         #[cfg(has_kernels)]
-        if const { !is_inline::<L>() } {
-            // SAFETY: the source is `self`, which stays borrowed and so may be read.
-            let total = unsafe { reduction.total_of_few().or_else(|| reduction.total_by_kernels(Share::WHOLE)) };
-            if let Some(total) = total {
+        unsafe {
+            if const { !is_static::<Bare<L::Len>>() }
+                && let Some(total) = reduction.total_of_few()
+            {
+                return total;
+            }
+            if const { !is_inline::<L>() }
+                && let Some(total) = reduction.total_by_kernels(Share::WHOLE)
+            {
                 return total;
             }
         }
