@@ -26,6 +26,12 @@ const STAGED_BYTES: usize = 16;
 /// distinct, need not be initialised, and are none of `src`'s.
 #[cfg_attr(optimised, inline(always))]
 pub(crate) unsafe fn copy<T, L: ViewLayout, M: ViewLayout>(dst: Lent<'_, T, L>, src: Lent<'_, T, M>) {
+    // A matrix of run-time extents, such as a clipped tile, is slow to walk in index order. Only a GPU needs that
+    // order, which keeps the other side in registers.
+    if const { cfg!(has_kernels) && is_staged::<T, L>() != is_staged::<T, M>() } && (dst, src).matrices().is_some() {
+        // SAFETY: the caller vouches for both sides.
+        return unsafe { copy_inline(dst, src) };
+    }
     if const { is_staged::<T, L>() || is_staged::<T, M>() } {
         // All loads come before all stores, so the compiler may use vectors without knowing that
         // the two do not overlap.
@@ -53,6 +59,15 @@ pub(crate) unsafe fn copy<T, L: ViewLayout, M: ViewLayout>(dst: Lent<'_, T, L>, 
                 .with_operands(|operands| unsafe { crate::kernel::copy(operands, crate::walk::Share::WHOLE) });
         }
     }
+    // SAFETY: the caller vouches for both sides.
+    unsafe { copy_inline(dst, src) }
+}
+
+/// # Safety
+///
+/// That of [`copy`].
+#[cfg_attr(optimised, inline(always))]
+unsafe fn copy_inline<T>(dst: Lent<'_, T, impl ViewLayout>, src: Lent<'_, T, impl ViewLayout>) {
     // SAFETY: the caller promises equal sizes, and distinct writable elements in `dst`, apart from `src`.
     unsafe { (dst, src).fold_inline((), |(), (to, from)| to.copy_from_nonoverlapping(from, 1)) }
 }

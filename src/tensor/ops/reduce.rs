@@ -84,7 +84,10 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         // SAFETY: the sizes fit, and the exclusive borrow keeps `self` apart from `src`.
         unsafe {
             #[cfg(has_kernels)]
-            if const { !is_inline::<M>() } && src.layout.count() != 0 {
+            // Inline loops divide for each element, unless the extents are static. A clipped tile's are not.
+            if const { !is_inline::<M>() || !(is_static::<Bare<M::Len>>() || cfg!(built_for_size)) }
+                && src.layout.count() != 0
+            {
                 let mut leaves = ArrayVec::new();
                 spread(dst.layout.listed_leaves().list(), dst.layout, src.layout, &mut leaves);
                 if reduction.by_kernels(dst.operand(&leaves), Share::WHOLE, false) {
