@@ -7,8 +7,7 @@ use super::simd::dim::Pointers;
 use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, reduce, swap};
-use crate::flat;
-use crate::walk::{Access, Nest, Panel, Share, runs_by_index};
+use crate::walk::{Access, Nest, Panel, Share, for_each_nest};
 
 /// Folds `f` over pointers to the elements at each index of the share, in any order. `REPEATS` compiles
 /// extra loops for a broadcast row of 1 to 4 elements, which pays where operands are [`Access::Pinned`].
@@ -107,15 +106,9 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
 #[inline(never)] // Keeps the nest out of the frames of small copies.
 unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     let (mut nest, size) = (Nest::new(), dst.memory.size);
-    if !nest.refine(&mut [dst.leaves, src.leaves], [size; 2]) {
-        for run in runs_by_index(&[dst.leaves, src.leaves], share.of(flat::size(dst.leaves))) {
-            // SAFETY: each panel is a part of the valid copy, and `scaled` makes its offsets count bytes.
-            unsafe { copy::copy_panel(&dst.memory, &src.memory, &run.scaled([size; 2])) };
-        }
-        return;
-    }
+    let is_refined = nest.refine(&mut [dst.leaves, src.leaves], [size; 2]);
     let is_swizzled = dst.memory.swizzle.is_some() || src.memory.swizzle.is_some();
-    if is_swizzled && !nest.loops.iter().any(|each| each.strides == [size as isize; 2]) {
+    if is_swizzled && !(is_refined && nest.loops.iter().any(|each| each.strides == [size as isize; 2])) {
         // No loop is contiguous on both sides. A swizzled side moves fast only in its own order, so
         // the closure engine stages it in a buffer, and each batch is then a plain copy.
         let mut copy_batch = |batch: &Batch| {
@@ -127,12 +120,20 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
         // SAFETY: a valid copy may write `dst` and read `src`, and `copy_batch` does only that.
         return unsafe { apply::apply(operands, None, [Access::Write, Access::Read], share, &mut copy_batch) };
     }
-    if share.count > 1 {
-        nest.order_by(0);
-    }
-    if nest.keep(share, |_| true) {
-        // SAFETY: the nest is this share of the valid copy, in bytes, and `size` is not 0.
-        unsafe { copy::copy_nest(&dst.memory, &src.memory, &mut nest, Machine::detect().shared_by(share.count)) }
+    let machine = Machine::detect().shared_by(share.count);
+    let mut copy_share = |nest: &mut Nest<2>| {
+        if share.count > 1 {
+            nest.order_by(0);
+        }
+        if nest.keep(share, |_| true) {
+            // SAFETY: the nest is a part of the valid copy, in bytes, and `size` is not 0.
+            unsafe { copy::copy_nest(&dst.memory, &src.memory, nest, machine) }
+        }
+    };
+    if is_refined {
+        copy_share(&mut nest);
+    } else {
+        for_each_nest(&[dst.leaves, src.leaves], [size; 2], &mut nest, &mut copy_share);
     }
 }
 

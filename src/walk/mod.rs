@@ -5,7 +5,7 @@
 //! |---|---|
 //! | cut the layouts into loops that they all share, then sort and merge those | [`Nest`] |
 //! | the same at a glance, where two loops are enough | [`Panel::of`] |
-//! | go by index, where the layouts share no loops | [`runs_by_index`] |
+//! | cut the job into several nests, where the layouts share no single one | [`for_each_nest`] |
 //! | cut a nest into blocks that suit a cache | `block` |
 //! | cut a ragged range of a mode into rectangular pieces | [`piece`] |
 //!
@@ -16,16 +16,16 @@
 
 mod access;
 pub mod block;
-mod by_index;
 mod loops;
 mod nest;
 mod panel;
 pub mod piece;
 mod share;
+mod unlike;
 
 pub use access::Access;
-pub use by_index::runs_by_index;
 pub use loops::*;
 pub use nest::*;
 pub use panel::*;
 pub use share::Share;
+pub use unlike::for_each_nest;

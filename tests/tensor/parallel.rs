@@ -39,6 +39,19 @@ fn a_parallel_copy_is_the_serial_one() {
 }
 
 #[test]
+fn threads_share_a_change_of_tiles() {
+    let data: Vec<u64> = (0..360 * 360).collect();
+    let tiled = |side: usize| Layout::new(((side, 360 / side), 360), ((1, 360 * side), side));
+    let src = View::new(&data, tiled(8)).unwrap();
+    let [mut copied, mut mapped] = [(); 2].map(|()| HeapTensor::<u64, _>::new(tiled(6)));
+    on_three_threads(|| {
+        copied.par_copy_from(src);
+        mapped.par_map_from(src, |x| x);
+    });
+    assert!(copied.iter().eq(src) && mapped.iter().eq(src));
+}
+
+#[test]
 fn a_mismatch_is_refused() {
     let mut owner = HeapTensor::<u8, _>::new(row_major((2, 3)));
     assert!(owner.try_par_copy_from(View::new(&[1; 6], row_major((3, 2))).unwrap()).is_err());

@@ -34,10 +34,10 @@ mod streamed_tiles;
 mod tiling;
 mod traffic;
 
-use crate::flat::{self, FlatLeaf};
+use crate::flat::FlatLeaf;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
-use crate::walk::{Access, Nest, Panel, Share, footprint, runs_by_index, volume};
+use crate::walk::{Access, Nest, Panel, Share, footprint, for_each_nest, volume};
 use batch::{Batch, Body, OPERANDS, SHORT_ROW, origins_of, padded, widened_panel};
 use matrices::{MatrixJob, Split};
 use rows::RowPlan;
@@ -69,15 +69,14 @@ pub unsafe fn apply<const N: usize>(
         if small::needs_no_plan(&panel, sizes) {
             return body.run(&origins, &panel);
         }
-        let (panel, origins) = (widened_panel(&panel), padded(origins, core::ptr::null_mut()));
-        if N > 1
-            && panel.row.extent >= SHORT_ROW
-            && panel.row.extent * panel.rows.extent <= matrices::BUFFER_BYTES
-            && !rows::has_wide_steps(&[panel.row, panel.rows], padded(sizes, 0))
+        let Panel { row, rows, .. } = panel;
+        let fits_buffer = N > 1 && row.extent >= SHORT_ROW && row.extent * rows.extent <= matrices::BUFFER_BYTES;
+        if fits_buffer && !rows::has_wide_steps(&[row, rows], sizes) {
+            let (panel, origins) = (&widened_panel(&panel), &padded(origins, core::ptr::null_mut()));
             // SAFETY: the panel is the whole job.
-            && unsafe { MatrixJob { origins: &origins, access: &access, panel: &panel, outer: &[] }.try_run(&mut body.padded()) }
-        {
-            return;
+            if unsafe { MatrixJob { origins, access: &access, panel, outer: &[] }.try_run(&mut body.padded()) } {
+                return;
+            }
         }
     }
     if share.count == 1 && small::try_run(operands, &mut body) {
@@ -102,10 +101,27 @@ unsafe fn plan(
 ) {
     let (mut nest, mut unread) = (Nest::<OPERANDS>::new(), [&[][..]; OPERANDS]);
     unread[..leaves.len()].copy_from_slice(leaves);
-    if !nest.refine(&mut unread[..leaves.len()], body.sizes) {
-        let runs = runs_by_index(leaves, share.of(flat::size(leaves[0])));
-        return runs.for_each(|run| body.run_in_place(memories, &run.scaled(body.sizes)));
+    let sizes = body.sizes;
+    // SAFETY: each nest is a part of the caller's job, and no two have the same coordinate.
+    let mut run = |nest: &mut Nest<OPERANDS>| unsafe { plan_nest(nest, memories, access, share, machine, body) };
+    if nest.refine(&mut unread[..leaves.len()], sizes) {
+        run(&mut nest);
+    } else {
+        for_each_nest(leaves, sizes, &mut nest, &mut run);
     }
+}
+
+/// # Safety
+///
+/// That of [`apply`], for the nest, whose strides count bytes.
+unsafe fn plan_nest(
+    nest: &mut Nest<OPERANDS>,
+    memories: &[Memory; OPERANDS],
+    access: &[Access; OPERANDS],
+    share: Share,
+    machine: Machine,
+    body: &mut Body,
+) {
     nest.order_by(0);
     if !nest.keep(share, |_| true) {
         return;
@@ -119,41 +135,41 @@ unsafe fn plan(
         }
     };
     if body.is_alone || nest.loops.is_empty() || is_few(volume(&nest.loops)) {
-        return in_place(&nest, body);
+        return in_place(nest, body);
     }
 
     let traffic @ Traffic { bytes, is_crossed, stream, .. } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
     // SAFETY: the nest is a share of the caller's operands, in the first one's order.
-    if is_crossed && unsafe { try_bands(body, memories, access, &nest, &traffic, machine) } {
+    if is_crossed && unsafe { try_bands(body, memories, access, nest, &traffic, machine) } {
         return;
     }
     let may_stage = is_swizzled || !rows::has_wide_steps(&nest.loops, body.sizes);
-    let rows = if may_stage { rows::choose(&mut nest, memories, access, stream.is_some()) } else { None };
+    let rows = if may_stage { rows::choose(nest, memories, access, stream.is_some()) } else { None };
     let row = nest.loops[0].extent;
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
     // SAFETY: the nest is a share of the caller's operands, and `Traffic` has checked the first one.
-    if rows.is_some_and(|rows| unsafe { try_matrices(body, memories, access, &nest, rows, &traffic) }) {
+    if rows.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic) }) {
         return;
     }
     match rows {
         Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => {
             if (bytes < machine.far_bytes && stream.is_none()) || machine.favours_one_run || body.sizes[0] == 0 {
-                return in_place(&nest, body);
+                return in_place(nest, body);
             }
             // SAFETY: nothing is staged, so nothing is swizzled, and the first operand's rows have no gaps.
             // `Traffic` has checked its access and size.
-            unsafe { direct::run(body, &nest, &memories.map(|memory| memory.origin), stream) }
+            unsafe { direct::run(body, nest, &memories.map(|memory| memory.origin), stream) }
         }
         Some(rows) if row >= broadcast::SHORTEST_ROW && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k)) => {
             // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.
-            unsafe { broadcast::run(body, &nest, memories, rows.staged) }
+            unsafe { broadcast::run(body, nest, memories, rows.staged) }
         }
-        None if is_swizzled || (!is_crossed && row >= SHORT_ROW) => in_place(&nest, body),
+        None if is_swizzled || (!is_crossed && row >= SHORT_ROW) => in_place(nest, body),
         _ => {
             // SAFETY: the nest is a share of the caller's operands and has a loop, and `choose`
             // stages each swizzled one. `Traffic` has checked the first operand's access and size.
-            unsafe { blocked::BlockedJob { nest: &mut nest, memories, access, rows, stream, machine }.run(body) }
+            unsafe { blocked::BlockedJob { nest, memories, access, rows, stream, machine }.run(body) }
         }
     }
 }

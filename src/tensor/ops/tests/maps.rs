@@ -317,6 +317,35 @@ fn maps_that_take_runs_in_turns() {
     });
 }
 
+/// The size as a product of extents, in any order.
+fn factors(random: &mut Random, mut size: usize) -> Vec<usize> {
+    let mut extents = vec![];
+    while size > 1 {
+        let divisors: Vec<usize> = (1..=size).filter(|&divisor| size.is_multiple_of(divisor)).collect();
+        extents.push(divisors[random.below(divisors.len())]);
+        size /= extents[extents.len() - 1];
+    }
+    extents
+}
+
+#[test]
+fn layouts_that_share_no_loops() {
+    for_each_case(60, |random| {
+        let sizes = [[6, 35, 72, 210][random.below(4)], [2, 12, 30][random.below(3)], 2 + random.below(5)];
+        let [dst, a, b] = [(); 3].map(|()| {
+            let extents = sizes.map(|size| factors(random, size)).to_vec();
+            Case::<u32>::new(random, &extents, false)
+        });
+        let (copied, mixed) = (dst.with_values(|k| a.at(k)), dst.with_values(|k| dst.at(k) ^ a.at(k) ^ !b.at(k)));
+        on_each_machine(|machine| {
+            let context = std::format!("{} from {} and {}, {machine:?}", dst.layout, a.layout, b.layout);
+            assert!(dst.after(|dst| dst.copy_from(a.view())) == copied, "{context}");
+            assert!(dst.after(|dst| dst.map_from(a.view(), |x| x)) == copied, "{context}");
+            assert!(dst.after(|dst| dst.zip2_with(a.view(), b.view(), |to, x, y| *to ^= x ^ !y)) == mixed, "{context}");
+        });
+    });
+}
+
 #[test]
 fn one_element_that_differs_makes_tensors_unequal() {
     for_each_case(150, |random| {

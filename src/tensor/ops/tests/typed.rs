@@ -59,6 +59,20 @@ fn swizzled_loops() {
     for_each_case(90, |random| checks[random.below(3)](random));
 }
 
+#[test]
+fn a_swizzled_layout_beside_other_tiles() {
+    let layout = Swizzled::<Swizzle<U3, U3, U3>, _, usize>::new(0, Layout::new(((8, 6), 64), ((1, 512), 8)));
+    let other = Layout::new(((6, 8), 64), ((1, 384), 6));
+    let data: Vec<u16> = (0..48 * 64).collect();
+    let (swizzled, plain) = (View::new(&data, layout).unwrap(), View::new(&data, other).unwrap());
+    on_each_machine(|machine| {
+        let (mut first, mut second) = (HeapTensor::new(layout), HeapTensor::new(other));
+        first.copy_from(plain);
+        second.map_from(swizzled, |x| x);
+        assert!(first.iter().eq(plain) && second.iter().eq(swizzled), "{machine:?}");
+    });
+}
+
 /// Three modes in any order and direction, under a swizzle. Rows of 128 get a line of padding when they are staged.
 fn check_swizzled_box<T: Element>(random: &mut Random) {
     let extents = [[128, 1 + random.below(140)][random.below(2)], 1 + random.below(8), 1 + random.below(4)];
