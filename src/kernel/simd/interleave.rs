@@ -12,6 +12,7 @@
 use super::blocks::Starts;
 use super::long_records::{deinterleave_bytes, deinterleave_long, interleave_long};
 use super::records::{Direction, Format, RecordKernel, Records};
+use super::triples;
 use super::vector::{LANE, REGISTER, TwoLanes, Vector, interleave_lanes, with_registers};
 
 /// Returns `None` for records that are longer than a register, which are left to the tile kernels, and for a
@@ -34,6 +35,7 @@ pub fn kernel<V: TwoLanes>(Format { direction, size, fields, slots }: Format) ->
     let in_a_register = padded * size == V::BYTES;
     let has_two_lanes = in_a_register && fields * size > LANE;
     Some(match (direction, padded) {
+        (Direction::Interleave, 4) if in_a_lane && fields == 3 => triples::interleave::<V>,
         (Direction::Interleave, 2) if in_a_lane => entered!(interleave::<V, 2>),
         (Direction::Interleave, 4) if in_a_lane => entered!(interleave::<V, 4>),
         (Direction::Interleave, 8) if in_a_lane => entered!(interleave::<V, 8>),

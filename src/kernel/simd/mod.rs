@@ -37,6 +37,7 @@ pub mod spacing;
 pub mod streaming;
 pub mod tile;
 pub mod transpose;
+pub mod triples;
 pub mod two_steps;
 pub mod vector;
 pub mod wide;
