@@ -1,5 +1,6 @@
 //! Loops that change a layout and compute, beside a `memcpy` that moves as many bytes as they read and write.
 
+mod calls;
 #[path = "../harness/mod.rs"]
 mod harness;
 mod jobs;
@@ -34,4 +35,5 @@ fn main() {
     repacking::print_gapped_floor();
     report("Growing sizes", [None; 2], jobs::growing);
     small::run();
+    calls::run();
 }

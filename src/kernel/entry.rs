@@ -80,7 +80,7 @@ fn lone_run<const N: usize>(panel: Option<Panel<N>>, strides: [isize; N]) -> Opt
 /// # Safety
 ///
 /// The two have equally many elements, of equally many bytes. The copy is valid.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     if dst.memory.size == 0 || dst.leaves.iter().any(|leaf| leaf.extent == 0) {
         return;

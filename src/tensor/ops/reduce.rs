@@ -83,8 +83,8 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         let mut reduction = Reduction { src, identity, map, combine };
         // SAFETY: the sizes fit, and the exclusive borrow keeps `self` apart from `src`.
         unsafe {
-            #[cfg(has_kernels)]
             // Inline loops divide for each element, unless the extents are static. A clipped tile's are not.
+            #[cfg(has_kernels)]
             if const { !is_inline::<M>() || !(is_static::<Bare<M::Len>>() || cfg!(built_for_size)) }
                 && src.layout.count() != 0
             {
