@@ -1,7 +1,8 @@
 //! Cutting a job into several nests, where its layouts share no single one.
 //!
-//! `(6,4)` and `(8,3)` agree on no first loop. But the indices `0..6`, `6..8`, `8..12` and so on each stay within a leaf of
-//! both, and the pattern repeats after 24. So each such *run* makes a nest, together with the loops of the other modes.
+//! No nest of loops steps through both `(6,40)` and `(8,30)`. But the indices `0..6`, `6..8`, `8..12` and so on each stay
+//! within a leaf of both, and the pattern repeats after 24. So each such *run* makes a nest, together with its repeats
+//! and the other modes.
 
 use super::loops::Loop;
 use super::nest::{Nest, take_merged};
@@ -25,36 +26,45 @@ struct Parts<'a, const N: usize> {
     visit: &'a mut dyn FnMut(&mut Nest<N>),
 }
 
-/// The loops that a part has so far, from the last one back.
-struct Chain<'a, const N: usize>(Loop<N>, Option<&'a Self>);
+/// The loops that a part has so far, from the last two back.
+struct Chain<'a, const N: usize>([Loop<N>; 2], Option<&'a Self>);
 
 impl<const N: usize> Parts<'_, N> {
-    /// Visits the parts that begin with these loops, which stand for a run of the first `done` indices. That number
+    /// Visits the parts that begin with these loops, which stand for some of the first `done` indices. That number
     /// divides each of the layouts' [`ends`], or is a multiple of it.
-    fn go_on(&mut self, done: usize, start: [isize; N], loops: Option<&Chain<N>>) {
-        let all_ends = || self.layouts.iter().flat_map(|leaves| ends(leaves));
-        let Some(mut period) = all_ends().filter(|&end| end > done).min() else {
+    fn go_on(&mut self, done: usize, start: [isize; N], inner: Option<&Chain<N>>) {
+        let layouts = self.layouts;
+        let all_ends = || layouts.iter().flat_map(|leaves| ends(leaves));
+        let Some(shortest) = all_ends().filter(|&end| end > done).min() else {
             self.nest.start = start;
             self.nest.loops.clear();
-            iter::successors(loops, |chain| chain.1).for_each(|chain| self.nest.push(chain.0));
+            iter::successors(inner, |chain| chain.1).flat_map(|chain| chain.0).for_each(|each| self.nest.push(each));
             return (self.visit)(self.nest);
         };
+        let mut period = shortest;
         while let Some(end) = all_ends().find(|end| end % period != 0 && period % end != 0) {
             period *= end / common_divisor(end, period);
         }
-        let (strides, mut index) = (self.offsets(done), 0);
+        // How far it is from an index to the next end of any leaf that is longer than `least`.
+        let reach = |index: usize, least: usize| {
+            all_ends().filter(|&end| end > least).fold(period - index, |reach, end| reach.min(end - index % end))
+        };
+        let (steps, mut index) = ([done, shortest].map(|index| self.offsets(index)), 0);
         while index < period {
-            let leaf_ends = self.layouts.iter().filter_map(|leaves| ends(leaves).find(|&end| end > done));
-            let run = leaf_ends.fold(period - index, |run, end| run.min(end - index % end));
+            let run = reach(index, done);
+            // Whole passes through the shortest leaf are evenly spaced, until another leaf ends.
+            let passes = if run == shortest { reach(index, shortest) / shortest } else { 1 };
+            let loops = [Loop { extent: run / done, strides: steps[0] }, Loop { extent: passes, strides: steps[1] }];
             let start = Loop { extent: 1, strides: self.offsets(index) }.advance(start, 1);
-            self.go_on(period, start, Some(&Chain(Loop { extent: run / done, strides }, loops)));
-            index += run;
+            self.go_on(period, start, Some(&Chain(loops, inner)));
+            index += passes * run;
         }
     }
 
+    /// Each layout's offset at an index. The products wrap, since the index may be one past the last.
     fn offsets(&self, index: usize) -> [isize; N] {
         let offset = |k: usize| self.layouts.get(k).map_or(0, |leaves| flat::offset_of(leaves, index));
-        core::array::from_fn(|k| offset(k) * self.scale[k] as isize)
+        core::array::from_fn(|k| offset(k).wrapping_mul(self.scale[k] as isize))
     }
 }
 
