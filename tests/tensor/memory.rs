@@ -90,6 +90,11 @@ fn too_large_an_owner_is_an_error() {
 }
 
 #[test]
+fn an_empty_owner_allocates_nothing() {
+    assert_eq!(requests(|| assert_eq!(HeapTensor::<u8, _>::new(col_major(0)).into_vec().capacity(), 0)), [0; 2]);
+}
+
+#[test]
 fn an_owner_becomes_a_vec_where_it_is() {
     for len in 0..40 {
         let words: Vec<String> = (0..len).map(|k| k.to_string()).collect();

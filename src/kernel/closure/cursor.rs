@@ -4,8 +4,8 @@ use crate::kernel::arch::{in_wide, try_in_widest};
 use crate::kernel::simd::hints::opaque;
 use crate::kernel::strategy::apply::batch::{Batch, MOVING, OPERANDS, Stepping};
 
-/// The compiler's loop over bytes takes this many in a turn, and the rest of a row 8 at a time. A loop that it knows to
-/// be shorter than this takes a whole register at a time, so the rest gets one of its own.
+/// In AVX2, LLVM's loop over bytes takes this many in a turn, and what is left of a row only 8 at a time. A second loop
+/// takes that rest instead. It is known to be short, so each of its turns is a single register.
 const BYTES_IN_TURN: usize = 128;
 
 /// A pointer into each operand of a job: a tuple of `*mut T`.

@@ -8,11 +8,11 @@ use crate::error::{Error, Verb, or_panic};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::mapping::ViewLayout;
+use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
 use crate::tensor::storage::view::ViewMut;
 use crate::tensor::storage::{Storage, StorageMut};
 use crate::walk::Access::{Pinned, Update};
-use core::mem::needs_drop;
 
 #[inline(always)]
 fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
@@ -242,16 +242,13 @@ where
         }
         // SAFETY: the sizes are equal, and the two stay borrowed. Any layout that is not empty has the offset 0.
         unsafe {
-            // The loop cannot stop, so the first pair gets a look of its own. Without a branch, it is vectorised.
-            let may_be_equal = both.size() == 0 || *both.0.element(0) == *both.1.element(0);
-            may_be_equal
-                && both.fold::<bool, true>([Pinned; 2], true, |equal, (ours, theirs)| {
-                    if const { needs_drop::<S::Elem>() } {
-                        equal && *ours == *theirs
-                    } else {
-                        equal & (*ours == *theirs)
-                    }
-                })
+            if is_primitive::<S::Elem>() && is_primitive::<Other::Elem>() {
+                // Numbers are compared in vectors, by a loop that cannot stop. So the first pair gets a look before it.
+                let may_be_equal = both.size() == 0 || *both.0.element(0) == *both.1.element(0);
+                may_be_equal && both.fold::<bool, true>([Pinned; 2], true, |equal, (a, b)| equal & (*a == *b))
+            } else {
+                both.fold::<bool, true>([Pinned; 2], true, |equal, (a, b)| equal && *a == *b)
+            }
         }
     }
 }

@@ -43,10 +43,12 @@ impl<T> Allocation<T> {
         Ok(unsafe { Self::empty(len, alloc_zeroed)?.filled(len, |_, _| {}) })
     }
 
-    /// It aligns the room itself. Asked to do that, an allocator takes three times as long, and writes any zeros one by one.
+    /// Allocates a spare cache line, and skips to its boundary. An allocator that is asked for that alignment takes three
+    /// times as long, and writes any zeros one by one.
     #[inline]
     fn empty(room: usize, allocate: unsafe fn(Layout) -> *mut u8) -> Result<Self, Fault> {
-        let capacity = room.saturating_add(CACHE_LINE.div_ceil(size_of::<T>().max(1)));
+        let spare_bytes = if room == 0 { 0 } else { CACHE_LINE.saturating_sub(align_of::<T>()) };
+        let capacity = room.saturating_add(spare_bytes.div_ceil(size_of::<T>().max(1)));
         let memory = Layout::array::<T>(capacity).map_err(|_| Cause::TooLarge.fault())?;
         let block = match memory.size() {
             0 => ptr::without_provenance_mut(memory.align().max(CACHE_LINE)),
@@ -55,7 +57,7 @@ impl<T> Allocation<T> {
         };
         let block = NonNull::new(block).ok_or(Cause::OutOfMemory.of(room * size_of::<T>(), 0))?;
         let skipped = block.addr().get().wrapping_neg() % CACHE_LINE;
-        // SAFETY: `skipped` is 0 for a block of no bytes, and any other has a cache line to spare.
+        // SAFETY: `skipped` is 0 for a block of no bytes. Any other is aligned for `T`, so its spare bytes are enough.
         Ok(Self { start: unsafe { block.add(skipped) }.cast(), len: 0, skipped, capacity, owns: PhantomData })
     }
 

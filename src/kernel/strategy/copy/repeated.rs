@@ -34,7 +34,7 @@ pub unsafe fn try_copy(job: &mut Job) -> bool {
         return false;
     }
     // SAFETY: the first record is a part of the copy. Each piece is whole records of this row,
-    // and comes from those that are done. The other rows are parts of the copy too, apart from this one.
+    // and comes from those that are done. The other rows are parts of the copy too, and do not overlap this one.
     walk(*at, outer, &mut |at| unsafe {
         lines::copy(Job { at, size: *size, dims: fields });
         let (mut done, mut piece) = (record, record);

@@ -11,7 +11,7 @@ use crate::walk::{Loop, Panel, bring_longest_to, offsets_at, volume};
 const MANY_ELEMENTS: usize = 2048;
 
 /// A row with gaps is added up so many elements at a time.
-const PIECE: usize = 32;
+const STRETCH: usize = 32;
 
 /// A plan costs as much as adding this many times the machine's `few_elements` one by one.
 const PLANNING_COST: usize = 2;
@@ -26,7 +26,7 @@ const PLANNING_COST: usize = 2;
 pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &mut dyn Reducer) -> bool {
     let Panel { row, rows, .. } =
         if panel.row.rank_in(1) <= panel.rows.rank_in(1) { panel } else { panel.transposed() };
-    if rows.extent == 1 && !is_kept(&row) && row.strides[1] != src.size as isize && row.extent <= PIECE * MOST_ROWS {
+    if rows.extent == 1 && !is_kept(&row) && row.strides[1] != src.size as isize && row.extent <= STRETCH * MOST_ROWS {
         // SAFETY: the row is the whole job.
         unsafe { total_row_with_gaps(dst.origin, src.origin, row, reducer) };
         return true;
@@ -62,19 +62,19 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     true
 }
 
-/// Sets the total of a lone row, such as a matrix's column. It goes in pieces, which need not wait for one another.
+/// Sets the total of a lone row, such as a matrix's column. It goes in stretches, which need not wait for one another.
 ///
 /// # Safety
 ///
 /// That of [`Reducer::add_one_by_one`], for one total, which need not be initialised, and the row's stride in the source.
 unsafe fn total_row_with_gaps(total: *mut u8, src: *const u8, row: Loop<2>, reducer: &mut dyn Reducer) {
-    let piece = Loop { extent: PIECE, strides: [row.strides[1]] };
-    let pieces = Loop { extent: row.extent / PIECE, ..row.scaled([PIECE; 2]) };
-    let rest = src.wrapping_offset(pieces.advance([0; 2], pieces.extent)[1]);
-    // SAFETY: the pieces and the rest make up the row, and the first call sets the total.
+    let stretch = Loop { extent: STRETCH, strides: [row.strides[1]] };
+    let stretches = Loop { extent: row.extent / STRETCH, ..row.scaled([STRETCH; 2]) };
+    let rest = src.wrapping_offset(stretches.advance([0; 2], stretches.extent)[1]);
+    // SAFETY: the stretches and the rest make up the row, and the first call sets the total.
     unsafe {
-        reducer.add_one_by_one(total, rest, Loop { extent: row.extent % PIECE, ..piece }, Loop::ONCE, true);
-        reducer.add_one_by_one(total, src, piece, pieces, false);
+        reducer.add_one_by_one(total, rest, Loop { extent: row.extent % STRETCH, ..stretch }, Loop::ONCE, true);
+        reducer.add_one_by_one(total, src, stretch, stretches, false);
     }
 }
 

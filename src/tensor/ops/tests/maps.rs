@@ -331,7 +331,7 @@ fn factors(random: &mut Random, mut size: usize) -> Vec<usize> {
 #[test]
 fn layouts_that_share_no_loops() {
     for_each_case(60, |random| {
-        let sizes = [[6, 35, 72, 210][random.below(4)], [2, 12, 30][random.below(3)], 2 + random.below(5)];
+        let sizes = [[6, 35, 72, 210, 303][random.below(5)], [2, 12, 30][random.below(3)], 2 + random.below(5)];
         let [dst, a, b] = [(); 3].map(|()| {
             let extents = sizes.map(|size| factors(random, size)).to_vec();
             Case::<u32>::new(random, &extents, false)
@@ -357,6 +357,21 @@ fn one_element_that_differs_makes_tensors_unequal() {
         b.data[b.places[[0, last, random.below(last + 1)][random.below(3)]]] ^= 1;
         on_each_machine(|machine| assert!(a.view() != b.view(), "{} and {}, {machine:?}", a.layout, b.layout));
     });
+}
+
+#[test]
+fn other_elements_are_not_compared_after_a_mismatch() {
+    struct Counted<'a>(usize, &'a core::cell::Cell<usize>);
+    impl PartialEq for Counted<'_> {
+        fn eq(&self, other: &Self) -> bool {
+            self.1.set(self.1.get() + 1);
+            self.0 == other.0
+        }
+    }
+    let calls = core::cell::Cell::new(0);
+    let [a, b] = [0, 1].map(|step| (0..1000).map(|k| Counted(k * step, &calls)).collect::<Vec<_>>());
+    assert!(View::new(&a, col_major(1000)).unwrap() != View::new(&b, col_major(1000)).unwrap());
+    assert_eq!(calls.get(), 2);
 }
 
 #[test]
