@@ -153,7 +153,7 @@ impl<'a> Part<'a> {
     /// The top-level modes. A leaf is its own only mode.
     #[inline]
     pub fn modes(self) -> Modes<'a> {
-        let header = usize::from(self.as_leaf().is_none());
+        let header = usize::from(self.nodes[0] != Node::LEAF);
         Modes { nodes: &self.nodes[header..], leaves: self.leaves }
     }
 

@@ -150,9 +150,11 @@ fn offset_in_leaves(leaves: &[FlatLeaf], coord: &[usize]) -> Result<isize, Fault
 #[cold]
 #[inline]
 fn offset_in_modes(layout: &DynLayout, coord: &[usize]) -> Result<isize, Fault> {
-    require(coord.len() == layout.rank(), Cause::CoordinateRank.of(coord.len(), layout.rank()))?;
+    let rank = layout.rank();
+    require(coord.len() == rank, Cause::CoordinateRank.of(coord.len(), rank))?;
     let mut offset = 0;
-    for (leaves, &index) in layout.leaves_by_mode().zip(coord) {
+    // Were this unrolled for a constant rank, it would use the layout more often than the compiler cares to follow.
+    for (leaves, &index) in layout.leaves_by_mode().zip(core::hint::black_box(coord)) {
         offset += flat::offset_in_range(leaves, index)?;
     }
     Ok(offset)
