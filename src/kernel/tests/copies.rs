@@ -152,8 +152,8 @@ fn every_element_size() {
 
 #[test]
 fn one_record_for_many_padded_rows() {
-    for (size, fields) in [(3, 1), (12, 1), (1, 3), (4, 5)] {
-        for (count, rows) in [(2, 50), (9, 11), (100, 3), (1500, 2)] {
+    for (size, fields) in [(3, 1), (12, 1), (1, 3), (4, 5), (1, 1), (4, 1)] {
+        for (count, rows) in [(2, 50), (6, 50), (9, 11), (100, 3), (1500, 2)] {
             let (record, pitch) = (dim(fields, -1, 1), (fields * count + 2) as isize);
             let row = dim(count, 0, fields as isize);
             check(size, &[record, row, dim(rows, 0, -pitch)]);

@@ -18,6 +18,9 @@ use core::mem::MaybeUninit;
 /// A short static copy is staged in registers, if its elements have no more bytes than this.
 const STAGED_BYTES: usize = 16;
 
+/// Neighbouring elements of fewer bytes than this do not fill a vector.
+const SHORT_RUN_BYTES: usize = 16;
+
 /// Copies each element of `src` to the same index of `dst`.
 ///
 /// # Safety
@@ -72,19 +75,22 @@ unsafe fn copy_inline<T>(dst: Lent<'_, T, impl ViewLayout>, src: Lent<'_, T, imp
     unsafe { (dst, src).fold_inline((), |(), (to, from)| to.copy_from_nonoverlapping(from, 1)) }
 }
 
-/// Copies `value` to every element, if that beats a closure, which stores a pixel of three numbers one at a time.
-/// Otherwise it returns false.
+/// Copies `value` to every element, if that beats a closure. Otherwise it returns false. A closure stores a pixel of three
+/// numbers one at a time, and likewise a few channels of each pixel.
 ///
 /// # Safety
 ///
 /// `dst` may be written. Its elements are distinct, and `value` is none of them.
 #[cfg_attr(optimised, inline(always))]
 pub(super) unsafe fn try_repeat<T, L: ViewLayout>(dst: Lent<'_, T, L>, value: &T) -> bool {
-    if const { is_inline::<L>() || size_of::<T>().is_power_of_two() } || !is_primitive::<T>() {
+    if const { is_inline::<L>() } || !is_primitive::<T>() || dst.layout.count() <= SMALL {
         return false;
     }
-    let has_runs = dst.layout.listed_leaves().list().iter().any(|leaf| leaf.step() == 1 && leaf.extent > 1);
-    let gains = has_runs && dst.layout.count() > SMALL;
+    let leaves = dst.layout.listed_leaves();
+    let extent_by =
+        |step| leaves.list().iter().find(|leaf| leaf.step() == step && leaf.extent > 1).map(|leaf| leaf.extent);
+    let is_short = |run| run * size_of::<T>() < SHORT_RUN_BYTES && extent_by(run).is_none();
+    let gains = extent_by(1).is_some_and(|run| !size_of::<T>().is_power_of_two() || is_short(run));
     if gains {
         let everywhere = Layout::new(dst.layout.count(), 0_usize);
         // SAFETY: a primitive is `Copy`, and the source has the size of `dst`. The caller vouches for the rest.

@@ -4,10 +4,14 @@ use core::ptr;
 
 use super::job::Job;
 use super::lines;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 
 /// To fill fewer bytes than this with one record is not worth the calls, and a longer record needs no help.
 const FEW_BYTES: usize = 256;
+
+/// So many short rows repay making the first of them from single words.
+const MANY_ROWS: usize = 32;
 
 /// What is written already is copied onwards in pieces of about this size, which stay in the nearest cache.
 const PIECE_BYTES: usize = 4 << 10;
@@ -27,10 +31,14 @@ pub unsafe fn try_copy(job: &mut Job) -> bool {
         [alike @ Dim { src: 0, .. }, outer @ ..] => (*alike, outer),
         _ => (Dim::ONCE, outer),
     };
-    // Plain loops fill a row at full speed with a record that is one machine word.
-    let is_word = fields.is_empty() && matches!(record, 1 | 2 | 4 | 8);
     let bytes = record * *extent;
-    if is_word || *dst != record as isize || record >= FEW_BYTES || bytes * alike.extent < FEW_BYTES.max(8 * record) {
+    // Plain loops fill a long row at full speed with a record that is one machine word.
+    let is_word = fields.is_empty() && matches!(record, 1 | 2 | 4 | 8);
+    if (is_word && (bytes > LINE || alike.extent < MANY_ROWS))
+        || *dst != record as isize
+        || record >= FEW_BYTES
+        || bytes * alike.extent < FEW_BYTES.max(8 * record)
+    {
         return false;
     }
     // SAFETY: the first record is a part of the copy. Each piece is whole records of this row,
