@@ -1,24 +1,10 @@
 //! Calls around the main loops: comparing, filling, owning, and going through lanes and tiles.
 
-use crate::harness::{Job, Table, buffer, selected};
+use crate::harness::{Table, buffer};
+use crate::small::compare;
 use ndarray::{ArrayView2, ArrayView3, ArrayViewMut2, Axis, Zip, s};
 use std::hint::black_box;
 use strida::prelude::*;
-
-/// Adds the row for a job that writes `len` elements, if it is selected.
-fn row<T: Copy + Default + PartialEq>(
-    table: &mut Table,
-    name: &str,
-    len: usize,
-    with_ndarray: impl Fn(&mut [T]),
-    with_strida: impl Fn(&mut [T]),
-) {
-    if selected(name) {
-        let mut expected = vec![T::default(); len];
-        with_ndarray(&mut expected);
-        table.row(&Job::new(name, expected).baseline(with_ndarray).contender("strida", with_strida).run());
-    }
-}
 
 pub fn run() {
     let table = &mut Table::new("Other calls", "ndarray", &["strida"]);
@@ -27,23 +13,26 @@ pub fn run() {
     let view = |data, shape: (usize, usize)| View::<f32, _>::new(data, row_major(black_box(shape))).unwrap();
 
     let square = (100, 100);
-    row(
+    compare(
         table,
         "`==` of 100×100",
+        None,
         1,
         |out| out[0] = array(data, square) == array(same, square),
         |out| out[0] = view(data, square) == view(same, square),
     );
-    row(
+    compare(
         table,
         "an owned copy of 8×8",
+        None,
         1,
         |out| out[0] = black_box(array(&data[..64], (8, 8)).to_owned())[(7, 7)],
         |out| out[0] = black_box(view(data, (8, 8)).to_heap())[(7, 7)],
     );
-    row(
+    compare(
         table,
         "fill 600×400 of 640×480 RGB pixels",
+        None,
         640 * 480,
         |out| {
             ArrayViewMut2::from_shape((480, 640), out)
@@ -54,16 +43,18 @@ pub fn run() {
         |out| ViewMut::new(out, row_major((480, 640))).unwrap().slice_mut((..400, ..600)).fill(black_box([1, 2, 3])),
     );
     for shape @ (rows, columns) in [(1000, 10), (100, 100)] {
-        row(
+        compare(
             table,
             &format!("`sum` of each lane of {rows}×{columns}"),
+            None,
             rows,
             |out| out.iter_mut().zip(array(data, shape).rows()).for_each(|(to, lane)| *to = lane.sum()),
             |out| out.iter_mut().zip(view(data, shape).lanes(shape!(1))).for_each(|(to, lane)| *to = lane.sum()),
         );
-        row(
+        compare(
             table,
             &format!("a map in place of each lane of {rows}×{columns}"),
+            None,
             rows * columns,
             |out: &mut [f32]| {
                 let mut all = ArrayViewMut2::from_shape(black_box(shape), out).unwrap();
@@ -76,18 +67,20 @@ pub fn run() {
         );
     }
     let tile = black_box((4, 4));
-    row(
+    compare(
         table,
         "`sum` of each 4×4 tile of 100×100",
+        None,
         1,
         |out| out[0] = array(data, square).exact_chunks(tile).into_iter().map(|tile| tile.sum()).sum::<f32>(),
         |out| out[0] = view(data, square).tiles(tile).map(|tile| tile.sum()).sum(),
     );
     for shape @ (planes, rows, columns) in [(4, 3, 4), (8, 8, 8), (20, 20, 20)] {
         let data = &data[..planes * rows * columns];
-        row(
+        compare(
             table,
             &format!("sums along the middle of {planes}×{rows}×{columns}"),
+            None,
             planes * columns,
             |out: &mut [f32]| {
                 let src = ArrayView3::from_shape(black_box(shape), data).unwrap();

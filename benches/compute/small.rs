@@ -5,23 +5,35 @@ use ndarray::{ArrayView2, ArrayView3, ArrayViewMut, ArrayViewMut3, ShapeBuilder,
 use std::hint::black_box;
 use strida::prelude::*;
 
-/// Adds the row for a job, if it is selected. Each contender writes a row-major `out` of this shape, in its own type of view.
+/// Adds the row for a job that writes `len` elements, if it is selected.
+pub fn compare<T: Copy + Default + PartialEq>(
+    table: &mut Table,
+    name: &str,
+    target: Option<f64>,
+    len: usize,
+    with_ndarray: impl Fn(&mut [T]),
+    with_strida: impl Fn(&mut [T]),
+) {
+    if selected(name) {
+        let mut expected = vec![T::default(); len];
+        with_ndarray(&mut expected);
+        table.row(
+            &Job::new(name, expected).target(target).baseline(with_ndarray).contender("strida", with_strida).run(),
+        );
+    }
+}
+
+/// [`compare`], where each contender writes a row-major `out` of this shape, in its own type of view.
 macro_rules! job {
     ($table:ident, $name:expr, $shape:expr, |$out:ident| $theirs:expr, $ours:expr) => {
-        let name = $name;
-        if selected(&name) {
-            let theirs = |out: &mut [f32]| {
-                let mut $out = ArrayViewMut::from_shape(black_box($shape), out).unwrap();
-                $theirs;
-            };
-            let mut expected = vec![0.0; row_major($shape).size()];
-            theirs(&mut expected);
-            let job = Job::new(name, expected).target(1.0).baseline(theirs).contender("strida", |out| {
-                let mut $out = ViewMut::new(out, row_major(black_box($shape))).unwrap();
-                $ours;
-            });
-            $table.row(&job.run());
-        }
+        let theirs = |out: &mut [f32]| {
+            let mut $out = ArrayViewMut::from_shape(black_box($shape), out).unwrap();
+            $theirs;
+        };
+        compare(&mut $table, &$name, Some(1.0), row_major($shape).size(), theirs, |out| {
+            let mut $out = ViewMut::new(out, row_major(black_box($shape))).unwrap();
+            $ours;
+        });
     };
 }
 

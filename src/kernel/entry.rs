@@ -2,9 +2,10 @@
 
 use super::closure::cursor::{Cursor, Folding};
 use super::machine::Machine;
-use super::operand::{Memory, Operand};
+use super::operand::Operand;
 use super::simd::dim::Pointers;
 use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
+use super::strategy::copy::job::dim_of;
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, reduce, swap};
 use crate::walk::{Access, Nest, Panel, Share, for_each_nest};
@@ -112,10 +113,10 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
         // No loop is contiguous on both sides. A swizzled side moves fast only in its own order, so
         // the closure engine stages it in a buffer, and each batch is then a plain copy.
         let mut copy_batch = |batch: &Batch| {
-            let [dst, src] = [0, 1].map(|k| Memory::plain(batch.start[k], size));
-            let [row, rows] = [batch.row, batch.rows].map(|each| each.first_two());
+            let at = Pointers { dst: batch.start[0], src: batch.start[1] };
+            let [row, rows] = [batch.row, batch.rows].map(|each| dim_of(&each.first_two()));
             // SAFETY: a batch pairs elements of the valid copy, or their stand-ins in a staging buffer.
-            unsafe { copy::copy_panel(&dst, &src, &Panel { start: [0; 2], row, rows }) }
+            unsafe { copy::copy_two_loops(at, size, row, rows) }
         };
         // SAFETY: a valid copy may write `dst` and read `src`, and `copy_batch` does only that.
         return unsafe { apply::apply(operands, None, [Access::Write, Access::Read], share, &mut copy_batch) };

@@ -84,7 +84,9 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
         self.start = [0; N];
         self.loops.clear();
         let is_refined = self.refine(&mut layouts, scale);
-        self.order_by(0);
+        if is_refined {
+            self.order_by(0);
+        }
         is_refined
     }
 

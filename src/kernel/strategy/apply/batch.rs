@@ -180,11 +180,8 @@ impl<const N: usize> Body<'_, N> {
 }
 
 impl Body<'_> {
-    /// Hands over a panel as it lies in memory: one element at a time, if an operand is swizzled.
-    pub fn run_in_place(&mut self, memories: &[Memory; OPERANDS], panel: &Panel<OPERANDS>) {
-        if memories.iter().all(|memory| memory.swizzle.is_none()) {
-            return self.run(&memories.map(|memory| memory.origin), panel);
-        }
+    /// Hands over a panel with a swizzled operand as it lies in memory, one element at a time.
+    pub fn run_swizzled(&mut self, memories: &[Memory; OPERANDS], panel: &Panel<OPERANDS>) {
         panel.fold((), &mut |(), offsets| {
             let start = core::array::from_fn(|k| memories[k].address(offsets[k]));
             (self.visit)(&Batch { start, row: Loop::ONCE, rows: Loop::ONCE, stepping: Stepping::Any });

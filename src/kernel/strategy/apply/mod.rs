@@ -129,7 +129,7 @@ unsafe fn plan_nest(
     let is_swizzled = memories.iter().any(|memory| memory.swizzle.is_some());
     let in_place = |nest: &Nest<OPERANDS>, body: &mut Body| {
         if is_swizzled {
-            nest.for_each_panel(nest.start, |panel| body.run_in_place(memories, panel));
+            nest.for_each_panel(nest.start, |panel| body.run_swizzled(memories, panel));
         } else {
             body.run_nest(&memories.map(|memory| memory.origin), nest);
         }

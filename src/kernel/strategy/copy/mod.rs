@@ -32,7 +32,7 @@ use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
-use crate::walk::{Loop, Nest, Panel};
+use crate::walk::{Loop, Nest};
 use job::{Dims, Job, dim_of};
 use lines::LONG_LINE;
 pub use lines::copy_two_loops;
@@ -74,22 +74,6 @@ pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>
             [row, rows].into_iter().for_each(|each| nest.push(each));
             copy_nest(&Memory::plain(at.dst, size), &Memory::plain(at.src.cast_mut(), size), &mut nest, machine);
         }
-    }
-}
-
-/// Copies one panel in plain loops.
-///
-/// # Safety
-///
-/// The copy is valid, and the elements of both sides have equally many bytes, at least one.
-pub unsafe fn copy_panel(dst: &Memory, src: &Memory, panel: &Panel<2>) {
-    // SAFETY: the caller promises that the panel is a valid copy, of elements that have bytes.
-    unsafe {
-        if dst.swizzle.is_some() || src.swizzle.is_some() {
-            return swizzled::copy([dst, src], panel);
-        }
-        let at = Pointers { dst: dst.address(panel.start[0]), src: src.address(panel.start[1]) };
-        copy_two_loops(at, dst.size, dim_of(&panel.row), dim_of(&panel.rows));
     }
 }
 
