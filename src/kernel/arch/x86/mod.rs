@@ -3,9 +3,11 @@
 mod byte_swap;
 mod caches;
 mod masked;
+mod whole_lines;
 mod widths;
 mod xmm;
 mod ymm;
+mod zmm;
 
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
@@ -50,6 +52,7 @@ impl Backend for X86 {
         let widest = match size {
             _ if !self.avx2 => None,
             3 => Some(pixels::kernel::<Ymm>()),
+            1 | 2 | 4 | 8 if self.avx512 => whole_lines::kernel(size),
             17.. => wide::kernel_in::<Ymm>(size),
             _ => transpose::two_lane_kernel::<Ymm>(size),
         };

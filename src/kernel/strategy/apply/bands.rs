@@ -1,4 +1,4 @@
-//! Running a closure on matrices with one transposed source, where small tiles are slow: on colliding rows and on bytes.
+//! Running a closure on matrices with one transposed source, whose rows collide, if it has single bytes or is large.
 //!
 //! Those need long runs of memory on both sides. So a kernel reads a large patch of the source into a buffer, and then
 //! makes a band of a few of the result's rows at a time. The closure takes each band at once, while it is still near.
@@ -21,9 +21,6 @@ const BUFFER_BYTES: usize = 96 << 10;
 const SHORTEST_ROW: usize = 128;
 const SHORTEST_COLUMN_BYTES: usize = 2 * LINE;
 
-/// Bytes whose rows do not collide gain only in rows this long. Shorter ones are joined in small tiles.
-const LONG_ROW: usize = 768;
-
 /// Returns false, with nothing done, if bands do not suit the job.
 ///
 /// # Safety
@@ -35,12 +32,10 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, machine: Machine) -> boo
     let (Some(source), None) = (staged.next(), staged.next()) else { return false };
     let (size, bytes) = (sizes[source], job.bytes(sizes));
     let is_broad = row.extent >= SHORTEST_ROW && rows.extent * size >= SHORTEST_COLUMN_BYTES;
+    let collides = !is_spread(row.strides[source], WAYS) || !is_spread(rows.strides[0], WAYS);
     let gains = match size {
-        1 if is_spread(row.strides[source], WAYS) && is_spread(rows.strides[0], WAYS) => {
-            row.extent >= LONG_ROW && bytes > machine.own_bytes
-        }
-        1 => bytes > machine.own_bytes / 4,
-        _ => job.needs_long_runs(sizes),
+        1 => collides && bytes > machine.own_bytes / 4,
+        _ => job.needs_long_runs(sizes) && bytes >= machine.far_transposed_bytes,
     };
     if !is_broad || !gains || access[source] != Access::Read || rows.strides[source] != size as isize {
         return false;

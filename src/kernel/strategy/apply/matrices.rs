@@ -112,12 +112,11 @@ impl MatrixJob<'_> {
         let (panel, origins, sizes) = (self.panel, self.origins, body.sizes);
         // SAFETY: the caller vouches for the job, and each tiling is the panel's.
         let mut runs = |tiling: Option<Tiling>| tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling) });
-        runs(Tiling::narrow(panel, origins, sizes))
-            || (!self.needs_long_runs(sizes) && runs(Tiling::broad(panel, origins, sizes)))
+        runs(Tiling::narrow(panel, origins, sizes)) || runs(Tiling::broad(panel, origins, sizes, &Machine::detect()))
     }
 
     /// Whether the job is too large for the core's own caches, the destination's rows share a cache set, and a source's
-    /// collide too. Small tiles are then slow whichever way they follow one another, and longer runs are faster.
+    /// collide too. It is then slow in the caches, whichever way its tiles follow one another.
     pub fn needs_long_runs(&self, sizes: [usize; OPERANDS]) -> bool {
         let Panel { row, rows, .. } = self.panel;
         let collides = |k: usize, ways: u8| !is_spread(row.strides[k], ways) || !is_spread(rows.strides[k], ways);
@@ -154,7 +153,7 @@ impl MatrixJob<'_> {
     /// That of [`try_run`](Self::try_run), and the tiling was made for the panel.
     unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling) -> bool {
         let Self { origins, access, panel, .. } = *self;
-        let mut stages = Stages::new(access);
+        let mut stages = Stages::new(origins, access);
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
         // Prefetching costs a tile's copy little if its lines were cached after all. It costs the closure more, which
         // does all the reading where a few rows are interleaved.
@@ -174,15 +173,14 @@ impl MatrixJob<'_> {
         let mut run_in = |room: *mut u8| unsafe {
             stages.place(room);
             self.for_each_tile(tiling, |offsets, _, sides @ [width, height]| {
-                let corners = self.corners(offsets);
-                batch.start = stages.fill(corners, sides);
+                stages.fill(offsets, sides, &mut batch.start);
                 [batch.row.extent, batch.rows.extent] = if is_one_row { [width * height, 1] } else { sides };
                 if reads_ahead {
                     visit_prefetched(body, &batch)
                 } else {
                     (body.visit)(&batch)
                 }
-                stages.drain(&corners, sides);
+                stages.drain();
             });
         };
         if bytes <= SMALL_BUFFER_BYTES {

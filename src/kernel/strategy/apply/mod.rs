@@ -7,7 +7,7 @@
 //! |---|---|
 //! | [`small`] | the job is over before a plan could be made |
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
-//! | [`bands`] | one source is transposed, has bytes or colliding rows, and the result is not streamed |
+//! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed matrices with long rows, and the job has much [`traffic`] |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |

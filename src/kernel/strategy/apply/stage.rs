@@ -143,7 +143,7 @@ impl Stage {
     /// [`find_kernels`](Self::find_kernels). The tile may be read, or to go `back`, it may be written and the stage
     /// holds all of it.
     #[inline]
-    pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: Machine) {
+    pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: &Machine) {
         let ([dst, src], size, unit) = (dst_first(self.start, corner, back), self.size, self.size as isize);
         let at = Pointers { dst, src };
         if let Kernels::Records { long, ways } = &self.kernels
@@ -185,7 +185,7 @@ impl Stage {
             match self.strides {
                 [0, 0] => copy_two_loops(at, size, dim_of(&row), dim_of(&Loop::ONCE)),
                 [0, _] if width * size >= LINE => copy_two_loops(at, size, dim_of(&row), dim_of(&rows)),
-                _ => copy_matrix(at, size, row, rows, machine),
+                _ => copy_matrix(at, size, row, rows, *machine),
             }
         }
     }

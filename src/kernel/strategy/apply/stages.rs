@@ -1,6 +1,7 @@
 //! All the operands of a tiled job that go through a buffer.
 
 use arrayvec::ArrayVec;
+use core::mem::replace;
 
 use super::batch::OPERANDS;
 use super::pieces::Pieces;
@@ -16,16 +17,18 @@ pub type Corners = [*mut u8; OPERANDS];
 pub struct Stages<'a> {
     /// Each stage, with its operand's number.
     list: ArrayVec<(usize, Stage), OPERANDS>,
+    origins: &'a Corners,
     access: &'a [Access],
     machine: Machine,
     /// The tile that each operand's stage holds. A broadcast often has the same one again.
-    held: [Option<(*mut u8, Sides)>; OPERANDS],
+    held: [(*mut u8, Sides); OPERANDS],
 }
 
 impl<'a> Stages<'a> {
     #[inline(always)]
-    pub fn new(access: &'a [Access]) -> Self {
-        Self { list: ArrayVec::new(), access, machine: Machine::detect().within_caches(), held: [None; OPERANDS] }
+    pub fn new(origins: &'a Corners, access: &'a [Access]) -> Self {
+        let (machine, held) = (Machine::detect().within_caches(), [(core::ptr::null_mut(), [0; 2]); OPERANDS]);
+        Self { list: ArrayVec::new(), origins, access, machine, held }
     }
 
     /// Adds a stage for each operand that needs one, and returns the bytes that they take. `None` if an operand
@@ -78,34 +81,38 @@ impl<'a> Stages<'a> {
         }
     }
 
-    /// Copies a tile of each staged operand that is read. Returns where the closure finds each operand's tile.
+    /// Copies the tile at `offsets` of each staged operand that is read. Notes in `starts` where the closure finds each
+    /// operand's tile.
+    ///
+    /// Those are not returned, since a wide move of words that were just stored waits for all earlier stores to finish.
     ///
     /// # Safety
     ///
     /// The stages may still use their place, and this is a tile of the planned tiling, which may be used as `access` says.
     #[inline(always)]
-    pub unsafe fn fill(&mut self, mut corners: Corners, sides: Sides) -> Corners {
+    pub unsafe fn fill(&mut self, offsets: [isize; OPERANDS], sides: Sides, starts: &mut Corners) {
+        (0..OPERANDS).for_each(|k| starts[k] = self.origins[k].wrapping_offset(offsets[k]));
         for &(k, ref stage) in &self.list {
-            let tile = (corners[k], sides);
-            if self.access[k] != Access::Write && self.held[k].replace(tile) != Some(tile) {
+            let corner = replace(&mut starts[k], stage.start);
+            let (last, [width, height]) = replace(&mut self.held[k], (corner, sides));
+            if self.access[k] != Access::Write && (last, width, height) != (corner, sides[0], sides[1]) {
                 // SAFETY: the tile may be read, and the stage was made for its tiling.
-                unsafe { stage.transfer(corners[k], sides, false, self.machine) };
+                unsafe { stage.transfer(corner, sides, false, &self.machine) };
             }
-            corners[k] = stage.start;
         }
-        corners
     }
 
-    /// Copies back a tile of each staged operand that is written.
+    /// Copies back the last tile of each staged operand that is written.
     ///
     /// # Safety
     ///
-    /// That of [`fill`](Self::fill), and the closure has written each element of those stages' tiles.
+    /// That of [`fill`](Self::fill), which came last. The closure has written each element of those stages' tiles.
     #[inline(always)]
-    pub unsafe fn drain(&self, corners: &Corners, sides: Sides) {
+    pub unsafe fn drain(&self) {
         for (k, stage) in self.list.iter().filter(|(k, _)| self.access[*k] != Access::Read) {
+            let (corner, sides) = self.held[*k];
             // SAFETY: the operand may be written, and the stage holds all of its tile.
-            unsafe { stage.transfer(corners[*k], sides, true, self.machine) };
+            unsafe { stage.transfer(corner, sides, true, &self.machine) };
         }
     }
 }

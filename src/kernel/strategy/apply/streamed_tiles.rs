@@ -39,7 +39,7 @@ struct Place {
 pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) -> bool {
     let (&MatrixJob { origins, access, panel, .. }, sizes) = (job, body.sizes);
     let Some(tiling) = Tiling::streamed(panel, origins, sizes, STRIP) else { return false };
-    let mut stages = Stages::new(access);
+    let mut stages = Stages::new(origins, access);
     if stages.plan(panel, &tiling, sizes).is_none_or(|bytes| bytes > BUFFER_BYTES) {
         return false;
     }
@@ -55,6 +55,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) ->
     let mut tails = [Tail::NONE; STRIP + STREAMED_HEIGHT];
     let mut streamer = Streamer::new(kernel, &mut tails);
 
+    let mut starts = *origins;
     let mut run = |place: Place, next: [isize; OPERANDS]| {
         let [width, height] = place.sides;
         if place.column == 0 {
@@ -63,14 +64,13 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) ->
         if place.column + width == panel.row.extent {
             footprints.fetch_edges(place.offsets[0] + (width * sizes[0]) as isize);
         }
-        let corners = job.corners(place.offsets);
         [workplace.row.extent, workplace.rows.extent] = [width, height];
         let mut ahead = footprints.ahead(place.offsets, next);
         // SAFETY: the tile is one of the planned tiling's, and no other has its elements. The caller vouches for those.
         unsafe {
-            let starts = stages.fill(corners, place.sides);
+            stages.fill(place.offsets, place.sides, &mut starts);
             Stream::new(&mut streamer, place.row % STRIP, &mut ahead).run(body, &starts, &workplace, usize::MAX);
-            stages.drain(&corners, place.sides);
+            stages.drain();
         }
     };
     let mut pending = None;

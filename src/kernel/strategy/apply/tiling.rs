@@ -6,13 +6,15 @@ use super::batch::OPERANDS;
 use super::pieces::Pieces;
 use super::rows::{LARGEST_STAGED, moving};
 use super::stage::Sides;
+use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
-use crate::kernel::simd::cache::{LINE, WAYS, is_spread, share_a_set};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
 use crate::walk::{Loop, Panel};
 
-/// Bytes in a tile, summed over the operands that are stored transposed. Some tiles have twice as many.
+/// Bytes in a narrow tile, summed over the operands that go through a buffer. Other tiles are up to `LARGE_TILE_BYTES`.
 const TILE_BYTES: usize = 8 << 10;
+const LARGE_TILE_BYTES: usize = 32 << 10;
 
 /// A processor's prefetcher follows about this many rows at once.
 const STREAMS: usize = 32;
@@ -20,9 +22,6 @@ const STREAMS: usize = 32;
 /// The fewest elements in a row that a tile is worth, and the fewest bytes in a column.
 const SHORTEST_ROW: usize = 16;
 const SHORTEST_COLUMN_BYTES: usize = 32;
-
-/// A matrix that is no more tiles across than this is not cut that way. A tile's rows may then adjoin.
-const FEW_PIECES: usize = 3;
 
 /// Tiles follow one another for about this many steps, each of which may lead to another page. Those pages are
 /// then used again while the processor still knows their addresses.
@@ -91,48 +90,36 @@ impl Tiling {
         }
     }
 
-    /// Small tiles, if the matrix has a [`Crossing`].
+    /// Nearly square tiles, if the matrix has a [`Crossing`].
     pub fn broad(
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
+        machine: &Machine,
     ) -> Option<Self> {
-        let Crossing { transposed, in_place, narrowest, widest } = Crossing::of([row, rows], sizes)?;
-        let stages_dst = row.strides[0] != sizes[0] as isize;
-        // One tile follows another along the sources' memory. Where those differ, the greater number of bytes decides.
-        // Rows of the destination that all share a cache set win a tie, and a tile then has few of them.
-        let shares_a_set = !stages_dst && share_a_set(rows.strides[0]);
-        let follows_rows = stages_dst || in_place + usize::from(shares_a_set) > transposed;
-        let [followed, spanned] = swapped_unless(follows_rows, [row, rows]);
-        let [followed_shift, span_shift] = shifts_in_line([followed, spanned], start, origins, sizes);
-
-        // A tile is long in the followed direction. Its span the other way is a few cache lines.
-        let span = match (stages_dst, follows_rows) {
-            (true, _) => 2 * LINE / narrowest,
-            (false, true) => LINE / narrowest,
-            (false, false) => 2 * LINE / widest,
-        };
-        let (span, least) = (span.max(STREAMS), least_side(narrowest));
-        // Elements of 4 bytes gain from twice the span, where that leaves no line of the destination half written.
-        let is_doubled = narrowest == 4 && span_shift.is_some() && (stages_dst || !follows_rows);
-        let span = if spanned.extent <= FEW_PIECES * span && !(shares_a_set && follows_rows) {
-            Pieces::one(spanned.extent)
+        let Crossing { transposed, in_place, narrowest } = Crossing::of([row, rows], sizes)?;
+        let [columns_collide, rows_collide] =
+            [row, rows].map(|each| each.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS)));
+        // Rows that evict one another are fast only in long runs. Others are fastest if all of a tile stays near.
+        let elements = if columns_collide || rows_collide {
+            LARGE_TILE_BYTES / transposed.max(2)
         } else {
-            Pieces::new(spanned.extent, span << usize::from(is_doubled), least, span_shift)
+            (machine.near_bytes / 3 * 2).clamp(TILE_BYTES, LARGE_TILE_BYTES) / (transposed + in_place)
         };
-        // Single bytes need a larger tile to read whole lines, or to repay the two passes that colliding rows take.
-        let collides = || row.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS));
-        let is_large = is_doubled || (narrowest == 1 && (follows_rows || span.usual > 2 * LINE || collides()));
-        let bytes = TILE_BYTES << usize::from(is_large);
-        let length =
-            (bytes / (transposed * span.usual)).next_power_of_two().max(if follows_rows { STREAMS } else { least });
-        let length = Pieces::new(followed.extent, length, least, followed_shift);
-        Some(Self {
-            pieces: swapped_unless(follows_rows, [length, span]),
-            follows_rows,
-            strip: STRIP_STEPS,
-            kind: Kind::Broad,
-        })
+        // A side that collides alone gets the fewer rows. Each run has two lines or more.
+        let (bits, smallest) =
+            (elements.ilog2(), running_along(row, sizes).map(|k| sizes[k]).fold(narrowest, usize::min));
+        let width = (1 << ((bits + u32::from(rows_collide || !columns_collide)) / 2)).max(2 * LINE / smallest);
+        let width = if row.extent <= 2 * width { row.extent } else { width };
+        let height = ((1 << bits) / width.next_power_of_two()).max(2 * LINE / narrowest);
+
+        let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
+        let pieces = [
+            Pieces::new(row.extent, width, least_side(narrowest), across),
+            Pieces::new(rows.extent, height, SHORTEST_COLUMN_BYTES / narrowest, down),
+        ];
+        // One tile follows another along the greater number of bytes.
+        Some(Self { pieces, follows_rows: in_place > transposed, strip: STRIP_STEPS, kind: Kind::Broad })
     }
 
     /// Tiles for a streamed destination, if the matrix has a [`Crossing`] and long runs on both sides. They follow one
@@ -224,9 +211,8 @@ struct Crossing {
     /// Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
     transposed: usize,
     in_place: usize,
-    /// The smallest size among the transposed operands, and the largest among all.
+    /// The smallest size among the transposed operands.
     narrowest: usize,
-    widest: usize,
 }
 
 impl Crossing {
@@ -254,7 +240,7 @@ impl Crossing {
         {
             return None;
         }
-        Some(Self { transposed, in_place, narrowest, widest })
+        Some(Self { transposed, in_place, narrowest })
     }
 }
 

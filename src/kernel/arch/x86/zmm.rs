@@ -1,0 +1,96 @@
+//! AVX-512's registers, of four lanes. Each half loads from a row of its own.
+
+use core::arch::asm;
+use core::arch::x86_64::{__m512i, _mm512_setr_epi64};
+use core::mem::MaybeUninit;
+
+use crate::kernel::simd::vector::{LANE, Vector};
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Zmm(pub(super) MaybeUninit<__m512i>);
+
+/// An AVX-512 instruction on two registers.
+macro_rules! avx512 {
+    ($op:literal, $a:expr, $b:expr) => {{
+        let out;
+        asm!(
+            concat!($op, " {}, {}, {}"),
+            lateout(zmm_reg) out,
+            in(zmm_reg) $a.0,
+            in(zmm_reg) $b.0,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+        Zmm(out)
+    }};
+}
+
+impl Vector for Zmm {
+    const LANES: usize = 4;
+    const UNINIT: Self = Self(MaybeUninit::uninit());
+
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    unsafe fn enter(code: impl FnOnce()) {
+        code();
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    unsafe fn load_lanes(base: *const u8, low: isize, high: isize) -> Self {
+        let out;
+        // The first load is a broadcast since LLVM misnames the lower half, `{out:y}`, of the last 16 registers.
+        // SAFETY: both addresses are valid for two lanes.
+        unsafe {
+            asm!(
+                "vbroadcasti64x4 {out}, [{base} + {low}]",
+                "vinserti64x4 {out}, {out}, [{base} + {high}], 1",
+                out = out(zmm_reg) out,
+                base = in(reg) base,
+                low = in(reg) low,
+                high = in(reg) high,
+                options(pure, readonly, nostack, preserves_flags),
+            );
+        }
+        Self(out)
+    }
+
+    /// Pieces of a whole lane alternate within each half of the register.
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    unsafe fn zip(self, other: Self, unit: usize) -> (Self, Self) {
+        let (a, b) = (self, other);
+        // SAFETY: these only rearrange registers.
+        unsafe {
+            match unit {
+                1 => (avx512!("vpunpcklbw", a, b), avx512!("vpunpckhbw", a, b)),
+                2 => (avx512!("vpunpcklwd", a, b), avx512!("vpunpckhwd", a, b)),
+                4 => (avx512!("vpunpckldq", a, b), avx512!("vpunpckhdq", a, b)),
+                LANE => (
+                    a.pick(b, _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13)),
+                    a.pick(b, _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15)),
+                ),
+                _ => (avx512!("vpunpcklqdq", a, b), avx512!("vpunpckhqdq", a, b)),
+            }
+        }
+    }
+}
+
+impl Zmm {
+    /// Takes each piece of 8 bytes from the place that `order` gives. The pieces of `other` count from 8.
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    pub fn pick(mut self, other: Self, order: __m512i) -> Self {
+        // SAFETY: this only rearranges registers.
+        unsafe {
+            asm!(
+                "vpermt2q {}, {}, {}",
+                inlateout(zmm_reg) self.0,
+                in(zmm_reg) order,
+                in(zmm_reg) other.0,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        self
+    }
+}
