@@ -13,7 +13,7 @@ use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
 use crate::kernel::strategy::reduce::reducer::{
-    LANES, LONG_ROW, MOST_FIELDS, PIECE, ROWS_IN_TURNS, Reducer, lanes_for,
+    LANES, LONG_ROW, MOST_FIELDS, PIECE, Quarters, ROWS_IN_TURNS, Reducer, lanes_for,
 };
 use crate::walk::Loop;
 
@@ -64,8 +64,8 @@ where
         );
     }
 
-    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>, batch: Loop<2>) {
-        // SAFETY: both take rows of any length.
+    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Quarters, batch: Loop<2>) {
+        // SAFETY: both take rows of any length, and short ones have no gap between their quarters.
         unsafe {
             if len < LONG_ROW {
                 self.add_batch::<true>(totals, src, len, rows, batch);
@@ -236,7 +236,7 @@ where
         totals: *mut u8,
         src: *const u8,
         len: usize,
-        rows: Loop<1>,
+        rows: Quarters,
         batch: Loop<2>,
     ) {
         self.in_best_width(
@@ -249,7 +249,7 @@ where
                         let (totals, src) =
                             (slice::from_raw_parts_mut(totals.offset(to).cast(), len), src.offset(from));
                         if SHORT {
-                            this.add_in_pieces(totals, src, rows)
+                            this.add_in_pieces(totals, src, rows.rows)
                         } else {
                             this.add_long_rows(totals, src, rows)
                         }
@@ -322,12 +322,14 @@ where
     ///
     /// Each row has as many elements as there are totals.
     #[inline(always)]
-    unsafe fn add_long_rows(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
+    unsafe fn add_long_rows(&mut self, totals: &mut [Total], src: *const u8, Quarters { rows, gap }: Quarters) {
         let (len, quarter) = (totals.len(), rows.extent / 4);
-        // SAFETY: it is called only for steps of `rows`.
-        let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * rows.strides[0]), len) };
+        // SAFETY: it is called only for steps of `rows`, with the gaps that lie before each.
+        let row_at = |step: usize, gaps: usize| unsafe {
+            row::<Source>(src.offset(step as isize * rows.strides[0] + gaps as isize * gap), len)
+        };
         // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
-        let fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter)));
+        let fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter, k)));
         if !CAN_PREFETCH || self.lead == 0 {
             for rows in fours {
                 self.add_together::<4>(totals, rows);
@@ -337,7 +339,7 @@ where
                 self.add_prefetched(totals, rows);
             }
         }
-        let left = |k: usize| row_at(4 * quarter + k);
+        let left = |k: usize| row_at(4 * quarter + k, 3);
         match rows.extent % 4 {
             1 => self.add_together::<1>(totals, array::from_fn(left)),
             2 => self.add_together::<2>(totals, array::from_fn(left)),

@@ -1,9 +1,9 @@
 //! Handing a block of the source to the reducer.
 
 use super::along;
-use super::cascade::Cascade;
-use super::reducer::{LONGEST_ROW, Reducer};
-use super::way::{ROWS_AT_ONCE, STAGED_BYTES, Way, is_kept};
+use super::cascade::{Cascade, RADIX};
+use super::reducer::{LONG_ROW, LONGEST_ROW, Quarters, Reducer};
+use super::way::{MOST_ROWS, STAGED_BYTES, Way, is_kept};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::prefetch::lead;
@@ -58,11 +58,18 @@ impl Adder {
         nest.loops.drain(..nest.loops.len().min(2));
     }
 
-    /// How far ahead of each element the reducer should prefetch.
+    /// How far ahead of each element the reducer should prefetch. The processor does better by itself on long streams.
     pub fn lead(&self) -> isize {
-        let (Panel { row, rows, .. }, size) = (self.panel, self.sizes[1]);
+        let (Panel { row, rows, .. }, [total_size, size]) = (self.panel, self.sizes);
         match self.way {
+            // Each turn would take so little of a line that the prefetches set the pace.
+            Way::Along if total_size == 1 => 0,
             Way::Along => lead(row.extent * size, rows.strides[1]),
+            Way::Across { lanes, .. }
+                if row.extent > lanes * MOST_ROWS && row.strides[1] == (self.width * size) as isize =>
+            {
+                0
+            }
             Way::Across { lanes, .. } => lead(self.width * lanes * size, row.strides[1].wrapping_mul(lanes as isize)),
         }
     }
@@ -88,21 +95,37 @@ impl Adder {
                 cascade.expect(if is_kept(&second) { 1 } else { second.extent }, reducer);
                 corners.for_each(|corner| along::add_each_row(reducer, corner, self.sizes, first.extent, second));
             },
-            // SAFETY: each row has `width` elements, and where several are taken as one they adjoin.
-            // The cascade has that many totals for each lane, at each step of the kept loops.
-            Way::Across { lanes, .. } => unsafe {
+            Way::Across { lanes, .. } => {
                 let Loop { extent: count, strides: [_, pitch] } = first;
-                let whole = Loop { extent: count >> lanes.ilog2(), strides: [pitch.wrapping_mul(lanes as isize)] };
-                let left = count - whole.extent * lanes;
-                cascade.expect((whole.extent + usize::from(left != 0)).div_ceil(ROWS_AT_ONCE), reducer);
-                for (totals, src) in corners {
-                    reducer.add_rows(totals, src, self.width * lanes, whole, second);
-                    if left != 0 {
-                        let rest = src.offset((count - left) as isize * pitch);
-                        reducer.add_rows(totals, rest, self.width * left, Loop::ONCE, second);
+                let (len, whole, step) =
+                    (self.width * lanes, count >> lanes.ilog2(), pitch.wrapping_mul(lanes as isize));
+                let (quarter, mut done) = (whole / 4, 0);
+                // Many long rows go a part of each quarter at a time, so that the processor sees four long streams.
+                loop {
+                    let part = RADIX.min(quarter - done);
+                    let is_last = done + part == quarter;
+                    let (extra, left) = if is_last { (whole % 4, count - whole * lanes) } else { (0, 0) };
+                    let (skipped, gap) = if len >= LONG_ROW { (done, quarter - part) } else { (4 * done, 0) };
+                    let rows = Loop { extent: 4 * part + extra, strides: [step] };
+                    let rows = Quarters { rows, gap: gap as isize * step };
+                    // SAFETY: the turns share out the rows. Each has `width` elements, and where several are taken as one
+                    // they adjoin. The cascade has that many totals for each lane, at each step of the kept loops.
+                    unsafe {
+                        cascade.expect(part + usize::from(extra + left != 0), reducer);
+                        for (totals, src) in corners.clone() {
+                            reducer.add_rows(totals, src.offset(skipped as isize * step), len, rows, second);
+                            if left != 0 {
+                                let rest = src.offset((count - left) as isize * pitch);
+                                reducer.add_rows(totals, rest, self.width * left, Loop::ONCE.into(), second);
+                            }
+                        }
                     }
+                    if is_last {
+                        return;
+                    }
+                    done += part;
                 }
-            },
+            }
         }
     }
 }

@@ -11,8 +11,8 @@ pub const RADIX: usize = 16;
 const MOST_LEVELS: usize = 6;
 
 /// Bytes for all the levels, and the most for one, which must stay in the nearest cache.
-pub const BYTES: usize = 32 << 10;
-pub const LEVEL_BYTES: usize = 8 << 10;
+pub const BYTES: usize = 48 << 10;
+pub const LEVEL_BYTES: usize = 16 << 10;
 
 pub struct Cascade {
     /// The first level, to which elements are added.

@@ -14,6 +14,9 @@ use crate::walk::{Loop, footprint, volume};
 /// Otherwise a longer loop goes before it.
 const RECORD_BYTES: usize = 12;
 
+/// A smaller matrix does not repay writing out its totals on their own.
+const LARGE_MATRIX_BYTES: usize = 64 << 10;
+
 pub struct Plan {
     pub way: Way,
     /// Whether each block is copied to a buffer first, in the order of its loops.
@@ -76,8 +79,13 @@ impl Block<'_> {
         }
         // This always finds one, since the last loop runs once and counts as reduced.
         self.bring_forward(front, |each| !is_kept(each));
-        self.extents[front] = self.loops[front].extent.min(lanes * MOST_ROWS).min(self.room / width);
-        self.take_kept(front, (self.capacity / lanes).min(self.room / self.extents[front]) / sets);
+        let (rows, is_in_place) = (self.loops[front].extent, self.room == usize::MAX);
+        // A large matrix with a block to itself is read in a few long streams.
+        let is_large = rows > lanes * MOST_ROWS && rows.saturating_mul(width * self.sizes[1]) >= LARGE_MATRIX_BYTES;
+        let is_alone = is_in_place && is_large && width * lanes >= LONG_ROW;
+        self.extents[front] = if is_alone { rows } else { rows.min(lanes * MOST_ROWS).min(self.room / width) };
+        let most = if is_alone { width } else { (self.capacity / lanes).min(self.room / self.extents[front]) };
+        self.take_kept(front, most / sets);
         assert!((1..front).all(|outer| self.extents[outer - 1] == self.loops[outer - 1].extent), "a row has no gaps");
         Way::Across { front, lanes }
     }

@@ -26,6 +26,20 @@ pub const SHORT_ROW: usize = 28;
 pub const LONG_ROW: usize = 128;
 pub const PIECE: usize = 16;
 
+/// Evenly spaced rows, but for a `gap` of so many bytes after each of their first three quarters. Any that are left over
+/// follow the last quarter. The gap is 0 unless the rows have [`LONG_ROW`] elements or more.
+#[derive(Clone, Copy)]
+pub struct Quarters {
+    pub rows: Loop<1>,
+    pub gap: isize,
+}
+
+impl From<Loop<1>> for Quarters {
+    fn from(rows: Loop<1>) -> Self {
+        Self { rows, gap: 0 }
+    }
+}
+
 /// The innermost loops of a reduction. To *add* is to map and combine, whatever those are.
 ///
 /// # Safety
@@ -45,7 +59,7 @@ pub trait Reducer {
     unsafe fn merge(&mut self, totals: *mut u8, others: *const u8, len: usize);
 
     /// Adds element `i` of each row to total `i`, at each step of `batch`. The totals' stride comes first.
-    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>, batch: Loop<2>);
+    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Quarters, batch: Loop<2>);
 
     /// At each of the `steps`, adds all of each of [`ROWS_IN_TURNS`] rows to its total. Those are `apart` by these strides.
     /// The totals' strides come first, and may be 0.

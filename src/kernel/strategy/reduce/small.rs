@@ -52,7 +52,7 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
                 dst.origin,
                 src.origin,
                 row.extent,
-                Loop { extent: rows.extent, strides: [rows.strides[1]] },
+                Loop { extent: rows.extent, strides: [rows.strides[1]] }.into(),
                 Loop::ONCE,
             );
         } else {

@@ -9,10 +9,9 @@ use crate::walk::Loop;
 /// Bytes in a block that is staged: copied to a buffer, with no gaps, before it is added.
 pub const STAGED_BYTES: usize = 16 << 10;
 
-/// This many rows count as one addition to the totals: a reducer adds long rows to one another first.
+/// The rows that a level of totals takes. Four count as one addition: a reducer adds long rows to one another first.
 /// Short rows it adds in pairs, which is accurate enough.
-pub const ROWS_AT_ONCE: usize = 4;
-pub const MOST_ROWS: usize = ROWS_AT_ONCE * RADIX;
+pub const MOST_ROWS: usize = 4 * RADIX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {

@@ -147,9 +147,8 @@ fn a_total_for_each_of_many_rows() {
     });
 }
 
-fn check_columns<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
-    let (width, rows) = ([2 + random.below(6), 1 + random.below(70)][random.below(2)], 1 + random.below(300));
-    let (pitch, matrices) = (width * rows + random.below(2), 1 + random.below(60_000 / (width * rows)));
+fn check_columns<T: Element, A: Element>(random: &mut Random, (width, rows): (usize, usize), add: fn(T, T) -> T) {
+    let (pitch, matrices) = (width * rows + random.below(2), 1 + random.below(2.max(60_000 / (width * rows))));
     let data: Vec<A> = (0..pitch * matrices).map(|_| A::of(random.next())).collect();
     let src = View::new(&data, Layout::new((width, rows, matrices), (1_usize, width, pitch))).unwrap();
     let total = |place: usize| {
@@ -159,12 +158,31 @@ fn check_columns<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T
     check_totals(col_major((width, 1, matrices)), src, add, (0..width * matrices).map(total));
 }
 
+fn check_columns_of_any_type(random: &mut Random, sides: (usize, usize)) {
+    match random.below(4) {
+        0 => check_columns::<u8, u8>(random, sides, u8::wrapping_add),
+        1 => check_columns::<u32, u8>(random, sides, u32::wrapping_add),
+        2 => check_columns::<u32, u32>(random, sides, u32::wrapping_add),
+        _ => check_columns::<[u64; 8], [u8; 3]>(random, sides, add_parts),
+    }
+}
+
 #[test]
 fn a_total_for_each_column_of_many_narrow_matrices() {
-    for_each_case(40, |random| match random.below(4) {
-        0 => check_columns::<u8, u8>(random, u8::wrapping_add),
-        1 => check_columns::<u32, u8>(random, u32::wrapping_add),
-        2 => check_columns::<u32, u32>(random, u32::wrapping_add),
-        _ => check_columns::<[u64; 8], [u8; 3]>(random, add_parts),
+    for_each_case(40, |random| {
+        let sides = ([2 + random.below(6), 1 + random.below(70)][random.below(2)], 1 + random.below(300));
+        check_columns_of_any_type(random, sides);
     });
+}
+
+/// These are read a part of each quarter at a time.
+#[test]
+fn a_total_for_each_column_of_a_large_matrix() {
+    for_each_case(10, |random| {
+        let width = [1 + random.below(8), 120 + random.below(300)][random.below(3).min(1)];
+        let rows = (66_000 + random.below(20_000)) / width;
+        check_columns_of_any_type(random, (width, rows));
+    });
+    // So many large totals do not fit at once, which leaves a short piece of each row.
+    for_each_case(1, |random| check_columns::<[u64; 8], [u8; 3]>(random, (300, 231), add_parts));
 }
