@@ -24,8 +24,9 @@ pub trait Backend: Debug + Sync {
         false
     }
 
-    /// A kernel that touches few rows at a time, for rows that would evict one another from the cache.
-    fn collision_kernel(&self, _size: usize) -> Option<Kernel> {
+    /// A kernel that touches few rows at a time, for rows that would evict one another from the cache. It suits a
+    /// matrix with so many elements along its shorter side, but may not fit it.
+    fn collision_kernel(&self, _size: usize, _shortest_side: usize) -> Option<Kernel> {
         None
     }
 

@@ -61,6 +61,16 @@ fn transposes_with_rows_a_power_of_two_apart() {
     }
 }
 
+/// Rows of so many lines are cut on the lines, and so start with a part of one.
+#[test]
+fn long_rows_that_collide_on_both_sides() {
+    for size in [1, 2, 4, 8] {
+        let (rows, columns, pitch) = (520 / size + 3, 640 / size - 1, 2048 / size);
+        check(size, &transpose(rows, columns, pitch - columns, pitch - rows));
+        check(size, &transpose(rows, columns, pitch - columns - 1, pitch - rows + 1));
+    }
+}
+
 #[test]
 fn transposes_whose_rows_all_share_a_set_of_the_destination() {
     for size in FAST_SIZES {

@@ -25,3 +25,9 @@ pub fn on_each_machine(mut test: impl FnMut(Machine)) {
     }
     PRETENDED.set(None);
 }
+
+/// For the rest of this machine's turn, a transpose of so many bytes is just large enough to come from main memory.
+pub fn count_as_far(bytes: usize) {
+    let machine = Machine::detect();
+    PRETENDED.set(Some(Machine { far_transposed_bytes: machine.far_transposed_bytes.min(bytes), ..machine }));
+}

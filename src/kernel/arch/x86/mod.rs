@@ -3,7 +3,8 @@
 mod byte_swap;
 mod caches;
 mod masked;
-mod whole_lines;
+mod patches;
+mod wide_blocks;
 mod widths;
 mod xmm;
 mod ymm;
@@ -12,6 +13,7 @@ mod zmm;
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::bands::{self, BandKernel};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Rows};
@@ -52,7 +54,7 @@ impl Backend for X86 {
         let widest = match size {
             _ if !self.avx2 => None,
             3 => Some(pixels::kernel::<Ymm>()),
-            1 | 2 | 4 | 8 if self.avx512 => whole_lines::kernel(size),
+            1 | 2 | 4 | 8 if self.avx512 => wide_blocks::kernel(size),
             17.. => wide::kernel_in::<Ymm>(size),
             _ => transpose::two_lane_kernel::<Ymm>(size),
         };
@@ -61,8 +63,9 @@ impl Backend for X86 {
         kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 
-    fn collision_kernel(&self, size: usize) -> Option<Kernel> {
-        two_steps::kernel::<Ymm>(size).filter(|_| self.avx2)
+    fn collision_kernel(&self, size: usize, shortest_side: usize) -> Option<Kernel> {
+        let widest = patches::copy_kernel(size).filter(|_| self.avx512 && shortest_side * size > LINE);
+        widest.or_else(|| two_steps::kernel::<Ymm>(size).filter(|_| self.avx2))
     }
 
     fn band_kernel(&self, size: usize) -> Option<BandKernel> {
@@ -87,12 +90,14 @@ impl Backend for X86 {
     }
 
     fn exchange_kernel(&self, size: usize, pitches @ [_, pitch]: [isize; 2]) -> Option<ExchangeKernel> {
-        if self.avx512
-            && let Some(kernel) = byte_swap::kernel(size, pitches)
-        {
-            return Some(kernel);
+        // Rows that collide exactly are as fast in AVX2, which needs no extra square to align them.
+        let nearly_collides = !is_spread(pitch, 2 * WAYS) && !pitch.unsigned_abs().is_multiple_of(LINE);
+        match size {
+            _ if !self.avx2 => exchange::kernel::<Xmm>(size, pitch),
+            1 if self.avx512 => byte_swap::kernel(pitches).or_else(|| patches::exchange_kernel(size)),
+            _ if self.avx512 && nearly_collides => patches::exchange_kernel(size),
+            _ => exchange::kernel::<Ymm>(size, pitch),
         }
-        if self.avx2 { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) }
     }
 
     fn stream_kernel(&self) -> Option<StreamKernel> {

@@ -12,10 +12,10 @@ pub struct Zmm(pub(super) MaybeUninit<__m512i>);
 
 /// An AVX-512 instruction on two registers.
 macro_rules! avx512 {
-    ($op:literal, $a:expr, $b:expr) => {{
+    ($op:literal, $a:expr, $b:expr $(, $immediate:literal)?) => {{
         let out;
         asm!(
-            concat!($op, " {}, {}, {}"),
+            concat!($op, " {}, {}, {}" $(, ", ", $immediate)?),
             lateout(zmm_reg) out,
             in(zmm_reg) $a.0,
             in(zmm_reg) $b.0,
@@ -77,6 +77,65 @@ impl Vector for Zmm {
 }
 
 impl Zmm {
+    /// Loads the bytes whose bits are set, and zeros for the others.
+    ///
+    /// # Safety
+    ///
+    /// Those bytes may be read. The others are not touched, and need not exist.
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    pub unsafe fn load_masked(src: *const u8, mask: u64) -> Self {
+        let out;
+        // SAFETY: the caller promises the bytes that `mask` picks.
+        unsafe {
+            asm!(
+                "vmovdqu8 {} {{{}}}{{z}}, [{}]",
+                lateout(zmm_reg) out,
+                in(kreg) mask,
+                in(reg) src,
+                options(pure, readonly, nostack, preserves_flags),
+            );
+        }
+        Self(out)
+    }
+
+    /// Stores the bytes whose bits are set.
+    ///
+    /// # Safety
+    ///
+    /// Those bytes may be written. The others are not touched, so they need not exist, and another thread may own them.
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    pub unsafe fn store_masked(self, dst: *mut u8, mask: u64) {
+        // SAFETY: the caller promises the bytes that `mask` picks.
+        unsafe {
+            asm!(
+                "vmovdqu8 [{}] {{{}}}, {}",
+                in(reg) dst,
+                in(kreg) mask,
+                in(zmm_reg) self.0,
+                options(nostack, preserves_flags),
+            );
+        }
+    }
+
+    /// Lane `j` of register `i` becomes lane `i` of register `j`.
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    pub fn transpose_lanes([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let ((ab_even, ab_odd), (cd_even, cd_odd)) = (a.deal_lanes(b), c.deal_lanes(d));
+        let ((first, third), (second, fourth)) = (ab_even.deal_lanes(cd_even), ab_odd.deal_lanes(cd_odd));
+        [first, second, third, fourth]
+    }
+
+    /// The even lanes of `self` and then `other`, and their odd lanes.
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    fn deal_lanes(self, other: Self) -> (Self, Self) {
+        // SAFETY: these only rearrange registers.
+        unsafe { (avx512!("vshufi64x2", self, other, 0x88), avx512!("vshufi64x2", self, other, 0xdd)) }
+    }
+
     /// Takes each piece of 8 bytes from the place that `order` gives. The pieces of `other` count from 8.
     #[inline]
     #[target_feature(enable = "avx512bw")]

@@ -27,8 +27,8 @@ const SHORTEST_COLUMN_BYTES: usize = 32;
 /// then used again while the processor still knows their addresses.
 const STRIP_STEPS: usize = 1536;
 
-/// A run of this many bytes is streamed about as fast as a longer one.
-const STREAMED_RUN: usize = 512;
+/// A run of this many bytes is written about as fast as a longer one.
+const LONG_RUN: usize = 512;
 /// The most rows that a streamed tile usually has.
 pub const STREAMED_HEIGHT: usize = 64;
 
@@ -106,12 +106,17 @@ impl Tiling {
         } else {
             (machine.near_bytes / 3 * 2).clamp(TILE_BYTES, LARGE_TILE_BYTES) / (transposed + in_place)
         };
-        // A side that collides alone gets the fewer rows. Each run has two lines or more.
-        let (bits, smallest) =
-            (elements.ilog2(), running_along(row, sizes).map(|k| sizes[k]).fold(narrowest, usize::min));
-        let width = (1 << ((bits + u32::from(rows_collide || !columns_collide)) / 2)).max(2 * LINE / smallest);
+        // Each run has two lines or more. A side that collides alone gets the fewer rows.
+        let smallest = running_along(row, sizes).map(|k| sizes[k]).fold(narrowest, usize::min);
+        let (bits, [least_width, least_height]) = (elements.ilog2(), [smallest, narrowest].map(|size| 2 * LINE / size));
+        let width = match (rows_collide, columns_collide) {
+            (true, false) => (1 << bits.div_ceil(2)).max((LONG_RUN / smallest).min((1 << bits) / least_height)),
+            (false, true) => 1 << (bits / 2),
+            _ => 1 << bits.div_ceil(2),
+        };
+        let width = width.max(least_width);
         let width = if row.extent <= 2 * width { row.extent } else { width };
-        let height = ((1 << bits) / width.next_power_of_two()).max(2 * LINE / narrowest);
+        let height = ((1 << bits) / width.next_power_of_two()).max(least_height);
 
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [
@@ -131,13 +136,13 @@ impl Tiling {
         strip: usize,
     ) -> Option<Self> {
         let Crossing { transposed, narrowest, .. } = Crossing::of([row, rows], sizes)?;
-        if row.extent * sizes[0] < 2 * STREAMED_RUN || is_scattered([rows, row], sizes, STREAMED_RUN) {
+        if row.extent * sizes[0] < 2 * LONG_RUN || is_scattered([rows, row], sizes, LONG_RUN) {
             return None;
         }
         // A tile writes a run of each row, unless it would then be too low to read much of each source's lines.
         let (elements, least) = ((2 * TILE_BYTES / transposed).next_power_of_two(), least_side(narrowest));
         let lowest = (LINE / narrowest).max(2 * SHORTEST_ROW);
-        let width = (STREAMED_RUN / sizes[0]).next_power_of_two().min(elements / lowest).max(least);
+        let width = (LONG_RUN / sizes[0]).next_power_of_two().min(elements / lowest).max(least);
         let height = (elements / width).clamp(least, STREAMED_HEIGHT);
         let height = if rows.extent <= 2 * height { rows.extent } else { height };
 

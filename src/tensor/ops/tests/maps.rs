@@ -3,7 +3,7 @@
 use super::cases::{Case, Element, Extents, extents};
 use crate::algebra::col_major;
 use crate::dynamic::DynLayout;
-use crate::kernel::tests::machines::on_each_machine;
+use crate::kernel::tests::machines::{count_as_far, on_each_machine};
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
 use crate::tensor::api::{HeapTensor, View, ViewMut};
@@ -83,6 +83,19 @@ fn swaps_of_a_matrix_with_a_transposed_one() {
         check_crossed_swaps::<u32>(random);
         check_crossed_swaps::<u64>(random);
         check_crossed_swaps::<[u8; 3]>(random);
+    });
+}
+
+/// The first matrix's rows are cut on cache lines, and the second's nearly collide.
+#[test]
+fn swaps_of_several_patches_each_way() {
+    fn check<T: Element>(random: &mut Random) {
+        let [rows, columns, pitch] = [530, 1100, 2048].map(|bytes| bytes / size_of::<T>());
+        let (extents, pitch) = (vec![vec![rows + random.below(9)], vec![columns + random.below(9)]], pitch as isize);
+        check_swap([[pitch, 1], [1, 1 - pitch]].map(|strides| Case::<T>::strided(random, &extents, &strides)));
+    }
+    for_each_case(1, |random| {
+        [check::<u8>, check::<u16>, check::<u32>, check::<u64>].iter().for_each(|check| check(random))
     });
 }
 
@@ -227,6 +240,8 @@ fn check_bands<T: Element, A: Element>(random: &mut Random) {
     let other = Case::<u16>::strided(random, &extents, &beside);
     let expected = (dst.with_values(|k| T::of(mix(src.at(k), other.at(k)))), dst.places.len());
     on_each_machine(|machine| {
+        // Wider elements than bytes go in bands if the job is large, but too small to be streamed.
+        count_as_far(dst.places.len() * (size_of::<T>() + size + 2));
         let mut calls = 0;
         let counted = |(x, y)| {
             calls += 1;

@@ -124,7 +124,9 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
 fn with_collision_kernel(matrices: &Matrices, route: Route, usual: Kernel, machine: Machine) -> (Route, Kernel) {
     let Matrices { size, src, dst, .. } = matrices;
     let fits = |kernel: &Kernel| machine.has_stack_to_spare && matrices.is_dense() && kernel.fits(dst.len, src.len);
-    let Some(careful) = machine.backend.collision_kernel(*size).filter(fits) else { return (route, usual) };
+    let Some(careful) = machine.backend.collision_kernel(*size, src.len.min(dst.len)).filter(fits) else {
+        return (route, usual);
+    };
     // It has a buffer of its own, and so needs no staging. But it writes only 128 single bytes to a row at a time,
     // which is slower than staging if all the rows share a set.
     if route == Route::Staged && !(*size == 1 && share_a_set(src.row_stride())) {
