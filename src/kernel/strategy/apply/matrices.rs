@@ -112,7 +112,8 @@ impl MatrixJob<'_> {
         let (panel, origins, sizes) = (self.panel, self.origins, body.sizes);
         // SAFETY: the caller vouches for the job, and each tiling is the panel's.
         let mut runs = |tiling: Option<Tiling>| tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling) });
-        runs(Tiling::narrow(panel, origins, sizes)) || runs(Tiling::broad(panel, origins, sizes, &Machine::detect()))
+        runs(Tiling::narrow(panel, origins, sizes, self.reads_ahead(sizes)))
+            || runs(Tiling::broad(panel, origins, sizes, &Machine::detect()))
     }
 
     /// Whether the job is too large for the core's own caches, the destination's rows share a cache set, and a source's
@@ -123,6 +124,14 @@ impl MatrixJob<'_> {
         collides(0, 4 * WAYS)
             && (1..OPERANDS).any(|k| collides(k, WAYS))
             && self.bytes(sizes) > Machine::detect().own_bytes
+    }
+
+    /// Whether to prefetch for the closure, which does all the reading where a few long rows are interleaved. That costs
+    /// more than it does a tile's copy if the lines were cached after all, so it takes a larger job.
+    fn reads_ahead(&self, sizes: [usize; OPERANDS]) -> bool {
+        let Panel { row, rows, .. } = self.panel;
+        let interleaves = row.extent > rows.extent && row.strides[0] != sizes[0] as isize;
+        CAN_PREFETCH && interleaves && self.bytes(sizes) >= Machine::detect().contended_bytes()
     }
 
     /// The bytes of all its operands, counting a broadcast in full.
@@ -155,14 +164,11 @@ impl MatrixJob<'_> {
         let Self { origins, access, panel, .. } = *self;
         let mut stages = Stages::new(origins, access);
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
-        // Prefetching costs a tile's copy little if its lines were cached after all. It costs the closure more, which
-        // does all the reading where a few rows are interleaved.
-        let reaches = |limit: fn(Machine) -> usize| CAN_PREFETCH && self.bytes(body.sizes) >= limit(Machine::detect());
-        if tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() && reaches(|machine| machine.far_transposed_bytes) {
+        let is_far = || CAN_PREFETCH && self.bytes(body.sizes) >= Machine::detect().far_transposed_bytes;
+        if tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() && is_far() {
             stages.prefetch();
         }
-        let interleaves = tiling.kind == Kind::FewRows && panel.row.strides[0] != body.sizes[0] as isize;
-        let reads_ahead = interleaves && reaches(|machine| machine.contended_bytes());
+        let reads_ahead = tiling.kind == Kind::FewRows && self.reads_ahead(body.sizes);
         let workplace = stages.workplace(panel);
         let mut batch = Batch::new(*origins, workplace.row, workplace.rows, body.sizes);
         let is_one_row = tiling.pieces[0].is_one() && workplace.row.is_continued_by(&workplace.rows);

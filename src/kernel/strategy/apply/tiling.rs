@@ -16,6 +16,9 @@ use crate::walk::{Loop, Panel};
 const TILE_BYTES: usize = 8 << 10;
 const LARGE_TILE_BYTES: usize = 32 << 10;
 
+/// The most bytes that a tile has of each row, if those come from main memory.
+const PREFETCHED_RUN: usize = 4 << 10;
+
 /// A processor's prefetcher follows about this many rows at once.
 const STREAMS: usize = 32;
 
@@ -165,11 +168,13 @@ impl Tiling {
         Self { pieces, follows_rows: !follow_source, strip: STRIP_STEPS, kind: Kind::Broad }
     }
 
-    /// Small tiles that span all of a short side, if there is one and the other is long.
+    /// Small tiles that span all of a short side, if there is one and the other is long. Where a few long rows are
+    /// prefetched, they take turns more often.
     pub fn narrow(
         panel @ &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
+        is_prefetched: bool,
     ) -> Option<Self> {
         let follows_rows = row.extent > rows.extent;
         let ([long, short], kind) =
@@ -180,7 +185,8 @@ impl Tiling {
         }
         let staged = || kind.staged(panel, sizes).map(|k| sizes[k]);
         let least = MIN_ROW_BYTES.checked_div(staged().min()?)?.max(1);
-        let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).max(least).next_power_of_two();
+        let most = if is_prefetched { PREFETCHED_RUN / sizes.into_iter().max()? } else { usize::MAX };
+        let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).min(most).max(least).next_power_of_two();
         if long.extent < least.max(usual / 2) {
             return None;
         }
