@@ -28,6 +28,12 @@ pub fn is_spread(pitch: isize, ways: u8) -> bool {
     pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(shares_a_set)
 }
 
+/// A guess at whether so many rows, `pitch` bytes apart, put over twice as many lines in some set as it holds.
+pub fn overfill_a_set(rows: usize, pitch: isize) -> bool {
+    let lines = 2 * usize::from(WAYS);
+    rows > lines && !is_spread(pitch, (lines * SWEEP / rows.min(2 * SWEEP)) as u8)
+}
+
 /// Whether rows that are `pitch` bytes apart all fall in one set of the first-level cache.
 pub fn share_a_set(pitch: isize) -> bool {
     pitch.unsigned_abs().is_multiple_of(SETS * LINE)

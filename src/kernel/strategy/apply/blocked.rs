@@ -5,12 +5,13 @@ use arrayvec::ArrayVec;
 use super::ahead::Footprints;
 use super::batch::{Body, OPERANDS};
 use super::rows::{LONG_ROW, RowPlan};
+use super::slices::run_in_strips;
 use super::stage::dst_first;
 use super::stream::{SLICE_ROWS, STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{LINE, PAGE, WAYS, is_spread};
+use crate::kernel::simd::cache::{LINE, PAGE, WAYS, is_spread, overfill_a_set};
 use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
@@ -120,6 +121,10 @@ impl BlockedJob<'_> {
             blocks.align(0, self.memories[0].address(start[0]).addr(), LINE);
         }
 
+        // With nothing staged, each element of a row may lie in another row of a transposed operand.
+        let collides = |&k: &usize| self.rows.is_none() && overfill_a_set(extents[0], loops[0].strides[k]);
+        let colliding = (0..OPERANDS).find(collides);
+
         // The offset of the block that the buffer holds, for each operand that is only read.
         let mut buffered = [None; OPERANDS];
         loop {
@@ -141,6 +146,8 @@ impl BlockedJob<'_> {
                 block.for_each_panel(block.start, |panel| unsafe {
                     stream.run(body, &workplace.origins, panel, usize::MAX);
                 });
+            } else if let Some(k) = colliding {
+                run_in_strips(body, &workplace.origins, block, k);
             } else {
                 body.run_nest(&workplace.origins, &block);
             }

@@ -1,9 +1,10 @@
 //! Cutting a panel into slices of a few kilobytes, with next to no work for each.
 
 use super::batch::{Batch, Body, OPERANDS, addresses};
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, WAYS};
 use crate::kernel::simd::prefetch::prefetch_run;
-use crate::walk::Panel;
+use crate::walk::block::BLOCK_LOOPS;
+use crate::walk::{Loop, Nest, Panel, bring_longest_to};
 
 /// The bytes of the widest operand in a slice that is prefetched, and how far ahead that happens.
 const PREFETCHED_BYTES: usize = 1 << 10;
@@ -46,5 +47,17 @@ pub fn visit_prefetched(body: &mut Body, &Batch { ref start, row, rows, .. }: &B
             prefetch_run(slice.start[k].wrapping_add(LEAD_BYTES), slice.row.extent * sizes[k]);
         }
         (body.visit)(slice);
+    });
+}
+
+/// Runs `body` on a block whose rows cross those of the operand `k`, which would evict one another. It takes only as many
+/// of those at a time as stay cached, and runs along them to their end.
+pub fn run_in_strips(body: &mut Body, origins: &[*mut u8; OPERANDS], mut block: Nest<OPERANDS, BLOCK_LOOPS>, k: usize) {
+    bring_longest_to(&mut block.loops, 1, |each| usize::MAX - each.rank_in(k));
+    block.for_each_panel(block.start, |&Panel { start, row, rows }| {
+        for first in (0..row.extent).step_by(WAYS.into()) {
+            let strip = Loop { extent: (row.extent - first).min(WAYS.into()), ..row };
+            (body.visit)(&Batch::new(addresses(origins, row.advance(start, first)), strip, rows, body.sizes));
+        }
     });
 }
