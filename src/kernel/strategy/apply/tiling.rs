@@ -4,7 +4,7 @@
 
 use super::batch::OPERANDS;
 use super::pieces::Pieces;
-use super::rows::{LARGEST_STAGED, moving};
+use super::rows::{LARGEST_STAGED, LONG_ROW, moving};
 use super::stage::Sides;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
@@ -109,16 +109,18 @@ impl Tiling {
         } else {
             (machine.near_bytes / 3 * 2).clamp(TILE_BYTES, LARGE_TILE_BYTES) / (transposed + in_place)
         };
-        // Each run has two lines or more. A side that collides alone gets the fewer rows.
         let smallest = running_along(row, sizes).map(|k| sizes[k]).fold(narrowest, usize::min);
-        let (bits, [least_width, least_height]) = (elements.ilog2(), [smallest, narrowest].map(|size| 2 * LINE / size));
-        let width = match (rows_collide, columns_collide) {
-            (true, false) => (1 << bits.div_ceil(2)).max((LONG_RUN / smallest).min((1 << bits) / least_height)),
-            (false, true) => 1 << (bits / 2),
-            _ => 1 << bits.div_ceil(2),
+        let (bits, line) = (elements.max(1).ilog2(), LINE / narrowest);
+        // A side that collides alone gets few rows.
+        let (width, least_height) = match (rows_collide, columns_collide) {
+            (true, false) => ((LONG_RUN / smallest).min((1 << bits) / line), line),
+            (false, true) => (LONG_ROW, 2 * line),
+            _ => (1 << bits.div_ceil(2), 2 * line),
         };
-        let width = width.max(least_width);
-        let width = if row.extent <= 2 * width { row.extent } else { width };
+        let width = width.max(2 * LINE / smallest).max(least_side(narrowest));
+        // Whole rows often adjoin, and the closure then takes them as one.
+        let is_whole = row.extent <= 2 * width && !columns_collide;
+        let (width, least_height) = if is_whole { (row.extent, line) } else { (width, least_height) };
         let height = ((1 << bits) / width.next_power_of_two()).max(least_height);
 
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);

@@ -262,6 +262,19 @@ fn maps_of_matrices_in_bands() {
     });
 }
 
+#[test]
+fn a_transposed_source_beside_elements_larger_than_a_tile() {
+    let (large, small): (Vec<_>, Vec<u16>) = ((0..120).map(|k| [k; 33_000]).collect(), (0..80 * 41).collect());
+    let large: View<[u8; 33_000], _> = View::new(&large, Layout::new((80, 41), (1, 1))).unwrap();
+    let transposed = View::new(&small, Layout::new((80, 41), (41, 1))).unwrap();
+    let expected: Vec<u16> = (0..80 * 41).map(|k| k % 80 + k / 80 + small[usize::from(k % 80 * 41 + k / 80)]).collect();
+    on_each_machine(|machine| {
+        let mut dst = HeapTensor::<u16, _>::new(col_major((80, 41)));
+        dst.map_from((large, transposed), |(x, y)| u16::from(x[32_999]) + y);
+        assert!(dst.into_vec() == expected, "{machine:?}");
+    });
+}
+
 /// References cannot come from a buffer, so such rows are taken a few at a time.
 #[test]
 fn zips_across_rows_that_collide() {
