@@ -1,4 +1,4 @@
-//! The back ends for x86-64: SSE2, which every processor has, AVX2, and AVX2 with a little of AVX-512.
+//! The back ends for x86-64: SSE2, which every processor has, AVX2, and AVX2 with some kernels in AVX-512.
 
 mod byte_swap;
 mod caches;
@@ -22,7 +22,7 @@ use crate::kernel::simd::streaming::{self, StreamKernel};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::{interleave, pixels, riffle, transpose, two_steps, wide};
 pub use caches::caches;
-use widths::{has_avx512, has_wide_registers};
+use widths::{has_avx512, has_fast_avx512, has_wide_registers};
 pub use widths::{in_wide, try_in_widest};
 use xmm::Xmm;
 use ymm::Ymm;
@@ -30,83 +30,95 @@ use ymm::Ymm;
 /// Those that this processor has, best first.
 #[inline]
 pub fn backends() -> &'static [&'static dyn Backend] {
-    let all: &[&dyn Backend] = &[
-        &X86 { avx2: true, avx512: true },
-        &X86 { avx2: true, avx512: false },
-        &X86 { avx2: false, avx512: false },
-        &Portable,
-    ];
+    let all: &[&dyn Backend] = &[&X86::Avx512, &X86::Avx2, &X86::Sse2, &Portable];
     match has_wide_registers() {
-        true if has_avx512() => all,
+        true if has_fast_avx512() => all,
+        true if has_avx512() => &[&X86::FirstAvx512, &X86::Avx2, &X86::Sse2, &Portable],
         true => &all[1..],
         false => &all[2..],
     }
 }
 
-#[derive(Debug)]
-struct X86 {
-    avx2: bool,
-    avx512: bool,
+/// Each has the instructions of those before it.
+#[derive(Debug, PartialEq, PartialOrd)]
+enum X86 {
+    Sse2,
+    Avx2,
+    /// Skylake-class Xeons, whose clock the widest registers slow. They use those only to swap bytes.
+    FirstAvx512,
+    Avx512,
+}
+
+impl X86 {
+    fn avx2(&self) -> bool {
+        *self >= Self::Avx2
+    }
+
+    fn masks(&self) -> bool {
+        *self >= Self::FirstAvx512
+    }
+
+    fn avx512(&self) -> bool {
+        *self == Self::Avx512
+    }
 }
 
 impl Backend for X86 {
     fn tile_kernel(&self, size: usize, src_rows: usize, dst_rows: usize) -> Option<Kernel> {
         let widest = match size {
-            _ if !self.avx2 => None,
+            _ if !self.avx2() => None,
             3 => Some(pixels::kernel::<Ymm>()),
-            1 | 2 | 4 | 8 if self.avx512 => wide_blocks::kernel(size),
+            1 | 2 | 4 | 8 if self.avx512() => wide_blocks::kernel(size),
             17.. => wide::kernel_in::<Ymm>(size),
             _ => transpose::two_lane_kernel::<Ymm>(size),
         };
-        let few_rows = transpose::few_rows_kernel::<Ymm>(size).filter(|_| self.avx2);
+        let few_rows = transpose::few_rows_kernel::<Ymm>(size).filter(|_| self.avx2());
         let kernels = widest.iter().chain(&few_rows).chain(transpose::one_lane_kernels::<Xmm>(size));
         kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 
     fn collision_kernel(&self, size: usize, shortest_side: usize) -> Option<Kernel> {
-        let widest = patches::copy_kernel(size).filter(|_| self.avx512 && shortest_side * size > LINE);
-        widest.or_else(|| two_steps::kernel::<Ymm>(size).filter(|_| self.avx2))
+        let widest = patches::copy_kernel(size).filter(|_| self.avx512() && shortest_side * size > LINE);
+        widest.or_else(|| two_steps::kernel::<Ymm>(size).filter(|_| self.avx2()))
     }
 
     fn band_kernel(&self, size: usize) -> Option<BandKernel> {
-        bands::kernel::<Ymm>(size).filter(|_| self.avx2)
+        bands::kernel::<Ymm>(size).filter(|_| self.avx2())
     }
 
     fn record_kernel(&self, format: Format) -> Option<RecordKernel> {
-        let kernel = if self.avx2 { interleave::kernel::<Ymm>(format) } else { riffle::kernel::<Xmm>(format) };
+        let kernel = if self.avx2() { interleave::kernel::<Ymm>(format) } else { riffle::kernel::<Xmm>(format) };
         kernel.or_else(|| Portable.record_kernel(format))
     }
 
     fn masked_record_kernel(&self, format: Format) -> Option<RecordKernel> {
-        masked::record_kernel(format).filter(|_| self.avx512)
+        masked::record_kernel(format).filter(|_| self.masks())
     }
 
     fn shuffle_kernel(&self) -> Option<ShuffleKernel> {
-        self.avx2.then(shuffle::kernel::<Ymm>)
+        self.avx2().then(shuffle::kernel::<Ymm>)
     }
 
     fn masked_shuffle_kernel(&self) -> Option<ShuffleKernel> {
-        self.avx512.then_some(masked::shuffle_around_gaps)
+        self.masks().then_some(masked::shuffle_around_gaps)
     }
 
     fn exchange_kernel(&self, size: usize, pitches @ [_, pitch]: [isize; 2]) -> Option<ExchangeKernel> {
         // Rows that collide exactly are as fast in AVX2, which needs no extra square to align them.
         let nearly_collides = !is_spread(pitch, 2 * WAYS) && !pitch.unsigned_abs().is_multiple_of(LINE);
-        match size {
-            _ if !self.avx2 => exchange::kernel::<Xmm>(size, pitch),
-            1 if self.avx512 => byte_swap::kernel(pitches).or_else(|| patches::exchange_kernel(size)),
-            _ if self.avx512 && nearly_collides => patches::exchange_kernel(size),
-            _ => exchange::kernel::<Ymm>(size, pitch),
-        }
+        let in_patches = || patches::exchange_kernel(size).filter(|_| self.avx512() && (size == 1 || nearly_collides));
+        let narrower =
+            || if self.avx2() { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) };
+        byte_swap::kernel(pitches).filter(|_| self.masks() && size == 1).or_else(in_patches).or_else(narrower)
     }
 
     fn stream_kernel(&self) -> Option<StreamKernel> {
-        // SAFETY: `backends` sets `avx2` only where it is present.
-        Some(unsafe { if self.avx2 { streaming::kernel::<Ymm>() } else { streaming::kernel::<Xmm>() } })
+        // SAFETY: `backends` offers AVX2 only where it is present.
+        Some(unsafe { if self.avx2() { streaming::kernel::<Ymm>() } else { streaming::kernel::<Xmm>() } })
     }
 
     unsafe fn write_rows(&self, rows: &Rows) {
-        // SAFETY: the caller promises valid rows, and `backends` sets `avx2` only where it is present.
-        unsafe { if self.avx2 { rows::write_in::<Ymm>(rows) } else { rows::write_in::<Xmm>(rows) } }
+        // SAFETY: the caller promises valid rows, and `backends` offers AVX2 only where it is present.
+        unsafe { if self.avx2() { rows::write_in::<Ymm>(rows) } else { rows::write_in::<Xmm>(rows) } }
     }
 }

@@ -4,7 +4,7 @@
 //! side at a time, and transposes them within lanes, into a buffer. The second transposes the lanes, for four long
 //! rows of the other side at a time. So each step moves whole registers, and has few rows in use.
 //!
-//! A ragged edge needs no code of its own. Its missing columns are masked, and its missing rows go to a spare one.
+//! At a ragged edge, the missing columns are masked, and the missing rows go to a spare one.
 
 use super::zmm::Zmm;
 use crate::kernel::buffer::buffer;
@@ -22,7 +22,7 @@ const MOST_REGISTERS: usize = 16;
 const COPIED_BYTES: usize = 32 << 10;
 const SWAPPED_BYTES: usize = 64 << 10;
 
-/// A buffer also has the spare row, and a line of padding for each lane of a row.
+/// A buffer also has the spare row, and a line of padding for each row of words.
 const EXTRA_BYTES: usize = MOST_REGISTERS * (Zmm::BYTES + Zmm::LANES * LINE);
 
 /// A row of so many squares repays one more, which lets the others start on a cache line.
@@ -109,11 +109,15 @@ unsafe fn in_patches<const N: usize, const EXCHANGES: bool>(
                 let b = Side::<_, N> { matrix: b, rows: across, columns: down, masks: &b_masks[..down.squares], spare };
                 // The line of padding keeps the rows of words from colliding too.
                 let words = Words { start, pitch: across.squares * N * Zmm::BYTES + LINE };
-                (0..Zmm::LANES * down.squares).for_each(|band| a.zip::<false>(band, words));
+                for band in 0..Zmm::LANES * down.squares {
+                    a.zip::<false>(band, words);
+                }
                 b.cross::<EXCHANGES>(words);
                 if EXCHANGES {
                     // The last rows to be read are the likeliest to be cached still.
-                    (0..Zmm::LANES * down.squares).rev().for_each(|band| a.zip::<true>(band, words));
+                    for band in (0..Zmm::LANES * down.squares).rev() {
+                        a.zip::<true>(band, words);
+                    }
                 }
             }
         }

@@ -23,6 +23,13 @@ pub fn has_avx512() -> bool {
     has!("avx512bw", "avx512vl")
 }
 
+/// Whether it also runs at full speed in the widest. Asking for VBMI leaves out the first processors with AVX-512, whose
+/// clock those registers slow.
+#[inline(always)]
+pub fn has_fast_avx512() -> bool {
+    has!("avx512vbmi", "avx512bw", "avx512dq", "avx512vl")
+}
+
 /// Runs `code`: compiled for AVX2 if the processor has that, and otherwise as the rest of the build is.
 ///
 /// As an argument, `state` is known to alias nothing else, so what it holds can stay in registers.
@@ -40,17 +47,15 @@ pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
     }
 }
 
-/// Runs `code` compiled for AVX-512. Returns false instead if the processor is not known to have that, or the whole
-/// build uses it already. Asking for VBMI leaves out the first processors with AVX-512, whose clock it slows.
+/// Runs `code` compiled for AVX-512. Returns false instead if the processor is not known to be fast in that, or the
+/// whole build uses it already.
 #[inline(always)]
 pub fn try_in_widest<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
     #[target_feature(enable = "avx512vbmi,avx512dq,avx512vl")]
     fn widest<State>(state: &mut State, code: impl FnOnce(&mut State)) {
         code(state);
     }
-    if const { cfg!(all(feature = "std", not(target_feature = "avx512f"))) }
-        && has!("avx512vbmi", "avx512bw", "avx512dq", "avx512vl")
-    {
+    if const { cfg!(all(feature = "std", not(target_feature = "avx512f"))) } && has_fast_avx512() {
         // SAFETY: the processor has these features.
         unsafe { widest(state, code) };
         return true;
