@@ -22,8 +22,17 @@ const PIECE_BYTES: usize = 4 << 10;
 /// # Safety
 ///
 /// The copy is valid.
-#[inline]
+#[inline(always)]
 pub unsafe fn try_copy(job: &mut Job) -> bool {
+    // SAFETY: this is the caller's copy.
+    job.dims.iter().any(|dim| dim.src == 0) && unsafe { try_doubling(job) }
+}
+
+/// # Safety
+///
+/// The copy is valid.
+#[inline(never)] // A small copy would notice its share of the caller.
+unsafe fn try_doubling(job: &mut Job) -> bool {
     let (record, inside) = job.record(|dim| dim.src != 0);
     let Job { at, size, dims } = job;
     let (fields, [Dim { extent, dst, src: 0 }, outer @ ..]) = dims.split_at_mut(inside) else { return false };
