@@ -109,8 +109,8 @@ fn total<'a>(elements: impl IntoIterator<Item = &'a u32>) -> u32 {
 fn beside_slices() {
     let mut table = Table::new(
         "Iterators and short modes",
-        "slices",
-        &["strida", "one slice", "on a `DynLayout`", "ndarray", "std's `flatten`"],
+        "slice",
+        &["strida", "a total for each column", "on a `DynLayout`", "ndarray", "std's `flatten`"],
     );
     let (rows, columns) = black_box((300, 200));
     let (a, b) = (&buffer(2 * rows * columns, |k| k as u32 % 100), &buffer(rows * columns, |k| k as u32 % 7));
@@ -120,9 +120,9 @@ fn beside_slices() {
             let slices = || a.chunks(pitch).take(columns).map(|column| &column[..rows]);
             let job = Job::new(name, vec![slices().flatten().sum::<u32>()])
                 .target(1.2)
-                .baseline(|out| out[0] = slices().map(total).sum())
+                .baseline(|out| out[0] = total(&a[..rows * columns]))
                 .contender("strida", |out| out[0] = total(View::new(a, layout).unwrap().iter()))
-                .floor("one slice", |out| out[0] = total(&a[..rows * columns]))
+                .contender("a total for each column", |out| out[0] = slices().map(total).sum())
                 .contender("on a `DynLayout`", |out| {
                     out[0] = total(View::new(a, DynLayout::from(layout)).unwrap().iter())
                 })
