@@ -1,4 +1,6 @@
 //! AVX-512's registers, of four lanes. Each half loads from a row of its own.
+//!
+//! The assembly is not `pure`, so it stays in order. The compiler would start a block with all its loads, and run out of registers.
 
 use core::arch::asm;
 use core::arch::x86_64::{__m512i, _mm512_setr_epi64};
@@ -19,7 +21,7 @@ macro_rules! avx512 {
             lateout(zmm_reg) out,
             in(zmm_reg) $a.0,
             in(zmm_reg) $b.0,
-            options(pure, nomem, nostack, preserves_flags),
+            options(nomem, nostack, preserves_flags),
         );
         Zmm(out)
     }};
@@ -49,7 +51,7 @@ impl Vector for Zmm {
                 base = in(reg) base,
                 low = in(reg) low,
                 high = in(reg) high,
-                options(pure, readonly, nostack, preserves_flags),
+                options(readonly, nostack, preserves_flags),
             );
         }
         Self(out)
@@ -93,7 +95,7 @@ impl Zmm {
                 lateout(zmm_reg) out,
                 in(kreg) mask,
                 in(reg) src,
-                options(pure, readonly, nostack, preserves_flags),
+                options(readonly, nostack, preserves_flags),
             );
         }
         Self(out)
@@ -147,7 +149,7 @@ impl Zmm {
                 inlateout(zmm_reg) self.0,
                 in(zmm_reg) order,
                 in(zmm_reg) other.0,
-                options(pure, nomem, nostack, preserves_flags),
+                options(nomem, nostack, preserves_flags),
             );
         }
         self
