@@ -137,8 +137,20 @@ fn loops_fit_the_documented_stack() {
         dst.copy_from(&src);
         dst[(4095, 2399)]
     };
-    let limit = if cfg!(debug_assertions) { 192 << 10 } else { 128 << 10 };
+    // These stage bytes in a buffer, and copy them by kernels that would like one too.
+    let nested = || {
+        let (data, mut out) = (vec![1_u8; 900_000], vec![0; 900_000]);
+        let view = |extents, strides| View::new(&data, DynLayout::new(extents, strides)).unwrap();
+        let [a, b, c] = [[3295, 1, 659], [5, 0, 1], [1, 137, 90_111]].map(|strides| view([125, 657, 5], strides));
+        let dst = DynLayout::new([125, 657, 5], [1, 625, 125]);
+        ViewMut::new(&mut out, dst).unwrap().map_from((a, b, c), |(a, b, c)| a + b + c);
+        let mut totals = ViewMut::new(&mut out, DynLayout::new([101, 1822, 1], [8193, 1, 1])).unwrap();
+        totals.reduce_from(view([101, 1822, 2], [1, 101, 184_022]), 0, |x| x, |a, b| a + b);
+        (out[0], out[2000])
+    };
+    let limit = if cfg!(debug_assertions) { 224 << 10 } else { 128 << 10 };
     let thread = || std::thread::Builder::new().stack_size(limit);
     assert_eq!(thread().spawn(loops).unwrap().join().unwrap(), [1024; 1100]);
+    assert_eq!(thread().spawn(nested).unwrap().join().unwrap(), (2, 3));
     assert_eq!(thread().spawn(streamed).unwrap().join().unwrap(), 1);
 }

@@ -9,6 +9,9 @@ pub const LINE: usize = if IS_APPLE_SILICON { 128 } else { 64 };
 /// Bytes in the smallest page of memory.
 pub const PAGE: usize = 4 << 10;
 
+/// A run of this many bytes is read or written about as fast as a longer one.
+pub const LONG_RUN: usize = 512;
+
 /// How many sets the first-level cache has, and how many lines each holds. Larger ones on x86 have
 /// as many sets but more ways, so the same strides collide, only after more rows.
 pub const SETS: usize = if IS_ARM { 16 << 10 } else { 4 << 10 } / LINE;

@@ -9,7 +9,7 @@ use super::hints::opaque;
 pub trait Spacing: Copy {
     fn count(self) -> usize;
 
-    /// The `N` rows from `first` on, each from its byte `column`.
+    /// The `N` rows from `first` on, each from its byte `column`. The sum wraps.
     ///
     /// # Safety
     ///

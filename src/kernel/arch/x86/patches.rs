@@ -22,8 +22,10 @@ const MOST_REGISTERS: usize = 16;
 const COPIED_BYTES: usize = 32 << 10;
 const SWAPPED_BYTES: usize = 64 << 10;
 
-/// A buffer also has the spare row, and a line of padding for each row of words.
-const EXTRA_BYTES: usize = MOST_REGISTERS * (Zmm::BYTES + Zmm::LANES * LINE);
+/// Room for such a patch of any elements, with a spare row, and a line of padding for each row of words.
+const fn room(bytes: usize) -> usize {
+    bytes + sides(bytes, 2)[1] * (Zmm::BYTES + Zmm::LANES * LINE)
+}
 
 /// A row of so many squares repays one more, which lets the others start on a cache line.
 const MANY_SQUARES: usize = 8;
@@ -63,7 +65,7 @@ pub fn exchange_kernel(size: usize) -> Option<ExchangeKernel> {
 /// The tile is a valid copy, with no gaps in its rows, and `N` of its elements fill a lane.
 #[target_feature(enable = "avx512bw")]
 unsafe fn copy<const N: usize>(tile: &Tile) {
-    buffer!(buffer: COPIED_BYTES + EXTRA_BYTES);
+    buffer!(buffer: room(COPIED_BYTES));
     let [few, many] = const { sides(COPIED_BYTES, N) };
     // SAFETY: either spacing gives the tile's rows, and a patch fits the buffer.
     unsafe {
@@ -79,7 +81,7 @@ unsafe fn copy<const N: usize>(tile: &Tile) {
 /// That of [`ExchangeKernel::swap`], for elements of which `N` fill a lane.
 #[target_feature(enable = "avx512bw")]
 unsafe fn swap<const N: usize>(a: Even, b: Even) {
-    buffer!(buffer: SWAPPED_BYTES + EXTRA_BYTES);
+    buffer!(buffer: room(SWAPPED_BYTES));
     // SAFETY: the caller promises both matrices, and a patch fits the buffer.
     unsafe { in_patches::<N, true>(a, b, const { sides(SWAPPED_BYTES, N) }, buffer) }
 }
@@ -88,8 +90,9 @@ unsafe fn swap<const N: usize>(a: Even, b: Even) {
 ///
 /// # Safety
 ///
-/// Each matrix has a row, and no gaps in its rows. Those have as many elements as the other has rows, and may be used in
-/// that way. The buffer starts on a line, and has room for a patch and `EXTRA_BYTES`. The processor has AVX-512.
+/// Each matrix has a row, and no gaps in its rows. Those have as many elements as the other has rows. All are distinct.
+/// `a` may be read and `b` written, and with `EXCHANGES` also the reverse.
+/// The buffer starts on a line, and has the [`room`] for a patch. The processor has AVX-512.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn in_patches<const N: usize, const EXCHANGES: bool>(
     a: impl Spacing,
@@ -97,7 +100,7 @@ unsafe fn in_patches<const N: usize, const EXCHANGES: bool>(
     squares: [usize; 2],
     buffer: *mut u8,
 ) {
-    let (spare, start) = (buffer, buffer.wrapping_add(MOST_REGISTERS * Zmm::BYTES));
+    let (spare, start) = (buffer, buffer.wrapping_add(squares[0].max(squares[1]) * Zmm::BYTES));
     // SAFETY: the patches cover each element once, and the masks keep to the rows' elements.
     unsafe {
         for down in pieces::<N>(b, a.count(), squares[0]) {
@@ -222,9 +225,10 @@ impl<Rows: Spacing, const N: usize> Side<'_, Rows, N> {
         // SAFETY: both have the band's rows, or else the spare one.
         unsafe {
             match self.band::<N>(first) {
-                Some(band) => zip_band::<N, BACK>(band, self.masks, words, self.distance(first, first + N)),
+                Some(band) => zip_rows::<N, BACK>(band, self.masks, words, self.distance(first, first + N)),
+                // Past the matrix, the words may stay uninitialised, since the other side's masks drop them.
                 None if self.rows.first + first as isize >= self.matrix.count() as isize => {}
-                None => zip_band::<N, BACK>(Edge { side: self, next: first, shift: 0 }, self.masks, words, 0),
+                None => zip_rows::<N, BACK>(Edge { side: self, next: first, shift: 0 }, self.masks, words, 0),
             }
         }
     }
@@ -294,7 +298,7 @@ impl<Rows: Spacing, const N: usize> Band for Edge<'_, Rows, N> {
 ///
 /// The bytes that the masks pick may be read, or to go `BACK` written. There are `N` registers of words for each mask.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn zip_band<const N: usize, const BACK: bool>(band: impl Band, masks: &[u64], words: *mut u8, ahead: isize) {
+unsafe fn zip_rows<const N: usize, const BACK: bool>(band: impl Band, masks: &[u64], words: *mut u8, ahead: isize) {
     for (step, &mask) in masks.iter().enumerate() {
         let (mut rows, mut block) = (band.shifted(step * Zmm::BYTES), [Zmm::UNINIT; N]);
         let word = |index: usize| words.wrapping_add((step * N + index) * Zmm::BYTES);

@@ -43,7 +43,7 @@ fn suits<const SRC: usize, const DST: usize>(tile: &Tile) -> bool {
 }
 
 /// Reads half a register from each source row, and writes a whole one to each destination row. `N` elements fill a lane.
-pub struct Halves<const N: usize>;
+struct Halves<const N: usize>;
 
 impl<const N: usize, const SRC: usize, const DST: usize> Block<SRC, DST> for Halves<N> {
     const SIZE: usize = LANE / N;

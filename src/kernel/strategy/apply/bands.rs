@@ -1,4 +1,4 @@
-//! Running a closure on matrices with one transposed source, whose rows collide, if it has single bytes or is large.
+//! Running a closure on matrices with one transposed source and colliding rows: those of single bytes, and large ones.
 //!
 //! Those need long runs of memory on both sides. So a kernel reads a large patch of the source into a buffer, and then
 //! makes a band of a few of the result's rows at a time. The closure takes each band at once, while it is still near.
@@ -62,7 +62,7 @@ unsafe fn run(job: &MatrixJob, body: &mut Body, source: usize, kernel: &BandKern
         (body.sizes[source] as isize, pitch as isize, 0);
     let mut batch = Batch::new(*job.origins, row, rows, body.sizes);
     job.for_each_tile(tiling, |offsets, _, [width, height]| {
-        batch.start = job.corners(offsets);
+        batch.start = addresses(job.origins, offsets);
         let src = Even { first: batch.start[source], pitch: src_pitch, count: width };
         // SAFETY: this is a patch of the source, and the buffer has the kernel's room.
         unsafe { (kernel.zip)(&src, height, buffer, prefetches) };

@@ -114,7 +114,7 @@ impl<const N: usize> Body<'_, N> {
     }
 
     /// Hands over a panel, whose offsets count from `origins`, in the form that runs fastest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn run(&mut self, origins: &[*mut u8; N], &Panel { start, row, rows }: &Panel<N>) {
         let mut batch = self.fastest_form(addresses(origins, start), row, rows);
         let is_dense = matches!(batch.stepping, Stepping::Unit | Stepping::Held);
@@ -135,7 +135,7 @@ impl<const N: usize> Body<'_, N> {
     }
 
     /// Hands over each panel of a nest. They share one batch, since a small panel would notice the making of its own.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn run_nest<const ROOM: usize>(&mut self, origins: &[*mut u8; N], nest: &Nest<N, ROOM>) {
         match nest.loops[..] {
             [row, rows, _, ..] if !self.repeats_one_element(&row) => {

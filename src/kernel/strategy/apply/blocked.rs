@@ -11,7 +11,7 @@ use super::stream::{SLICE_ROWS, STREAMED_ROW_BYTES, Stream};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{LINE, PAGE, WAYS, is_spread, overfill_a_set};
+use crate::kernel::simd::cache::{LINE, LONG_RUN, PAGE, WAYS, is_spread, overfill_a_set};
 use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
@@ -33,9 +33,6 @@ const fn buffer_bytes(block_bytes: usize) -> usize {
 /// Where each step from block to block leads to other pages of a streamed destination, the loop that they follow is
 /// cut into strips of at most this many steps. Each page is then used again before the processor forgets its address.
 const STRIP_STEPS: usize = 2048;
-
-/// A run of this many bytes is read or written about as fast as a longer one.
-const LONG_RUN: usize = 512;
 
 pub struct BlockedJob<'a> {
     /// The job uses it up: it ends as the last strip.

@@ -6,11 +6,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::batch::{Batch, Body, OPERANDS, addresses};
+use super::batch::{Batch, Body, OPERANDS};
 use super::rows::RowPlan;
 use super::slices::visit_prefetched;
 use super::stage::Sides;
-use super::stages::{Corners, Stages};
+use super::stages::Stages;
 use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
@@ -148,11 +148,6 @@ impl MatrixJob<'_> {
             let start = offsets_at(self.outer, *start, matrix);
             tiling.for_each(|first, sides| visit(row.advance(rows.advance(start, first[1]), first[0]), first, sides));
         }
-    }
-
-    #[inline(always)]
-    pub fn corners(&self, offsets: [isize; OPERANDS]) -> Corners {
-        addresses(self.origins, offsets)
     }
 
     /// Returns false, with nothing done, if an operand cannot be staged in such tiles.

@@ -53,6 +53,7 @@ pub fn visit_prefetched(body: &mut Body, &Batch { ref start, row, rows, .. }: &B
 /// Runs `body` on a block whose rows cross those of the operand `k`, which would evict one another. It takes only as many
 /// of those at a time as stay cached, and runs along them to their end.
 pub fn run_in_strips(body: &mut Body, origins: &[*mut u8; OPERANDS], mut block: Nest<OPERANDS, BLOCK_LOOPS>, k: usize) {
+    // The second loop becomes the one with that operand's shortest step.
     bring_longest_to(&mut block.loops, 1, |each| usize::MAX - each.rank_in(k));
     block.for_each_panel(block.start, |&Panel { start, row, rows }| {
         for first in (0..row.extent).step_by(WAYS.into()) {

@@ -12,7 +12,7 @@ use crate::kernel::machine::Machine;
 use crate::walk::{Access, Panel};
 
 /// Each operand's first element in a tile.
-pub type Corners = [*mut u8; OPERANDS];
+type Corners = [*mut u8; OPERANDS];
 
 pub struct Stages<'a> {
     /// Each stage, with its operand's number.

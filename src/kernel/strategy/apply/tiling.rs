@@ -8,12 +8,13 @@ use super::rows::{LARGEST_STAGED, LONG_ROW, moving};
 use super::stage::Sides;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
-use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
+use crate::kernel::simd::cache::{LINE, LONG_RUN, WAYS, is_spread};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
 use crate::walk::{Loop, Panel};
 
-/// Bytes in a narrow tile, summed over the operands that go through a buffer. Other tiles are up to `LARGE_TILE_BYTES`.
+/// Bytes in a narrow tile, summed over the operands that go through a buffer.
 const TILE_BYTES: usize = 8 << 10;
+/// The same for colliding rows. Long runs of several operands can make a tile larger still, and too large to be taken.
 const LARGE_TILE_BYTES: usize = 32 << 10;
 
 /// The most bytes that a tile has of each row, if those come from main memory.
@@ -30,8 +31,6 @@ const SHORTEST_COLUMN_BYTES: usize = 32;
 /// then used again while the processor still knows their addresses.
 const STRIP_STEPS: usize = 1536;
 
-/// A run of this many bytes is written about as fast as a longer one.
-const LONG_RUN: usize = 512;
 /// The most rows that a streamed tile usually has.
 pub const STREAMED_HEIGHT: usize = 64;
 

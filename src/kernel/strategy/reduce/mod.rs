@@ -56,7 +56,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     // Totals that lie as in the destination are added up there, which saves a copy. That does
     // not pay for many passes over them, since the destination may not be aligned.
     let may_add_in_place = dst.swizzle.is_none() && (way == Way::Along || addends <= MOST_ROWS);
-    let machine = machine.within_caches();
+    let machine = Machine { has_stack_to_spare: false, ..machine.within_caches() };
 
     // All the blocks of one tile come before those of the next.
     let mut blocks = Blocks::new(&nest.loops, nest.start);

@@ -39,11 +39,29 @@ struct TilePlace {
 }
 
 impl Grid<'_> {
-    /// Calls `visit` with each tile and the one that will follow it.
-    pub fn for_each(&self, visit: &mut dyn FnMut(&Tile, Option<&Tile>)) {
+    #[inline(never)] // Keeps the tables out of the frames of other routes.
+    pub fn for_each(&self, visit: &mut dyn FnMut(&Tile)) {
+        let tables = &mut Tables::new();
+        self.for_each_place(&mut |place| visit(&tables.tile(self, &place)));
+    }
+
+    /// Calls `visit` with each tile and the one that will follow it. That takes twice the stack.
+    pub fn for_each_with_next(&self, visit: &mut dyn FnMut(&Tile, Option<&Tile>)) {
+        let (mut current, mut next, mut pending) = (&mut Tables::new(), &mut Tables::new(), None);
+        self.for_each_place(&mut |place| {
+            if let Some(previous) = &pending {
+                visit(&current.tile(self, previous), Some(&next.tile(self, &place)));
+                swap(&mut current, &mut next);
+            }
+            pending = Some(place);
+        });
+        if let Some(last) = &pending {
+            visit(&current.tile(self, last), None);
+        }
+    }
+
+    fn for_each_place(&self, visit: &mut dyn FnMut(TilePlace)) {
         let Matrices { at, src, dst, repeat, outer, .. } = self.matrices;
-        let (mut current, mut next) = (&mut Tables::new(), &mut Tables::new());
-        let mut pending = None;
         walk(*at, outer, &mut |matrix| {
             let (shape, kernel) = (self.shape, self.kernel);
             let src_rows = Cuts::new(dst, src, matrix.dst, shape.src_rows, kernel.src_rows);
@@ -53,24 +71,12 @@ impl Grid<'_> {
                 for fast in 0..fast {
                     let (i, j) = self.follow.first((fast, slow));
                     for step in 0..repeat.extent {
-                        let place = TilePlace {
-                            matrix: matrix.along(repeat, step),
-                            src_rows: src_rows.piece(j),
-                            dst_rows: dst_rows.piece(i),
-                        };
-                        if let Some(previous) = &pending {
-                            let upcoming = next.tile(self, &place);
-                            visit(&current.tile(self, previous), Some(&upcoming));
-                            swap(&mut current, &mut next);
-                        }
-                        pending = Some(place);
+                        let matrix = matrix.along(repeat, step);
+                        visit(TilePlace { matrix, src_rows: src_rows.piece(j), dst_rows: dst_rows.piece(i) });
                     }
                 }
             }
         });
-        if let Some(last) = &pending {
-            visit(&current.tile(self, last), None);
-        }
     }
 }
 

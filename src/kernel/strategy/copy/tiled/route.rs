@@ -102,7 +102,7 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
             let crossed = grid.sweep.first((&matrices.src, &matrices.dst)).0;
             grid.sweep_length = short_sweep(crossed).unwrap_or(grid.sweep_length);
             // SAFETY: the grid's tiles are parts of the copy, and large enough for the kernel.
-            grid.for_each(&mut |tile, _| unsafe { (kernel.copy)(tile) });
+            grid.for_each(&mut |tile| unsafe { (kernel.copy)(tile) });
         }
         Route::Staged => {
             let mut shape = tile_shape(matrices, kernel, STAGED);

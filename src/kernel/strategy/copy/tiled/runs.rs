@@ -5,11 +5,9 @@
 //! starts one row of the destination. The same holds the other way round. In a transpose from 3
 //! rows of 5, the source's run has 5 positions, one for each destination row.
 
+use crate::kernel::simd::cache::LONG_RUN;
 use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse, volume};
 use crate::kernel::strategy::copy::job::Job;
-
-/// A run of this many bytes is read or written about as fast as a longer one.
-const LONG_RUN: usize = 512;
 
 /// A job, split into each side's run and the remaining loops.
 pub struct Matrices<'a> {

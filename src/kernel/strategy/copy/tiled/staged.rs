@@ -38,7 +38,7 @@ pub unsafe fn copy(grid: &Grid, backend: &dyn Backend) {
     buffer!(buffer: BUFFER_BYTES);
     let buffer_rows: [isize; MAX_STAGED_ROWS] = core::array::from_fn(|row| (row * pitch) as isize);
 
-    grid.for_each(&mut |tile, _| {
+    grid.for_each(&mut |tile| {
         let (at, bytes) = (Pointers { dst: tile.at.dst, src: buffer }, tile.src_rows.len() * tile.size);
         // SAFETY: the grid's tile goes to the buffer, whose room is asserted above, and from there to its own rows.
         unsafe {

@@ -46,7 +46,7 @@ pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
     let mut streamer = Streamer::new(stream, &mut tails);
 
     let mut starts_rows = true;
-    grid.for_each(&mut |tile, next| {
+    grid.for_each_with_next(&mut |tile, next| {
         let (count, bytes) = (tile.dst_rows.len(), tile.src_rows.len() * tile.size);
         let corner = |tile: &Tile| tile.at.dst.wrapping_offset(tile.dst_rows[0]);
         let ends_rows = next.is_none_or(|next| corner(next) != corner(tile).wrapping_add(bytes));
