@@ -110,7 +110,7 @@ fn beside_slices() {
     let mut table = Table::new(
         "Iterators and short modes",
         "slice",
-        &["strida", "a total for each column", "on a `DynLayout`", "ndarray", "std's `flatten`"],
+        &["strida", "nested loops", "a total for each column", "on a `DynLayout`", "ndarray", "std's `flatten`"],
     );
     let (rows, columns) = black_box((300, 200));
     let (a, b) = (&buffer(2 * rows * columns, |k| k as u32 % 100), &buffer(rows * columns, |k| k as u32 % 7));
@@ -122,6 +122,9 @@ fn beside_slices() {
                 .target(1.2)
                 .baseline(|out| out[0] = total(&a[..rows * columns]))
                 .contender("strida", |out| out[0] = total(View::new(a, layout).unwrap().iter()))
+                .contender("nested loops", |out| {
+                    out[0] = slices().fold(0, |total, column| column.iter().fold(total, |total, x| total + x))
+                })
                 .contender("a total for each column", |out| out[0] = slices().map(total).sum())
                 .contender("on a `DynLayout`", |out| {
                     out[0] = total(View::new(a, DynLayout::from(layout)).unwrap().iter())
