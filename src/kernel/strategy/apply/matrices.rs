@@ -92,7 +92,7 @@ impl MatrixJob<'_> {
         // SAFETY: the caller vouches for the job, and the tiling is the panel's.
         unsafe {
             self.try_small_tiles(body)
-                || (self.is_within(BUFFER_BYTES) && self.try_tiles(body, &Tiling::whole(self.panel)))
+                || (self.is_within(BUFFER_BYTES) && self.try_tiles(body, &Tiling::whole(self.panel), false))
         }
     }
 
@@ -110,10 +110,13 @@ impl MatrixJob<'_> {
             return false;
         }
         let (panel, origins, sizes) = (self.panel, self.origins, body.sizes);
-        // SAFETY: the caller vouches for the job, and each tiling is the panel's.
-        let mut runs = |tiling: Option<Tiling>| tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling) });
-        runs(Tiling::narrow(panel, origins, sizes, self.reads_ahead(sizes)))
-            || runs(Tiling::broad(panel, origins, sizes, &Machine::detect()))
+        let reads_ahead = self.reads_ahead(sizes);
+        let mut runs = |tiling: Option<Tiling>, reads_ahead: bool| {
+            // SAFETY: the caller vouches for the job, and each tiling is the panel's.
+            tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, reads_ahead) })
+        };
+        runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead)
+            || runs(Tiling::broad(panel, origins, sizes, &Machine::detect()), false)
     }
 
     /// Whether the job is too large for the core's own caches, the destination's rows share a cache set, and a source's
@@ -155,7 +158,7 @@ impl MatrixJob<'_> {
     /// # Safety
     ///
     /// That of [`try_run`](Self::try_run), and the tiling was made for the panel.
-    unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling) -> bool {
+    unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling, reads_ahead: bool) -> bool {
         let Self { origins, access, panel, .. } = *self;
         let mut stages = Stages::new(origins, access);
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
@@ -163,7 +166,6 @@ impl MatrixJob<'_> {
         if tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() && is_far() {
             stages.prefetch();
         }
-        let reads_ahead = tiling.kind == Kind::FewRows && self.reads_ahead(body.sizes);
         let workplace = stages.workplace(panel);
         let mut batch = Batch::new(*origins, workplace.row, workplace.rows, body.sizes);
         let is_one_row = tiling.pieces[0].is_one() && workplace.row.is_continued_by(&workplace.rows);

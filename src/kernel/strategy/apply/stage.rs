@@ -105,8 +105,8 @@ impl Stage {
     fn tile_kernels(&self, [width, height]: Sides, machine: Machine) -> Option<Kernels> {
         // Only bytes have so many rows in a block that its collisions outweigh a second pass.
         let collides = self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
-        let careful =
-            machine.backend.collision_kernel(self.size, self.largest[0].min(self.largest[1])).filter(|_| collides);
+        let shortest_side = self.largest[0].min(self.largest[1]);
+        let careful = if collides { machine.backend.collision_kernel(self.size, shortest_side) } else { None };
         let kernel = |src_rows, dst_rows| {
             let careful = careful.filter(|kernel| kernel.fits(src_rows, dst_rows));
             Some(careful.or_else(|| machine.backend.tile_kernel(self.size, src_rows, dst_rows))?.copy)
