@@ -119,15 +119,16 @@ impl<V: TwoLanes> Block<16, 32> for WholeRegisters<V> {
     }
 }
 
-/// Interleaves a lane of each of the next `N` rows, and likewise of those `ahead` of them.
+/// Interleaves a lane of each of the next `N` rows, and likewise of those `ahead` of them. A register of four lanes
+/// takes two from each row.
 ///
 /// # Safety
 ///
-/// Each of those rows has a lane, and the processor has `V`'s instruction set.
+/// Each of those rows has those lanes, and the processor has `V`'s instruction set.
 #[cfg_attr(optimised, inline(always))]
 pub unsafe fn load_interleaved<V: Vector, const N: usize>(src: &mut impl Band, ahead: usize, unit: usize) -> [V; N] {
     let mut rows = [V::UNINIT; N];
-    // SAFETY: the caller promises `V`, and a lane in each of the `N` rows and in those `ahead` of them.
+    // SAFETY: the caller promises `V`, and the lanes of each of the `N` rows and of those `ahead` of them.
     unsafe {
         for row in &mut rows {
             let (base, low, high) = src.next_pair(ahead);

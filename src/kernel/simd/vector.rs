@@ -13,7 +13,7 @@ pub const REGISTER: usize = 2 * LANE;
 /// In the `order` of a byte shuffle, this index gives a zero byte, and so does any higher one.
 pub const BLANK: u8 = 0x80;
 
-/// A register of one or two lanes.
+/// A register of one, two or four lanes.
 ///
 /// # Safety
 ///
@@ -30,7 +30,7 @@ pub trait Vector: Copy {
         code();
     }
 
-    /// Loads the first lane from `base + low`, and any second one from `base + high`.
+    /// Loads the first half of the register from `base + low`, and the second from `base + high`. A lone lane takes the first.
     ///
     /// In a [`TwoLanes`] register, and in any of NEON's, this is assembly, so the lanes may span the gaps between elements.
     /// Another thread may be writing those bytes. That is no data race in Rust's sense, since only
