@@ -1,6 +1,7 @@
 //! The jobs, as the tensors ask for them.
 
-use super::closure::cursor::{Cursor, Folding};
+use super::closure::cursor::Cursor;
+use super::closure::folding::Folding;
 use super::machine::Machine;
 use super::operand::Operand;
 use super::simd::dim::Pointers;
@@ -10,7 +11,7 @@ use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, reduce, swap};
 use crate::walk::{Access, Nest, Panel, Share, for_each_nest};
 
-/// Folds `f` over pointers to the elements at each index of the share, in any order. `REPEATS` compiles
+/// Folds `f` over pointers to the elements at each index of the share, in any order. `PINNED` compiles
 /// extra loops for a broadcast row of 1 to 4 elements, which pays where operands are [`Access::Pinned`].
 ///
 /// # Safety
@@ -18,7 +19,7 @@ use crate::walk::{Access, Nest, Panel, Share, for_each_nest};
 /// The operands have equally many elements, at least one, which are aligned and of the types in `C`. Each may be used
 /// as `access` says, and `f` keeps to that. One that is written has distinct elements, which are none of another's.
 #[inline(always)]
-pub unsafe fn apply<C: Cursor, State, const N: usize, const REPEATS: bool>(
+pub unsafe fn apply<C: Cursor, State, const N: usize, const PINNED: bool>(
     operands: &[Operand; N],
     access: [Access; N],
     share: Share,
@@ -34,7 +35,7 @@ pub unsafe fn apply<C: Cursor, State, const N: usize, const REPEATS: bool>(
             access,
             share,
             #[inline(never)]
-            |batch| folding.visit::<C, REPEATS>(batch),
+            |batch| folding.visit::<C, PINNED>(batch),
         );
         folding.state.unwrap_unchecked()
     }

@@ -37,7 +37,8 @@ mod entry;
 #[cfg(test)]
 pub mod tests;
 
-pub use closure::cursor::{Cursor, fold_run};
+pub use closure::cursor::Cursor;
+pub use closure::folding::fold_run;
 pub use closure::reducer::Closures;
 pub use entry::{apply, can_reduce, copy, reduce, try_swap};
 pub use operand::{Memory, Operand, Swizzle};

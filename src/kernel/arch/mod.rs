@@ -10,9 +10,9 @@ pub use aarch64::backends;
 #[cfg(all(has_vectors, target_arch = "x86_64"))]
 mod x86;
 #[cfg(all(has_vectors, target_arch = "x86_64"))]
-pub use x86::{backends, caches, in_wide, try_in_widest};
+pub use x86::{assume_wide, backends, caches, in_wide, stream_line, try_in_wide, try_in_widest};
 
 #[cfg(not(has_vectors))]
 pub use portable::backends;
 #[cfg(not(all(has_vectors, target_arch = "x86_64")))]
-pub use portable::{caches, in_wide, try_in_widest};
+pub use portable::{assume_wide, caches, in_wide, stream_line, try_in_wide, try_in_widest};

@@ -3,7 +3,9 @@
 //!
 //! Those that vectorise are compiled again for wide registers. In a map from one source to smaller elements, and in a
 //! reduction to larger totals, shuffles and not memory set the pace. Those are compiled once more, for the widest.
+//! Two rarer loops exist only for wide registers: the one that holds sources still, and the one that streams.
 
 pub mod cursor;
+pub mod folding;
 pub mod reducer;
 mod rows;

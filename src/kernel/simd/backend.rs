@@ -63,6 +63,11 @@ pub trait Backend: Debug + Sync {
         None
     }
 
+    /// Whether a closure's own loop can write past the caches too, by the architecture's `assume_wide` and `stream_line`.
+    fn streams_results(&self) -> bool {
+        false
+    }
+
     /// Copies evenly spaced rows to wherever they belong.
     ///
     /// # Safety

@@ -34,6 +34,32 @@ pub fn prefetch_run(start: *const u8, bytes: usize) {
     (0..bytes).step_by(LINE).for_each(|byte| prefetch_near(start.wrapping_add(byte)));
 }
 
+/// The cycles in a step of [`delayed`].
+pub const DELAY_STEP: usize = 3;
+
+/// Returns `zero`, some cycles after it is known. Added to addresses, that spaces their prefetches, and holds up nothing else.
+/// AMD's processors drop those that come faster than memory answers, and the loads that then miss take longer than the wait.
+#[inline(always)]
+#[allow(unused, reason = "the assembly may be absent")]
+pub fn delayed(mut zero: usize, steps: usize) -> usize {
+    // SAFETY: this only counts down one register, and squares another.
+    #[cfg(all(has_vectors, target_arch = "x86_64"))]
+    unsafe {
+        core::arch::asm!(
+            "test {steps}, {steps}",
+            "jz 3f",
+            "2: imul {zero}, {zero}",
+            "dec {steps}",
+            "jnz 2b",
+            "3:",
+            zero = inout(reg) zero,
+            steps = inout(reg) steps => _,
+            options(pure, nomem, nostack),
+        );
+    }
+    zero
+}
+
 /// How far from each element a loop should prefetch, if it reads rows of these bytes one after another, `pitch` bytes
 /// apart. That is along a long row, and in a later one otherwise. With 0, it should not.
 pub fn lead(row_bytes: usize, pitch: isize) -> isize {

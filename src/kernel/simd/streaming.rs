@@ -39,6 +39,13 @@ pub unsafe fn kernel<V: Streams>() -> StreamKernel {
     }
 }
 
+impl StreamKernel {
+    /// As [`Streams::fence`].
+    pub fn fence(self) {
+        (self.fence)();
+    }
+}
+
 /// Bytes that are yet to be written: those from the start of a line up to `end`.
 #[derive(Clone, Copy)]
 pub struct Tail {
@@ -96,7 +103,7 @@ impl Drop for Streamer<'_> {
     fn drop(&mut self) {
         // SAFETY: only `write` makes a tail, and its caller keeps the destination valid until now.
         self.tails.iter_mut().for_each(|tail| unsafe { tail.flush() });
-        (self.kernel.fence)();
+        self.kernel.fence();
     }
 }
 

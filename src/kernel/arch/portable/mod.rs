@@ -5,7 +5,8 @@ mod arrays;
 
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::blocks::kernel;
-use crate::kernel::simd::cache::Caches;
+use crate::kernel::simd::cache::{Caches, LINE};
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::element::{Class, Exactly};
 use crate::kernel::simd::records::{Direction, Format, RecordKernel, Records};
 use crate::kernel::simd::tile::Kernel;
@@ -29,8 +30,33 @@ pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
 }
 
 #[inline(always)]
+pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
+    code(state);
+    true
+}
+
+/// # Safety
+///
+/// None here. Other architectures need the processor to have their wide registers.
+#[inline(always)]
+pub unsafe fn assume_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
+    code(state);
+}
+
+#[inline(always)]
 pub fn try_in_widest<State>(_state: &mut State, _code: impl FnOnce(&mut State)) -> bool {
     false
+}
+
+/// A plain copy, since nothing here writes past the caches.
+///
+/// # Safety
+///
+/// The copy of a cache line's bytes is valid.
+#[inline(always)]
+pub unsafe fn stream_line(at: Pointers) {
+    // SAFETY: the caller vouches for the copy.
+    unsafe { core::ptr::copy_nonoverlapping(at.src, at.dst, LINE) }
 }
 
 #[derive(Debug)]

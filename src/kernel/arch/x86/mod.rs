@@ -14,16 +14,17 @@ use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::bands::{self, BandKernel};
 use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
+use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
-use crate::kernel::simd::streaming::{self, StreamKernel};
+use crate::kernel::simd::streaming::{self, StreamKernel, Streams};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::{interleave, pixels, riffle, transpose, two_steps, wide};
 pub use caches::caches;
+pub use widths::{assume_wide, in_wide, try_in_wide, try_in_widest};
 use widths::{has_avx512, has_fast_avx512, has_wide_registers};
-pub use widths::{in_wide, try_in_widest};
 use xmm::Xmm;
 use ymm::Ymm;
 
@@ -37,6 +38,17 @@ pub fn backends() -> &'static [&'static dyn Backend] {
         true => &all[1..],
         false => &all[2..],
     }
+}
+
+/// Copies to a whole cache line, past the caches.
+///
+/// # Safety
+///
+/// The copy is valid, its destination is aligned, and the processor has AVX2.
+#[inline(always)]
+pub unsafe fn stream_line(at: Pointers) {
+    // SAFETY: the caller promises all that this needs.
+    unsafe { Ymm::stream_line(at) }
 }
 
 /// Each has the instructions of those before it.
@@ -115,6 +127,10 @@ impl Backend for X86 {
     fn stream_kernel(&self) -> Option<StreamKernel> {
         // SAFETY: `backends` offers AVX2 only where it is present.
         Some(unsafe { if self.avx2() { streaming::kernel::<Ymm>() } else { streaming::kernel::<Xmm>() } })
+    }
+
+    fn streams_results(&self) -> bool {
+        self.avx2()
     }
 
     unsafe fn write_rows(&self, rows: &Rows) {

@@ -11,6 +11,9 @@ macro_rules! has {
     }};
 }
 
+/// Whether the build leaves it to run time to find AVX2.
+const ASKS_FOR_WIDE: bool = cfg!(all(feature = "std", not(target_feature = "avx2")));
+
 /// Whether the processor has AVX2 and FMA. No processor has the first without the second.
 #[inline]
 pub fn has_wide_registers() -> bool {
@@ -35,16 +38,36 @@ pub fn has_fast_avx512() -> bool {
 /// As an argument, `state` is known to alias nothing else, so what it holds can stay in registers.
 #[inline(always)]
 pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    #[target_feature(enable = "avx2,fma")]
-    fn wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-        code(state);
-    }
-    if const { cfg!(all(feature = "std", not(target_feature = "avx2"))) } && has_wide_registers() {
+    if const { ASKS_FOR_WIDE } && has_wide_registers() {
         // SAFETY: the processor has these features.
-        unsafe { wide(state, code) }
+        unsafe { assume_wide(state, code) }
     } else {
         code(state);
     }
+}
+
+/// [`in_wide`], but compiles `code` only once. It returns false instead if that was for AVX2, and the processor lacks it.
+#[inline(always)]
+pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
+    if const { !ASKS_FOR_WIDE } {
+        code(state);
+    } else if has_wide_registers() {
+        // SAFETY: the processor has these features.
+        unsafe { assume_wide(state, code) }
+    } else {
+        return false;
+    }
+    true
+}
+
+/// Runs `code` compiled for AVX2.
+///
+/// # Safety
+///
+/// The processor [`has_wide_registers`].
+#[target_feature(enable = "avx2,fma")]
+pub unsafe fn assume_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
+    code(state);
 }
 
 /// Runs `code` compiled for AVX-512. Returns false instead if the processor is not known to be fast in that, or the

@@ -28,7 +28,7 @@ const SHORTEST_COLUMN_BYTES: usize = 2 * LINE;
 /// That of `apply`: each operand may be used as `access` says.
 pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, machine: Machine) -> bool {
     let (&MatrixJob { origins, access, panel: panel @ &Panel { row, rows, .. }, .. }, sizes) = (job, body.sizes);
-    let mut staged = Kind::Broad.staged(panel, sizes);
+    let mut staged = Kind::Broad.staged(panel, sizes, true);
     let (Some(source), None) = (staged.next(), staged.next()) else { return false };
     let (size, bytes) = (sizes[source], job.bytes(sizes));
     let is_broad = row.extent >= SHORTEST_ROW && rows.extent * size >= SHORTEST_COLUMN_BYTES;

@@ -2,6 +2,7 @@
 
 use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Loop, Nest, Panel};
 
@@ -79,7 +80,26 @@ pub enum Stepping {
     /// No gaps, and rows of 1 to 4 elements. The first operand's rows adjoin, and each other
     /// operand repeats one row. Only jobs with pinned operands, which cannot be staged, have these.
     Repeating,
+    /// No gaps, and the first operand is written past the caches, in whole cache lines. So both ends of each row are moved
+    /// back to where a line of that operand starts. Only a back end that `streams_results` gets these, and only for a
+    /// first operand that is only written and [`fills_lines`], from an address that is a multiple of its size.
+    Lines(*const Ahead),
     Any,
+}
+
+/// What to prefetch during a batch: for each of its rows, a run of each source with as many elements.
+#[derive(Debug)]
+pub struct Ahead {
+    pub start: [*mut u8; OPERANDS],
+    /// Bytes from one run to the next.
+    pub pitches: [isize; OPERANDS],
+    /// The steps of delay before the prefetches for each line of the first operand.
+    pub pause: usize,
+}
+
+/// Whether a closure's results of this size can be collected into whole cache lines.
+pub const fn fills_lines(size: usize) -> bool {
+    CAN_PREFETCH && size.is_power_of_two() && size <= LANE
 }
 
 impl Stepping {

@@ -8,13 +8,14 @@
 //! | [`small`] | the job is over before a plan could be made |
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
-//! | [`streamed_tiles`] | sources are transposed matrices with long rows, and the job has much [`traffic`] |
+//! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
 //!
-//! For the jobs with most traffic, [`stream`] writes the result while [`ahead`] is prefetched. None of this is
-//! generic, so each closure costs only its innermost loops.
+//! The jobs with most traffic write past the caches. In tiles, the closure does that itself, in whole [`lines`]. Elsewhere
+//! its results go through a [`stream`], while [`ahead`] is prefetched. None of this is generic, so each closure costs only
+//! its innermost loops.
 
 mod ahead;
 mod bands;
@@ -22,9 +23,11 @@ pub mod batch;
 mod blocked;
 mod broadcast;
 mod direct;
+mod lines;
 mod matrices;
 mod pieces;
 mod rows;
+mod shapes;
 mod slices;
 mod small;
 mod stage;
@@ -149,7 +152,7 @@ unsafe fn plan_nest(
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
     // SAFETY: the nest is a share of the caller's operands, and `Traffic` has checked the first one.
-    if rows.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic) }) {
+    if rows.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic, machine) }) {
         return;
     }
     match rows {
@@ -208,6 +211,7 @@ unsafe fn try_matrices(
     nest: &Nest<OPERANDS>,
     rows: RowPlan,
     traffic: &Traffic,
+    machine: Machine,
 ) -> bool {
     let Some(split) = Split::of(nest, rows, memories, access) else { return false };
     let job = split.job();
@@ -220,7 +224,7 @@ unsafe fn try_matrices(
     // SAFETY: the job has the nest's loops. A first operand that is not staged has no gaps in its rows.
     unsafe {
         if !rows.staged[0] && !gathers {
-            let is_done = stream.is_some_and(|kernel| streamed_tiles::try_run(&job, body, kernel));
+            let is_done = stream.is_some_and(|kernel| streamed_tiles::try_run(&job, body, kernel, machine));
             // Blocks can be streamed too, and cached tiles cannot.
             if is_done || traffic.stream.is_some() {
                 return is_done;

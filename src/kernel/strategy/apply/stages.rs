@@ -4,7 +4,6 @@ use arrayvec::ArrayVec;
 use core::mem::replace;
 
 use super::batch::OPERANDS;
-use super::pieces::Pieces;
 use super::rows::LARGEST_STAGED;
 use super::stage::{Sides, Stage};
 use super::tiling::{Kind, Tiling};
@@ -36,8 +35,8 @@ impl<'a> Stages<'a> {
     #[inline(always)]
     pub fn plan(&mut self, panel: &Panel<OPERANDS>, tiling: &Tiling, sizes: [usize; OPERANDS]) -> Option<usize> {
         let (Panel { row, rows, .. }, kind, mut bytes) = (panel, tiling.kind, 0);
-        let (least, largest) = (tiling.pieces.map(|pieces| pieces.least), tiling.pieces.map(Pieces::longest));
-        for k in kind.staged(panel, sizes) {
+        let (least, largest) = (tiling.pieces.map(|pieces| pieces.least), tiling.largest_staged());
+        for k in kind.staged(panel, sizes, tiling.margin == 0) {
             let (strides, access) = ([row.strides[k], rows.strides[k]], self.access[k]);
             let may_stage = access == Access::Read || (kind != Kind::Whole && access != Access::Pinned);
             if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) {

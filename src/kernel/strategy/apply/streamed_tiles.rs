@@ -1,84 +1,172 @@
-//! Running a closure on large matrices with transposed sources, and streaming the results.
+//! Running a closure on large matrices, some of whose sources are staged, and streaming the results.
 //!
-//! The tiles follow one another down the result, and so along those sources, for a strip of rows. The next column of
-//! tiles continues the same rows, so their cache lines go out whole.
+//! While the closure works on a tile, it prefetches the next: for each row, one run of each source. A transposed source
+//! has a run for each column instead, so its tiles are square. Each row's piece starts with the rest of a cache line from
+//! the tile on its left, and so a *margin* of that tile is staged again.
 
-use super::ahead::Footprints;
 use super::batch::{Body, OPERANDS};
+use super::lines::{Lines, can_stream};
 use super::matrices::MatrixJob;
 use super::stage::Sides;
 use super::stages::Stages;
-use super::stream::Stream;
-use super::tiling::{STREAMED_HEIGHT, Tiling};
+use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::buffer;
-use crate::kernel::operand::Memory;
-use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
-use crate::walk::Loop;
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::hints::opaque;
+use crate::kernel::simd::prefetch::prefetch;
+use crate::kernel::simd::streaming::StreamKernel;
+use crate::walk::Panel;
 
-const BUFFER_BYTES: usize = 40 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
 
-/// Rows in a strip. Each has a slot in the streamer, on the stack.
-const STRIP: usize = 256;
-
-/// Where a tile starts in the operands and in its matrix.
+/// A tile: where it starts in the operands, its first column, and its sides.
 #[derive(Clone, Copy)]
 struct Place {
     offsets: [isize; OPERANDS],
     column: usize,
-    row: usize,
     sides: Sides,
+}
+
+struct Streaming<'a, 'b> {
+    job: &'a MatrixJob<'a>,
+    tiling: &'a Tiling,
+    sizes: [usize; OPERANDS],
+    stages: Stages<'a>,
+    lines: Lines<'a, 'b>,
+    /// From a tile's corner to the first byte to prefetch. A run that continues an earlier one has its first line already.
+    leads: [isize; OPERANDS],
 }
 
 /// Returns false, with nothing done, if such tiles do not suit the job.
 ///
 /// # Safety
 ///
-/// That of `apply`: each operand may be used as `access` says. The first is only written, has no gaps in its rows, and
-/// has elements of 1 to 64 bytes.
-#[inline(never)] // Keeps the buffers out of the frames of other jobs.
-pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel) -> bool {
+/// That of `apply`: each operand may be used as `access` says. The first is only written, and has no gaps in its rows.
+#[inline(never)] // Keeps the buffer out of the frames of other jobs.
+pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, machine: Machine) -> bool {
     let (&MatrixJob { origins, access, panel, .. }, sizes) = (job, body.sizes);
-    let Some(tiling) = Tiling::streamed(panel, origins, sizes, STRIP) else { return false };
+    let tiling = can_stream(origins[0], sizes[0], machine).then(|| Tiling::streamed(panel, origins, sizes));
+    let Some(Some(tiling)) = &tiling else { return false };
     let mut stages = Stages::new(origins, access);
-    if stages.plan(panel, &tiling, sizes).is_none_or(|bytes| bytes > BUFFER_BYTES) {
+    if stages.plan(panel, tiling, sizes).is_none_or(|bytes| bytes > BUFFER_BYTES) {
+        return false;
+    }
+    let (workplace, joins) = (stages.workplace(panel), tiling.kind == Kind::ShortRows);
+    if joins && !workplace.row.is_continued_by(&workplace.rows) {
         return false;
     }
     buffer!(room: BUFFER_BYTES);
-    // SAFETY: the buffer has the planned bytes, and outlasts the stages' use.
+    // SAFETY: the buffer has the planned bytes, and outlasts the stages.
     unsafe { stages.place(room) };
-    let (mut workplace, mut footprints) = (stages.workplace(panel), Footprints::new());
-    let [width, height] = tiling.pieces.map(|pieces| pieces.usual);
-    for k in 0..OPERANDS {
-        let tile = [Loop { extent: width, ..panel.row }, Loop { extent: height, ..panel.rows }];
-        footprints.push(&Memory::plain(origins[k], sizes[k]), tile.into_iter());
-    }
-    let mut tails = [Tail::NONE; STRIP + STREAMED_HEIGHT];
-    let mut streamer = Streamer::new(kernel, &mut tails);
+    let is_fetched = |&k: &usize| panel.row.strides[k] != 0 && panel.rows.strides[k] != 0;
+    let fetched = (1..OPERANDS).filter(is_fetched).map(|k| sizes[k].min(LINE)).sum();
+    // SAFETY: the first operand is only written, and can be streamed.
+    let mut lines = unsafe { Lines::new(body, kernel, fetched) };
+    lines.set_pitches(workplace.rows.strides);
+    let runs: [_; OPERANDS] = core::array::from_fn(|k| runs_of(panel, tiling, k, sizes[k]));
+    lines.ahead.pitches = runs.map(|(pitch, _)| pitch);
+    let leads = runs.map(|(_, continues)| if continues { LINE as isize - 1 } else { 0 });
 
-    let mut starts = *origins;
-    let mut run = |place: Place, next: [isize; OPERANDS]| {
-        let [width, height] = place.sides;
-        if place.column == 0 {
-            footprints.fetch_edges(place.offsets[0]);
-        }
-        if place.column + width == panel.row.extent {
-            footprints.fetch_edges(place.offsets[0] + (width * sizes[0]) as isize);
-        }
-        [workplace.row.extent, workplace.rows.extent] = [width, height];
-        let mut ahead = footprints.ahead(place.offsets, next);
-        // SAFETY: the tile is one of the planned tiling's, and no other has its elements. The caller vouches for those.
-        unsafe {
-            stages.fill(place.offsets, place.sides, &mut starts);
-            Stream::new(&mut streamer, place.row % STRIP, &mut ahead).run(body, &starts, &workplace, usize::MAX);
-            stages.drain();
-        }
+    let mut streaming = Streaming { job, tiling, sizes, stages, lines, leads };
+    // SAFETY: each tile of the planned tiling comes once, and the caller vouches for its elements.
+    let mut run = |tile: &Place, next: &Place| unsafe {
+        if joins { streaming.run_joined(tile, next) } else { streaming.run_in_bands(tile, next) }
     };
     let mut pending = None;
-    job.for_each_tile(&tiling, |offsets, [column, row], sides| {
-        if let Some(place) = pending.replace(Place { offsets, column, row, sides }) {
-            run(place, offsets);
-        }
+    job.for_each_tile(tiling, |offsets, [column, _], sides| {
+        let next = Place { offsets, column, sides };
+        pending.iter().for_each(|tile| run(tile, &next));
+        pending = Some(next);
     });
-    pending.into_iter().for_each(|last| run(last, last.offsets));
+    pending.iter().for_each(|last| run(last, last));
     true
+}
+
+/// The bytes between the runs of an operand that are prefetched in turn, and whether each continues one of the tile before.
+fn runs_of(Panel { row, rows, .. }: &Panel<OPERANDS>, tiling: &Tiling, k: usize, size: usize) -> (isize, bool) {
+    let [width, height] = tiling.pieces.map(|pieces| pieces.usual as isize);
+    let is_transposed = row.strides[k] != size as isize && row.strides[k] != 0;
+    let adjoins = row.strides[k].unsigned_abs() <= 2 * size * height as usize;
+    match (tiling.kind, is_transposed) {
+        (Kind::ShortRows, false) => (rows.strides[k].wrapping_mul(height) / width, true),
+        (kind, false) => (rows.strides[k], kind == Kind::FewRows),
+        // Together they are one run, which is cut into as many as the tile has rows.
+        (Kind::Broad | Kind::FewRows, true) if adjoins => (row.strides[k] * width / height, true),
+        (_, true) => (row.strides[k], true),
+    }
+}
+
+impl Streaming<'_, '_> {
+    /// # Safety
+    ///
+    /// The tile is one of the tiling's, and has not been run.
+    #[inline(always)]
+    unsafe fn run_in_bands(&mut self, &Place { offsets, column, sides: [width, height] }: &Place, next: &Place) {
+        let Panel { row, rows, .. } = self.job.panel;
+        let is_aligned = (self.result_at(offsets[0]).addr() | rows.strides[0] as usize).is_multiple_of(LINE);
+        let margin = if column == 0 || is_aligned { 0 } else { self.tiling.margin };
+        for (first, height) in self.tiling.bands(height).iter() {
+            // A store that had to wait for its line would hold up all behind it.
+            for end in
+                [0, row.extent].into_iter().filter(|&end| end == next.column || end == next.column + next.sides[0])
+            {
+                let top = rows.advance(row.advance(next.offsets, end - next.column), first);
+                (0..height).for_each(|step| prefetch(self.result_at(rows.advance(top, step)[0])));
+            }
+            self.aim(next, first);
+            let corner = row.advance(rows.advance(offsets, first), margin.wrapping_neg());
+            // SAFETY: the stages were planned for a band and its margin. Only a row's first tile has under a line before
+            // it, and the margin has the rest of that line unless each row of the band starts one. A tile is a line wide or more.
+            unsafe {
+                self.stages.fill(corner, [margin + width, height], &mut self.lines.start);
+                self.lines.skip(margin);
+                if column == 0 {
+                    self.lines.begin([width, height])
+                } else {
+                    self.lines.resume([width, height])
+                }
+                if column + width == row.extent {
+                    self.lines.finish([width, height]);
+                }
+            }
+        }
+    }
+
+    /// Short rows that adjoin make one long row. It is cut into a piece for each column, and so for each run of a
+    /// transposed source.
+    ///
+    /// # Safety
+    ///
+    /// The tile is one of the tiling's, and has not been run. Its rows adjoin in each operand or its stage.
+    #[inline(always)]
+    unsafe fn run_joined(&mut self, &Place { offsets, sides: sides @ [pieces, length], .. }: &Place, next: &Place) {
+        prefetch(self.result_at(self.job.panel.rows.advance(next.offsets, next.sides[1])[0]));
+        self.lines.set_pitches(self.sizes.map(|size| (size * length) as isize));
+        // SAFETY: the pieces make up the tile, and each is a line long or more.
+        unsafe {
+            self.stages.fill(offsets, sides, &mut self.lines.start);
+            self.aim(next, 0);
+            self.lines.begin([length, 1]);
+            self.lines.skip(length);
+            self.aim(next, 1);
+            self.lines.resume([length, pieces - 1]);
+            self.lines.finish([length * (pieces - 1), 1]);
+        }
+    }
+
+    /// Makes the next piece prefetch the tile's runs from this one on.
+    #[inline(always)]
+    fn aim(&mut self, tile: &Place, run: usize) {
+        let ahead = &mut self.lines.ahead;
+        for k in 1..OPERANDS {
+            let offset = ahead.pitches[k].wrapping_mul(run as isize).wrapping_add(self.leads[k]);
+            ahead.start[k] = opaque(self.job.origins[k].wrapping_offset(tile.offsets[k])).wrapping_offset(offset);
+        }
+    }
+
+    #[inline(always)]
+    fn result_at(&self, offset: isize) -> *mut u8 {
+        self.job.origins[0].wrapping_offset(offset)
+    }
 }

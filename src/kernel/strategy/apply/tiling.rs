@@ -4,13 +4,17 @@
 
 use super::batch::OPERANDS;
 use super::pieces::Pieces;
-use super::rows::{LARGEST_STAGED, LONG_ROW, moving};
+use super::rows::{LONG_ROW, moving};
+use super::shapes::{
+    Crossing, SHORTEST_COLUMN_BYTES, SHORTEST_ROW, STREAMS, is_narrow, is_scattered, least_side, running_along,
+    shifts_in_line, steps_from_line,
+};
 use super::stage::Sides;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
 use crate::kernel::simd::cache::{LINE, LONG_RUN, WAYS, is_spread};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
-use crate::walk::{Loop, Panel};
+use crate::walk::Panel;
 
 /// Bytes in a narrow tile, summed over the operands that go through a buffer.
 const TILE_BYTES: usize = 8 << 10;
@@ -20,19 +24,15 @@ const LARGE_TILE_BYTES: usize = 32 << 10;
 /// The most bytes that a tile has of each row, if those come from main memory.
 const PREFETCHED_RUN: usize = 4 << 10;
 
-/// A processor's prefetcher follows about this many rows at once.
-const STREAMS: usize = 32;
-
-/// The fewest elements in a row that a tile is worth, and the fewest bytes in a column.
-const SHORTEST_ROW: usize = 16;
-const SHORTEST_COLUMN_BYTES: usize = 32;
-
 /// Tiles follow one another for about this many steps, each of which may lead to another page. Those pages are
 /// then used again while the processor still knows their addresses.
 const STRIP_STEPS: usize = 1536;
 
-/// The most rows that a streamed tile usually has.
-pub const STREAMED_HEIGHT: usize = 64;
+/// The same for streamed tiles, which follow one another down a column.
+const STREAMED_STRIP: usize = 512;
+
+/// The fewest bytes that such a tile usually has in each run of an operand.
+const STREAMED_RUN: usize = 4 * LINE;
 
 /// How a matrix is cut into tiles.
 pub struct Tiling {
@@ -43,6 +43,11 @@ pub struct Tiling {
     /// For about how many steps they do.
     strip: usize,
     pub kind: Kind,
+    /// A tile is staged in bands of about so many rows.
+    band: usize,
+    /// Where the results are streamed, a cache line of them: so many columns before a tile may be staged with it.
+    /// Otherwise 0.
+    pub margin: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,14 +72,15 @@ impl Kind {
         }
     }
 
-    /// The operands that go through a buffer: those with gaps in the closure's rows, unless it holds them still.
+    /// The operands that go through a buffer: those with gaps in the closure's rows, unless it `may_hold` them still.
     pub fn staged(
         self,
         &Panel { row, rows, .. }: &Panel<OPERANDS>,
         sizes: [usize; OPERANDS],
+        may_hold: bool,
     ) -> impl Iterator<Item = usize> {
         let joins_rows = self == Self::ShortRows;
-        let moving = moving(&[row, rows][..1 + usize::from(joins_rows)], sizes[0]);
+        let moving = if may_hold { moving(&[row, rows][..1 + usize::from(joins_rows)], sizes[0]) } else { OPERANDS };
         (0..moving).filter(move |&k| {
             let unit = sizes[k] as isize;
             row.strides[k] != unit || (joins_rows && rows.strides[k] != unit * row.extent as isize)
@@ -83,13 +89,12 @@ impl Kind {
 }
 
 impl Tiling {
+    fn new(kind: Kind, pieces: [Pieces; 2], follows_rows: bool) -> Self {
+        Self { pieces, follows_rows, strip: STRIP_STEPS, kind, band: pieces[1].longest(), margin: 0 }
+    }
+
     pub fn whole(panel: &Panel<OPERANDS>) -> Self {
-        Self {
-            pieces: [panel.row.extent, panel.rows.extent].map(Pieces::one),
-            follows_rows: true,
-            strip: STRIP_STEPS,
-            kind: Kind::Whole,
-        }
+        Self::new(Kind::Whole, [panel.row.extent, panel.rows.extent].map(Pieces::one), true)
     }
 
     /// Nearly square tiles, if the matrix has a [`Crossing`].
@@ -128,31 +133,61 @@ impl Tiling {
             Pieces::new(rows.extent, height, SHORTEST_COLUMN_BYTES / narrowest, down),
         ];
         // One tile follows another along the greater number of bytes.
-        Some(Self { pieces, follows_rows: in_place > transposed, strip: STRIP_STEPS, kind: Kind::Broad })
+        Some(Self::new(Kind::Broad, pieces, in_place > transposed))
     }
 
-    /// Tiles for a streamed destination, if the matrix has a [`Crossing`] and long runs on both sides. They follow one
-    /// another down a column, for `strip` rows.
+    /// Tiles for results that are streamed by the line. Each has a line of them or more along its rows, or down its
+    /// columns if those rows are short and so are joined.
     pub fn streamed(
+        panel @ &Panel { start, row, rows }: &Panel<OPERANDS>,
+        origins: &[*mut u8; OPERANDS],
+        sizes: [usize; OPERANDS],
+    ) -> Option<Self> {
+        let margin = LINE / sizes[0];
+        let has_long_rows = row.extent * sizes[0] >= 2 * LONG_RUN;
+        let kind = match has_long_rows {
+            false => Kind::ShortRows,
+            true if is_narrow(rows, row, sizes) => Kind::FewRows,
+            true => return Self::streamed_squares(panel, origins, sizes).map(|tiling| Self { margin, ..tiling }),
+        };
+        let [long, short] = swapped_unless(has_long_rows, [row, rows]);
+        let staged = || kind.staged(panel, sizes, false).map(|k| sizes[k]);
+        let (narrowest, steps_in) = (staged().min()?.max(1), |room: usize, size: usize| room / size / short.extent);
+        let least = (if short.extent <= STREAMS { MIN_ROW_BYTES } else { LINE } / narrowest).max(margin);
+        // All of a tile stays near, unless that would leave a transposed source with short runs.
+        let near = steps_in(LARGE_TILE_BYTES << u32::from(has_long_rows), sizes.iter().sum());
+        let run = (STREAMED_RUN / narrowest).min(steps_in(LARGE_TILE_BYTES, staged().sum::<usize>().max(1)));
+        let usual = (1 << near.max(run).max(1).ilog2()).max(least.next_power_of_two());
+        let shift = steps_from_line(origins[0].wrapping_offset(start[0]), long);
+        let pieces =
+            swapped_unless(has_long_rows, [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)]);
+        (long.extent >= least).then(|| Self { margin, ..Self::new(kind, pieces, has_long_rows) })
+    }
+
+    /// The same for a matrix with a [`Crossing`], and long runs on both sides.
+    fn streamed_squares(
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
-        strip: usize,
     ) -> Option<Self> {
         let Crossing { transposed, narrowest, .. } = Crossing::of([row, rows], sizes)?;
-        if row.extent * sizes[0] < 2 * LONG_RUN || is_scattered([rows, row], sizes, LONG_RUN) {
+        if is_scattered([rows, row], sizes, LONG_RUN) {
             return None;
         }
-        // A tile writes a run of each row, unless it would then be too low to read much of each source's lines.
-        let (elements, least) = ((2 * TILE_BYTES / transposed).next_power_of_two(), least_side(narrowest));
-        let lowest = (LINE / narrowest).max(2 * SHORTEST_ROW);
-        let width = (LONG_RUN / sizes[0]).next_power_of_two().min(elements / lowest).max(least);
-        let height = (elements / width).clamp(least, STREAMED_HEIGHT);
-        let height = if rows.extent <= 2 * height { rows.extent } else { height };
-
+        let least = [least_side(narrowest).max(LINE / sizes[0]), SHORTEST_COLUMN_BYTES / narrowest];
+        let side = (STREAMED_RUN / narrowest.min(sizes[0])).max(LONG_ROW);
+        let fitting = LARGE_TILE_BYTES / transposed / rows.extent;
+        let ([width, height], band) = if fitting >= 2 * least[0] && !is_scattered([rows, row], sizes, usize::MAX) {
+            // The columns are short and adjoin, so a whole one is read at a time.
+            ([side.min(1 << fitting.ilog2()), rows.extent], rows.extent)
+        } else {
+            let collides = row.strides.iter().any(|&pitch| !is_spread(pitch, WAYS));
+            ([side; 2], (LINE / narrowest).max(SHORTEST_ROW) << u32::from(collides))
+        };
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
-        let pieces = [Pieces::new(row.extent, width, least, across), Pieces::new(rows.extent, height, least, down)];
-        Some(Self { pieces, follows_rows: false, strip, kind: Kind::Broad })
+        let pieces =
+            [Pieces::new(row.extent, width, least[0], across), Pieces::new(rows.extent, height, least[1], down)];
+        Some(Self { strip: STREAMED_STRIP, band, ..Self::new(Kind::Broad, pieces, false) })
     }
 
     /// The kernel's patches, for a matrix with a band's rows or more each way. They follow the first operand's memory,
@@ -166,7 +201,7 @@ impl Tiling {
     ) -> Self {
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [Pieces::new(row.extent, width, side, across), Pieces::new(rows.extent, height, side, down)];
-        Self { pieces, follows_rows: !follow_source, strip: STRIP_STEPS, kind: Kind::Broad }
+        Self::new(Kind::Broad, pieces, !follow_source)
     }
 
     /// Small tiles that span all of a short side, if there is one and the other is long. Where a few long rows are
@@ -180,23 +215,32 @@ impl Tiling {
         let follows_rows = row.extent > rows.extent;
         let ([long, short], kind) =
             if follows_rows { ([row, rows], Kind::FewRows) } else { ([rows, row], Kind::ShortRows) };
-        let is_short = short.extent <= STREAMS || short.extent * sizes.into_iter().max()? < LINE;
-        if !is_short || is_scattered([short, long], sizes, 2 * LINE) {
+        if !is_narrow(short, long, sizes) {
             return None;
         }
-        let staged = || kind.staged(panel, sizes).map(|k| sizes[k]);
+        let staged = || kind.staged(panel, sizes, true).map(|k| sizes[k]);
         let least = MIN_ROW_BYTES.checked_div(staged().min()?)?.max(1);
         let most = if is_prefetched { PREFETCHED_RUN / sizes.into_iter().max()? } else { usize::MAX };
         let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).min(most).max(least).next_power_of_two();
         if long.extent < least.max(usual / 2) {
             return None;
         }
-        // The cuts fall between the destination's cache lines, where they can.
-        let before = |steps: usize| long.advance(start, steps.wrapping_neg())[0];
-        let aligns = |&steps: &usize| origins[0].wrapping_offset(before(steps)).addr().is_multiple_of(LINE);
-        let shift = if long.extent > usual { (0..LINE).find(aligns) } else { None };
+        let shift =
+            if long.extent > usual { steps_from_line(origins[0].wrapping_offset(start[0]), long) } else { None };
         let pieces = [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)];
-        Some(Self { pieces: swapped_unless(follows_rows, pieces), follows_rows, strip: STRIP_STEPS, kind })
+        Some(Self::new(kind, swapped_unless(follows_rows, pieces), follows_rows))
+    }
+
+    /// The bands of a tile with so many rows.
+    pub fn bands(&self, height: usize) -> Pieces {
+        Pieces::new(height, self.band, self.pieces[1].least, None)
+    }
+
+    /// The longest sides that a stage must hold.
+    pub fn largest_staged(&self) -> Sides {
+        let [widths, heights] = self.pieces;
+        let margin = if widths.is_one() { 0 } else { self.margin };
+        [margin + widths.longest(), heights.longest().min(self.band + heights.least - 1)]
     }
 
     /// Calls `visit` with each tile's first column and row, and its sides.
@@ -216,78 +260,6 @@ impl Tiling {
             }
         }
     }
-}
-
-/// The element sizes of a matrix that has transposed operands.
-struct Crossing {
-    /// Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
-    transposed: usize,
-    in_place: usize,
-    /// The smallest size among the transposed operands.
-    narrowest: usize,
-}
-
-impl Crossing {
-    /// `None` unless each operand with gaps in its rows is stored transposed or repeats one value along them. `None`
-    /// also if none is transposed, or the matrix is narrow or scattered.
-    #[inline]
-    fn of([row, rows]: [Loop<OPERANDS>; 2], sizes: [usize; OPERANDS]) -> Option<Self> {
-        let (mut transposed, mut in_place, mut narrowest) = (0, 0, LARGEST_STAGED);
-        for (k, size) in sizes.into_iter().enumerate().filter(|&(k, _)| row.strides[k] != 0) {
-            match [row.strides[k], rows.strides[k]] {
-                [along, down] if along == size as isize => in_place += if down == 0 { 0 } else { size },
-                [_, down] if down == size as isize => {
-                    (transposed, narrowest) = (transposed + size, narrowest.min(size))
-                }
-                _ => return None,
-            }
-        }
-        let widest = sizes.into_iter().max()?;
-        let is_narrow =
-            row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
-        if transposed == 0
-            || is_narrow
-            || is_scattered([row, rows], sizes, 2 * LINE)
-            || is_scattered([rows, row], sizes, LINE)
-        {
-            return None;
-        }
-        Some(Self { transposed, in_place, narrowest })
-    }
-}
-
-/// The shortest side of a broad tile, whose transposed operands have elements of this size or more.
-fn least_side(narrowest: usize) -> usize {
-    (SHORTEST_COLUMN_BYTES / narrowest).max(SHORTEST_ROW)
-}
-
-/// The operands that have no gaps along this loop.
-fn running_along(each: Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> impl Iterator<Item = usize> {
-    (0..OPERANDS).filter(move |&k| sizes[k] != 0 && each.strides[k] == sizes[k] as isize)
-}
-
-/// Whether some operand has runs of under `shortest` bytes, which lie far apart. A third loop
-/// usually continues them, and a block can take that loop too.
-fn is_scattered([along, across]: [Loop<OPERANDS>; 2], sizes: [usize; OPERANDS], shortest: usize) -> bool {
-    running_along(along, sizes).any(|k| {
-        let bytes = along.extent * sizes[k];
-        bytes < shortest && across.strides[k].unsigned_abs() > 2 * bytes
-    })
-}
-
-/// For each of a matrix's loops: how many elements into a cache line the first operand that runs along it starts, if
-/// all its runs start at the same place in a register.
-fn shifts_in_line(
-    [first, second]: [Loop<OPERANDS>; 2],
-    start: [isize; OPERANDS],
-    origins: &[*mut u8; OPERANDS],
-    sizes: [usize; OPERANDS],
-) -> [Option<usize>; 2] {
-    [[first, second], [second, first]].map(|[along, across]| {
-        let k = running_along(along, sizes).find(|&k| across.strides[k] != 0)?;
-        let corner = origins[k].wrapping_offset(start[k]);
-        across.strides[k].unsigned_abs().is_multiple_of(LINE / 2).then(|| corner.addr() % LINE / sizes[k])
-    })
 }
 
 fn swapped_unless<T>(keep: bool, [a, b]: [T; 2]) -> [T; 2] {

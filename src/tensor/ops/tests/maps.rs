@@ -307,20 +307,71 @@ fn maps_whose_rows_several_streamed_tiles_continue() {
     });
 }
 
+/// Results that are streamed by the line: in joined rows, a few long ones, whole columns and squares.
+#[test]
+fn maps_whose_lines_span_rows_and_tiles() {
+    fn check<T: Element, A: Element>(random: &mut Random) {
+        let long = 1024 / size_of::<T>() + random.below(200);
+        let [len, rows] = [[3, 1700], [37, 300], [long * 9, 3], [long, 45], [long, 300]][random.below(5)];
+        let (len, rows) = (len + random.below(3), rows + random.below(rows / 2));
+        let extents = vec![vec![len], vec![rows], vec![1 + random.below(2)]];
+        let pitch = if len < long { len } else { pitch(random, len) } as isize;
+        let (whole, sign) = (pitch * rows as isize, [1, 1, -1][random.below(3)]);
+        let dst = Case::<T>::strided(random, &extents, &[1, pitch, whole + 1]);
+        let gap = [0, 0, 1000][random.below(3)].min(100_000 / len);
+        let src = Case::<A>::strided(random, &extents, &[sign * (rows + gap) as isize, 1, 5]);
+        let beside = [[1, pitch, 0], [0, 1, 3], [1, 0, 0]][random.below(3)];
+        let other = Case::<u16>::strided(random, &extents, &beside);
+        let expected = (dst.with_values(|k| T::of(mix(src.at(k), other.at(k)))), dst.places.len());
+        on_each_machine(|machine| {
+            let mut calls = 0;
+            let counted = |(x, y)| {
+                calls += 1;
+                T::of(mix(x, y))
+            };
+            let result = dst.after(|dst| dst.map_from((src.view(), other.view()), counted));
+            assert!((result, calls) == expected, "{} from {}, {}, {machine:?}", dst.layout, src.layout, other.layout);
+        });
+    }
+    for_each_case(40, |random| {
+        let checks = [check::<u32, u8>, check::<u32, u32>, check::<u64, u16>, check::<[u64; 2], u64>, check::<u16, u8>];
+        checks[random.below(5)](random);
+    });
+}
+
+#[test]
+fn results_that_straddle_cache_lines() {
+    let (len, rows) = (301, 70);
+    let src: Vec<u32> = (0..len * rows).map(|k| k as u32).collect();
+    let src = View::new(&src, Layout::new((len, rows), (rows, 1_usize))).unwrap();
+    let expected: Vec<u8> = src.iter().flat_map(|x| x.to_le_bytes()).collect();
+    on_each_machine(|machine| {
+        let mut bytes = vec![0; 4 * len * rows + 4];
+        let odd = 1 + bytes.as_ptr().align_offset(2);
+        let out = &mut bytes[odd..][..expected.len()];
+        ViewMut::new(out.as_chunks_mut().0, col_major((len, rows))).unwrap().map_from(src, u32::to_le_bytes);
+        assert!(*out == expected, "{machine:?}");
+    });
+}
+
 #[test]
 fn a_map_that_panics_leaves_only_whole_elements() {
-    let (len, rows) = (401, 100);
-    let src = HeapTensor::<u8, _>::new(Layout::new((len, rows), (rows, 1_usize)));
-    on_each_machine(|machine| {
-        let (mut out, mut calls) = (vec![[1_u8; 3]; len * rows], 0);
-        let mut dst = ViewMut::new(&mut out, col_major((len, rows))).unwrap();
-        let until_tired = |_| {
-            calls += 1;
-            if calls == 20_000 { resume_unwind(Box::new(())) } else { [2; 3] }
-        };
-        assert!(catch_unwind(AssertUnwindSafe(|| dst.map_from(&src, until_tired))).is_err());
-        assert!(out.iter().all(|element| [[1; 3], [2; 3]].contains(element)), "{machine:?}");
-    });
+    fn check<const BYTES: usize>() {
+        let (len, rows) = (401, 100);
+        let src = HeapTensor::<u8, _>::new(Layout::new((len, rows), (rows, 1_usize)));
+        on_each_machine(|machine| {
+            let (mut out, mut calls) = (vec![[1_u8; BYTES]; len * rows], 0);
+            let mut dst = ViewMut::new(&mut out, col_major((len, rows))).unwrap();
+            let until_tired = |_| {
+                calls += 1;
+                if calls == 20_000 { resume_unwind(Box::new(())) } else { [2; BYTES] }
+            };
+            assert!(catch_unwind(AssertUnwindSafe(|| dst.map_from(&src, until_tired))).is_err());
+            assert!(out.iter().all(|element| [[1; BYTES], [2; BYTES]].contains(element)), "{machine:?}");
+        });
+    }
+    check::<3>();
+    check::<4>();
 }
 
 #[test]

@@ -1,0 +1,216 @@
+//! Calling a closure on each element of a batch.
+
+use super::cursor::Cursor;
+use crate::kernel::arch::{assume_wide, in_wide, stream_line, try_in_wide, try_in_widest};
+use crate::kernel::buffer::buffer;
+use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::Pointers;
+use crate::kernel::simd::prefetch::delayed;
+use crate::kernel::strategy::apply::batch::{Ahead, Batch, MOVING, OPERANDS, Stepping, fills_lines};
+
+/// In AVX2, LLVM's loop over bytes takes this many in a turn, and what is left of a row only 8 at a time. A second loop
+/// takes that rest instead. It is known to be short, so each of its turns is a single register.
+const BYTES_IN_TURN: usize = 128;
+
+/// Folds over `len` neighbouring elements of each operand, in the same registers as a batch would get.
+///
+/// # Safety
+///
+/// Each operand has that many elements, from `start` on.
+#[inline(always)]
+pub unsafe fn fold_run<C: Cursor, State>(
+    start: C,
+    len: usize,
+    state: State,
+    f: impl FnMut(State, C) -> State,
+) -> State {
+    let mut folding = Folding { state: Some(state), f };
+    in_wide(
+        &mut folding,
+        #[inline(always)]
+        move |Folding { state, f }| {
+            let Some(mut folded) = state.take() else { return };
+            for step in 0..len {
+                // SAFETY: this is one of the `len` elements.
+                folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
+            }
+            *state = Some(folded);
+        },
+    );
+    // SAFETY: only a panic leaves the state absent.
+    unsafe { folding.state.unwrap_unchecked() }
+}
+
+/// A closure that folds over cursors, and its state. The state moves into a local while a batch
+/// runs, so that it can stay in registers.
+pub struct Folding<State, F> {
+    pub state: Option<State>,
+    pub f: F,
+}
+
+impl<State, F> Folding<State, F> {
+    /// Visits each element of the batch. `PINNED` says that the first operand has that access. Repeating rows then get
+    /// loops of their own.
+    ///
+    /// # Safety
+    ///
+    /// The batch's operands have the element types of `C`, and its strides are as its `stepping` says.
+    #[inline(always)]
+    pub unsafe fn visit<C: Cursor, const PINNED: bool>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        // SAFETY: each loop is taken only for the stepping that it assumes.
+        unsafe {
+            if const { C::NARROWS }
+                && batch.stepping == Stepping::Unit
+                && try_in_widest(
+                    self,
+                    #[inline(always)]
+                    |this| this.along_rows::<C, OPERANDS>(batch),
+                )
+            {
+                return;
+            }
+            match (batch.stepping, batch.row.extent) {
+                (Stepping::Unit, _) => in_wide(
+                    self,
+                    #[inline(always)]
+                    |this| this.along_rows::<C, OPERANDS>(batch),
+                ),
+                // A second copy of this loop, for old processors, would lengthen every build.
+                (Stepping::Held, _)
+                    if const { C::OPERANDS > MOVING }
+                        && try_in_wide(
+                            self,
+                            #[inline(always)]
+                            |this| this.along_rows::<C, MOVING>(batch),
+                        ) => {}
+                (Stepping::Repeating, 1) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 1>(batch),
+                (Stepping::Repeating, 2) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
+                (Stepping::Repeating, 3) if const { PINNED && C::OPERANDS > 1 } => in_wide(
+                    self,
+                    #[inline(always)]
+                    |this| this.repeating::<C, 3>(batch),
+                ),
+                (Stepping::Repeating, 4) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 4>(batch),
+                (Stepping::Lines(ahead), _) if const { !PINNED && C::OPERANDS > 1 && fills_lines(C::FIRST_SIZE) } => {
+                    assume_wide(
+                        self,
+                        #[inline(always)]
+                        |this| this.in_lines::<C>(batch, &*ahead),
+                    )
+                }
+                _ => self.strided(batch),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The first `LEADING` operands have no gaps in their rows, and the others have a stride of 0 there.
+    #[inline(always)]
+    unsafe fn along_rows<C: Cursor, const LEADING: usize>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let (mut row, len, mut rows) = (C::new(&batch.start), batch.row.extent, batch.rows.extent);
+        let rest = if const { C::HAS_ONLY_BYTES } { len % BYTES_IN_TURN } else { 0 };
+        while rows != 0 {
+            // A `for` loop would cost each user's build several more functions to inline.
+            let mut step = 0;
+            while step < len - rest {
+                // SAFETY: the rows of the operands that move have no gaps.
+                state = (self.f)(state, unsafe { row.add::<LEADING>(step, 0) });
+                step += 1;
+            }
+            if const { C::HAS_ONLY_BYTES } {
+                for step in 0..rest {
+                    // SAFETY: these are the last elements of the same row.
+                    state = (self.f)(state, unsafe { row.add::<LEADING>(len - rest + step, 0) });
+                }
+            }
+            // The compiler vectorises only operands that do not overlap. Could it see the rows, it would test the span of
+            // them all at once, and give up on rows that run backwards or lie between another operand's.
+            (row, rows) = (row.step(&batch.rows.strides, 1).hidden(), rows - 1);
+        }
+        self.state = Some(state);
+    }
+
+    /// Collects each cache line of results in registers, and streams it. Each turn prefetches as much as it reads, so that
+    /// main memory is read and written at once.
+    ///
+    /// # Safety
+    ///
+    /// The stepping is `Lines`, and the processor is one for [`assume_wide`].
+    #[inline(always)]
+    unsafe fn in_lines<C: Cursor>(&mut self, batch: &Batch, ahead: &Ahead)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let (mut row, mut run, mut rows) = (C::new(&batch.start), C::new(&ahead.start), batch.rows.extent);
+        let (in_line, pause, mut zero) = (LINE / C::FIRST_SIZE, ahead.pause, 0);
+        while rows != 0 {
+            let early = row.first().addr() % LINE / C::FIRST_SIZE;
+            let (start, end, mut done) = (row.wrapping_add(early.wrapping_neg()), early + batch.row.extent, 0);
+            while done + in_line <= end {
+                zero = delayed(zero, pause);
+                run.wrapping_add(done + zero).prefetch_sources();
+                buffer!(line: LINE);
+                // SAFETY: these are the elements of one whole line of the row, whose results the closure only writes.
+                // It puts them in the buffer, which is aligned for them.
+                unsafe {
+                    let (at, mut step) = (start.add::<OPERANDS>(done, 0), 0);
+                    while step < in_line {
+                        state = (self.f)(state, at.with_first(line).add::<OPERANDS>(step, 0));
+                        step += 1;
+                    }
+                    stream_line(Pointers { dst: at.first(), src: line });
+                }
+                done += in_line;
+            }
+            (row, run, rows) = (row.step(&batch.rows.strides, 1).hidden(), run.step(&ahead.pitches, 1), rows - 1);
+        }
+        self.state = Some(state);
+    }
+
+    /// # Safety
+    ///
+    /// The stepping is `Repeating`, with rows of `LEN`.
+    #[inline(always)]
+    unsafe fn repeating<C: Cursor, const LEN: usize>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let start = C::new(&batch.start);
+        for row in 0..batch.rows.extent {
+            for step in 0..LEN {
+                // SAFETY: the first operand's rows adjoin, and the others have just one.
+                state = (self.f)(state, unsafe { start.add::<1>(row * LEN + step, step) });
+            }
+        }
+        self.state = Some(state);
+    }
+
+    #[inline(always)]
+    fn strided<C: Cursor>(&mut self, batch: &Batch)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let (mut row, mut rows) = (C::new(&batch.start), batch.rows.extent);
+        while rows != 0 {
+            // Stepping each pointer on from the last would make every element wait for the one before.
+            let mut step = 0;
+            while step < batch.row.extent {
+                state = (self.f)(state, row.step(&batch.row.strides, step));
+                step += 1;
+            }
+            (row, rows) = (row.step(&batch.rows.strides, 1).hidden(), rows - 1);
+        }
+        self.state = Some(state);
+    }
+}

@@ -1,0 +1,133 @@
+//! Letting a closure's own loop write its results past the caches, which it can do only for whole cache lines.
+//!
+//! A row starts and ends anywhere in a line. So it has a *head* and a *tail*, which are stored as usual, and its lines
+//! between them. Those may go in pieces that are cut anywhere: a line belongs to the piece in which it ends.
+
+use super::batch::{Ahead, Batch, Body, OPERANDS, Stepping, fills_lines};
+use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::hints::opaque;
+use crate::kernel::simd::prefetch::DELAY_STEP;
+use crate::kernel::simd::streaming::StreamKernel;
+use crate::walk::Loop;
+
+/// The fewest cycles in which to prefetch two lines. Main memory takes about half as long again to deliver them, but has
+/// the time between batches too.
+const CYCLES_FOR_TWO_LINES: usize = 9;
+
+/// Whether a first operand with this element, and others at multiples of its `size` from it, can be written so.
+pub fn can_stream(element: *const u8, size: usize, machine: Machine) -> bool {
+    fills_lines(size) && element.addr().is_multiple_of(size) && machine.backend.streams_results()
+}
+
+/// Hands a closure pieces of rows without gaps. Dropping it completes the writes, also when the closure panics.
+///
+/// Starts are moved one by one, by way of [`opaque`]. A wide load of words that were just stored would wait for all
+/// earlier stores, and streamed ones are slow.
+pub struct Lines<'a, 'b> {
+    body: &'a mut Body<'b>,
+    kernel: StreamKernel,
+    batch: Batch,
+    /// Each operand's first element in the next piece.
+    pub start: [*mut u8; OPERANDS],
+    /// What that piece prefetches.
+    pub ahead: Ahead,
+}
+
+impl<'a, 'b> Lines<'a, 'b> {
+    /// For a job that reads `fetched` bytes from main memory for each element. It has no piece yet.
+    ///
+    /// # Safety
+    ///
+    /// The first operand is only written, and [`can_stream`].
+    pub unsafe fn new(body: &'a mut Body<'b>, kernel: StreamKernel, fetched: usize) -> Self {
+        let (start, pitches) = ([core::ptr::null_mut(); OPERANDS], [0; OPERANDS]);
+        let row = Loop { extent: 0, strides: body.sizes.map(|size| size as isize) };
+        let batch = Batch { start, row, rows: Loop::ONCE, stepping: Stepping::Unit };
+        let pause = fetched * CYCLES_FOR_TWO_LINES / (2 * DELAY_STEP * body.sizes[0]);
+        Self { body, kernel, batch, start, ahead: Ahead { start, pitches, pause } }
+    }
+
+    /// Sets the bytes from row to row.
+    #[inline(always)]
+    pub fn set_pitches(&mut self, pitches: [isize; OPERANDS]) {
+        self.batch.rows.strides = pitches;
+    }
+
+    /// Moves the start along its row.
+    #[inline(always)]
+    pub fn skip(&mut self, elements: usize) {
+        (0..OPERANDS).for_each(|k| self.start[k] = opaque(self.start[k]).wrapping_add(elements * self.body.sizes[k]));
+    }
+
+    /// Visits the heads of so many rows, and the lines that end in their first `width` elements, which fill one or more.
+    ///
+    /// # Safety
+    ///
+    /// Those are elements of the job, or stand for them in a buffer.
+    #[inline(always)]
+    pub unsafe fn begin(&mut self, [width, height]: [usize; 2]) {
+        let last_in_line = self.in_line_before(LINE - 1);
+        for row in 0..height {
+            let head = self.in_line_before(self.address(row, 0).wrapping_neg());
+            self.visit([0, row], [head, 1], false);
+        }
+        // Going back from that element to the start of its line leads to the end of the head.
+        self.visit([last_in_line, 0], [width - last_in_line, height], true);
+    }
+
+    /// Visits the lines that end in the next `width` elements of so many rows.
+    ///
+    /// # Safety
+    ///
+    /// That of [`begin`](Self::begin), also for the elements that come before each row's in its first line.
+    #[inline(always)]
+    pub unsafe fn resume(&mut self, sides: [usize; 2]) {
+        self.visit([0, 0], sides, true);
+    }
+
+    /// Visits the tails of so many rows, which end after `width` elements. Those fill a line or more.
+    ///
+    /// # Safety
+    ///
+    /// That of [`begin`](Self::begin).
+    #[inline(always)]
+    pub unsafe fn finish(&mut self, [width, height]: [usize; 2]) {
+        for row in 0..height {
+            let tail = self.in_line_before(self.address(row, width));
+            self.visit([width - tail, row], [tail, 1], false);
+        }
+    }
+
+    #[inline(always)]
+    fn address(&self, row: usize, column: usize) -> usize {
+        self.start[0].wrapping_offset(row as isize * self.batch.rows.strides[0]).addr() + column * self.body.sizes[0]
+    }
+
+    /// How many elements of the first operand come before this address in its line.
+    #[inline(always)]
+    fn in_line_before(&self, address: usize) -> usize {
+        (address % LINE) >> self.body.sizes[0].trailing_zeros()
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, [column, row]: [usize; 2], [width, height]: [usize; 2], streams: bool) {
+        if width == 0 {
+            return;
+        }
+        let Self { body, batch, start, ahead, .. } = self;
+        for (k, start) in start.iter().enumerate() {
+            let first = opaque(*start).wrapping_offset(row as isize * batch.rows.strides[k]);
+            batch.start[k] = first.wrapping_add(column * body.sizes[k]);
+        }
+        (batch.row.extent, batch.rows.extent) = (width, height);
+        batch.stepping = if streams { Stepping::Lines(ahead) } else { Stepping::Unit };
+        (body.visit)(batch);
+    }
+}
+
+impl Drop for Lines<'_, '_> {
+    fn drop(&mut self) {
+        self.kernel.fence();
+    }
+}
