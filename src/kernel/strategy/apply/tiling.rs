@@ -175,14 +175,15 @@ impl Tiling {
             return None;
         }
         let least = [least_side(narrowest).max(LINE / sizes[0]), SHORTEST_COLUMN_BYTES / narrowest];
-        let side = (STREAMED_RUN / narrowest.min(sizes[0])).max(LONG_ROW);
+        let side = (STREAMED_RUN / narrowest.min(sizes[0])).min(LONG_RUN / sizes[0]).max(LONG_ROW);
         let fitting = LARGE_TILE_BYTES / transposed / rows.extent;
         let ([width, height], band) = if fitting >= 2 * least[0] && !is_scattered([rows, row], sizes, usize::MAX) {
             // The columns are short and adjoin, so a whole one is read at a time.
             ([side.min(1 << fitting.ilog2()), rows.extent], rows.extent)
         } else {
             let collides = row.strides.iter().any(|&pitch| !is_spread(pitch, WAYS));
-            ([side; 2], (LINE / narrowest).max(SHORTEST_ROW) << u32::from(collides))
+            let band = if collides { (2 * LINE / narrowest).clamp(32, 64) } else { least_side(narrowest) };
+            ([side; 2], band)
         };
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces =
