@@ -26,6 +26,11 @@ pub fn on_each_machine(mut test: impl FnMut(Machine)) {
     PRETENDED.set(None);
 }
 
+/// For the rest of this machine's turn, it writes one run of memory at a time.
+pub fn favour_one_run() {
+    PRETENDED.set(Some(Machine { favours_one_run: true, ..Machine::detect() }));
+}
+
 /// For the rest of this machine's turn, a transpose of so many bytes is just large enough to come from main memory.
 pub fn count_as_far(bytes: usize) {
     let machine = Machine::detect();

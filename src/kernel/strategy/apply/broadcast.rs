@@ -12,7 +12,7 @@ use crate::kernel::strategy::copy::copy_two_loops;
 use crate::walk::{Loop, Nest};
 
 /// Elements in a piece.
-const PIECE: usize = 128;
+pub const PIECE: usize = 128;
 
 /// Shorter rows are repeated whole, many at a time.
 pub const SHORTEST_ROW: usize = 2 * PIECE;
@@ -34,9 +34,8 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
             let mut start = addresses(&origins, panel.rows.advance(panel.start, step));
             for k in (0..OPERANDS).filter(|&k| repeated[k]) {
                 let room = buffer.wrapping_add(k * PIECE * LARGEST_STAGED);
-                let repeat = Dim { extent: PIECE, dst: unit[k], src: 0 };
                 // SAFETY: the source is an element of the operand, whose part of the buffer has room for a piece.
-                unsafe { copy_two_loops(Pointers { dst: room, src: start[k] }, body.sizes[k], repeat, Dim::ONCE) };
+                unsafe { repeat(start[k], body.sizes[k], room, PIECE) };
                 start[k] = room;
             }
             (body.visit)(&Batch::new(start, row, pieces, body.sizes));
@@ -45,4 +44,15 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
             (body.visit)(&Batch::new(start, Loop { extent, ..row }, Loop::ONCE, body.sizes));
         }
     });
+}
+
+/// Writes an element to `room`, so many times over.
+///
+/// # Safety
+///
+/// The element has `size` bytes, at least one, and may be read. The room may be written.
+pub unsafe fn repeat(element: *const u8, size: usize, room: *mut u8, times: usize) {
+    let copies = Dim { extent: times, dst: size as isize, src: 0 };
+    // SAFETY: the caller vouches for both sides.
+    unsafe { copy_two_loops(Pointers { dst: room, src: element }, size, copies, Dim::ONCE) }
 }

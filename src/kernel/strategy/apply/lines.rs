@@ -35,16 +35,17 @@ pub struct Lines<'a, 'b> {
 }
 
 impl<'a, 'b> Lines<'a, 'b> {
-    /// For a job that reads `fetched` bytes from main memory for each element. It has no piece yet.
+    /// Takes the element sizes of the sources that are `fetched` from main memory. It has no piece yet.
     ///
     /// # Safety
     ///
     /// The first operand is only written, and [`can_stream`].
-    pub unsafe fn new(body: &'a mut Body<'b>, kernel: StreamKernel, fetched: usize) -> Self {
+    pub unsafe fn new(body: &'a mut Body<'b>, kernel: StreamKernel, fetched: impl Iterator<Item = usize>) -> Self {
         let (start, pitches) = ([core::ptr::null_mut(); OPERANDS], [0; OPERANDS]);
         let row = Loop { extent: 0, strides: body.sizes.map(|size| size as isize) };
         let batch = Batch { start, row, rows: Loop::ONCE, stepping: Stepping::Unit };
-        let pause = fetched * CYCLES_FOR_TWO_LINES / (2 * DELAY_STEP * body.sizes[0]);
+        let pause =
+            fetched.map(|size| size.min(LINE)).sum::<usize>() * CYCLES_FOR_TWO_LINES / (2 * DELAY_STEP * body.sizes[0]);
         Self { body, kernel, batch, start, ahead: Ahead { start, pitches, pause } }
     }
 

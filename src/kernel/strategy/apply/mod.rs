@@ -9,11 +9,12 @@
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
+//! | [`streamed_rows`] | rows are very long and have no gaps, the job has much traffic, and the processor favours one run |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
 //!
-//! The jobs with most traffic write past the caches. In tiles, the closure does that itself, in whole [`lines`]. Elsewhere
+//! The jobs with most traffic write past the caches. In tiles and long rows, the closure does that itself, in whole [`lines`]. Elsewhere
 //! its results go through a [`stream`], while [`ahead`] is prefetched. None of this is generic, so each closure costs only
 //! its innermost loops.
 
@@ -33,6 +34,7 @@ mod small;
 mod stage;
 mod stages;
 mod stream;
+mod streamed_rows;
 mod streamed_tiles;
 mod tiling;
 mod traffic;
@@ -145,6 +147,11 @@ unsafe fn plan_nest(
     // SAFETY: the nest is a share of the caller's operands, in the first one's order.
     if is_crossed && unsafe { try_bands(body, memories, access, nest, &traffic, machine) } {
         return;
+    }
+    if let Some(kernel) = stream.filter(|_| !is_swizzled && streamed_rows::suits(nest, memories, machine)) {
+        // SAFETY: the nest is a share of the caller's operands, and suits the strategy. `Traffic` has checked the first
+        // one's access, and a job that only writes that one only reads the others.
+        return unsafe { streamed_rows::run(body, nest, &memories.map(|memory| memory.origin), kernel) };
     }
     let may_stage = is_swizzled || !rows::has_wide_steps(&nest.loops, body.sizes);
     let rows = if may_stage { rows::choose(nest, memories, access, stream.is_some()) } else { None };

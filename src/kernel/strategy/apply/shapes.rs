@@ -9,7 +9,7 @@ use crate::walk::Loop;
 pub const STREAMS: usize = 32;
 
 /// The fewest elements in a row that a tile is worth, and the fewest bytes in a column.
-pub const SHORTEST_ROW: usize = 16;
+const SHORTEST_ROW: usize = 16;
 pub const SHORTEST_COLUMN_BYTES: usize = 32;
 
 /// The element sizes of a matrix that has transposed operands.

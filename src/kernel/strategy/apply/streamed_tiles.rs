@@ -60,7 +60,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, ma
     // SAFETY: the buffer has the planned bytes, and outlasts the stages.
     unsafe { stages.place(room) };
     let is_fetched = |&k: &usize| panel.row.strides[k] != 0 && panel.rows.strides[k] != 0;
-    let fetched = (1..OPERANDS).filter(is_fetched).map(|k| sizes[k].min(LINE)).sum();
+    let fetched = (1..OPERANDS).filter(is_fetched).map(|k| sizes[k]);
     // SAFETY: the first operand is only written, and can be streamed.
     let mut lines = unsafe { Lines::new(body, kernel, fetched) };
     lines.set_pitches(workplace.rows.strides);

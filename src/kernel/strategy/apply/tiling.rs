@@ -6,8 +6,8 @@ use super::batch::OPERANDS;
 use super::pieces::Pieces;
 use super::rows::{LONG_ROW, moving};
 use super::shapes::{
-    Crossing, SHORTEST_COLUMN_BYTES, SHORTEST_ROW, STREAMS, is_narrow, is_scattered, least_side, running_along,
-    shifts_in_line, steps_from_line,
+    Crossing, SHORTEST_COLUMN_BYTES, STREAMS, is_narrow, is_scattered, least_side, running_along, shifts_in_line,
+    steps_from_line,
 };
 use super::stage::Sides;
 use crate::kernel::machine::Machine;

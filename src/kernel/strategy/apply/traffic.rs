@@ -35,7 +35,7 @@ impl Traffic {
             let weight = again.fold(bytes, usize::saturating_add);
             limits.any(|far_bytes| weight / 5 >= far_bytes / 2)
         } else {
-            bytes / 4 >= machine.far_bytes
+            bytes / 7 >= machine.far_bytes / 2
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
         let [stream, stream_if_colliding] = [is_far, bytes / 2 >= machine.far_transposed_bytes]

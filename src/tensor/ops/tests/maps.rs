@@ -3,7 +3,7 @@
 use super::cases::{Case, Element, Extents, extents};
 use crate::algebra::col_major;
 use crate::dynamic::DynLayout;
-use crate::kernel::tests::machines::{count_as_far, on_each_machine};
+use crate::kernel::tests::machines::{count_as_far, favour_one_run, on_each_machine};
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
 use crate::tensor::api::{HeapTensor, View, ViewMut};
@@ -238,17 +238,22 @@ fn check_bands<T: Element, A: Element>(random: &mut Random) {
     let src = Case::<A>::strided(random, &extents, &[from.0, step, from.1]);
     let beside = [[1, 300, 0], [0, 1, 7]][random.below(2)];
     let other = Case::<u16>::strided(random, &extents, &beside);
-    let expected = (dst.with_values(|k| T::of(mix(src.at(k), other.at(k)))), dst.places.len());
+    // Wider elements than bytes go in bands if the job is large, but too small to be streamed.
+    check_once_each(&dst, &src, &other, || count_as_far(dst.places.len() * (size_of::<T>() + size + 2)));
+}
+
+/// A map of two sources, which must call its closure once for each element, on each machine as `adjust` leaves it.
+fn check_once_each<T: Element>(dst: &Case<T>, a: &Case<impl Element>, b: &Case<u16>, adjust: impl Fn()) {
+    let expected = (dst.with_values(|k| T::of(mix(a.at(k), b.at(k)))), dst.places.len());
     on_each_machine(|machine| {
-        // Wider elements than bytes go in bands if the job is large, but too small to be streamed.
-        count_as_far(dst.places.len() * (size_of::<T>() + size + 2));
+        adjust();
         let mut calls = 0;
         let counted = |(x, y)| {
             calls += 1;
             T::of(mix(x, y))
         };
-        let result = dst.after(|dst| dst.map_from((src.view(), other.view()), counted));
-        assert!((result, calls) == expected, "{} from {} and {}, {machine:?}", dst.layout, src.layout, other.layout);
+        let result = dst.after(|dst| dst.map_from((a.view(), b.view()), counted));
+        assert!((result, calls) == expected, "{} from {} and {}, {machine:?}", dst.layout, a.layout, b.layout);
     });
 }
 
@@ -322,20 +327,28 @@ fn maps_whose_lines_span_rows_and_tiles() {
         let src = Case::<A>::strided(random, &extents, &[sign * (rows + gap) as isize, 1, 5]);
         let beside = [[1, pitch, 0], [0, 1, 3], [1, 0, 0]][random.below(3)];
         let other = Case::<u16>::strided(random, &extents, &beside);
-        let expected = (dst.with_values(|k| T::of(mix(src.at(k), other.at(k)))), dst.places.len());
-        on_each_machine(|machine| {
-            let mut calls = 0;
-            let counted = |(x, y)| {
-                calls += 1;
-                T::of(mix(x, y))
-            };
-            let result = dst.after(|dst| dst.map_from((src.view(), other.view()), counted));
-            assert!((result, calls) == expected, "{} from {}, {}, {machine:?}", dst.layout, src.layout, other.layout);
-        });
+        check_once_each(&dst, &src, &other, || {});
     }
     for_each_case(40, |random| {
         let checks = [check::<u32, u8>, check::<u32, u32>, check::<u64, u16>, check::<[u64; 2], u64>, check::<u16, u8>];
         checks[random.below(5)](random);
+    });
+}
+
+#[test]
+fn maps_of_streamed_long_rows() {
+    fn check<T: Element, A: Element>(random: &mut Random) {
+        let (len, rows) = (4096 / size_of::<T>() + random.below(300), 1 + random.below(3));
+        let (extents, pitch) = (vec![vec![len], vec![rows]], (len + random.below(3)) as isize);
+        let dst = Case::<T>::strided(random, &extents, &[1, pitch]);
+        let [first, second] = [(); 2].map(|()| [[1, pitch], [1, -pitch - 1], [0, 1], [1, 0]][random.below(4)]);
+        let (a, b) = (Case::<A>::strided(random, &extents, &first), Case::<u16>::strided(random, &extents, &second));
+        check_once_each(&dst, &a, &b, favour_one_run);
+    }
+    for_each_case(16, |random| {
+        [check::<u8, u32>, check::<u32, [u8; 3]>, check::<u64, u8>, check::<[u64; 2], [u64; 3]>][random.below(4)](
+            random,
+        )
     });
 }
 
