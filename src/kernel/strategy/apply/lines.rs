@@ -11,9 +11,9 @@ use crate::kernel::simd::prefetch::DELAY_STEP;
 use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::Loop;
 
-/// The fewest cycles in which to prefetch two lines. Main memory takes about half as long again to deliver them, but has
-/// the time between batches too.
-const CYCLES_FOR_TWO_LINES: usize = 9;
+/// The fewest cycles in which to prefetch a line. Main memory takes nearly twice as long to deliver it, but has the time
+/// between batches too.
+const CYCLES_FOR_A_LINE: usize = 4;
 
 /// Whether a first operand with this element, and others at multiples of its `size` from it, can be written so.
 pub fn can_stream(element: *const u8, size: usize, machine: Machine) -> bool {
@@ -45,7 +45,7 @@ impl<'a, 'b> Lines<'a, 'b> {
         let row = Loop { extent: 0, strides: body.sizes.map(|size| size as isize) };
         let batch = Batch { start, row, rows: Loop::ONCE, stepping: Stepping::Unit };
         let pause =
-            fetched.map(|size| size.min(LINE)).sum::<usize>() * CYCLES_FOR_TWO_LINES / (2 * DELAY_STEP * body.sizes[0]);
+            fetched.map(|size| size.min(LINE)).sum::<usize>() * CYCLES_FOR_A_LINE / (DELAY_STEP * body.sizes[0]);
         Self { body, kernel, batch, start, ahead: Ahead { start, pitches, pause } }
     }
 
