@@ -26,6 +26,7 @@ mod broadcast;
 mod direct;
 mod lines;
 mod matrices;
+mod next_tile;
 mod pieces;
 mod rows;
 mod shapes;

@@ -1,32 +1,23 @@
 //! Running a closure on large matrices, some of whose sources are staged, and streaming the results.
 //!
-//! While the closure works on a tile, it prefetches the next: for each row, one run of each source. A transposed source
-//! has a run for each column instead, so its tiles are square. Each row's piece starts with the rest of a cache line from
-//! the tile on its left, and so a *margin* of that tile is staged again.
+//! While the closure works on a tile, it prefetches the next, a run of each source for each row. A transposed source has a
+//! run for each column instead, so its tiles are square. Each row's piece starts with the rest of a cache line from the tile
+//! on its left, and so a *margin* of that tile is staged again.
 
 use super::batch::{Body, OPERANDS};
 use super::lines::{Lines, can_stream};
 use super::matrices::MatrixJob;
-use super::stage::Sides;
+use super::next_tile::{Place, Runs};
 use super::stages::Stages;
 use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::LINE;
-use crate::kernel::simd::hints::opaque;
 use crate::kernel::simd::prefetch::prefetch;
 use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::Panel;
 
 const BUFFER_BYTES: usize = 64 << 10;
-
-/// A tile: where it starts in the operands, its first column, and its sides.
-#[derive(Clone, Copy)]
-struct Place {
-    offsets: [isize; OPERANDS],
-    column: usize,
-    sides: Sides,
-}
 
 struct Streaming<'a, 'b> {
     job: &'a MatrixJob<'a>,
@@ -34,8 +25,7 @@ struct Streaming<'a, 'b> {
     sizes: [usize; OPERANDS],
     stages: Stages<'a>,
     lines: Lines<'a, 'b>,
-    /// From a tile's corner to the first byte to prefetch. A run that continues an earlier one has its first line already.
-    leads: [isize; OPERANDS],
+    runs: Runs<'a>,
 }
 
 /// Returns false, with nothing done, if such tiles do not suit the job.
@@ -64,11 +54,10 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, ma
     // SAFETY: the first operand is only written, and can be streamed.
     let mut lines = unsafe { Lines::new(body, kernel, fetched) };
     lines.set_pitches(workplace.rows.strides);
-    let runs: [_; OPERANDS] = core::array::from_fn(|k| runs_of(panel, tiling, k, sizes[k]));
-    lines.ahead.pitches = runs.map(|(pitch, _)| pitch);
-    let leads = runs.map(|(_, continues)| if continues { LINE as isize - 1 } else { 0 });
+    let runs = Runs::of(job, tiling, sizes);
+    lines.ahead.pitches = runs.pitches;
 
-    let mut streaming = Streaming { job, tiling, sizes, stages, lines, leads };
+    let mut streaming = Streaming { job, tiling, sizes, stages, lines, runs };
     // SAFETY: each tile of the planned tiling comes once, and the caller vouches for its elements.
     let mut run = |tile: &Place, next: &Place| unsafe {
         if joins { streaming.run_joined(tile, next) } else { streaming.run_in_bands(tile, next) }
@@ -83,38 +72,21 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, ma
     true
 }
 
-/// The bytes between the runs of an operand that are prefetched in turn, and whether each continues one of the tile before.
-fn runs_of(Panel { row, rows, .. }: &Panel<OPERANDS>, tiling: &Tiling, k: usize, size: usize) -> (isize, bool) {
-    let [width, height] = tiling.pieces.map(|pieces| pieces.usual as isize);
-    let is_transposed = row.strides[k] != size as isize && row.strides[k] != 0;
-    let adjoins = row.strides[k].unsigned_abs() <= 2 * size * height as usize;
-    match (tiling.kind, is_transposed) {
-        (Kind::ShortRows, false) => (rows.strides[k].wrapping_mul(height) / width, true),
-        (kind, false) => (rows.strides[k], kind == Kind::FewRows),
-        // Together they are one run, which is cut into as many as the tile has rows.
-        (Kind::Broad | Kind::FewRows, true) if adjoins => (row.strides[k] * width / height, true),
-        (_, true) => (row.strides[k], true),
-    }
-}
-
 impl Streaming<'_, '_> {
     /// # Safety
     ///
     /// The tile is one of the tiling's, and has not been run.
     #[inline(always)]
-    unsafe fn run_in_bands(&mut self, &Place { offsets, column, sides: [width, height] }: &Place, next: &Place) {
+    unsafe fn run_in_bands(&mut self, tile @ &Place { offsets, column, sides: [width, height] }: &Place, next: &Place) {
         let Panel { row, rows, .. } = self.job.panel;
         let is_aligned = (self.result_at(offsets[0]).addr() | rows.strides[0] as usize).is_multiple_of(LINE);
         let margin = if column == 0 || is_aligned { 0 } else { self.tiling.margin };
+        let is_covered = self.runs.cover(tile, next);
         for (first, height) in self.tiling.bands(height).iter() {
-            // A store that had to wait for its line would hold up all behind it.
-            for end in
-                [0, row.extent].into_iter().filter(|&end| end == next.column || end == next.column + next.sides[0])
-            {
-                let top = rows.advance(row.advance(next.offsets, end - next.column), first);
-                (0..height).for_each(|step| prefetch(self.result_at(rows.advance(top, step)[0])));
+            if !is_covered {
+                self.runs.fetch_rest(tile, first..first + height, next);
             }
-            self.aim(next, first);
+            self.runs.aim(&mut self.lines.ahead, next, first);
             let corner = row.advance(rows.advance(offsets, first), margin.wrapping_neg());
             // SAFETY: the stages were planned for a band and its margin. Only a row's first tile has under a line before
             // it, and the margin has the rest of that line unless each row of the band starts one. A tile is a line wide or more.
@@ -141,27 +113,18 @@ impl Streaming<'_, '_> {
     /// The tile is one of the tiling's, and has not been run. Its rows adjoin in each operand or its stage.
     #[inline(always)]
     unsafe fn run_joined(&mut self, &Place { offsets, sides: sides @ [pieces, length], .. }: &Place, next: &Place) {
+        // The line that two tiles share is stored as usual, which would hold up all behind it if it had to be fetched.
         prefetch(self.result_at(self.job.panel.rows.advance(next.offsets, next.sides[1])[0]));
         self.lines.set_pitches(self.sizes.map(|size| (size * length) as isize));
         // SAFETY: the pieces make up the tile, and each is a line long or more.
         unsafe {
             self.stages.fill(offsets, sides, &mut self.lines.start);
-            self.aim(next, 0);
+            self.runs.aim(&mut self.lines.ahead, next, 0);
             self.lines.begin([length, 1]);
             self.lines.skip(length);
-            self.aim(next, 1);
+            self.runs.aim(&mut self.lines.ahead, next, 1);
             self.lines.resume([length, pieces - 1]);
             self.lines.finish([length * (pieces - 1), 1]);
-        }
-    }
-
-    /// Makes the next piece prefetch the tile's runs from this one on.
-    #[inline(always)]
-    fn aim(&mut self, tile: &Place, run: usize) {
-        let ahead = &mut self.lines.ahead;
-        for k in 1..OPERANDS {
-            let offset = ahead.pitches[k].wrapping_mul(run as isize).wrapping_add(self.leads[k]);
-            ahead.start[k] = opaque(self.job.origins[k].wrapping_offset(tile.offsets[k])).wrapping_offset(offset);
         }
     }
 

@@ -177,7 +177,9 @@ impl Tiling {
         let least = [least_side(narrowest).max(LINE / sizes[0]), SHORTEST_COLUMN_BYTES / narrowest];
         let side = (STREAMED_RUN / narrowest.min(sizes[0])).min(LONG_RUN / sizes[0]).max(LONG_ROW);
         let fitting = LARGE_TILE_BYTES / transposed / rows.extent;
-        let ([width, height], band) = if fitting >= 2 * least[0] && !is_scattered([rows, row], sizes, usize::MAX) {
+        let ([width, height], band) = if fitting >= (2 * least[0]).max(STREAMED_RUN / sizes[0])
+            && !is_scattered([rows, row], sizes, usize::MAX)
+        {
             // The columns are short and adjoin, so a whole one is read at a time.
             ([side.min(1 << fitting.ilog2()), rows.extent], rows.extent)
         } else {
