@@ -82,9 +82,7 @@ impl Adder {
     /// that of its plan. The cascade is fit for [`Cascade::expect`], and was started on the block's tile.
     #[inline]
     pub unsafe fn add(&self, src: *const u8, cascade: &mut Cascade, reducer: &mut dyn Reducer) {
-        let (Panel { row: first, rows: second, .. }, totals) = (self.panel, cascade.totals);
-        let corners = (0..volume(&self.outer.loops)).map(|step| offsets_at(&self.outer.loops, [0; 2], step));
-        let corners = corners.map(|[to, from]| (totals.wrapping_offset(to), src.wrapping_offset(from)));
+        let Panel { row: first, rows: second, .. } = self.panel;
         match self.way {
             // SAFETY: the row has no gaps, and without a second loop it is the whole block.
             Way::Along if first.extent > LONGEST_ROW && second.extent == 1 => unsafe {
@@ -93,40 +91,52 @@ impl Adder {
             // SAFETY: the rows have no gaps, and the cascade has a total for each that is kept.
             Way::Along => unsafe {
                 cascade.expect(if is_kept(&second) { 1 } else { second.extent }, reducer);
-                corners.for_each(|corner| along::add_each_row(reducer, corner, self.sizes, first.extent, second));
+                for corner in self.corners(cascade.totals, src) {
+                    along::add_each_row(reducer, corner, self.sizes, first.extent, second);
+                }
             },
-            Way::Across { lanes, .. } => {
-                let Loop { extent: count, strides: [_, pitch] } = first;
-                let (len, whole, step) =
-                    (self.width * lanes, count >> lanes.ilog2(), pitch.wrapping_mul(lanes as isize));
-                let (quarter, mut done) = (whole / 4, 0);
-                // Many long rows go a part of each quarter at a time, so that the processor sees four long streams.
-                loop {
-                    let part = RADIX.min(quarter - done);
-                    let is_last = done + part == quarter;
-                    let (extra, left) = if is_last { (whole % 4, count - whole * lanes) } else { (0, 0) };
-                    let (skipped, gap) = if len >= LONG_ROW { (done, quarter - part) } else { (4 * done, 0) };
-                    let rows = Loop { extent: 4 * part + extra, strides: [step] };
-                    let rows = Quarters { rows, gap: gap as isize * step };
-                    // SAFETY: the turns share out the rows. Each has `width` elements, and where several are taken as one
-                    // they adjoin. The cascade has that many totals for each lane, at each step of the kept loops.
-                    unsafe {
-                        cascade.expect(part + usize::from(extra + left != 0), reducer);
-                        for (totals, src) in corners.clone() {
-                            reducer.add_rows(totals, src.offset(skipped as isize * step), len, rows, second);
-                            if left != 0 {
-                                let rest = src.offset((count - left) as isize * pitch);
-                                reducer.add_rows(totals, rest, self.width * left, Loop::ONCE.into(), second);
-                            }
-                        }
+            // SAFETY: the caller vouches for the block, and that is its way.
+            Way::Across { lanes, .. } => unsafe { self.add_across(lanes, src, cascade, reducer) },
+        }
+    }
+
+    /// Adds `lanes` rows at a time to a row of totals. Many long rows go a part of each quarter at a time, so that the
+    /// processor sees four long streams.
+    ///
+    /// # Safety
+    ///
+    /// That of [`add`](Self::add), for a way across with these lanes.
+    #[inline]
+    unsafe fn add_across(&self, lanes: usize, src: *const u8, cascade: &mut Cascade, reducer: &mut dyn Reducer) {
+        let Panel { row: Loop { extent: count, strides: [_, pitch] }, rows: second, .. } = self.panel;
+        let (len, whole, step) = (self.width * lanes, count >> lanes.ilog2(), pitch.wrapping_mul(lanes as isize));
+        let (corners, quarter) = (self.corners(cascade.totals, src), whole / 4);
+        for done in (0..quarter.max(1)).step_by(RADIX) {
+            let part = RADIX.min(quarter - done);
+            // The last turn also takes the rows that do not fill four quarters, and those that do not fill the lanes.
+            let (extra, left) = if done + part == quarter { (whole % 4, count - whole * lanes) } else { (0, 0) };
+            let (skipped, gap) = if len >= LONG_ROW { (done, quarter - part) } else { (4 * done, 0) };
+            let rows = Quarters { rows: Loop { extent: 4 * part + extra, strides: [step] }, gap: gap as isize * step };
+            // SAFETY: the turns share out the rows. Each has `width` elements, and where several are taken as one they
+            // adjoin. The cascade has that many totals for each lane, at each step of the kept loops.
+            unsafe {
+                cascade.expect(part + usize::from(extra + left != 0), reducer);
+                for (totals, src) in corners.clone() {
+                    reducer.add_rows(totals, src.offset(skipped as isize * step), len, rows, second);
+                    if left != 0 {
+                        let rest = src.offset((count - left) as isize * pitch);
+                        reducer.add_rows(totals, rest, self.width * left, Loop::ONCE.into(), second);
                     }
-                    if is_last {
-                        return;
-                    }
-                    done += part;
                 }
             }
         }
+    }
+
+    /// The totals and the elements at each step of the further loops.
+    #[inline]
+    fn corners(&self, totals: *mut u8, src: *const u8) -> impl Iterator<Item = (*mut u8, *const u8)> + Clone {
+        let offsets = (0..volume(&self.outer.loops)).map(|step| offsets_at(&self.outer.loops, [0; 2], step));
+        offsets.map(move |[to, from]| (totals.wrapping_offset(to), src.wrapping_offset(from)))
     }
 }
 
