@@ -11,6 +11,7 @@ use ndarray::{ArrayView3, ArrayViewMut3, ArrayViewMut5, Zip, s};
 use picture::Picture;
 use report::step;
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 use strida::prelude::*;
 
@@ -26,13 +27,13 @@ fn main() -> ExitCode {
 
 fn run(picture: &Picture) -> Result<(), Box<dyn Error>> {
     let (h, w, rgb) = (picture.height, picture.width, picture.rgb.as_slice());
-    println!("{w}×{h} pixels. Every layout has the modes (row, column, colour).");
+    writeln!(stdout(), "{w}×{h} pixels. Every layout has the modes (row, column, colour).")?;
 
     let pixels = View::new(rgb, row_major(shape!(h, w, 3)))?;
-    println!("\npixels      {}", pixels.layout());
+    writeln!(stdout(), "\npixels      {}", pixels.layout())?;
 
     let planar = ordered(pixels.shape(), shape!(1, 0, 2));
-    println!("\nnormalised  {planar}, of f32");
+    writeln!(stdout(), "\nnormalised  {planar}, of f32")?;
     let by_colour = layout!((h, w, 3):(0, 0, 1));
     step(
         planar.cosize(),
@@ -55,7 +56,7 @@ fn run(picture: &Picture) -> Result<(), Box<dyn Error>> {
         },
     )?;
 
-    println!("\nplanes      {planar}");
+    writeln!(stdout(), "\nplanes      {planar}")?;
     let planes = step(
         planar.cosize(),
         |k| rgb[k % (w * h) * 3 + k / (w * h)],
@@ -71,7 +72,7 @@ fn run(picture: &Picture) -> Result<(), Box<dyn Error>> {
     )?;
 
     let by_columns = col_major(pixels.shape());
-    println!("\ntransposed  {by_columns}");
+    writeln!(stdout(), "\ntransposed  {by_columns}")?;
     let transposed = step(
         by_columns.cosize(),
         |k| planes[k / (w * h) * w * h + k % h * w + k / h % w],
@@ -95,7 +96,7 @@ fn retile(data: &[u8], h: usize, w: usize) -> Result<(), Box<dyn Error>> {
     let planes = View::new(data, ordered(shape!(h, w, 3), shape!(1, 0, 2)))?;
     let grid = ceil_div(planes.shape(), block);
     let blocked = row_major(block).blocked_product(ordered(grid, shape!(1, 0, 2)));
-    println!("\nblocks      {blocked}, of the transposed picture");
+    writeln!(stdout(), "\nblocks      {blocked}, of the transposed picture")?;
 
     let (down, across, _) = grid;
     let whole = (h - h % BLOCK, w - w % BLOCK);

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::hint::black_box;
+use std::io::{Write, stdout};
 use std::time::{Duration, Instant};
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -42,10 +43,10 @@ pub fn step<T: Copy + Default + PartialEq>(
             *best = start.elapsed().min(*best);
         }
     }
-    print!("            equals the plain loop");
+    write!(stdout(), "            equals the plain loop")?;
     for (time, (name, _)) in best.iter().zip(contenders) {
-        print!(";  {name} {time:.2?} ({:.1}×)", time.div_duration_f64(best[0]));
+        write!(stdout(), ";  {name} {time:.2?} ({:.1}×)", time.div_duration_f64(best[0]))?;
     }
-    println!();
+    writeln!(stdout())?;
     Ok(expected)
 }

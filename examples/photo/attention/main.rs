@@ -13,6 +13,7 @@ mod with_ndarray;
 use model::{PATCH, attend, made_up_weights};
 use picture::Picture;
 use std::error::Error;
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 use strida::prelude::*;
 
@@ -28,7 +29,7 @@ fn run(picture: &Picture) -> Result<(), Box<dyn Error>> {
     let photo = View::new(&picture.rgb, row_major((picture.height, picture.width, 3)))?.slice((..down, ..across, ..));
     let tokens = attend(photo, &made_up_weights())?;
     let lengths = tokens.reduce_along(shape!(1), 0.0, |x| x * x, |a, b| a + b).map(|square| square.sqrt());
-    println!("{across}×{down} pixels give {} tokens, of these lengths:\n{lengths:.1?}", lengths.size());
+    writeln!(stdout(), "{across}×{down} pixels give {} tokens, of these lengths:\n{lengths:.1?}", lengths.size())?;
     Ok(())
 }
 
