@@ -20,7 +20,7 @@ pub struct Machine {
     pub far_transposed_bytes: usize,
     /// Whether a map should write one run of memory at a time, rather than a few in turns.
     pub favours_one_run: bool,
-    /// Whether a kernel for colliding rows may put its buffer on the stack.
+    /// Whether a copy may put a buffer on the stack for colliding rows, or for records with gaps between them.
     pub has_stack_to_spare: bool,
 }
 

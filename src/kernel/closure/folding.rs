@@ -54,7 +54,8 @@ impl<State, F> Folding<State, F> {
     ///
     /// # Safety
     ///
-    /// The batch's operands have the element types of `C`, and its strides are as its `stepping` says.
+    /// The batch's operands have the element types of `C`, and its strides are as its `stepping` says. For `Lines`, the
+    /// processor is one for [`assume_wide`], and what it points to may be read.
     #[inline(always)]
     pub unsafe fn visit<C: Cursor, const PINNED: bool>(&mut self, batch: &Batch)
     where
@@ -101,7 +102,10 @@ impl<State, F> Folding<State, F> {
                         |this| this.in_lines::<C>(batch, &*ahead),
                     )
                 }
-                _ => self.strided(batch),
+                (stepping, _) => {
+                    debug_assert!(!matches!(stepping, Stepping::Lines(_)), "only a written first operand is streamed");
+                    self.strided(batch);
+                }
             }
         }
     }

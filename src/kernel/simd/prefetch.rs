@@ -37,7 +37,7 @@ pub fn prefetch_run(start: *const u8, bytes: usize) {
 /// The cycles in a step of [`delayed`].
 pub const DELAY_STEP: usize = 3;
 
-/// Returns `zero`, some cycles after it is known. Added to addresses, that spaces their prefetches, and holds up nothing else.
+/// Takes 0, and returns it some cycles after it is known. Added to addresses, that spaces their prefetches, and holds up nothing else.
 /// AMD's processors drop those that come faster than memory answers, and the loads that then miss take longer than the wait.
 #[inline(always)]
 #[allow(unused, reason = "the assembly may be absent")]

@@ -46,7 +46,7 @@ pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
     }
 }
 
-/// [`in_wide`], but compiles `code` only once. It returns false instead if that was for AVX2, and the processor lacks it.
+/// [`in_wide`], without the second copy of `code` for a processor that lacks AVX2. There it returns false instead.
 #[inline(always)]
 pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
     if const { !ASKS_FOR_WIDE } {

@@ -68,13 +68,14 @@ impl<'a, 'b> Lines<'a, 'b> {
     /// Those are elements of the job, or stand for them in a buffer.
     #[inline(always)]
     pub unsafe fn begin(&mut self, [width, height]: [usize; 2]) {
-        let last_in_line = self.in_line_before(LINE - 1);
         for row in 0..height {
             let head = self.in_line_before(self.address(row, 0).wrapping_neg());
             self.visit([0, row], [head, 1], false);
         }
-        // Going back from that element to the start of its line leads to the end of the head.
-        self.visit([last_in_line, 0], [width - last_in_line, height], true);
+        // The closure moves each start back to that of its line. From one element short of a line into a row, that leads
+        // to the end of the head, however long that is.
+        let skipped = self.in_line_before(LINE - 1);
+        self.visit([skipped, 0], [width - skipped, height], true);
     }
 
     /// Visits the lines that end in the next `width` elements of so many rows.

@@ -59,6 +59,7 @@ const SMALL_MATRIX: usize = 400;
 ///
 /// The operands have equally many elements, at least one, and each may be used as `access` says. One
 /// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
+/// It takes every `Stepping`, but gets `Lines` only if the first operand is only written and none has a swizzle.
 /// Any `panel` is the whole job, with strides that count elements, and then no operand has a swizzle.
 #[inline(never)]
 pub unsafe fn apply<const N: usize>(

@@ -36,9 +36,10 @@ impl<'a> Stages<'a> {
     pub fn plan(&mut self, panel: &Panel<OPERANDS>, tiling: &Tiling, sizes: [usize; OPERANDS]) -> Option<usize> {
         let (Panel { row, rows, .. }, kind, mut bytes) = (panel, tiling.kind, 0);
         let (least, largest) = (tiling.pieces.map(|pieces| pieces.least), tiling.largest_staged());
-        for k in kind.staged(panel, sizes, tiling.margin == 0) {
+        for k in kind.staged(panel, sizes, !tiling.is_streamed()) {
             let (strides, access) = ([row.strides[k], rows.strides[k]], self.access[k]);
-            let may_stage = access == Access::Read || (kind != Kind::Whole && access != Access::Pinned);
+            let may_stage =
+                access == Access::Read || (kind != Kind::Whole && !tiling.is_streamed() && access != Access::Pinned);
             if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) {
                 return None;
             }
@@ -87,7 +88,8 @@ impl<'a> Stages<'a> {
     ///
     /// # Safety
     ///
-    /// The stages may still use their place, and this is a tile of the planned tiling, which may be used as `access` says.
+    /// The stages may still use their place, and this is a band of a tile of the planned tiling, with or without its margin.
+    /// It may be used as `access` says.
     #[inline(always)]
     pub unsafe fn fill(&mut self, offsets: [isize; OPERANDS], sides: Sides, starts: &mut Corners) {
         (0..OPERANDS).for_each(|k| starts[k] = self.origins[k].wrapping_offset(offsets[k]));

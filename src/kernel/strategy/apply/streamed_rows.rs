@@ -17,15 +17,16 @@ use crate::walk::{Loop, Nest, footprint, volume};
 /// Shorter rows would spend too long on their ends.
 const SHORTEST_ROW_BYTES: usize = 4 << 10;
 
-/// A row prefetches the next one, unless its widest source has this many bytes. It then prefetches so far along itself.
+/// A row prefetches the next one, unless it has this many bytes or more of some source.
 const ENDLESS_ROW_BYTES: usize = 64 << 10;
+/// It then prefetches so far along itself.
 const LEAD_BYTES: usize = 4 << 10;
 
 /// A first piece takes the remainder of its row too, and so has up to this many elements.
 const LONGEST_PIECE: usize = 2 * PIECE;
 
-/// Whether the rows are long, and each operand has no gaps in them, or is a source with one small value for each. Other
-/// processors do better to take several runs in turns.
+/// Whether the rows are long, and each operand has no gaps in them, or is a source with one small value for each. The
+/// processor must also favour one run of stores, since others do better to take several in turns.
 pub fn suits(nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], machine: Machine) -> bool {
     let (row, first) = (nest.loops[0], memories[0]);
     let is_dense = |k: usize| row.strides[k] == memories[k].size as isize;

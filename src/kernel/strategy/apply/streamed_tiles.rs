@@ -1,8 +1,8 @@
 //! Running a closure on large matrices, some of whose sources are staged, and streaming the results.
 //!
 //! While the closure works on a tile, it prefetches the next, a run of each source for each row. A transposed source has a
-//! run for each column instead, so its tiles are square. Each row's piece starts with the rest of a cache line from the tile
-//! on its left, and so a *margin* of that tile is staged again.
+//! run for each column instead, so a broad matrix goes in squares. A cut between two tiles falls anywhere in a cache line of
+//! a row. That line belongs to the tile on the right, which therefore stages a *margin* of the left one again.
 
 use super::batch::{Body, OPERANDS};
 use super::lines::{Lines, can_stream};
@@ -88,8 +88,8 @@ impl Streaming<'_, '_> {
             }
             self.runs.aim(&mut self.lines.ahead, next, first);
             let corner = row.advance(rows.advance(offsets, first), margin.wrapping_neg());
-            // SAFETY: the stages were planned for a band and its margin. Only a row's first tile has under a line before
-            // it, and the margin has the rest of that line unless each row of the band starts one. A tile is a line wide or more.
+            // SAFETY: the stages were planned for a band and its margin, and hold only sources. Every tile is a line wide or
+            // more, so the margin exists. It has what `resume` reaches back to, which is nothing if the rows are aligned.
             unsafe {
                 self.stages.fill(corner, [margin + width, height], &mut self.lines.start);
                 self.lines.skip(margin);

@@ -28,7 +28,7 @@ const PREFETCHED_RUN: usize = 4 << 10;
 /// then used again while the processor still knows their addresses.
 const STRIP_STEPS: usize = 1536;
 
-/// The same for streamed tiles, which follow one another down a column.
+/// The same for streamed tiles of a broad matrix, which follow one another down a column.
 const STREAMED_STRIP: usize = 512;
 
 /// The fewest bytes that such a tile usually has in each run of an operand.
@@ -232,6 +232,11 @@ impl Tiling {
             if long.extent > usual { steps_from_line(origins[0].wrapping_offset(start[0]), long) } else { None };
         let pieces = [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)];
         Some(Self::new(kind, swapped_unless(follows_rows, pieces), follows_rows))
+    }
+
+    /// Whether the results are streamed. The closure then writes them in place, and holds no source still.
+    pub fn is_streamed(&self) -> bool {
+        self.margin != 0
     }
 
     /// The bands of a tile with so many rows.

@@ -24,7 +24,7 @@ impl Traffic {
         let bytes_of = |k: usize| footprint(loops, k) * sizes[k];
         let crosses: [bool; OPERANDS] = core::array::from_fn(|k| crosses(loops, k));
         let (bytes, is_crossed) = ((0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add), crosses.contains(&true));
-        // A closure's results take one more trip through a buffer than a copy's, so streaming pays later. Runs
+        // A closure stages its transposed sources whether it streams or not, so streaming pays later than in a copy. Runs
         // that follow the destination stay fast for longer still.
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
