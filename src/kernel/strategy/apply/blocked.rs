@@ -138,7 +138,7 @@ impl BlockedJob<'_> {
             let block = self.loops_in(&blocks, &workplace);
             if let Some(streamer) = &mut streamer {
                 let mut ahead = footprints.ahead(blocks.start, blocks.next_start().unwrap_or(blocks.start));
-                let mut stream = Stream::new(streamer, 0, &mut ahead);
+                let mut stream = Stream::new(streamer, &mut ahead);
                 // SAFETY: a streamed operand is in place with no gaps in its rows, and is only written.
                 block.for_each_panel(block.start, |panel| unsafe {
                     stream.run(body, &workplace.origins, panel, usize::MAX);

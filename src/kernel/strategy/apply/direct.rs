@@ -46,7 +46,7 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, origins: &[*mut u8; OP
                 match &mut streamer {
                     // SAFETY: the caller vouches for the first operand, and a turn is at least a line.
                     Some(streamer) => unsafe {
-                        Stream::new(streamer, 0, &mut core::iter::empty()).run(body, origins, panel, turn)
+                        Stream::new(streamer, &mut core::iter::empty()).run(body, origins, panel, turn)
                     },
                     None => for_each_slice(origins, panel, sizes, [turn, RUNS], |_, slice| (body.visit)(slice)),
                 }

@@ -1,4 +1,4 @@
-//! Writing a closure's results past the caches. They go into a small buffer first, a slice at a time.
+//! Writing a closure's results past the caches, by way of a small buffer. That takes rows and elements of any size.
 
 use super::batch::{Body, OPERANDS};
 use super::slices::for_each_slice;
@@ -21,20 +21,14 @@ pub const SLICE_ROWS: usize = SLICE_BYTES / STREAMED_ROW_BYTES;
 /// The streaming of one block of the first operand.
 pub struct Stream<'a, 'b, 'c> {
     streamer: &'a mut Streamer<'b>,
-    first_slot: usize,
     /// What is prefetched meanwhile: this, and then each of the later ones.
     ahead: Lookahead<'c>,
     later: &'a mut dyn Iterator<Item = Lookahead<'c>>,
 }
 
 impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
-    /// A panel's rows go through the streamer's slots from `first_slot` on.
-    pub fn new(
-        streamer: &'a mut Streamer<'b>,
-        first_slot: usize,
-        ahead: &'a mut dyn Iterator<Item = Lookahead<'c>>,
-    ) -> Self {
-        Self { streamer, first_slot, ahead: Lookahead::NONE, later: ahead }
+    pub fn new(streamer: &'a mut Streamer<'b>, ahead: &'a mut dyn Iterator<Item = Lookahead<'c>>) -> Self {
+        Self { streamer, ahead: Lookahead::NONE, later: ahead }
     }
 
     /// Runs `body` on the panel, on up to `width` elements of a row at a time.
@@ -61,7 +55,7 @@ impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
             // Rows that adjoin in the destination adjoin in the buffer too, and go out as one.
             let (count, written, spare, slot) = match slice.rows.extent {
                 count if pitch == bytes as isize => (1, count * bytes, 0, 0),
-                count => (count, bytes, LINE, self.first_slot + first_row),
+                count => (count, bytes, LINE, first_row),
             };
             (slice.start[0], slice.rows.strides[0]) = (buffer, (bytes + spare) as isize);
             (body.visit)(slice);
