@@ -176,16 +176,17 @@ impl Tiling {
         }
         let least = [least_side(narrowest).max(LINE / sizes[0]), SHORTEST_COLUMN_BYTES / narrowest];
         let side = (STREAMED_RUN / narrowest.min(sizes[0])).min(LONG_RUN / sizes[0]).max(LONG_ROW);
+        let columns_adjoin = !is_scattered([rows, row], sizes, usize::MAX);
         let fitting = LARGE_TILE_BYTES / transposed / rows.extent;
-        let ([width, height], band) = if fitting >= (2 * least[0]).max(STREAMED_RUN / sizes[0])
-            && !is_scattered([rows, row], sizes, usize::MAX)
-        {
-            // The columns are short and adjoin, so a whole one is read at a time.
+        let ([width, height], band) = if columns_adjoin && fitting >= (2 * least[0]).max(STREAMED_RUN / sizes[0]) {
+            // The columns are short, so whole ones are read at a time.
             ([side.min(1 << fitting.ilog2()), rows.extent], rows.extent)
         } else {
             let collides = row.strides.iter().any(|&pitch| !is_spread(pitch, WAYS));
             let band = if collides { (2 * LINE / narrowest).clamp(32, 64) } else { least_side(narrowest) };
-            ([side; 2], band)
+            // A band of several sources is narrower, and so still fits the buffer with its margin.
+            let fitting = (2 * TILE_BYTES / (band * transposed)).next_power_of_two();
+            ([side.min(fitting.max(LONG_ROW)); 2], band)
         };
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces =
