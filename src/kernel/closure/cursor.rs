@@ -9,8 +9,8 @@ use crate::kernel::strategy::apply::batch::OPERANDS;
 pub trait Cursor: Copy {
     const OPERANDS: usize;
 
-    /// Bytes in the first operand's elements.
-    const FIRST_SIZE: usize;
+    /// Bytes in each operand's elements, and then a 0.
+    const SIZES: &[usize];
 
     /// Whether there is one source, with larger elements than the destination's.
     const NARROWS: bool;
@@ -37,20 +37,18 @@ pub trait Cursor: Copy {
 
     fn with_first(self, first: *mut u8) -> Self;
 
-    /// Moves each pointer by so many elements, to anywhere.
-    fn wrapping_add(self, elements: usize) -> Self;
-
-    /// Prefetches as many elements of each other operand as the first has in a cache line, or a few lines of them.
-    fn prefetch_sources(self);
+    /// Prefetches as many elements of each other operand as the first has in a cache line, or a few lines of them, from
+    /// `offset` bytes on.
+    fn prefetch_sources(self, offset: usize);
 }
 
 macro_rules! cursor {
     ($($T:ident $k:tt),+) => {
         impl<$($T),+> Cursor for ($(*mut $T,)+) {
             const OPERANDS: usize = [$($k),+].len();
-            const FIRST_SIZE: usize = [$(size_of::<$T>()),+][0];
-            const NARROWS: bool = matches!([$(size_of::<$T>()),+].as_slice(), [dst, src] if *dst < *src);
-            const HAS_ONLY_BYTES: bool = matches!([$(size_of::<$T>()),+].as_slice(), [1] | [1, 1]);
+            const SIZES: &[usize] = &[$(size_of::<$T>(),)+ 0];
+            const NARROWS: bool = matches!(Self::SIZES, [dst, src, _] if *dst < *src);
+            const HAS_ONLY_BYTES: bool = matches!(Self::SIZES, [1, _] | [1, 1, _]);
 
             #[inline(always)]
             fn new(addresses: &[*mut u8; OPERANDS]) -> Self {
@@ -84,16 +82,11 @@ macro_rules! cursor {
                 self
             }
 
-            #[inline(always)]
-            fn wrapping_add(self, elements: usize) -> Self {
-                ($(self.$k.wrapping_add(elements),)+)
-            }
-
             #[inline]
-            fn prefetch_sources(self) {
+            fn prefetch_sources(self, offset: usize) {
                 $(if $k != 0 {
-                    let lines = size_of::<$T>().div_ceil(Self::FIRST_SIZE.max(1)).min(8);
-                    (0..lines).for_each(|line| prefetch(self.$k.cast::<u8>().wrapping_add(line * LINE)));
+                    let lines = size_of::<$T>().div_ceil(const { Self::SIZES[0] }.max(1)).min(8);
+                    (0..lines).for_each(|line| prefetch(self.$k.cast::<u8>().wrapping_add(offset + line * LINE)));
                 })+
             }
         }

@@ -95,7 +95,7 @@ impl<State, F> Folding<State, F> {
                     |this| this.repeating::<C, 3>(batch),
                 ),
                 (Stepping::Repeating, 4) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 4>(batch),
-                (Stepping::Lines(ahead), _) if const { !PINNED && C::OPERANDS > 1 && fills_lines(C::FIRST_SIZE) } => {
+                (Stepping::Lines(ahead), _) if const { !PINNED && C::OPERANDS > 1 && fills_lines(C::SIZES[0]) } => {
                     assume_wide(
                         self,
                         #[inline(always)]
@@ -155,18 +155,22 @@ impl<State, F> Folding<State, F> {
     {
         let Some(mut state) = self.state.take() else { return };
         let (mut row, mut run, mut rows) = (C::new(&batch.start), C::new(&ahead.start), batch.rows.extent);
-        let (in_line, pause, mut zero) = (LINE / C::FIRST_SIZE, ahead.pause, 0);
+        let size = const { C::SIZES[0] };
+        let (in_line, pause, mut zero) = (LINE / size, ahead.pause, 0);
+        let mut steps = batch.row.strides;
+        // As constants, these save a multiplication in each row.
+        (steps[0], steps[1]) = (size as isize, const { C::SIZES[1] } as isize);
         while rows != 0 {
-            let early = row.first().addr() % LINE / C::FIRST_SIZE;
-            let (start, end, mut done) = (row.wrapping_add(early.wrapping_neg()), early + batch.row.extent, 0);
+            let early = row.first().addr() % LINE / size;
+            let (start, end, mut done) = (row.step(&steps, early.wrapping_neg()), early + batch.row.extent, 0);
             while done + in_line <= end {
                 zero = delayed(zero, pause);
-                run.wrapping_add(done + zero).prefetch_sources();
+                run.step(&steps, done).prefetch_sources(zero);
                 buffer!(line: LINE);
                 // SAFETY: these are the elements of one whole line of the row, whose results the closure only writes.
                 // It puts them in the buffer, which is aligned for them.
                 unsafe {
-                    let (at, mut step) = (start.add::<OPERANDS>(done, 0), 0);
+                    let (at, mut step) = (start.step(&steps, done), 0);
                     while step < in_line {
                         state = (self.f)(state, at.with_first(line).add::<OPERANDS>(step, 0));
                         step += 1;

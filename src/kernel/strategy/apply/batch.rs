@@ -81,7 +81,10 @@ pub enum Stepping {
     /// operand repeats one row. Only jobs with pinned operands, which cannot be staged, have these.
     Repeating,
     /// No gaps, and the first operand is written past the caches, in whole cache lines. So both ends of each row are moved
-    /// back to where a line of that operand starts. Only a back end that `streams_results` gets these, and only for a
+    /// back to where a line of that operand starts. An operand after the first [`MOVING`] may have a stride of 0. Its value
+    /// is then repeated from its start, as often as a line has elements.
+    ///
+    /// Only a back end that `streams_results` gets these, and only for a
     /// first operand that is only written and [`fills_lines`], from an address that is a multiple of its size.
     Lines(*const Ahead),
     Any,

@@ -12,7 +12,7 @@ use crate::kernel::strategy::copy::copy_two_loops;
 use crate::walk::{Loop, Nest};
 
 /// Elements in a piece.
-pub const PIECE: usize = 128;
+const PIECE: usize = 128;
 
 /// Shorter rows are repeated whole, many at a time.
 pub const SHORTEST_ROW: usize = 2 * PIECE;

@@ -35,14 +35,20 @@ pub struct Lines<'a, 'b> {
 }
 
 impl<'a, 'b> Lines<'a, 'b> {
-    /// Takes the element sizes of the sources that are `fetched` from main memory. It has no piece yet.
+    /// Takes the element sizes of the sources that are `fetched` from main memory. Each operand `steps` by
+    /// its size along a row, or as [`Stepping::Lines`] allows. It has no piece yet.
     ///
     /// # Safety
     ///
     /// The first operand is only written, and [`can_stream`].
-    pub unsafe fn new(body: &'a mut Body<'b>, kernel: StreamKernel, fetched: impl Iterator<Item = usize>) -> Self {
+    pub unsafe fn new(
+        body: &'a mut Body<'b>,
+        kernel: StreamKernel,
+        steps: [isize; OPERANDS],
+        fetched: impl Iterator<Item = usize>,
+    ) -> Self {
         let (start, pitches) = ([core::ptr::null_mut(); OPERANDS], [0; OPERANDS]);
-        let row = Loop { extent: 0, strides: body.sizes.map(|size| size as isize) };
+        let row = Loop { extent: 0, strides: steps };
         let batch = Batch { start, row, rows: Loop::ONCE, stepping: Stepping::Unit };
         let pause =
             fetched.map(|size| size.min(LINE)).sum::<usize>() * CYCLES_FOR_A_LINE / (DELAY_STEP * body.sizes[0]);
@@ -58,7 +64,9 @@ impl<'a, 'b> Lines<'a, 'b> {
     /// Moves the start along its row.
     #[inline(always)]
     pub fn skip(&mut self, elements: usize) {
-        (0..OPERANDS).for_each(|k| self.start[k] = opaque(self.start[k]).wrapping_add(elements * self.body.sizes[k]));
+        for (start, step) in self.start.iter_mut().zip(&self.batch.row.strides) {
+            *start = opaque(*start).wrapping_offset(elements as isize * step);
+        }
     }
 
     /// Visits the heads of so many rows, and the lines that end in their first `width` elements, which fill one or more.
@@ -120,8 +128,9 @@ impl<'a, 'b> Lines<'a, 'b> {
         let Self { body, batch, start, ahead, .. } = self;
         for (k, start) in start.iter().enumerate() {
             let first = opaque(*start).wrapping_offset(row as isize * batch.rows.strides[k]);
-            batch.start[k] = first.wrapping_add(column * body.sizes[k]);
+            batch.start[k] = first.wrapping_offset(column as isize * batch.row.strides[k]);
         }
+        // A head or a tail is shorter than a line, so a repeated value lasts for it as if it had no gaps.
         (batch.row.extent, batch.rows.extent) = (width, height);
         batch.stepping = if streams { Stepping::Lines(ahead) } else { Stepping::Unit };
         (body.visit)(batch);

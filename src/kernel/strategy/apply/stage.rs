@@ -28,6 +28,8 @@ pub struct Stage {
     kernels: Kernels,
     /// Whether a copy to the stage prefetches the tile below.
     pub prefetches: bool,
+    /// Whether each row has one value, and is repeated to the largest width whatever the tile's is.
+    pub is_repeated: bool,
 }
 
 /// What transposes into the stage, and back.
@@ -61,6 +63,7 @@ impl Stage {
             largest,
             kernels: Kernels::None,
             prefetches: false,
+            is_repeated: false,
         }
     }
 
@@ -140,13 +143,13 @@ impl Stage {
     ///
     /// # Safety
     ///
-    /// The stage may still use its place. The sides are no longer than its largest, and are as promised to
+    /// The stage may still use its place. The sides are no longer than its largest, but for a repeated row, and are as promised to
     /// [`find_kernels`](Self::find_kernels). The tile may be read, or to go `back`, it may be written and the stage
     /// holds all of it.
     #[inline]
     pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: &Machine) {
         let ([dst, src], size, unit) = (dst_first(self.start, corner, back), self.size, self.size as isize);
-        let at = Pointers { dst, src };
+        let (at, width) = (Pointers { dst, src }, if self.is_repeated { self.largest[0] } else { width });
         if let Kernels::Records { long, ways } = &self.kernels
             && let Some(interleaving) = &ways[usize::from(back)]
         {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use core::mem::replace;
 
-use super::batch::OPERANDS;
+use super::batch::{MOVING, OPERANDS};
 use super::rows::LARGEST_STAGED;
 use super::stage::{Sides, Stage};
 use super::tiling::{Kind, Tiling};
@@ -43,8 +43,11 @@ impl<'a> Stages<'a> {
             if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) {
                 return None;
             }
+            let repeated = tiling.repeated_width().filter(|_| k >= MOVING && strides[0] == 0);
+            let [least, largest] = [least, largest].map(|[width, height]| [repeated.unwrap_or(width), height]);
             self.list.push((k, Stage::new(sizes[k], strides, largest, tiling.pieces[0].is_one())));
             let (_, stage) = self.list.last_mut()?;
+            stage.is_repeated = repeated.is_some();
             let has_kernels = kind != Kind::Whole && stage.find_kernels(least, kind.long_side(), access, self.machine);
             // Along a narrow matrix, only an operand whose tile stays the same can do without kernels.
             if !has_kernels && kind.long_side().is_some_and(|long| strides[long] != 0) {
@@ -64,7 +67,8 @@ impl<'a> Stages<'a> {
     #[inline(always)]
     pub fn workplace(&self, &Panel { mut row, mut rows, .. }: &Panel<OPERANDS>) -> Panel<OPERANDS> {
         for (k, stage) in &self.list {
-            (row.strides[*k], rows.strides[*k]) = (stage.size as isize, stage.pitch);
+            (row.strides[*k], rows.strides[*k]) =
+                (if stage.is_repeated { 0 } else { stage.size as isize }, stage.pitch);
         }
         Panel { start: [0; OPERANDS], row, rows }
     }

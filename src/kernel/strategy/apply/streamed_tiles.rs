@@ -52,7 +52,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, ma
     let is_fetched = |&k: &usize| panel.row.strides[k] != 0 && panel.rows.strides[k] != 0;
     let fetched = (1..OPERANDS).filter(is_fetched).map(|k| sizes[k]);
     // SAFETY: the first operand is only written, and can be streamed.
-    let mut lines = unsafe { Lines::new(body, kernel, fetched) };
+    let mut lines = unsafe { Lines::new(body, kernel, workplace.row.strides, fetched) };
     lines.set_pitches(workplace.rows.strides);
     let runs = Runs::of(job, tiling, sizes);
     lines.ahead.pitches = runs.pitches;

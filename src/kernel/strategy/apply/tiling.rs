@@ -2,7 +2,7 @@
 //!
 //! The sizes here were tuned by measurement. Halving or doubling one costs up to a quarter.
 
-use super::batch::OPERANDS;
+use super::batch::{MOVING, OPERANDS};
 use super::pieces::Pieces;
 use super::rows::{LONG_ROW, moving};
 use super::shapes::{
@@ -155,7 +155,8 @@ impl Tiling {
         let (narrowest, steps_in) = (staged().min()?.max(1), |room: usize, size: usize| room / size / short.extent);
         let least = (if short.extent <= STREAMS { MIN_ROW_BYTES } else { LINE } / narrowest).max(margin);
         // All of a tile stays near, unless that would leave a transposed source with short runs.
-        let near = steps_in(LARGE_TILE_BYTES << u32::from(has_long_rows), sizes.iter().sum());
+        let moving = (0..OPERANDS).filter(|&k| !has_long_rows || k < MOVING || row.strides[k] != 0).map(|k| sizes[k]);
+        let near = steps_in(LARGE_TILE_BYTES << u32::from(has_long_rows), moving.sum());
         let run = (STREAMED_RUN / narrowest).min(steps_in(LARGE_TILE_BYTES, staged().sum::<usize>().max(1)));
         let usual = (1 << near.max(run).max(1).ilog2()).max(least.next_power_of_two());
         let shift = steps_from_line(origins[0].wrapping_offset(start[0]), long);
@@ -235,9 +236,14 @@ impl Tiling {
         Some(Self::new(kind, swapped_unless(follows_rows, pieces), follows_rows))
     }
 
-    /// Whether the results are streamed. The closure then writes them in place, and holds no source still.
+    /// Whether the results are streamed. The closure then writes them in place, and needs every source in rows.
     pub fn is_streamed(&self) -> bool {
         self.margin != 0
+    }
+
+    /// How often a stage repeats a later source's one value for a row, if not all along the tile.
+    pub fn repeated_width(&self) -> Option<usize> {
+        (self.is_streamed() && self.kind != Kind::ShortRows).then_some(self.margin)
     }
 
     /// The bands of a tile with so many rows.
