@@ -130,8 +130,8 @@ impl<'a, 'b> Lines<'a, 'b> {
             let first = opaque(*start).wrapping_offset(row as isize * batch.rows.strides[k]);
             batch.start[k] = first.wrapping_offset(column as isize * batch.row.strides[k]);
         }
-        // A head or a tail is shorter than a line, so a repeated value lasts for it as if it had no gaps.
         (batch.row.extent, batch.rows.extent) = (width, height);
+        // A head or a tail is shorter than a line, so a repeated value lasts for it as if it had no gaps.
         batch.stepping = if streams { Stepping::Lines(ahead) } else { Stepping::Unit };
         (body.visit)(batch);
     }

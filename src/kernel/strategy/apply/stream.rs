@@ -1,4 +1,5 @@
-//! Writing a closure's results past the caches, by way of a small buffer. That takes rows and elements of any size.
+//! Writing a closure's results past the caches, by way of a small buffer. Unlike the closure's own loop, that takes
+//! elements of any size up to a cache line.
 
 use super::batch::{Body, OPERANDS};
 use super::slices::for_each_slice;
