@@ -20,8 +20,10 @@ pub struct Machine {
     pub far_transposed_bytes: usize,
     /// Whether a map should write one run of memory at a time, rather than a few in turns.
     pub favours_one_run: bool,
-    /// Whether a copy may put a buffer on the stack for colliding rows, or for records with gaps between them.
+    /// Whether a kernel for colliding rows may put its buffer on the stack.
     pub has_stack_to_spare: bool,
+    /// The same for the smaller buffer in which a copy packs records that have gaps between them.
+    pub may_pack_records: bool,
 }
 
 #[cfg(test)]
@@ -68,6 +70,7 @@ impl Machine {
             far_transposed_bytes,
             favours_one_run: caches.favours_one_run,
             has_stack_to_spare: true,
+            may_pack_records: true,
         }
     }
 

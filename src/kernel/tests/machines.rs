@@ -17,6 +17,7 @@ pub fn on_each_machine(mut test: impl FnMut(Machine)) {
             far_transposed_bytes: far,
             favours_one_run: false,
             has_stack_to_spare: true,
+            may_pack_records: true,
         })
     });
     for machine in [real, Machine { few_elements: never, ..real }].into_iter().chain(planned) {

@@ -60,8 +60,8 @@ impl BlockedJob<'_> {
     /// only written, and has elements of 1 to 64 bytes.
     pub unsafe fn run(mut self, body: &mut Body) {
         let is_small = (0..OPERANDS).any(|k| self.is_staged(k) && self.may_need_own_buffer(k));
-        // Only the small block leaves room for the buffer of a kernel for colliding rows.
-        self.machine.has_stack_to_spare = is_small;
+        // Only the small block leaves room for a copy's own buffers.
+        (self.machine.has_stack_to_spare, self.machine.may_pack_records) = (is_small, is_small);
 
         let followed = self.followed();
         let place =

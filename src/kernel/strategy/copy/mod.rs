@@ -111,7 +111,7 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     }
     let packing = Machine { has_stack_to_spare: false, ..machine.within_caches() };
     // SAFETY: `job` is valid, and `copy_job` carries out any valid part that `gapped` gives it.
-    if machine.has_stack_to_spare && unsafe { gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
+    if machine.may_pack_records && unsafe { gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
         return;
     }
     let is_weak = || machine.backend.has_weak_tiles(job.size) && is_batch_of_small_matrices(&job, machine);
