@@ -108,10 +108,11 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
             // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.
             unsafe {
                 let (band, mut i) = (src.band::<SRC>(j, 0), stretch.start);
-                if CAN_PREFETCH && prefetches {
-                    prefetch_after::<SRC>(band.shifted(stretch.end * B::SIZE), stretch.len() * B::SIZE);
-                }
                 while i < stretch.end {
+                    // A line at a time, since a processor drops prefetches that come faster than they are answered.
+                    if CAN_PREFETCH && prefetches && (i - stretch.start) * B::SIZE % LINE < DST * B::SIZE {
+                        prefetch_after::<SRC>(band.shifted((i + stretch.len()) * B::SIZE), LINE);
+                    }
                     B::copy(band.shifted(i * B::SIZE), dst.band::<DST>(i, j * B::SIZE));
                     i += DST;
                 }

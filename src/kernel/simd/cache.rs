@@ -20,15 +20,19 @@ pub const WAYS: u8 = if IS_ARM && !IS_APPLE_SILICON { 4 } else { 8 };
 /// How many rows a kernel's inner loop usually crosses, touching one line of each.
 pub const SWEEP: usize = 64;
 
-/// A quick proof that `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
+/// Rows that share a set, but each start this many bytes further along, leave it before they fill it. That allows for
+/// pieces that straddle two lines.
+const ENOUGH_DRIFT: usize = 2 * LINE / WAYS as usize;
+
+/// A quick guess at whether `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
 ///
-/// With more, two rows that are at most `SWEEP / ways` apart would share a set.
+/// With more, two rows that are at most `SWEEP / ways` apart would start at nearly the same place in a set.
 pub fn is_spread(pitch: isize, ways: u8) -> bool {
-    let shares_a_set = |apart: usize| {
+    let stays_in_set = |apart: usize| {
         let distance = pitch.unsigned_abs().wrapping_mul(apart);
-        distance.wrapping_add(LINE - 1) % (SETS * LINE) < 2 * LINE - 1
+        distance.wrapping_add(ENOUGH_DRIFT - 1) % (SETS * LINE) < 2 * ENOUGH_DRIFT - 1
     };
-    pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(shares_a_set)
+    pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(stays_in_set)
 }
 
 /// A guess at whether so many rows, `pitch` bytes apart, put over twice as many lines in some set as it holds.

@@ -7,7 +7,6 @@ use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::dim::{Pointers, Side};
 use crate::kernel::simd::records::Direction;
 use crate::kernel::simd::tile::Tile;
-use crate::kernel::simd::vector::REGISTER;
 use crate::kernel::strategy::copy::job::dim_of;
 use crate::kernel::strategy::copy::narrow::Interleaving;
 use crate::kernel::strategy::copy::{copy_matrix, copy_two_loops};
@@ -52,8 +51,8 @@ impl Stage {
         let pitch = match size * largest[0] {
             _ if strides == [0, 0] => 0,
             row_bytes if rows_adjoin => row_bytes,
-            // Rows that do not adjoin each start on a whole register.
-            row_bytes => row_bytes.next_multiple_of(REGISTER),
+            // Rows that do not adjoin each start on a line, so that no store of a kernel straddles two.
+            row_bytes => row_bytes.next_multiple_of(LINE),
         };
         Self {
             start: core::ptr::null_mut(),
