@@ -1,10 +1,10 @@
 //! The back ends for x86-64: SSE2, which every processor has, AVX2, and AVX2 with some kernels in AVX-512.
 
-mod byte_swap;
 mod caches;
 mod masked;
 mod patches;
 mod wide_blocks;
+mod wide_swap;
 mod widths;
 mod xmm;
 mod ymm;
@@ -121,7 +121,8 @@ impl Backend for X86 {
         let in_patches = || patches::exchange_kernel(size).filter(|_| self.avx512() && (size == 1 || nearly_collides));
         let narrower =
             || if self.avx2() { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) };
-        byte_swap::kernel(pitches).filter(|_| self.masks() && size == 1).or_else(in_patches).or_else(narrower)
+        let in_registers = wide_swap::kernel(size, pitches).filter(|_| self.avx512() || (self.masks() && size == 1));
+        in_registers.or_else(in_patches).or_else(narrower)
     }
 
     fn stream_kernel(&self) -> Option<StreamKernel> {
