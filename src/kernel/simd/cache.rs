@@ -24,26 +24,24 @@ pub const SWEEP: usize = 64;
 /// pieces that straddle two lines.
 const ENOUGH_DRIFT: usize = 2 * LINE / WAYS as usize;
 
-/// A quick guess at whether `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
-///
-/// With more, two rows that are at most `SWEEP / ways` apart would start at nearly the same place in a set.
-pub fn is_spread(pitch: isize, ways: u8) -> bool {
-    let stays_in_set = |apart: usize| {
+/// After how many rows, `pitch` bytes apart, one starts at nearly the same place in a set as the first. It tries up to `most`.
+pub fn period(pitch: isize, most: usize) -> Option<usize> {
+    let stays_in_set = |&apart: &usize| {
         let distance = pitch.unsigned_abs().wrapping_mul(apart);
         distance.wrapping_add(ENOUGH_DRIFT - 1) % (SETS * LINE) < 2 * ENOUGH_DRIFT - 1
     };
-    pitch.unsigned_abs() <= LINE || !(1..=(SWEEP - 1) / usize::from(ways)).any(stays_in_set)
+    if pitch.unsigned_abs() <= LINE { None } else { (1..=most).find(stays_in_set) }
+}
+
+/// A quick guess at whether `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
+pub fn is_spread(pitch: isize, ways: u8) -> bool {
+    period(pitch, (SWEEP - 1) / usize::from(ways)).is_none()
 }
 
 /// A guess at whether so many rows, `pitch` bytes apart, put over twice as many lines in some set as it holds.
 pub fn overfill_a_set(rows: usize, pitch: isize) -> bool {
     let lines = 2 * usize::from(WAYS);
     rows > lines && !is_spread(pitch, (lines * SWEEP / rows.min(2 * SWEEP)) as u8)
-}
-
-/// Whether rows that are `pitch` bytes apart all fall in one set of the first-level cache.
-pub fn share_a_set(pitch: isize) -> bool {
-    pitch.unsigned_abs().is_multiple_of(SETS * LINE)
 }
 
 /// Whether so many rows, `pitch` bytes apart, overfill one set of a usual second-level cache, if their pages adjoin.

@@ -5,7 +5,7 @@
 //! loop. It runs along a few rows of one side, and so touches one line in each of many rows of the other.
 
 use super::runs::{Matrices, Run};
-use crate::kernel::simd::cache::{LINE, SETS, SWEEP, WAYS, is_spread};
+use crate::kernel::simd::cache::{LINE, SETS, SWEEP, WAYS, is_spread, period};
 use crate::kernel::simd::vector::REGISTER;
 
 /// With shorter sweeps than this, staging in a buffer is faster.
@@ -24,6 +24,15 @@ pub fn rows_collide(run: &Run) -> bool {
 /// A guess at [`rows_collide`] that is quick enough for small copies, since it looks at each of the run's loops alone.
 pub fn has_colliding_loop(run: &Run) -> bool {
     run.dims.iter().any(|dim| dim.extent > usize::from(WAYS) && !is_spread(run.row_stride_along(dim), WAYS))
+}
+
+/// Whether the rows of the two sides share so few sets that the blocks of one sweep evict one another, however short it is.
+pub fn both_sides_collide(Matrices { size, src, dst, .. }: &Matrices) -> bool {
+    let sets = |run: &Run| {
+        period(run.row_stride(), usize::from(WAYS)).filter(|&sets| run.dims[0].extent > sets * usize::from(WAYS))
+    };
+    // Smaller elements have more rows in a block.
+    sets(src).zip(sets(dst)).is_some_and(|(written, read)| written * read * size <= LINE)
 }
 
 /// The longest sweep along `run` that fills at most half of any set, and so leaves room for the run's

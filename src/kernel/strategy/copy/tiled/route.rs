@@ -2,13 +2,15 @@
 //!
 //! The sizes here were tuned by measurement. Halving or doubling any one changes little.
 
-use super::collisions::{has_colliding_loop, long_sweep, rows_collide, short_sweep, suit_short_sweeps};
+use super::collisions::{
+    both_sides_collide, has_colliding_loop, long_sweep, rows_collide, short_sweep, suit_short_sweeps,
+};
 use super::grid::{Grid, Tables, TileShape};
 use super::runs::Matrices;
 use super::window::MAX_ROWS;
 use super::{staged, streamed};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, PAGE, share_a_set};
+use crate::kernel::simd::cache::{LINE, PAGE, period};
 use crate::kernel::simd::dim::{Dim, Side, walk};
 use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
 use crate::kernel::simd::tile::Kernel;
@@ -127,15 +129,17 @@ fn with_collision_kernel(matrices: &Matrices, route: Route, usual: Kernel, machi
     let Some(careful) = machine.backend.collision_kernel(*size, src.len.min(dst.len)).filter(fits) else {
         return (route, usual);
     };
-    // It has a buffer of its own, and so needs no staging. But it writes only 128 single bytes to a row at a time,
-    // which is slower than staging if all the rows share a set.
-    if route == Route::Staged && !(*size == 1 && share_a_set(src.row_stride())) {
-        return (Route::Direct, careful);
-    }
-    // Only bytes have so many rows in a block that the source's collisions count too.
-    let is_buffered = matches!(route, Route::Staged | Route::Streamed);
-    let bytes_collide = *size == 1 && (rows_collide(dst) || (!is_buffered && rows_collide(src)));
-    (route, if bytes_collide { careful } else { usual })
+    // It has a buffer of its own, and so needs no staging. But it writes short elements to a row in short runs, which
+    // is slower than staging if the rows are long, and all share a set.
+    let needs_long_runs = *size <= 2 && period(src.row_stride(), 1).is_some() && dst.len * size >= PAGE / 2;
+    let suits = match route {
+        Route::Staged if !needs_long_runs => return (Route::Direct, careful),
+        Route::Direct if both_sides_collide(matrices) => true,
+        // Only bytes have so many rows in a block that the collisions of one side count.
+        Route::Whole | Route::Direct => *size == 1 && (rows_collide(dst) || rows_collide(src)),
+        Route::Staged | Route::Streamed => *size == 1 && rows_collide(dst),
+    };
+    (route, if suits { careful } else { usual })
 }
 
 /// # Safety
