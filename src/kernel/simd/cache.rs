@@ -38,6 +38,11 @@ pub fn is_spread(pitch: isize, ways: u8) -> bool {
     period(pitch, (SWEEP - 1) / usize::from(ways)).is_none()
 }
 
+/// Whether rows that are `pitch` bytes apart all fall in one set of the first-level cache, or nearly so.
+pub fn share_a_set(pitch: isize) -> bool {
+    period(pitch, 1).is_some()
+}
+
 /// A guess at whether so many rows, `pitch` bytes apart, put over twice as many lines in some set as it holds.
 pub fn overfill_a_set(rows: usize, pitch: isize) -> bool {
     let lines = 2 * usize::from(WAYS);

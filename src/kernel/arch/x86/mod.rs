@@ -90,7 +90,7 @@ impl Backend for X86 {
     }
 
     fn collision_kernel(&self, size: usize, shortest_side: usize) -> Option<Kernel> {
-        let widest = patches::copy_kernel(size).filter(|_| self.avx512() && shortest_side * size > LINE);
+        let widest = patches::copy_kernel(size).filter(|_| self.avx512() && shortest_side * size >= LINE);
         widest.or_else(|| two_steps::kernel::<Ymm>(size).filter(|_| self.avx2()))
     }
 

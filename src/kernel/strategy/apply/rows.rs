@@ -2,7 +2,7 @@
 
 use super::batch::{MOVING, OPERANDS, SHORT_ROW};
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{WAYS, is_spread};
+use crate::kernel::simd::cache::{WAYS, is_spread, share_a_set};
 use crate::kernel::simd::vector::REGISTER;
 use crate::walk::{Access, Loop, Nest, crosses, volume};
 
@@ -124,6 +124,10 @@ fn price(
                 usize::from(outer.iter().any(|each| each.strides[k] != 0))
             }
             Access::Read => 2,
+            // The way back stores short pieces to many rows, which is slow if those all share a cache set.
+            Access::Write if row[0].extent > usize::from(WAYS) && share_a_set(row[0].strides[k]) => {
+                10 << usize::from(streams)
+            }
             Access::Write => 3 << usize::from(streams),
             Access::Update => 5,
         };

@@ -2,7 +2,7 @@
 
 use super::batch::OPERANDS;
 use super::rows::LARGEST_STAGED;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, LONG_RUN, share_a_set};
 use crate::walk::Loop;
 
 /// A processor's prefetcher follows about this many rows at once.
@@ -39,9 +39,11 @@ impl Crossing {
         let widest = sizes.into_iter().max()?;
         let is_thin =
             row.extent < SHORTEST_ROW.max(LINE / widest.max(1)) || rows.extent * narrowest < SHORTEST_COLUMN_BYTES;
+        // Writing to rows that all share a cache set is fast only in long runs.
+        let shortest_row = if share_a_set(rows.strides[0]) { LONG_RUN } else { 2 * LINE };
         if transposed == 0
             || is_thin
-            || is_scattered([row, rows], sizes, 2 * LINE)
+            || is_scattered([row, rows], sizes, shortest_row)
             || is_scattered([rows, row], sizes, LINE)
         {
             return None;

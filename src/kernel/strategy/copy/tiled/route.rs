@@ -10,7 +10,7 @@ use super::runs::Matrices;
 use super::window::MAX_ROWS;
 use super::{staged, streamed};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, PAGE, period};
+use crate::kernel::simd::cache::{LINE, PAGE, share_a_set};
 use crate::kernel::simd::dim::{Dim, Side, walk};
 use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
 use crate::kernel::simd::tile::Kernel;
@@ -131,7 +131,7 @@ fn with_collision_kernel(matrices: &Matrices, route: Route, usual: Kernel, machi
     };
     // It has a buffer of its own, and so needs no staging. But it writes short elements to a row in short runs, which
     // is slower than staging if the rows are long, and all share a set.
-    let needs_long_runs = *size <= 2 && period(src.row_stride(), 1).is_some() && dst.len * size >= PAGE / 2;
+    let needs_long_runs = *size <= 2 && share_a_set(src.row_stride()) && dst.len * size >= PAGE / 2;
     let suits = match route {
         Route::Staged if !needs_long_runs => return (Route::Direct, careful),
         Route::Direct if both_sides_collide(matrices) => true,
