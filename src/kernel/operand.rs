@@ -1,7 +1,8 @@
 //! A tensor as the kernels see it, with its element type erased.
 
+use super::machine::Machine;
 use crate::flat::{self, FlatLeaf};
-use crate::walk::Nest;
+use crate::walk::{Loop, Nest, loop_at};
 
 /// One tensor of a job. Unless it is empty, each coordinate of its leaves gives an element, all in
 /// one allocation. The elements need not be aligned.
@@ -47,6 +48,23 @@ pub fn with_small_nest<const N: usize>(
         && operands.iter().all(|operand| operand.memory.swizzle.is_none())
         && nest.refine_in_order(operands.map(|operand| operand.leaves), operands.map(|operand| operand.memory.size))
         && run(&mut nest, elements)
+}
+
+/// The loops of a tiny job whose operands have the same three extents and no swizzle, longest first. Their strides count bytes.
+///
+/// Nothing is cut or merged, so this stays in registers. Even a small nest takes as long as a few dozen elements do.
+#[inline(always)]
+pub fn tiny_loops<const N: usize>(operands: &[Operand; N]) -> Option<[Loop<N>; 3]> {
+    let (layouts, sizes) = (operands.each_ref().map(|it| it.leaves), operands.each_ref().map(|it| it.memory.size));
+    let is_tiny = layouts[0].len() == 3 && flat::size(layouts[0]) <= Machine::few_elements() / 2;
+    if !is_tiny || operands.iter().any(|operand| operand.memory.swizzle.is_some()) {
+        return None;
+    }
+    let longer_first = |x: Loop<N>, y: Loop<N>| if y.extent > x.extent { (y, x) } else { (x, y) };
+    let (a, b) = longer_first(loop_at(layouts, 0)?, loop_at(layouts, 1)?);
+    let (a, c) = longer_first(a, loop_at(layouts, 2)?);
+    let (b, c) = longer_first(b, c);
+    Some([a.scaled(sizes), b.scaled(sizes), c.scaled(sizes)])
 }
 
 impl Operand<'_> {

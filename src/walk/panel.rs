@@ -93,7 +93,7 @@ impl<const N: usize> Panel<N> {
 
 /// The loop over leaf `place` of each layout. `None` if their numbers of leaves, or those leaves' extents, differ.
 #[inline(always)]
-pub(super) fn loop_at<const N: usize>(layouts: [&[FlatLeaf]; N], place: usize) -> Option<Loop<N>> {
+pub fn loop_at<const N: usize>(layouts: [&[FlatLeaf]; N], place: usize) -> Option<Loop<N>> {
     let mut each = Loop { extent: layouts[0][place].extent, strides: [0; N] };
     let mut k = 0;
     // Iterators would not fold away in a build for size.

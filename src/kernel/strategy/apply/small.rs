@@ -1,9 +1,9 @@
 //! Running a closure on a small job of any rank where it lies, which takes less time than planning any buffer would.
 
-use super::batch::{Body, SHORT_ROW, Stepping, origins_of};
+use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of};
 use super::rows::LONG_ROW;
 use crate::kernel::machine::Machine;
-use crate::kernel::operand::{Operand, with_small_nest};
+use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
 use crate::walk::{Panel, bring_longest_to};
 
 /// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
@@ -48,6 +48,16 @@ pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, sizes:
 /// The operands have equally many elements, at least one, and the sizes of `body`.
 #[inline(always)]
 pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> bool {
+    if !body.is_alone
+        && let Some([row, rows, planes]) = tiny_loops(operands)
+    {
+        let mut batch = Batch::new(origins_of(operands), row, rows, body.sizes);
+        for plane in 0..planes.extent {
+            batch.start[..N].copy_from_slice(&addresses(&origins_of(operands), planes.advance([0; N], plane)));
+            (body.visit)(&batch);
+        }
+        return true;
+    }
     let most = worth(PLANNING_COST);
     with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest, elements| {
         let has_rows = |row| Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW;

@@ -6,12 +6,14 @@ use super::job::{Dims, Job, dim_of};
 use super::lines::{SHORT_LINE, copy_few, copy_two_loops, most_unplanned};
 use super::repeated;
 use crate::kernel::machine::Machine;
-use crate::kernel::operand::{Operand, with_small_nest};
+use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
 use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::kernel::simd::dim::{Dim, Pointers, Side};
+use crate::kernel::simd::element::{Class, for_size};
+use crate::kernel::simd::hints::opaque;
 use crate::kernel::simd::tile::Tile;
 use crate::kernel::simd::vector::LANE;
-use crate::walk::Panel;
+use crate::walk::{Loop, Panel};
 
 /// The most rows, on either side, of a transpose that is done here.
 const MOST_ROWS: usize = 2 * FEW_ROWS;
@@ -68,10 +70,15 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
 /// The two have equally many elements of equally many bytes, neither number is 0, and the copy is valid.
 #[inline(never)] // Keeps the lists of loops out of the frame of a plain copy.
 pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2]) -> bool {
+    let (at, size) = (Pointers { dst: dst.memory.origin, src: src.memory.origin }, dst.memory.size);
+    if let Some(loops) = tiny_loops(operands) {
+        // SAFETY: the loops are the whole copy, and `for_size!` picks the class of `size`, which is not 0.
+        unsafe { for_size!(copy_one_by_one, size)(at, size, &loops) };
+        return true;
+    }
     with_small_nest(operands, most_unplanned(), |nest, _| {
-        let at = Pointers { dst: dst.memory.origin, src: src.memory.origin }.offset(nest.start[0], nest.start[1]);
         let room = &mut Dims::new();
-        let mut job = Job::new(at, dst.memory.size, &nest.loops, room);
+        let mut job = Job::new(at.offset(nest.start[0], nest.start[1]), size, &nest.loops, room);
         // SAFETY: the job is the same copy, and a refusal leaves it unchanged.
         unsafe {
             if !repeated::try_copy(&mut job) {
@@ -80,6 +87,24 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2]) -> bool {
         }
         true
     })
+}
+
+/// # Safety
+///
+/// `size` is in class `C`, and the copy over the three loops is valid.
+unsafe fn copy_one_by_one<C: Class>(at: Pointers, size: usize, loops: &[Loop<2>; 3]) {
+    let [line, lines, planes] = loops.each_ref().map(dim_of);
+    for plane in 0..planes.extent {
+        for step in 0..lines.extent {
+            let mut at = at.along(&planes, plane).along(&lines, step);
+            for _ in 0..line.extent {
+                // SAFETY: this is an element of the line.
+                unsafe { C::copy(at, size) };
+                // If the compiler could see this step, it would unroll the loop, and so few elements do not repay that.
+                at = Pointers { dst: opaque(at.dst), ..at }.along(&line, 1);
+            }
+        }
+    }
 }
 
 /// Returns false, with nothing done, if the matrix needs more than one tile, or has no kernel.
