@@ -12,8 +12,8 @@ pub trait Cursor: Copy {
     /// Bytes in each operand's elements, and then a 0.
     const SIZES: &[usize];
 
-    /// Whether there is one source, with larger elements than the destination's.
-    const NARROWS: bool;
+    /// Whether there is one source, whose elements have another size than the destination's.
+    const CHANGES_SIZE: bool;
 
     /// Whether there is at most one source, and all elements are single bytes.
     const HAS_ONLY_BYTES: bool;
@@ -47,7 +47,7 @@ macro_rules! cursor {
         impl<$($T),+> Cursor for ($(*mut $T,)+) {
             const OPERANDS: usize = [$($k),+].len();
             const SIZES: &[usize] = &[$(size_of::<$T>(),)+ 0];
-            const NARROWS: bool = matches!(Self::SIZES, [dst, src, _] if *dst < *src);
+            const CHANGES_SIZE: bool = matches!(Self::SIZES, [dst, src, _] if *dst != *src);
             const HAS_ONLY_BYTES: bool = matches!(Self::SIZES, [1, _] | [1, 1, _]);
 
             #[inline(always)]

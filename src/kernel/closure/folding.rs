@@ -63,7 +63,7 @@ impl<State, F> Folding<State, F> {
     {
         // SAFETY: each loop is taken only for the stepping that it assumes.
         unsafe {
-            if const { C::NARROWS }
+            if const { C::CHANGES_SIZE }
                 && batch.stepping == Stepping::Unit
                 && try_in_widest(
                     self,
