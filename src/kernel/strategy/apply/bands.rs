@@ -9,7 +9,7 @@ use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
-use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread, share_a_set};
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::spacing::Even;
 use crate::walk::{Access, Panel};
@@ -32,10 +32,12 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, machine: Machine) -> boo
     let (Some(source), None) = (staged.next(), staged.next()) else { return false };
     let (size, bytes) = (sizes[source], job.bytes(sizes));
     let is_broad = row.extent >= SHORTEST_ROW && rows.extent * size >= SHORTEST_COLUMN_BYTES;
-    let collides = !is_spread(row.strides[source], WAYS) || !is_spread(rows.strides[0], WAYS);
+    let [source_collides, result_collides] =
+        [row.strides[source], rows.strides[0]].map(|pitch| !is_spread(pitch, WAYS));
     let gains = match size {
-        1 => collides && bytes > machine.own_bytes / 4,
-        _ => job.needs_long_runs(sizes) && bytes >= machine.far_transposed_bytes,
+        1 => (source_collides || result_collides) && bytes > machine.own_bytes / 4,
+        // Such a job is slow in the caches, whichever way small tiles follow one another.
+        _ => source_collides && share_a_set(rows.strides[0]) && bytes >= machine.far_transposed_bytes,
     };
     if !is_broad || !gains || access[source] != Access::Read || rows.strides[source] != size as isize {
         return false;

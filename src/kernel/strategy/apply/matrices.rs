@@ -15,7 +15,6 @@ use super::tiling::{Kind, Tiling};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
 
@@ -117,16 +116,6 @@ impl MatrixJob<'_> {
         };
         runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead)
             || runs(Tiling::broad(panel, origins, sizes, &Machine::detect()), false)
-    }
-
-    /// Whether the job is too large for the core's own caches, the destination's rows share a cache set, and a source's
-    /// collide too. It is then slow in the caches, whichever way its tiles follow one another.
-    pub fn needs_long_runs(&self, sizes: [usize; OPERANDS]) -> bool {
-        let Panel { row, rows, .. } = self.panel;
-        let collides = |k: usize, ways: u8| !is_spread(row.strides[k], ways) || !is_spread(rows.strides[k], ways);
-        collides(0, 4 * WAYS)
-            && (1..OPERANDS).any(|k| collides(k, WAYS))
-            && self.bytes(sizes) > Machine::detect().own_bytes
     }
 
     /// Whether to prefetch for the closure, which does all the reading where a few long rows are interleaved. That costs

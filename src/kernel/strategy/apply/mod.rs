@@ -145,9 +145,9 @@ unsafe fn plan_nest(
         return in_place(nest, body);
     }
 
-    let traffic @ Traffic { bytes, is_crossed, stream, .. } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
+    let traffic @ Traffic { bytes, is_crossed, stream } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
     // SAFETY: the nest is a share of the caller's operands, in the first one's order.
-    if is_crossed && unsafe { try_bands(body, memories, access, nest, &traffic, machine) } {
+    if is_crossed && stream.is_none() && unsafe { try_bands(body, memories, access, nest, machine) } {
         return;
     }
     if let Some(kernel) = stream.filter(|_| !is_swizzled && streamed_rows::suits(nest, memories, machine)) {
@@ -197,14 +197,12 @@ unsafe fn try_bands(
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
     nest: &Nest<OPERANDS>,
-    traffic: &Traffic,
     machine: Machine,
 ) -> bool {
     let staged = core::array::from_fn(|k| nest.loops[0].strides[k] != body.sizes[k] as isize);
     let Some(split) = Split::of(nest, RowPlan { loops: 1, staged }, memories, access) else { return false };
-    let job = split.job();
     // SAFETY: the job has the nest's loops.
-    traffic.stream_for(&job, body.sizes).is_none() && unsafe { bands::try_run(&job, body, machine) }
+    unsafe { bands::try_run(&split.job(), body, machine) }
 }
 
 /// Runs the job in small tiles. Returns false, with nothing done, if none suit it.
@@ -229,15 +227,11 @@ unsafe fn try_matrices(
     }
     // Cached tiles win at any size if they gather a few long runs into a small destination.
     let gathers = nest.loops[0].extent < SHORT_ROW && footprint(&nest.loops, 0) * body.sizes[0] <= traffic.bytes / 3;
-    let stream = traffic.stream_for(&job, body.sizes);
     // SAFETY: the job has the nest's loops. A first operand that is not staged has no gaps in its rows.
     unsafe {
-        if !rows.staged[0] && !gathers {
-            let is_done = stream.is_some_and(|kernel| streamed_tiles::try_run(&job, body, kernel, machine));
-            // Blocks can be streamed too, and cached tiles cannot.
-            if is_done || traffic.stream.is_some() {
-                return is_done;
-            }
+        // Blocks can be streamed too, and cached tiles cannot.
+        if let Some(kernel) = traffic.stream.filter(|_| !rows.staged[0] && !gathers) {
+            return streamed_tiles::try_run(&job, body, kernel, machine);
         }
         // Where nothing is transposed, a single tile would leave short rows apart, and a block joins them.
         if split.is_transposed { job.try_run(body) } else { job.try_small_tiles(body) }
