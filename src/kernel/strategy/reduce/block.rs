@@ -64,6 +64,13 @@ impl Adder {
         match self.way {
             // Each turn would take so little of a line that the prefetches set the pace.
             Way::Along if total_size == 1 => 0,
+            // Rows without gaps between them are long streams. But widening keeps the processor too busy to run far ahead.
+            Way::Along
+                if size >= total_size.max(4)
+                    && (rows.extent == 1 || rows.strides[1] == (row.extent * size) as isize) =>
+            {
+                0
+            }
             Way::Along => lead(row.extent * size, rows.strides[1]),
             Way::Across { lanes, .. }
                 if row.extent > lanes * MOST_ROWS && row.strides[1] == (self.width * size) as isize =>
