@@ -3,6 +3,8 @@
 //! A processor keeps only so many instructions in flight, so each one saved on addresses lets it
 //! wait for more cache lines at once. Stepping is up to half again as fast as a table.
 
+use core::mem::MaybeUninit;
+
 use super::hints::opaque;
 
 /// All the rows on one side of a tile.
@@ -120,4 +122,15 @@ impl Band for Even {
         }
         (row, 0, ahead as isize * self.pitch)
     }
+}
+
+/// Fills a table with the offsets of rows that are `pitch` bytes apart.
+#[inline(always)]
+pub fn multiples(table: &mut [MaybeUninit<isize>], pitch: isize) -> &[isize] {
+    let mut offset = 0_isize;
+    for entry in table.iter_mut() {
+        offset = entry.write(offset).wrapping_add(pitch);
+    }
+    // SAFETY: each entry has just been written.
+    unsafe { core::slice::from_raw_parts(table.as_ptr().cast(), table.len()) }
 }

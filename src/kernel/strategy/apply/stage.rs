@@ -6,6 +6,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
 use crate::kernel::simd::dim::{Pointers, Side};
 use crate::kernel::simd::records::Direction;
+use crate::kernel::simd::spacing::multiples;
 use crate::kernel::simd::tile::Tile;
 use crate::kernel::strategy::copy::job::dim_of;
 use crate::kernel::strategy::copy::narrow::Interleaving;
@@ -127,7 +128,7 @@ impl Stage {
             for ((table, len), pitch) in self.tables().into_iter().zip(self.largest).zip([self.strides[0], self.pitch])
             {
                 // SAFETY: `bytes` counts each table, and they follow whole cache lines.
-                (0..len).for_each(|row| unsafe { table.add(row).write(pitch.wrapping_mul(row as isize)) });
+                multiples(unsafe { slice::from_raw_parts_mut(table.cast(), len) }, pitch);
             }
         }
     }

@@ -11,12 +11,15 @@ use crate::kernel::simd::cache::{WAYS, is_spread};
 use crate::kernel::simd::dim::{Dim, Pointers, Side};
 use crate::kernel::simd::element::{Class, for_size};
 use crate::kernel::simd::hints::opaque;
+use crate::kernel::simd::spacing::multiples;
 use crate::kernel::simd::tile::Tile;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Loop, Panel};
 
 /// The most rows, on either side, of a transpose that is done here.
-const MOST_ROWS: usize = 2 * FEW_ROWS;
+const MOST_ROWS: usize = 4 * FEW_ROWS;
+/// With over half as many, it has at most so many bytes.
+const MOST_BYTES: usize = 64 << 10;
 /// So few rows stay cached whatever their pitch.
 const FEW_ROWS: usize = 64;
 
@@ -115,9 +118,10 @@ unsafe fn copy_one_by_one<C: Class>(at: Pointers, size: usize, loops: &[Loop<2>;
 #[inline(never)] // Keeps the tables out of the frame of a plain copy.
 unsafe fn try_transpose(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
     let (shortest, longest) = (row.extent.min(rows.extent), row.extent.max(rows.extent));
+    let fits = longest <= MOST_ROWS / 2 || (longest <= MOST_ROWS && shortest * longest * size <= MOST_BYTES);
     // Up to a lane of longer rows has kernels of its own.
-    let suits = longest <= FEW_ROWS
-        || (longest <= MOST_ROWS && shortest > LANE && is_spread(row.src, WAYS) && is_spread(rows.dst, WAYS));
+    let suits =
+        longest <= FEW_ROWS || (fits && shortest > LANE && is_spread(row.src, WAYS) && is_spread(rows.dst, WAYS));
     let Some(kernel) = suits.then(|| Machine::detect().backend.tile_kernel(size, row.extent, rows.extent)).flatten()
     else {
         return false;
@@ -140,14 +144,4 @@ unsafe fn try_transpose(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool 
     // SAFETY: the tile has just the elements of `row` and `rows`, for which `kernel` was chosen.
     unsafe { (kernel.copy)(&tile) };
     true
-}
-
-#[inline(always)]
-fn multiples(table: &mut [MaybeUninit<isize>], pitch: isize) -> &[isize] {
-    let mut offset = 0_isize;
-    for entry in table.iter_mut() {
-        offset = entry.write(offset).wrapping_add(pitch);
-    }
-    // SAFETY: each entry has just been written.
-    unsafe { core::slice::from_raw_parts(table.as_ptr().cast(), table.len()) }
 }
