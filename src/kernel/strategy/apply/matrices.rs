@@ -24,6 +24,8 @@ const SMALL_BUFFER_BYTES: usize = 7 << 10;
 
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
+/// Nor does a broad one that has no more bytes in any operand, since most of it stays in the nearest cache as one tile.
+const NEAR_BYTES: usize = 20 << 10;
 
 /// A job of more loops goes in blocks. Room for them all would take a small job longer to copy than to run.
 const SPLIT_LOOPS: usize = 8;
@@ -115,7 +117,8 @@ impl MatrixJob<'_> {
             tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, reads_ahead) })
         };
         runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead)
-            || runs(Tiling::broad(panel, origins, sizes, &Machine::detect()), false)
+            || (!self.is_within(NEAR_BYTES / sizes.into_iter().fold(1, usize::max))
+                && runs(Tiling::broad(panel, origins, sizes, &Machine::detect()), false))
     }
 
     /// Whether to prefetch for the closure, which does all the reading where a few long rows are interleaved. That costs
