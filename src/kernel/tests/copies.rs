@@ -72,6 +72,30 @@ fn long_rows_that_collide_on_both_sides() {
 }
 
 #[test]
+fn transposes_whose_two_sides_share_few_sets() {
+    for size in [1, 2, 4, 8] {
+        for (src_pitch, dst_pitch) in [(512, 1024), (2048, 2048 - size), (1024, 4096 + size)] {
+            let (rows, columns) = (67, 64 + 2 / size);
+            check(size, &transpose(rows, columns, src_pitch / size - columns, dst_pitch / size - rows));
+        }
+    }
+}
+
+#[test]
+fn reversals_whose_rows_are_one_line_long() {
+    for (size, first, last) in [(1, 64, 32), (1, 64, 16), (2, 32, 16), (4, 16, 16)] {
+        check(
+            size,
+            &[
+                dim(first, 64 * last as isize, 1),
+                dim(64, last as isize, first as isize),
+                dim(last, 1, 64 * first as isize),
+            ],
+        );
+    }
+}
+
+#[test]
 fn transposes_whose_rows_all_share_a_set_of_the_destination() {
     for size in FAST_SIZES {
         for (rows, columns) in [(700, 35), (130, 70), (33, 17)] {

@@ -107,6 +107,17 @@ fn swaps_of_several_tiles_of_bytes() {
     });
 }
 
+/// The pitches allow tiles of 256, 128 and 64 rows.
+#[test]
+fn swaps_of_several_tiles_of_pairs_of_bytes() {
+    for_each_case(1, |random| {
+        for pitch in [300, 384, 768] {
+            let extents = vec![vec![270], vec![290]];
+            check_swap([[295, 1], [1, pitch]].map(|strides| Case::<u16>::strided(random, &extents, &strides)));
+        }
+    });
+}
+
 fn check_maps<T: Element, A: Element, B: Element>(random: &mut Random, extents: Extents) {
     let dst = Case::<T>::new(random, &extents, false);
     let (a, b) = (Case::<A>::new(random, &extents, true), Case::<B>::new(random, &extents, true));
@@ -146,6 +157,16 @@ fn maps_and_zips() {
         ];
         let extents = extents(random);
         checks[random.below(4)](random, extents);
+    });
+}
+
+#[test]
+fn tiny_jobs_of_three_loops() {
+    for_each_case(40, |random| {
+        let extents: Extents = (0..3).map(|_| vec![1 + random.below(5)]).collect();
+        let (dst, src) = (Case::<[u8; 3]>::new(random, &extents, false), Case::new(random, &extents, true));
+        assert!(dst.after(|dst| dst.copy_from(src.view())) == dst.with_values(|index| src.at(index)));
+        check_maps::<u32, u8, u16>(random, extents);
     });
 }
 
