@@ -82,6 +82,12 @@ pub fn footprint<const N: usize>(loops: &[Loop<N>], operand: usize) -> usize {
     loops.iter().filter(|each| each.strides[operand] != 0).map(|each| each.extent).product()
 }
 
+/// Whether a stride of 0 repeats some of the operand.
+#[inline]
+pub fn is_broadcast<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
+    loops.iter().any(|each| each.extent > 1 && each.strides[operand] == 0)
+}
+
 /// Whether the operand runs across the first of the loops, as a transposed one does: another takes shorter steps in it.
 pub fn crosses<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
     let along = loops[0].strides[operand].unsigned_abs();

@@ -1,8 +1,8 @@
 //! The innermost loops around a user's closure. They are compiled once for each closure, so they
 //! are few and short.
 //!
-//! Those that vectorise are compiled again for wide registers. In a map from one source to smaller elements, and in a
-//! reduction to larger totals, shuffles and not memory set the pace. Those are compiled once more, for the widest.
+//! Those that vectorise are compiled again for wide registers. In a map from one source to elements of another size, and
+//! in a reduction to larger totals, arithmetic and not memory sets the pace. Those are compiled once more, for the widest.
 //! Two rarer loops exist only for wide registers: the one that holds sources still, and the one that streams.
 
 pub mod cursor;

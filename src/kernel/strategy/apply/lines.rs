@@ -9,7 +9,7 @@ use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::opaque;
 use crate::kernel::simd::prefetch::DELAY_STEP;
 use crate::kernel::simd::streaming::StreamKernel;
-use crate::walk::Loop;
+use crate::walk::{Loop, is_broadcast};
 
 /// The fewest cycles in which to prefetch a line. Main memory takes nearly twice as long to deliver it, but has the time
 /// between batches too.
@@ -18,6 +18,11 @@ const CYCLES_FOR_A_LINE: usize = 4;
 /// Whether a first operand with this element, and others at multiples of its `size` from it, can be written so.
 pub fn can_stream(element: *const u8, size: usize, machine: Machine) -> bool {
     fills_lines(size) && element.addr().is_multiple_of(size) && machine.backend.streams_results()
+}
+
+/// The element sizes of the sources that come from main memory. A broadcast stays in the caches.
+pub fn fetched_sizes(loops: &[Loop<OPERANDS>], sizes: [usize; OPERANDS]) -> impl Iterator<Item = usize> {
+    (1..OPERANDS).filter(|&k| !is_broadcast(loops, k)).map(move |k| sizes[k])
 }
 
 /// Hands a closure pieces of rows without gaps. Dropping it completes the writes, also when the closure panics.
@@ -35,8 +40,8 @@ pub struct Lines<'a, 'b> {
 }
 
 impl<'a, 'b> Lines<'a, 'b> {
-    /// Takes the element sizes of the sources that are `fetched` from main memory. Each operand `steps` by
-    /// its size along a row, or as [`Stepping::Lines`] allows. It has no piece yet.
+    /// For a job with these `loops`. The closure finds that each operand `steps` by its size along a row, or as
+    /// [`Stepping::Lines`] allows. It has no piece yet.
     ///
     /// # Safety
     ///
@@ -44,14 +49,14 @@ impl<'a, 'b> Lines<'a, 'b> {
     pub unsafe fn new(
         body: &'a mut Body<'b>,
         kernel: StreamKernel,
+        loops: &[Loop<OPERANDS>],
         steps: [isize; OPERANDS],
-        fetched: impl Iterator<Item = usize>,
     ) -> Self {
         let (start, pitches) = ([core::ptr::null_mut(); OPERANDS], [0; OPERANDS]);
         let row = Loop { extent: 0, strides: steps };
         let batch = Batch { start, row, rows: Loop::ONCE, stepping: Stepping::Unit };
-        let pause =
-            fetched.map(|size| size.min(LINE)).sum::<usize>() * CYCLES_FOR_A_LINE / (DELAY_STEP * body.sizes[0]);
+        let fetched: usize = fetched_sizes(loops, body.sizes).map(|size| size.min(LINE)).sum();
+        let pause = fetched * CYCLES_FOR_A_LINE / (DELAY_STEP * body.sizes[0]);
         Self { body, kernel, batch, start, ahead: Ahead { start, pitches, pause } }
     }
 

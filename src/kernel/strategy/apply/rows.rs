@@ -4,7 +4,7 @@ use super::batch::{MOVING, OPERANDS, SHORT_ROW};
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{WAYS, is_spread, share_a_set};
 use crate::kernel::simd::vector::REGISTER;
-use crate::walk::{Access, Loop, Nest, crosses, volume};
+use crate::walk::{Access, Loop, Nest, crosses, is_broadcast, volume};
 
 /// Larger elements fill a vector by themselves, and gain nothing from lying side by side.
 pub const LARGEST_STAGED: usize = 16;
@@ -32,14 +32,10 @@ pub struct RowPlan {
     pub staged: [bool; OPERANDS],
 }
 
-/// Whether a stride of 0 repeats some of the operand, which is then staged less often.
-fn is_broadcast<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
-    loops.iter().any(|each| each.extent > 1 && each.strides[operand] == 0)
-}
-
 /// Whether a scalar loop beats staging, because of the operands' gaps or their direction. There is at least one loop.
 #[inline]
 pub fn has_wide_steps<const N: usize>(loops: &[Loop<N>], sizes: [usize; N]) -> bool {
+    // A broadcast is staged less often.
     let costly = |k: usize| !is_broadcast(loops, k);
     let step = |k: usize| {
         loops.iter().map(|each| each.strides[k].unsigned_abs()).filter(|&bytes| bytes != 0).min().unwrap_or(0)

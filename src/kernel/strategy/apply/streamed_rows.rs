@@ -2,7 +2,7 @@
 
 use super::batch::{Body, MOVING, OPERANDS, addresses};
 use super::broadcast::repeat;
-use super::lines::{Lines, can_stream};
+use super::lines::{Lines, can_stream, fetched_sizes};
 use super::rows::LARGEST_STAGED;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
@@ -10,7 +10,7 @@ use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::prefetch::prefetch;
 use crate::kernel::simd::streaming::StreamKernel;
-use crate::walk::{Loop, Nest, footprint, volume};
+use crate::walk::{Loop, Nest};
 
 /// Shorter rows would spend too long on their ends.
 const SHORTEST_ROW_BYTES: usize = 4 << 10;
@@ -44,14 +44,13 @@ pub fn suits(nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], machine: Mach
 pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, origins: &[*mut u8; OPERANDS], kernel: StreamKernel) {
     buffer!(buffer: OPERANDS * REPEATED_BYTES);
     let (row @ Loop { extent: len, strides }, sizes) = (nest.loops[0], body.sizes);
-    let fetched = || (1..OPERANDS).filter(|&k| footprint(&nest.loops, k) == volume(&nest.loops)).map(|k| sizes[k]);
-    let widest = fetched().fold(1, usize::max);
+    let widest = fetched_sizes(&nest.loops, sizes).fold(1, usize::max);
     let lead = match nest.loops.get(1) {
         Some(rows) if len < ENDLESS_ROW_BYTES / widest => rows.strides,
         _ => row.advance([0; OPERANDS], LEAD_BYTES / widest),
     };
     // SAFETY: the caller vouches for the first operand.
-    let mut lines = unsafe { Lines::new(body, kernel, strides, fetched()) };
+    let mut lines = unsafe { Lines::new(body, kernel, &nest.loops, strides) };
 
     nest.for_each_panel(nest.start, |panel| {
         for step in 0..panel.rows.extent {

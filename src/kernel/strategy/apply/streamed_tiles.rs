@@ -49,10 +49,8 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, ma
     buffer!(room: BUFFER_BYTES);
     // SAFETY: the buffer has the planned bytes, and outlasts the stages.
     unsafe { stages.place(room) };
-    let is_fetched = |&k: &usize| panel.row.strides[k] != 0 && panel.rows.strides[k] != 0;
-    let fetched = (1..OPERANDS).filter(is_fetched).map(|k| sizes[k]);
     // SAFETY: the first operand is only written, and can be streamed.
-    let mut lines = unsafe { Lines::new(body, kernel, workplace.row.strides, fetched) };
+    let mut lines = unsafe { Lines::new(body, kernel, &[panel.row, panel.rows], workplace.row.strides) };
     lines.set_pitches(workplace.rows.strides);
     let runs = Runs::of(job, tiling, sizes);
     lines.ahead.pitches = runs.pitches;

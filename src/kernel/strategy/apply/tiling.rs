@@ -93,6 +93,12 @@ impl Tiling {
         Self { pieces, follows_rows, strip: STRIP_STEPS, kind, band: pieces[1].longest(), margin: 0 }
     }
 
+    /// Tiles that cut the `long` side of a narrow matrix, and have all of its other one.
+    fn spanning(kind: Kind, long: Pieces, short: usize) -> Self {
+        let follows_rows = kind == Kind::FewRows;
+        Self::new(kind, swapped_unless(follows_rows, [long, Pieces::one(short)]), follows_rows)
+    }
+
     pub fn whole(panel: &Panel<OPERANDS>) -> Self {
         Self::new(Kind::Whole, [panel.row.extent, panel.rows.extent].map(Pieces::one), true)
     }
@@ -160,9 +166,8 @@ impl Tiling {
         let run = (STREAMED_RUN / narrowest).min(steps_in(LARGE_TILE_BYTES, staged().sum::<usize>().max(1)));
         let usual = (1 << near.max(run).max(1).ilog2()).max(least.next_power_of_two());
         let shift = steps_from_line(origins[0].wrapping_offset(start[0]), long);
-        let pieces =
-            swapped_unless(has_long_rows, [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)]);
-        (long.extent >= least).then(|| Self { margin, ..Self::new(kind, pieces, has_long_rows) })
+        let pieces = Pieces::new(long.extent, usual, least, shift);
+        (long.extent >= least).then(|| Self { margin, ..Self::spanning(kind, pieces, short.extent) })
     }
 
     /// The same for a matrix with a [`Crossing`], and long runs on both sides.
@@ -217,9 +222,8 @@ impl Tiling {
         sizes: [usize; OPERANDS],
         is_prefetched: bool,
     ) -> Option<Self> {
-        let follows_rows = row.extent > rows.extent;
         let ([long, short], kind) =
-            if follows_rows { ([row, rows], Kind::FewRows) } else { ([rows, row], Kind::ShortRows) };
+            if row.extent > rows.extent { ([row, rows], Kind::FewRows) } else { ([rows, row], Kind::ShortRows) };
         if !is_narrow(short, long, sizes) {
             return None;
         }
@@ -232,8 +236,7 @@ impl Tiling {
         }
         let shift =
             if long.extent > usual { steps_from_line(origins[0].wrapping_offset(start[0]), long) } else { None };
-        let pieces = [Pieces::new(long.extent, usual, least, shift), Pieces::one(short.extent)];
-        Some(Self::new(kind, swapped_unless(follows_rows, pieces), follows_rows))
+        Some(Self::spanning(kind, Pieces::new(long.extent, usual, least, shift), short.extent))
     }
 
     /// Whether the results are streamed. The closure then writes them in place, and needs every source in rows.
