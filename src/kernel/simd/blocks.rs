@@ -5,9 +5,12 @@ use core::ops::Range;
 use super::cache::LINE;
 use super::dim::{Dim, Side};
 use super::prefetch::{CAN_PREFETCH, prefetch};
-use super::spacing::{Band, Spacing};
+use super::spacing::{Band, Prefetching, Spacing};
 use super::tile::{Kernel, Tile};
 use super::vector::{Vector, with_registers};
+
+/// So many source rows are too many to prefetch before a block. One that reads half a line of each prefetches as it goes.
+const MANY_ROWS: usize = 32;
 
 /// A way to transpose `SRC` source rows of `DST` elements each.
 pub trait Block<const SRC: usize, const DST: usize> {
@@ -109,11 +112,20 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
             unsafe {
                 let (band, mut i) = (src.band::<SRC>(j, 0), stretch.start);
                 while i < stretch.end {
-                    // A line at a time, since a processor drops prefetches that come faster than they are answered.
-                    if CAN_PREFETCH && prefetches && (i - stretch.start) * B::SIZE % LINE < DST * B::SIZE {
-                        prefetch_after::<SRC>(band.shifted((i + stretch.len()) * B::SIZE), LINE);
+                    let (from, to) = (band.shifted(i * B::SIZE), dst.band::<DST>(i, j * B::SIZE));
+                    let (in_line, ahead) = ((i - stretch.start) * B::SIZE % LINE, stretch.len() * B::SIZE);
+                    // Few at a time, since a processor drops prefetches that come faster than they are answered.
+                    if const { CAN_PREFETCH && SRC >= MANY_ROWS && 2 * DST * B::SIZE == LINE } && prefetches {
+                        B::copy(
+                            Prefetching { band: from, ahead: ahead + LINE - 1 - in_line, takes_high: in_line != 0 },
+                            to,
+                        );
+                    } else {
+                        if CAN_PREFETCH && prefetches && in_line < DST * B::SIZE {
+                            prefetch_after::<SRC>(from.shifted(ahead), LINE);
+                        }
+                        B::copy(from, to);
                     }
-                    B::copy(band.shifted(i * B::SIZE), dst.band::<DST>(i, j * B::SIZE));
                     i += DST;
                 }
             }

@@ -6,6 +6,7 @@
 use core::mem::MaybeUninit;
 
 use super::hints::opaque;
+use super::prefetch::prefetch;
 
 /// All the rows on one side of a tile.
 pub trait Spacing: Copy {
@@ -121,6 +122,29 @@ impl Band for Even {
             self.first = opaque(self.first);
         }
         (row, 0, ahead as isize * self.pitch)
+    }
+}
+
+/// A band that prefetches one row of each pair that is taken from it, `ahead` bytes further along.
+#[derive(Clone, Copy)]
+pub struct Prefetching<Rows> {
+    pub band: Rows,
+    pub ahead: usize,
+    /// Whether that is the second row.
+    pub takes_high: bool,
+}
+
+impl<Rows: Band> Band for Prefetching<Rows> {
+    #[cfg_attr(optimised, inline(always))]
+    fn shifted(self, bytes: usize) -> Self {
+        Self { band: self.band.shifted(bytes), ..self }
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn next_pair(&mut self, ahead: usize) -> (*mut u8, isize, isize) {
+        let pair @ (base, low, high) = self.band.next_pair(ahead);
+        prefetch(base.wrapping_offset(if self.takes_high { high } else { low }).wrapping_add(self.ahead));
+        pair
     }
 }
 

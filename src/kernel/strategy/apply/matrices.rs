@@ -111,14 +111,20 @@ impl MatrixJob<'_> {
             return false;
         }
         let (panel, origins, sizes) = (self.panel, self.origins, body.sizes);
-        let reads_ahead = self.reads_ahead(sizes);
-        let mut runs = |tiling: Option<Tiling>, reads_ahead: bool| {
+        let mut runs = |tiling: Option<Tiling>, prefetches: bool| {
             // SAFETY: the caller vouches for the job, and each tiling is the panel's.
-            tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, reads_ahead) })
+            tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, prefetches) })
         };
-        runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead)
-            || (!self.is_within(NEAR_BYTES / sizes.into_iter().fold(1, usize::max))
-                && runs(Tiling::broad(panel, origins, sizes, &Machine::detect()), false))
+        let reads_ahead = self.reads_ahead(sizes);
+        if runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead) {
+            return true;
+        }
+        if self.is_within(NEAR_BYTES / sizes.into_iter().fold(1, usize::max)) {
+            return false;
+        }
+        let machine = Machine::detect();
+        let is_far = CAN_PREFETCH && self.bytes(sizes) >= machine.far_transposed_bytes;
+        runs(Tiling::broad(panel, origins, sizes, &machine, is_far), is_far)
     }
 
     /// Whether to prefetch for the closure, which does all the reading where a few long rows are interleaved. That costs
@@ -145,17 +151,18 @@ impl MatrixJob<'_> {
         }
     }
 
-    /// Returns false, with nothing done, if an operand cannot be staged in such tiles.
+    /// Returns false, with nothing done, if an operand cannot be staged in such tiles. If it `prefetches`, the copies to the
+    /// stages do that for broad tiles, and the closure's turns for narrow ones.
     ///
     /// # Safety
     ///
     /// That of [`try_run`](Self::try_run), and the tiling was made for the panel.
-    unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling, reads_ahead: bool) -> bool {
+    unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling, prefetches: bool) -> bool {
         let Self { origins, access, panel, .. } = *self;
         let mut stages = Stages::new(origins, access);
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
-        let is_far = || CAN_PREFETCH && self.bytes(body.sizes) >= Machine::detect().far_transposed_bytes;
-        if tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() && is_far() {
+        let reads_ahead = prefetches && tiling.kind != Kind::Broad;
+        if prefetches && tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() {
             stages.prefetch();
         }
         let workplace = stages.workplace(panel);

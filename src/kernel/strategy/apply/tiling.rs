@@ -109,6 +109,7 @@ impl Tiling {
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
         machine: &Machine,
+        is_prefetched: bool,
     ) -> Option<Self> {
         let Crossing { transposed, in_place, narrowest } = Crossing::of([row, rows], sizes)?;
         let [columns_collide, rows_collide] =
@@ -132,6 +133,9 @@ impl Tiling {
         let is_whole = row.extent <= 2 * width && !columns_collide;
         let (width, least_height) = if is_whole { (row.extent, line) } else { (width, least_height) };
         let height = ((1 << bits) / width.next_power_of_two()).max(least_height);
+        // Short elements have many rows in a tile, and prefetching less of each at once is faster.
+        let is_halved = is_prefetched && narrowest <= 2 && !columns_collide && !rows_collide;
+        let height = (height >> u32::from(is_halved)).max(line);
 
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [
