@@ -81,9 +81,9 @@ impl<'a, 'b> Lines<'a, 'b> {
     /// Those are elements of the job, or stand for them in a buffer.
     #[inline(always)]
     pub unsafe fn begin(&mut self, [width, height]: [usize; 2]) {
-        for row in 0..height {
+        for (row, rows) in self.alike(height) {
             let head = self.in_line_before(self.address(row, 0).wrapping_neg());
-            self.visit([0, row], [head, 1], false);
+            self.visit([0, row], [head, rows], false);
         }
         // The closure moves each start back to that of its line. From one element short of a line into a row, that leads
         // to the end of the head, however long that is.
@@ -108,10 +108,18 @@ impl<'a, 'b> Lines<'a, 'b> {
     /// That of [`begin`](Self::begin).
     #[inline(always)]
     pub unsafe fn finish(&mut self, [width, height]: [usize; 2]) {
-        for row in 0..height {
+        for (row, rows) in self.alike(height) {
             let tail = self.in_line_before(self.address(row, width));
-            self.visit([width - tail, row], [tail, 1], false);
+            self.visit([width - tail, row], [tail, rows], false);
         }
+    }
+
+    /// Cuts so many rows into groups that start at the same place in a line. Gives each one's first row and its number of rows.
+    #[inline(always)]
+    fn alike(&self, height: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let is_one_group = self.batch.rows.strides[0].unsigned_abs().is_multiple_of(LINE);
+        let (groups, rows) = if is_one_group { (1, height) } else { (height, 1) };
+        (0..groups).map(move |row| (row, rows))
     }
 
     #[inline(always)]
