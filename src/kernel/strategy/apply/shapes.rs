@@ -13,6 +13,7 @@ const SHORTEST_ROW: usize = 16;
 pub const SHORTEST_COLUMN_BYTES: usize = 32;
 
 /// The element sizes of a matrix that has transposed operands.
+#[derive(Clone, Copy)]
 pub struct Crossing {
     /// Bytes for each coordinate, in the operands that are transposed and in those that stay in place.
     pub transposed: usize,
@@ -49,6 +50,11 @@ impl Crossing {
             return None;
         }
         Some(Self { transposed, in_place, narrowest })
+    }
+
+    /// Whether one cached tile should follow another along the rows, which is so if those have the greater number of bytes.
+    pub fn follows_rows(self) -> bool {
+        self.in_place > self.transposed
     }
 }
 

@@ -14,7 +14,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
 use crate::kernel::simd::cache::{LINE, LONG_RUN, WAYS, is_spread};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
-use crate::walk::Panel;
+use crate::walk::{Loop, Panel};
 
 /// Bytes in a narrow tile, summed over the operands that go through a buffer.
 const TILE_BYTES: usize = 8 << 10;
@@ -103,47 +103,22 @@ impl Tiling {
         Self::new(Kind::Whole, [panel.row.extent, panel.rows.extent].map(Pieces::one), true)
     }
 
-    /// Nearly square tiles, if the matrix has a [`Crossing`].
+    /// Nearly square tiles, if the matrix has a [`Crossing`]. A job `is_far` if it is large enough to be prefetched.
     pub fn broad(
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
         machine: &Machine,
-        is_prefetched: bool,
+        is_far: bool,
     ) -> Option<Self> {
-        let Crossing { transposed, in_place, narrowest } = Crossing::of([row, rows], sizes)?;
-        let [columns_collide, rows_collide] =
-            [row, rows].map(|each| each.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS)));
-        // Rows that evict one another are fast only in long runs. Others are fastest if all of a tile stays near.
-        let elements = if columns_collide || rows_collide {
-            LARGE_TILE_BYTES / transposed.max(2)
-        } else {
-            (machine.near_bytes / 3 * 2).clamp(TILE_BYTES, LARGE_TILE_BYTES) / (transposed + in_place)
-        };
-        let smallest = running_along(row, sizes).map(|k| sizes[k]).fold(narrowest, usize::min);
-        let (bits, line) = (elements.max(1).ilog2(), LINE / narrowest);
-        // A side that collides alone gets few rows.
-        let (width, least_height) = match (rows_collide, columns_collide) {
-            (true, false) => ((LONG_RUN / smallest).min((1 << bits) / line), line),
-            (false, true) => (LONG_ROW, 2 * line),
-            _ => (1 << bits.div_ceil(2), 2 * line),
-        };
-        let width = width.max(2 * LINE / smallest).max(least_side(narrowest));
-        // Whole rows often adjoin, and the closure then takes them as one.
-        let is_whole = row.extent <= 2 * width && !columns_collide;
-        let (width, least_height) = if is_whole { (row.extent, line) } else { (width, least_height) };
-        let height = ((1 << bits) / width.next_power_of_two()).max(least_height);
-        // Short elements have many rows in a tile, and prefetching less of each at once is faster.
-        let is_halved = is_prefetched && narrowest <= 2 && !columns_collide && !rows_collide;
-        let height = (height >> u32::from(is_halved)).max(line);
-
+        let crossing @ Crossing { narrowest, .. } = Crossing::of([row, rows], sizes)?;
+        let [width, height] = broad_sides([row, rows], sizes, crossing, machine, is_far);
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [
             Pieces::new(row.extent, width, least_side(narrowest), across),
             Pieces::new(rows.extent, height, SHORTEST_COLUMN_BYTES / narrowest, down),
         ];
-        // One tile follows another along the greater number of bytes.
-        Some(Self::new(Kind::Broad, pieces, in_place > transposed))
+        Some(Self::new(Kind::Broad, pieces, crossing.follows_rows()))
     }
 
     /// Tiles for results that are streamed by the line. Each has a line of them or more along its rows, or down its
@@ -282,6 +257,44 @@ impl Tiling {
             }
         }
     }
+}
+
+/// The usual sides of the tiles for [`Tiling::broad`].
+fn broad_sides(
+    [row, rows]: [Loop<OPERANDS>; 2],
+    sizes: [usize; OPERANDS],
+    crossing @ Crossing { transposed, in_place, narrowest }: Crossing,
+    machine: &Machine,
+    is_far: bool,
+) -> Sides {
+    let [columns_collide, rows_collide] =
+        [row, rows].map(|each| each.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS)));
+    // Rows that evict one another are fast only in long runs. Others are fastest if all of a tile stays near.
+    let elements = if columns_collide || rows_collide {
+        LARGE_TILE_BYTES / transposed.max(2)
+    } else {
+        (machine.near_bytes / 3 * 2).clamp(TILE_BYTES, LARGE_TILE_BYTES) / (transposed + in_place)
+    };
+    let smallest = running_along(row, sizes).map(|k| sizes[k]).fold(narrowest, usize::min);
+    let (bits, line) = (elements.max(1).ilog2(), LINE / narrowest);
+    // A side that collides alone gets few rows.
+    let (width, least_height) = match (rows_collide, columns_collide) {
+        (true, false) => ((LONG_RUN / smallest).min((1 << bits) / line), line),
+        (false, true) => (LONG_ROW, 2 * line),
+        _ => (1 << bits.div_ceil(2), 2 * line),
+    };
+    let width = width.max(2 * LINE / smallest).max(least_side(narrowest));
+    // Whole rows often adjoin, and the closure then takes them as one.
+    let is_whole = row.extent <= 2 * width && !columns_collide;
+    let (width, least_height) = if is_whole { (row.extent, line) } else { (width, least_height) };
+    let height = ((1 << bits) / width.next_power_of_two()).max(least_height);
+    if !is_far || columns_collide || rows_collide {
+        return [width, height];
+    }
+    // From further away, the rows that tiles follow need longer runs. And short elements have many rows in a tile, so it
+    // is faster to prefetch less of each at once.
+    let is_wide = crossing.follows_rows() && !is_whole;
+    [width << u32::from(is_wide), (height >> u32::from(is_wide || narrowest <= 2)).max(line)]
 }
 
 fn swapped_unless<T>(keep: bool, [a, b]: [T; 2]) -> [T; 2] {
