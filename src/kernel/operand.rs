@@ -30,6 +30,9 @@ pub struct Swizzle {
     pub shift: i32,
 }
 
+/// A tiny job has at most one in so many of the machine's `few_elements`. Beyond that, merging and sorting its loops pays.
+const TINY_SHARE: usize = 2;
+
 /// A small job with more loops than this is planned as a large one.
 const FEW_LOOPS: usize = 6;
 
@@ -56,7 +59,7 @@ pub fn with_small_nest<const N: usize>(
 #[inline(always)]
 pub fn tiny_loops<const N: usize>(operands: &[Operand; N]) -> Option<[Loop<N>; 3]> {
     let (layouts, sizes) = (operands.each_ref().map(|it| it.leaves), operands.each_ref().map(|it| it.memory.size));
-    let is_tiny = layouts[0].len() == 3 && flat::size(layouts[0]) <= Machine::few_elements() / 2;
+    let is_tiny = layouts[0].len() == 3 && flat::size(layouts[0]) <= Machine::few_elements() / TINY_SHARE;
     if !is_tiny || operands.iter().any(|operand| operand.memory.swizzle.is_some()) {
         return None;
     }

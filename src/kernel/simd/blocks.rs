@@ -9,7 +9,7 @@ use super::spacing::{Band, Prefetching, Spacing};
 use super::tile::{Kernel, Tile};
 use super::vector::{Vector, with_registers};
 
-/// So many source rows are too many to prefetch before a block. One that reads half a line of each prefetches as it goes.
+/// A block that reads half a line from each of so many rows prefetches between its loads. Others do so before they start.
 const MANY_ROWS: usize = 32;
 
 /// A way to transpose `SRC` source rows of `DST` elements each.
@@ -117,7 +117,7 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
                     // Few at a time, since a processor drops prefetches that come faster than they are answered.
                     if const { CAN_PREFETCH && SRC >= MANY_ROWS && 2 * DST * B::SIZE == LINE } && prefetches {
                         B::copy(
-                            Prefetching { band: from, ahead: ahead + LINE - 1 - in_line, takes_high: in_line != 0 },
+                            Prefetching { band: from, lead: ahead + LINE - 1 - in_line, takes_high: in_line != 0 },
                             to,
                         );
                     } else {

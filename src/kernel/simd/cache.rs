@@ -25,6 +25,7 @@ pub const SWEEP: usize = 64;
 const ENOUGH_DRIFT: usize = 2 * LINE / WAYS as usize;
 
 /// After how many rows, `pitch` bytes apart, one starts at nearly the same place in a set as the first. It tries up to `most`.
+/// Rows that are no more than a line apart have none, since they share their lines or fill the sets in turn.
 pub fn period(pitch: isize, most: usize) -> Option<usize> {
     let stays_in_set = |&apart: &usize| {
         let distance = pitch.unsigned_abs().wrapping_mul(apart);

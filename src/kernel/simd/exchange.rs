@@ -26,7 +26,7 @@ pub struct ExchangeKernel {
 }
 
 /// The most bytes in a row of the second matrix, and the most rows that it has in a buffer.
-const ROW_BYTES: usize = 512;
+pub const ROW_BYTES: usize = 512;
 const STAGED_ROWS: usize = 128;
 
 /// Where rows collide only a little, this many of them still fit the nearest cache together.

@@ -125,11 +125,11 @@ impl Band for Even {
     }
 }
 
-/// A band that prefetches one row of each pair that is taken from it, `ahead` bytes further along.
+/// A band that prefetches one row of each pair that is taken from it, `lead` bytes further along.
 #[derive(Clone, Copy)]
 pub struct Prefetching<Rows> {
     pub band: Rows,
-    pub ahead: usize,
+    pub lead: usize,
     /// Whether that is the second row.
     pub takes_high: bool,
 }
@@ -143,7 +143,7 @@ impl<Rows: Band> Band for Prefetching<Rows> {
     #[cfg_attr(optimised, inline(always))]
     fn next_pair(&mut self, ahead: usize) -> (*mut u8, isize, isize) {
         let pair @ (base, low, high) = self.band.next_pair(ahead);
-        prefetch(base.wrapping_offset(if self.takes_high { high } else { low }).wrapping_add(self.ahead));
+        prefetch(base.wrapping_offset(if self.takes_high { high } else { low }).wrapping_add(self.lead));
         pair
     }
 }

@@ -7,40 +7,39 @@ use core::mem::{replace, transmute};
 
 use super::ymm::Ymm;
 use super::zmm::Zmm;
-use crate::kernel::simd::cache::{SWEEP, WAYS, is_spread};
-use crate::kernel::simd::exchange::ExchangeKernel;
+use crate::kernel::simd::cache::{SWEEP, WAYS, is_spread, period};
+use crate::kernel::simd::exchange::{ExchangeKernel, ROW_BYTES};
 use crate::kernel::simd::spacing::{Band, Even, Spacing};
 use crate::kernel::simd::transpose::load_interleaved;
 use crate::kernel::simd::vector::{LANE, Vector, interleave_lanes};
 
-/// Bytes in a row of the second matrix's tile.
-const TILE_BYTES: usize = 512;
-
-/// Returns `None` where the rows of either matrix would evict one another, and for the pitches of 0 that an edge has.
+/// Returns `None` for larger elements, where the rows of either matrix would evict one another, and for the pitches of 0
+/// that an edge has.
 pub fn kernel(size: usize, pitches: [isize; 2]) -> Option<ExchangeKernel> {
     let swap = match size {
-        1 => exchange::<16>,
-        2 => exchange::<8>,
+        1 => exchange::<32, 16>,
+        2 => exchange::<16, 8>,
         _ => return None,
     };
     let suits = pitches != [0; 2] && pitches.iter().all(|&pitch| is_spread(pitch, WAYS));
     // A block crosses rows of the second matrix, and the next block of each is due only after all of them.
-    let stay_cached = |&rows: &usize| is_spread(pitches[1], (usize::from(WAYS) * SWEEP / rows) as u8);
+    let stay_cached = |&rows: &usize| period(pitches[1], rows / usize::from(WAYS) - 1).is_none();
     let crossed = || [4 * SWEEP, 2 * SWEEP].into_iter().find(stay_cached).unwrap_or(SWEEP);
-    suits.then(|| ExchangeKernel { swap, grain: 2 * LANE / size, most_rows: [TILE_BYTES / size, crossed()] })
+    suits.then(|| ExchangeKernel { swap, grain: 2 * LANE / size, most_rows: [ROW_BYTES / size, crossed()] })
 }
 
 /// # Safety
 ///
-/// That of [`ExchangeKernel::swap`], for elements of which `N` fill a lane, and a grain of twice as many.
+/// That of [`ExchangeKernel::swap`], for elements of which `N` fill a lane, and a grain of `SIDE`.
 #[target_feature(enable = "avx512bw")]
-unsafe fn exchange<const N: usize>(a: Even, b: Even) {
+unsafe fn exchange<const SIDE: usize, const N: usize>(a: Even, b: Even) {
+    const { assert!(SIDE == 2 * N) };
     let size = LANE / N;
-    for i in (0..a.count).step_by(2 * N) {
-        for j in (0..b.count).step_by(2 * N) {
+    for i in (0..a.count).step_by(SIDE) {
+        for j in (0..b.count).step_by(SIDE) {
             // SAFETY: both counts are multiples of the grain, so each block lies in its matrix. Each row is read before it is written.
             unsafe {
-                let (mut a_rows, mut b_rows) = (a.band::<N>(i, j * size), b.band::<N>(j, i * size));
+                let (mut a_rows, mut b_rows) = (a.band::<SIDE>(i, j * size), b.band::<SIDE>(j, i * size));
                 let mut block = load_interleaved::<Zmm, N>(&mut { b_rows }, N, size);
                 for rows in &mut block {
                     let pair @ (base, low, high) = a_rows.next_pair(N);

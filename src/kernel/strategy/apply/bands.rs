@@ -36,7 +36,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, machine: Machine) -> boo
         [row.strides[source], rows.strides[0]].map(|pitch| !is_spread(pitch, WAYS));
     let gains = match size {
         1 => (source_collides || result_collides) && bytes > machine.own_bytes / 4,
-        // Such a job is slow in the caches, whichever way small tiles follow one another.
+        // Where both sides collide, a large job is slow whichever way small tiles follow one another.
         _ => source_collides && share_a_set(rows.strides[0]) && bytes >= machine.far_transposed_bytes,
     };
     if !is_broad || !gains || access[source] != Access::Read || rows.strides[source] != size as isize {

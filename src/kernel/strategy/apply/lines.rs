@@ -40,8 +40,8 @@ pub struct Lines<'a, 'b> {
 }
 
 impl<'a, 'b> Lines<'a, 'b> {
-    /// For a job with these `loops`. The closure finds that each operand `steps` by its size along a row, or as
-    /// [`Stepping::Lines`] allows. It has no piece yet.
+    /// The job's `loops` set the pace of the prefetches. `steps` are the strides along a row of a piece: each operand's size, or
+    /// what else [`Stepping::Lines`] allows. It has no piece yet.
     ///
     /// # Safety
     ///
@@ -114,7 +114,8 @@ impl<'a, 'b> Lines<'a, 'b> {
         }
     }
 
-    /// Cuts so many rows into groups that start at the same place in a line. Gives each one's first row and its number of rows.
+    /// So many rows all together if they start at the same place in a line, and otherwise one by one: each group's first row,
+    /// and its number of rows.
     #[inline(always)]
     fn alike(&self, height: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
         let is_one_group = self.batch.rows.strides[0].unsigned_abs().is_multiple_of(LINE);

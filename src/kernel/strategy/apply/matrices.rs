@@ -24,7 +24,7 @@ const SMALL_BUFFER_BYTES: usize = 7 << 10;
 
 /// A lone matrix of no more elements does not repay the choice of tiles.
 const FEW_ELEMENTS: usize = 2048;
-/// Nor does a broad one that has no more bytes in any operand, since most of it stays in the nearest cache as one tile.
+/// Nor does a broad one with no more bytes in any operand, or in the staged ones together. As one tile, most of it stays near.
 const NEAR_BYTES: usize = 20 << 10;
 
 /// A job of more loops goes in blocks. Room for them all would take a small job longer to copy than to run.
@@ -119,7 +119,8 @@ impl MatrixJob<'_> {
         if runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead) {
             return true;
         }
-        if self.is_within(NEAR_BYTES / sizes.into_iter().fold(1, usize::max)) {
+        let staged: usize = Kind::Whole.staged(panel, sizes, true).map(|k| sizes[k]).sum();
+        if self.is_within(NEAR_BYTES / sizes.into_iter().fold(staged.max(1), usize::max)) {
             return false;
         }
         let machine = Machine::detect();

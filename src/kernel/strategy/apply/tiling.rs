@@ -103,7 +103,7 @@ impl Tiling {
         Self::new(Kind::Whole, [panel.row.extent, panel.rows.extent].map(Pieces::one), true)
     }
 
-    /// Nearly square tiles, if the matrix has a [`Crossing`]. A job `is_far` if it is large enough to be prefetched.
+    /// Tiles of a few lines each way, if the matrix has a [`Crossing`]. A job `is_far` if it is large enough to be prefetched.
     pub fn broad(
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],

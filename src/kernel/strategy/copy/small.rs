@@ -18,7 +18,7 @@ use crate::walk::{Loop, Panel};
 
 /// The most rows, on either side, of a transpose that is done here.
 const MOST_ROWS: usize = 4 * FEW_ROWS;
-/// With over half as many, it has at most so many bytes.
+/// The most bytes in one with over `MOST_ROWS / 2` rows.
 const MOST_BYTES: usize = 64 << 10;
 /// So few rows stay cached whatever their pitch.
 const FEW_ROWS: usize = 64;

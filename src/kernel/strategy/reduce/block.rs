@@ -64,7 +64,8 @@ impl Adder {
         match self.way {
             // Each turn would take so little of a line that the prefetches set the pace.
             Way::Along if total_size == 1 => 0,
-            // Rows without gaps between them are long streams. But widening keeps the processor too busy to run far ahead.
+            // Rows without gaps between them are long streams. But elements that are widened, or have under 4 bytes,
+            // take too many instructions for the processor to run far ahead.
             Way::Along
                 if size >= total_size.max(4)
                     && (rows.extent == 1 || rows.strides[1] == (row.extent * size) as isize) =>
