@@ -93,8 +93,8 @@ fn transpose<T: Copy>(mut square: ViewMut<T, Rows<2>>, room: &mut [T; 64 * 64]) 
 
 fn in_place() {
     let mut table = Table::new("Swaps", "memcpy", &["strida", "ndarray"]);
-    [500, 512, 1023, 1024, 1500, 4000].into_iter().for_each(|side| square::<f32>(&mut table, side));
-    for side in [1000, 1023, 1024, 3000] {
+    [300, 500, 512, 1023, 1024, 1500, 4000].into_iter().for_each(|side| square::<f32>(&mut table, side));
+    for side in [300, 1000, 1023, 1024, 3000] {
         square::<f64>(&mut table, side);
         square::<u16>(&mut table, side);
         square::<u8>(&mut table, side);
