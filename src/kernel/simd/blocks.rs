@@ -49,7 +49,7 @@ unsafe fn cover<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(tile: &T
     // SAFETY: `src` and `dst` list the rows of the tile, which the caller promises is valid and a block or more.
     unsafe {
         match tile.sweep {
-            Side::Src => sweep_src::<B, SRC, DST>(src, dst, tile),
+            Side::Src => sweep_src::<B, SRC, DST, false>(src, dst, tile.sweep_length),
             Side::Dst => sweep_dst::<B, SRC, DST>(src, dst, tile.sweep_length),
         }
     }
@@ -65,9 +65,12 @@ unsafe fn cover_by_spacing<B: Block<SRC, DST>, const SRC: usize, const DST: usiz
     // SAFETY: the caller promises what `cover` needs of the tile, and a pitch gives the same rows as the table.
     unsafe {
         match (tile.even_src(), tile.even_dst(), tile.sweep) {
-            (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(src, dst, tile),
+            (Some(src), Some(dst), Side::Src) if CAN_PREFETCH && tile.prefetches => {
+                sweep_src::<B, SRC, DST, true>(src, dst, tile.sweep_length)
+            }
+            (Some(src), Some(dst), Side::Src) => sweep_src::<B, SRC, DST, false>(src, dst, tile.sweep_length),
             (Some(src), Some(dst), Side::Dst) => sweep_dst::<B, SRC, DST>(src, dst, tile.sweep_length),
-            (None, Some(dst), Side::Src) => sweep_src::<B, SRC, DST>(tile.listed_src(), dst, tile),
+            (None, Some(dst), Side::Src) => sweep_src::<B, SRC, DST, false>(tile.listed_src(), dst, tile.sweep_length),
             _ => cover::<B, SRC, DST>(tile),
         }
     }
@@ -95,18 +98,19 @@ unsafe fn cover_batch<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(ti
     }
 }
 
-/// Takes `SRC` source rows at a time, and runs along them for the tile's `sweep_length` before it takes the next.
+/// Takes `SRC` source rows at a time, and runs along them for `length` elements before it takes the next. If it
+/// `PREFETCHES`, that is for the stretch after this one.
 ///
 /// # Safety
 ///
 /// The rows make a tile for [`cover`]: valid, gapless and a block or more, on a processor that can run `B`.
 #[cfg_attr(optimised, inline(always))]
-unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
+unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize, const PREFETCHES: bool>(
     src: impl Spacing,
     dst: impl Spacing,
-    &Tile { sweep_length, prefetches, .. }: &Tile,
+    length: usize,
 ) {
-    for stretch in stretches(dst.count(), DST, sweep_length) {
+    for stretch in stretches(dst.count(), DST, length) {
         for j in Starts::new(src.count(), SRC) {
             // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.
             unsafe {
@@ -115,13 +119,13 @@ unsafe fn sweep_src<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
                     let (from, to) = (band.shifted(i * B::SIZE), dst.band::<DST>(i, j * B::SIZE));
                     let (in_line, ahead) = ((i - stretch.start) * B::SIZE % LINE, stretch.len() * B::SIZE);
                     // Few at a time, since a processor drops prefetches that come faster than they are answered.
-                    if const { CAN_PREFETCH && SRC >= MANY_ROWS && 2 * DST * B::SIZE == LINE } && prefetches {
+                    if const { PREFETCHES && SRC >= MANY_ROWS && 2 * DST * B::SIZE == LINE } {
                         B::copy(
                             Prefetching { band: from, lead: ahead + LINE - 1 - in_line, takes_high: in_line != 0 },
                             to,
                         );
                     } else {
-                        if CAN_PREFETCH && prefetches && in_line < DST * B::SIZE {
+                        if PREFETCHES && in_line < DST * B::SIZE {
                             prefetch_after::<SRC>(from.shifted(ahead), LINE);
                         }
                         B::copy(from, to);

@@ -31,6 +31,7 @@ pub struct Tile<'a> {
     /// another row of the other side, whose half-used cache line must survive until the kernel comes back.
     pub sweep_length: usize,
     /// Whether a sweep along the source's rows should prefetch their next stretch, which may lie outside the tile.
+    /// Only kernels with loops for evenly spaced rows do.
     pub prefetches: bool,
 }
 
