@@ -6,6 +6,7 @@ use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::{Access, Loop, crosses, footprint};
 
 /// A matrix with so many elements each way spends little on its edges when it is streamed, and so gains from that sooner.
+/// That is lost on a second transposed source, whose staging holds up the stream.
 const BROAD_SIDE: usize = 256;
 
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ impl Traffic {
             // A transposed source's fastest loop steps from one written row to the next.
             crossing().filter_map(|k| loops.iter().min_by_key(|each| each.rank_in(k))).any(|rows| {
                 let far_bytes = machine.far_bytes_in_rows(rows.extent, rows.strides[0]);
-                let is_broad = loops[0].extent.min(rows.extent) >= BROAD_SIDE;
+                let is_broad = loops[0].extent.min(rows.extent) >= BROAD_SIDE && crossing().count() == 1;
                 weight / 5 >= far_bytes / 2 || (is_broad && bytes / 2 >= far_bytes)
             })
         } else {
