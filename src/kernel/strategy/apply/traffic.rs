@@ -1,5 +1,7 @@
 //! How much memory a job moves, and whether its results should be written past the caches.
 
+use arrayvec::ArrayVec;
+
 use super::batch::OPERANDS;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::streaming::StreamKernel;
@@ -24,17 +26,18 @@ impl Traffic {
     pub fn of(loops: &[Loop<OPERANDS>], sizes: [usize; OPERANDS], access: Access, machine: Machine) -> Self {
         let bytes_of = |k: usize| footprint(loops, k) * sizes[k];
         let bytes = (0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add);
-        let crossing = || (0..OPERANDS).filter(|&k| crosses(loops, k));
-        let is_crossed = crossing().next().is_some();
+        let crossing: ArrayVec<usize, OPERANDS> = (0..OPERANDS).filter(|&k| crosses(loops, k)).collect();
+        let is_crossed = !crossing.is_empty();
         // A closure stages its transposed sources whether it streams or not, so streaming pays later than in a copy. Runs
         // that follow the destination stay fast for longer still.
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
-            let weight = crossing().filter(|&k| sizes[k] == 1).map(bytes_of).fold(bytes, usize::saturating_add);
+            let weight =
+                crossing.iter().filter(|&&k| sizes[k] == 1).map(|&k| bytes_of(k)).fold(bytes, usize::saturating_add);
             // A transposed source's fastest loop steps from one written row to the next.
-            crossing().filter_map(|k| loops.iter().min_by_key(|each| each.rank_in(k))).any(|rows| {
+            crossing.iter().filter_map(|&k| loops.iter().min_by_key(|each| each.rank_in(k))).any(|rows| {
                 let far_bytes = machine.far_bytes_in_rows(rows.extent, rows.strides[0]);
-                let is_broad = loops[0].extent.min(rows.extent) >= BROAD_SIDE && crossing().count() == 1;
+                let is_broad = loops[0].extent.min(rows.extent) >= BROAD_SIDE && crossing.len() == 1;
                 weight / 5 >= far_bytes / 2 || (is_broad && bytes / 2 >= far_bytes)
             })
         } else {
