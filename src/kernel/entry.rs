@@ -3,7 +3,7 @@
 use super::closure::cursor::Cursor;
 use super::closure::folding::Folding;
 use super::machine::Machine;
-use super::operand::Operand;
+use super::operand::{Operand, has_swizzle};
 use super::simd::dim::Pointers;
 use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
 use super::strategy::copy::job::dim_of;
@@ -64,7 +64,7 @@ unsafe fn dispatch<const N: usize>(
 /// The operands are not empty. For typed layouts, this shrinks to a few comparisons.
 #[cfg_attr(optimised, inline(always))]
 fn plain_panel<const N: usize>(operands: &[Operand; N], share: Share) -> Option<Panel<N>> {
-    if share.count != 1 || operands.iter().any(|operand| operand.memory.swizzle.is_some()) {
+    if share.count != 1 || has_swizzle(operands) {
         return None;
     }
     Panel::of(operands.each_ref().map(|operand| operand.leaves))
@@ -109,7 +109,7 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
 unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     let (mut nest, size) = (Nest::new(), dst.memory.size);
     let is_refined = nest.refine(&mut [dst.leaves, src.leaves], [size; 2]);
-    let is_swizzled = dst.memory.swizzle.is_some() || src.memory.swizzle.is_some();
+    let is_swizzled = has_swizzle(operands);
     if is_swizzled && !(is_refined && nest.loops.iter().any(|each| each.strides == [size as isize; 2])) {
         // No loop is contiguous on both sides. A swizzled side moves fast only in its own order, so
         // the closure engine stages it in a buffer, and each batch is then a plain copy.

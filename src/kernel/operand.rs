@@ -36,6 +36,12 @@ const TINY_SHARE: usize = 2;
 /// A small job with more loops than this is planned as a large one.
 const FEW_LOOPS: usize = 6;
 
+/// Whether any of the operands is swizzled.
+#[inline(always)]
+pub fn has_swizzle<const N: usize>(operands: &[Operand; N]) -> bool {
+    operands.iter().any(|operand| operand.memory.swizzle.is_some())
+}
+
 /// Calls `run` with the loops of a small job, in the first operand's order and with strides that count bytes, and with its
 /// number of elements. Returns its answer; or false if the job has over `most` elements, a swizzle, or no nest of a few loops.
 /// The operands are equally large, and not empty.
@@ -45,11 +51,11 @@ pub fn with_small_nest<const N: usize>(
     most: usize,
     run: impl FnOnce(&mut Nest<N, FEW_LOOPS>, usize) -> bool,
 ) -> bool {
-    let (mut nest, operands) = (Nest::new(), operands.each_ref());
+    let (mut nest, each) = (Nest::new(), operands.each_ref());
     let elements = flat::size(operands[0].leaves);
     elements <= most
-        && operands.iter().all(|operand| operand.memory.swizzle.is_none())
-        && nest.refine_in_order(operands.map(|operand| operand.leaves), operands.map(|operand| operand.memory.size))
+        && !has_swizzle(operands)
+        && nest.refine_in_order(each.map(|operand| operand.leaves), each.map(|operand| operand.memory.size))
         && run(&mut nest, elements)
 }
 
@@ -60,7 +66,7 @@ pub fn with_small_nest<const N: usize>(
 pub fn tiny_loops<const N: usize>(operands: &[Operand; N]) -> Option<[Loop<N>; 3]> {
     let (layouts, sizes) = (operands.each_ref().map(|it| it.leaves), operands.each_ref().map(|it| it.memory.size));
     let is_tiny = layouts[0].len() == 3 && flat::size(layouts[0]) <= Machine::few_elements() / TINY_SHARE;
-    if !is_tiny || operands.iter().any(|operand| operand.memory.swizzle.is_some()) {
+    if !is_tiny || has_swizzle(operands) {
         return None;
     }
     let longer_first = |x: Loop<N>, y: Loop<N>| if y.extent > x.extent { (y, x) } else { (x, y) };

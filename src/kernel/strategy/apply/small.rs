@@ -51,9 +51,10 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> b
     if !body.is_alone
         && let Some([row, rows, planes]) = tiny_loops(operands)
     {
-        let mut batch = Batch::new(origins_of(operands), row, rows, body.sizes);
+        let origins = origins_of(operands);
+        let mut batch = Batch::new(origins, row, rows, body.sizes);
         for plane in 0..planes.extent {
-            batch.start[..N].copy_from_slice(&addresses(&origins_of(operands), planes.advance([0; N], plane)));
+            batch.start[..N].copy_from_slice(&addresses(&origins, planes.advance([0; N], plane)));
             (body.visit)(&batch);
         }
         return true;
