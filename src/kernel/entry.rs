@@ -94,7 +94,7 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
         let is_done = match (lone_run(panel, [1; 2]), panel) {
             (Some(len), _) => return at.dst.copy_from_nonoverlapping(at.src, len * size),
             (None, Some(panel)) => copy::small::try_copy(at, size, &panel),
-            (None, None) => share.count == 1 && copy::small::try_nest(operands),
+            (None, None) => share.count == 1 && copy::try_few_loops(operands),
         };
         if !is_done {
             plan_copy(operands, share);
@@ -117,7 +117,7 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
             let at = Pointers { dst: batch.start[0], src: batch.start[1] };
             let [row, rows] = [batch.row, batch.rows].map(|each| dim_of(&each.first_two()));
             // SAFETY: a batch pairs elements of the valid copy, or their stand-ins in a staging buffer.
-            unsafe { copy::copy_two_loops(at, size, row, rows) }
+            unsafe { copy::copy_two_loops(at, size, &row, &rows) }
         };
         // SAFETY: a valid copy may write `dst` and read `src`, and `copy_batch` does only that.
         return unsafe { apply::apply(operands, None, [Access::Write, Access::Read], share, &mut copy_batch) };

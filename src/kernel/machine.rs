@@ -41,6 +41,12 @@ impl Machine {
         if cfg!(test) { Self::detect().few_elements } else { FEW_ELEMENTS }
     }
 
+    /// The same for this field.
+    #[inline(always)]
+    pub fn backend() -> &'static dyn Backend {
+        if cfg!(test) { Self::detect().backend } else { arch::backends()[0] }
+    }
+
     #[inline]
     pub fn detect() -> Self {
         #[cfg(test)]

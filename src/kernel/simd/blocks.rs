@@ -32,6 +32,7 @@ pub const fn kernel<B: Block<SRC, DST>, const SRC: usize, const DST: usize>() ->
 /// The kernel for a block that works in the registers `V`, with loops of its own for evenly spaced rows.
 pub const fn kernel_in<V: Vector, B: Block<SRC, DST>, const SRC: usize, const DST: usize>() -> Kernel {
     Kernel {
+        follows_pitches: true,
         // SAFETY: a `Kernel`'s caller promises valid tiles of a block or more, on a processor that has `V`.
         copy_batch: Some(|tile, batch| unsafe { with_registers!(V, cover_batch::<B, SRC, DST>(tile, batch)) }),
         // SAFETY: a `Kernel`'s caller promises a valid tile of a block or more, on a processor that has `V`.

@@ -22,21 +22,29 @@ pub const SWEEP: usize = 64;
 
 /// Rows that share a set, but each start this many bytes further along, leave it before they fill it. That allows for
 /// pieces that straddle two lines.
-const ENOUGH_DRIFT: usize = 2 * LINE / WAYS as usize;
+const ENOUGH_DRIFT: u16 = 2 * LINE as u16 / WAYS as u16;
 
 /// After how many rows, `pitch` bytes apart, one starts at nearly the same place in a set as the first. It tries up to `most`.
 /// Rows that are no more than a line apart have none, since they share their lines or fill the sets in turn.
 pub fn period(pitch: isize, most: usize) -> Option<usize> {
-    let stays_in_set = |&apart: &usize| {
-        let distance = pitch.unsigned_abs().wrapping_mul(apart);
-        distance.wrapping_add(ENOUGH_DRIFT - 1) % (SETS * LINE) < 2 * ENOUGH_DRIFT - 1
-    };
-    if pitch.unsigned_abs() <= LINE { None } else { (1..=most).find(stays_in_set) }
+    if pitch.unsigned_abs() <= LINE { None } else { (1..=most).find(|&apart| stays_in_set(pitch, apart as u16)) }
 }
 
 /// A quick guess at whether `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
+#[inline]
 pub fn is_spread(pitch: isize, ways: u8) -> bool {
-    period(pitch, (SWEEP - 1) / usize::from(ways)).is_none()
+    // That is whether they have no period under `SWEEP / ways`. Without a branch for each, they are all tried at once.
+    let (most, mut collides) = ((SWEEP as u16 - 1) / u16::from(ways), false);
+    for apart in 1..(most + 1).next_multiple_of(8) + 1 {
+        collides |= stays_in_set(pitch, apart) & (apart <= most);
+    }
+    !collides || pitch.unsigned_abs() <= LINE
+}
+
+/// Whether rows that are so far `apart` start at nearly the same place in a set. Only the low bits of their distance count.
+#[inline(always)]
+fn stays_in_set(pitch: isize, apart: u16) -> bool {
+    (pitch as u16).wrapping_mul(apart).wrapping_add(ENOUGH_DRIFT - 1) % ((SETS * LINE) as u16) < 2 * ENOUGH_DRIFT - 1
 }
 
 /// Whether rows that are `pitch` bytes apart all fall in one set of the first-level cache, or nearly so.

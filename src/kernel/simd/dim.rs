@@ -1,5 +1,7 @@
 //! The two sides of a copy: its pointers, and its loops.
 
+use super::hints::opaque_number;
+
 /// One loop of a copy. The strides count bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Dim {
@@ -11,6 +13,12 @@ pub struct Dim {
 impl Dim {
     /// The loop that runs once.
     pub const ONCE: Self = Self { extent: 1, src: 0, dst: 0 };
+
+    /// A copy that loads each number alone. A wider load of numbers that were just stored would wait for those stores.
+    #[inline(always)]
+    pub fn word_by_word(&self) -> Self {
+        Self { extent: self.extent, src: opaque_number(self.src), dst: opaque_number(self.dst) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

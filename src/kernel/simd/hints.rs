@@ -15,6 +15,12 @@ pub fn opaque(mut pointer: *mut u8) -> *mut u8 {
     pointer
 }
 
+/// The same for a number.
+#[inline(always)]
+pub fn opaque_number(number: isize) -> isize {
+    opaque(core::ptr::without_provenance_mut(number as usize)).addr() as isize
+}
+
 /// The same bytes. The compiler can no longer load each part of them on its own.
 #[inline(always)]
 pub fn in_register(mut word: MaybeUninit<u64>) -> MaybeUninit<u64> {

@@ -77,11 +77,13 @@ pub struct Kernel {
     pub copy_batch: Option<unsafe fn(&Tile, Dim)>,
     pub src_rows: usize,
     pub dst_rows: usize,
+    /// Whether `copy` takes nothing from a tile's tables but their lengths, if it has both pitches.
+    pub follows_pitches: bool,
 }
 
 impl Kernel {
     pub const fn new(copy: unsafe fn(&Tile), src_rows: usize, dst_rows: usize) -> Self {
-        Self { copy, copy_batch: None, src_rows, dst_rows }
+        Self { copy, copy_batch: None, src_rows, dst_rows, follows_pitches: false }
     }
 
     /// The kernel that takes any tile of this element size.

@@ -1,10 +1,10 @@
 //! Swapping the elements of two matrices, one of which is stored transposed.
 
-use super::copy::copy_matrix;
+use super::copy::copy_within_caches;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, WAYS};
-use crate::kernel::simd::dim::Pointers;
+use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::spacing::Even;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Loop, Panel};
@@ -44,7 +44,7 @@ unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pit
     let kernel = machine.backend.exchange_kernel(size, pitches);
     let Some(kernel) = kernel.filter(|kernel| kernel.grain <= row.extent.min(rows.extent)) else {
         // SAFETY: this is the caller's panel.
-        return unsafe { swap_by_copies(origins, size, panel, machine) };
+        return unsafe { swap_by_copies(origins, size, panel) };
     };
     let ([width, height], [down, across]) =
         ([row, rows].map(|each| each.extent - each.extent % kernel.grain), kernel.most_rows);
@@ -74,7 +74,7 @@ unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pit
 ///
 /// That of [`try_swap`], with elements of 1 byte or more, and under `LANE`.
 #[inline(never)] // Keeps the buffer out of the frames of other swaps.
-unsafe fn swap_by_copies(origins: [*mut u8; 2], size: usize, &Panel { start, row, rows }: &Panel<2>, machine: Machine) {
+unsafe fn swap_by_copies(origins: [*mut u8; 2], size: usize, &Panel { start, row, rows }: &Panel<2>) {
     const PITCH: usize = COPIED_BYTES + LINE;
     buffer!(buffer: COPIED_ROWS * PITCH);
     let width = COPIED_BYTES / size / LANE * LANE;
@@ -85,10 +85,10 @@ unsafe fn swap_by_copies(origins: [*mut u8; 2], size: usize, &Panel { start, row
             let [a, b] = [0, 1].map(|k| (origins[k].wrapping_offset(offsets[k]), row.strides[k], rows.strides[k]));
             let spare = (buffer, size as isize, PITCH as isize);
             for (to, from) in [(spare, b), (b, a), (a, spare)] {
-                let row = Loop { extent: width.min(row.extent - j), strides: [to.1, from.1] };
-                let rows = Loop { extent: COPIED_ROWS.min(rows.extent - i), strides: [to.2, from.2] };
+                let row = Dim { extent: width.min(row.extent - j), dst: to.1, src: from.1 };
+                let rows = Dim { extent: COPIED_ROWS.min(rows.extent - i), dst: to.2, src: from.2 };
                 // SAFETY: the tiles are apart and may be read and written, and the buffer has room for one.
-                unsafe { copy_matrix(Pointers { dst: to.0, src: from.0 }, size, row, rows, machine.within_caches()) };
+                unsafe { copy_within_caches(Pointers { dst: to.0, src: from.0 }, size, &row, &rows) };
             }
         }
     }

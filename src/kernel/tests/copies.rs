@@ -43,6 +43,17 @@ fn transposes_around_every_tile_edge() {
 }
 
 #[test]
+fn small_transposes_of_a_source_that_runs_backwards() {
+    for size in FAST_SIZES {
+        for (rows, columns) in [(4, 70), (70, 5), (9, 13), (33, 130), (250, 16)] {
+            for sign in [1, -1] {
+                check(size, &[dim(rows, sign * columns as isize, 1), dim(columns, -1, rows as isize + 1)]);
+            }
+        }
+    }
+}
+
+#[test]
 fn transposes_whose_rows_several_tiles_continue() {
     for (size, rows, columns) in [(1, 645, 515), (3, 420, 70), (4, 330, 530), (8, 170, 67), (40, 45, 70)] {
         check(size, &transpose(rows, columns, 1, 0));

@@ -84,9 +84,10 @@ impl Backend for X86 {
             17.. => wide::kernel_in::<Ymm>(size),
             _ => transpose::two_lane_kernel::<Ymm>(size),
         };
-        let few_rows = transpose::few_rows_kernel::<Ymm>(size).filter(|_| self.avx2());
-        let kernels = widest.iter().chain(&few_rows).chain(transpose::one_lane_kernels::<Xmm>(size));
-        kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
+        let fits = |kernel: &Kernel| kernel.fits(src_rows, dst_rows);
+        let few_rows = || transpose::few_rows_kernel::<Ymm>(size).filter(|_| self.avx2());
+        let one_lane = || transpose::one_lane_kernels::<Xmm>(size).iter().copied().find(fits);
+        widest.filter(fits).or_else(|| few_rows().filter(fits)).or_else(one_lane)
     }
 
     fn collision_kernel(&self, size: usize, shortest_side: usize) -> Option<Kernel> {

@@ -54,5 +54,5 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
 pub unsafe fn repeat(element: *const u8, size: usize, room: *mut u8, times: usize) {
     let copies = Dim { extent: times, dst: size as isize, src: 0 };
     // SAFETY: the caller vouches for both sides.
-    unsafe { copy_two_loops(Pointers { dst: room, src: element }, size, copies, Dim::ONCE) }
+    unsafe { copy_two_loops(Pointers { dst: room, src: element }, size, &copies, &Dim::ONCE) }
 }

@@ -2,30 +2,21 @@
 //!
 //! Where those are stored transposed or have a short side, the tiles are small. Reading the sources and writing the
 //! result then take turns so quickly that the processor overlaps them. That pays only if a tile needs next to no
-//! set-up, so all is planned once. Any other matrix is a single tile, if it fits the buffer.
+//! set-up, so all is planned once. A lone matrix that is small, or that no tiles suit, is left to [`near`].
 
 use arrayvec::ArrayVec;
 
 use super::batch::{Batch, Body, OPERANDS};
+use super::near::{self, BUFFER_BYTES, with_room};
 use super::rows::RowPlan;
 use super::slices::visit_prefetched;
 use super::stage::Sides;
 use super::stages::Stages;
 use super::tiling::{Kind, Tiling};
-use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
-
-pub const BUFFER_BYTES: usize = 48 << 10;
-/// Each page of a buffer on the stack is touched before it is used, which a small job would notice.
-const SMALL_BUFFER_BYTES: usize = 7 << 10;
-
-/// A lone matrix of no more elements does not repay the choice of tiles.
-const FEW_ELEMENTS: usize = 2048;
-/// Nor does a broad one with no more bytes in any operand, or in the staged ones together. As one tile, most of it stays near.
-const NEAR_BYTES: usize = 20 << 10;
 
 /// A job of more loops goes in blocks. Room for them all would take a small job longer to copy than to run.
 const SPLIT_LOOPS: usize = 8;
@@ -89,51 +80,42 @@ impl MatrixJob<'_> {
     /// # Safety
     ///
     /// That of `apply`: each operand may be used as `access` says.
+    #[inline(always)]
     pub unsafe fn try_run(&self, body: &mut Body) -> bool {
-        // SAFETY: the caller vouches for the job, and the tiling is the panel's.
+        let Self { origins, access, panel, outer } = *self;
+        let prefers_strips = outer.is_empty() && near::beats_tiles(panel, &body.sizes);
+        // SAFETY: the caller vouches for the job. Without outer loops, the panel is all of it.
         unsafe {
-            self.try_small_tiles(body)
-                || (self.is_within(BUFFER_BYTES) && self.try_tiles(body, &Tiling::whole(self.panel), false))
+            (!prefers_strips && self.try_small_tiles(body))
+                || (outer.is_empty()
+                    && panel.row.extent * panel.rows.extent <= BUFFER_BYTES
+                    && near::try_run(origins, panel, access, body))
         }
-    }
-
-    /// Whether it is a single matrix, of no more than so many elements.
-    fn is_within(&self, elements: usize) -> bool {
-        self.outer.is_empty() && self.panel.row.extent * self.panel.rows.extent <= elements
     }
 
     /// # Safety
     ///
     /// That of [`try_run`](Self::try_run).
-    #[inline]
     pub unsafe fn try_small_tiles(&self, body: &mut Body) -> bool {
-        if self.is_within(FEW_ELEMENTS) {
-            return false;
-        }
         let (panel, origins, sizes) = (self.panel, self.origins, body.sizes);
+        let (machine, bytes) = (Machine::detect(), self.bytes(sizes));
         let mut runs = |tiling: Option<Tiling>, prefetches: bool| {
             // SAFETY: the caller vouches for the job, and each tiling is the panel's.
             tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, prefetches) })
         };
-        let reads_ahead = self.reads_ahead(sizes);
+        let reads_ahead = self.interleaves(sizes) && CAN_PREFETCH && bytes >= machine.contended_bytes();
         if runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead) {
             return true;
         }
-        let staged: usize = Kind::Whole.staged(panel, sizes, true).map(|k| sizes[k]).sum();
-        if self.is_within(NEAR_BYTES / sizes.into_iter().fold(staged.max(1), usize::max)) {
-            return false;
-        }
-        let machine = Machine::detect();
-        let is_far = CAN_PREFETCH && self.bytes(sizes) >= machine.far_transposed_bytes;
+        let is_far = CAN_PREFETCH && bytes >= machine.far_transposed_bytes;
         runs(Tiling::broad(panel, origins, sizes, &machine, is_far), is_far)
     }
 
-    /// Whether to prefetch for the closure, which does all the reading where a few long rows are interleaved. That costs
-    /// more than it does a tile's copy if the lines were cached after all, so it takes a larger job.
-    fn reads_ahead(&self, sizes: [usize; OPERANDS]) -> bool {
+    /// Whether a few long rows are interleaved, so that the closure does all the reading. To prefetch for it costs more than
+    /// it does a tile's copy if the lines were cached after all, so that takes a larger job.
+    fn interleaves(&self, sizes: [usize; OPERANDS]) -> bool {
         let Panel { row, rows, .. } = self.panel;
-        let interleaves = row.extent > rows.extent && row.strides[0] != sizes[0] as isize;
-        CAN_PREFETCH && interleaves && self.bytes(sizes) >= Machine::detect().contended_bytes()
+        row.extent > rows.extent && row.strides[0] != sizes[0] as isize
     }
 
     /// The bytes of all its operands, counting a broadcast in full.
@@ -186,11 +168,7 @@ impl MatrixJob<'_> {
                 stages.drain();
             });
         };
-        if bytes <= SMALL_BUFFER_BYTES {
-            with_buffer::<SMALL_BUFFER_BYTES>(&mut run_in);
-        } else {
-            with_buffer::<BUFFER_BYTES>(&mut run_in);
-        }
+        with_room(bytes, &mut run_in);
         true
     }
 }

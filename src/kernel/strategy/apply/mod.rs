@@ -6,6 +6,7 @@
 //! | Strategy | When |
 //! |---|---|
 //! | [`small`] | the job is over before a plan could be made |
+//! | [`near`] | a lone matrix stays in the nearest caches, and only sources need a buffer |
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
@@ -26,6 +27,7 @@ mod broadcast;
 mod direct;
 mod lines;
 mod matrices;
+mod near;
 mod next_tile;
 mod pieces;
 mod rows;
@@ -77,7 +79,7 @@ pub unsafe fn apply<const N: usize>(
             return body.run(&origins, &panel);
         }
         let Panel { row, rows, .. } = panel;
-        let fits_buffer = N > 1 && row.extent >= SHORT_ROW && row.extent * rows.extent <= matrices::BUFFER_BYTES;
+        let fits_buffer = N > 1 && row.extent >= SHORT_ROW && row.extent * rows.extent <= near::BUFFER_BYTES;
         if fits_buffer && !rows::has_wide_steps(&[row, rows], sizes) {
             let (panel, origins) = (&widened_panel(&panel), &padded(origins, core::ptr::null_mut()));
             // SAFETY: the panel is the whole job.

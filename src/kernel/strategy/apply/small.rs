@@ -1,7 +1,7 @@
 //! Running a closure on a small job of any rank where it lies, which takes less time than planning any buffer would.
 
 use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of};
-use super::rows::LONG_ROW;
+use super::rows::{LONG_ROW, has_wide_steps};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
 use crate::walk::{Panel, bring_longest_to};
@@ -13,6 +13,9 @@ const STAGING_COST: usize = 4;
 const PLANNING_COST: usize = 32;
 /// Along rows without gaps, a closure gets through up to this many times as many elements.
 const VECTOR_GAIN: usize = 4;
+
+/// Fewer rows are transposed one element at a time, unless that is planned.
+const FEWEST_ROWS: usize = 4;
 
 /// Whether a closure gets through this many elements in less time than any plan would take.
 #[inline(always)]
@@ -39,7 +42,9 @@ pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, sizes:
         elements <= worth(PLANNING_COST) || ((rows.extent == 1 || row.extent >= LONG_ROW) && is_cached())
     } else {
         // An operand that runs down the columns, transposed or broadcast, is the quickest to stage.
-        elements <= worth(STAGING_COST) && (0..N).all(|k| rows.strides[k] != unit[k])
+        let runs_down = |k: usize| rows.strides[k] == unit[k] && (row.strides[k] == 0 || rows.extent >= FEWEST_ROWS);
+        (elements <= worth(STAGING_COST) && !(0..N).any(runs_down))
+            || (elements <= worth(PLANNING_COST) && has_wide_steps(&[row, rows], sizes))
     }
 }
 

@@ -8,9 +8,9 @@ use crate::kernel::simd::dim::{Pointers, Side};
 use crate::kernel::simd::records::Direction;
 use crate::kernel::simd::spacing::multiples;
 use crate::kernel::simd::tile::Tile;
+use crate::kernel::strategy::copy::copy_within_caches;
 use crate::kernel::strategy::copy::job::dim_of;
 use crate::kernel::strategy::copy::narrow::Interleaving;
-use crate::kernel::strategy::copy::{copy_matrix, copy_two_loops};
 use crate::walk::{Access, Loop};
 
 /// The sides of a tile: the elements in a row, and the number of rows.
@@ -147,7 +147,7 @@ impl Stage {
     /// [`find_kernels`](Self::find_kernels). The tile may be read, or to go `back`, it may be written and the stage
     /// holds all of it.
     #[inline]
-    pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool, machine: &Machine) {
+    pub unsafe fn transfer(&self, corner: *mut u8, [width, height]: Sides, back: bool) {
         let ([dst, src], size, unit) = (dst_first(self.start, corner, back), self.size, self.size as isize);
         let (at, width) = (Pointers { dst, src }, if self.is_repeated { self.largest[0] } else { width });
         if let Kernels::Records { long, ways } = &self.kernels
@@ -182,16 +182,10 @@ impl Stage {
             // SAFETY: the caller permits this direction, and the kernel was chosen for it and for the smallest sides.
             return unsafe { kernels[usize::from(back)](&tile) };
         }
-        let [row, rows] = self.loops([width, height], back);
+        let [row, rows] = self.loops([width, if self.pitch == 0 { 1 } else { height }], back);
         // SAFETY: the loops pair the tile's elements with distinct places in the stage, since a pitch of 0 gets
         // only one row. The caller permits this direction.
-        unsafe {
-            match self.strides {
-                [0, 0] => copy_two_loops(at, size, dim_of(&row), dim_of(&Loop::ONCE)),
-                [0, _] if width * size >= LINE => copy_two_loops(at, size, dim_of(&row), dim_of(&rows)),
-                _ => copy_matrix(at, size, row, rows, *machine),
-            }
-        }
+        unsafe { copy_within_caches(at, size, &dim_of(&row), &dim_of(&rows)) }
     }
 }
 

@@ -6,7 +6,7 @@ use core::mem::replace;
 use super::batch::{MOVING, OPERANDS};
 use super::rows::LARGEST_STAGED;
 use super::stage::{Sides, Stage};
-use super::tiling::{Kind, Tiling};
+use super::tiling::Tiling;
 use crate::kernel::machine::Machine;
 use crate::walk::{Access, Panel};
 
@@ -18,7 +18,6 @@ pub struct Stages<'a> {
     list: ArrayVec<(usize, Stage), OPERANDS>,
     origins: &'a Corners,
     access: &'a [Access],
-    machine: Machine,
     /// The tile that each operand's stage holds. A broadcast often has the same one again.
     held: [(*mut u8, Sides); OPERANDS],
 }
@@ -26,8 +25,7 @@ pub struct Stages<'a> {
 impl<'a> Stages<'a> {
     #[inline(always)]
     pub fn new(origins: &'a Corners, access: &'a [Access]) -> Self {
-        let (machine, held) = (Machine::detect().within_caches(), [(core::ptr::null_mut(), [0; 2]); OPERANDS]);
-        Self { list: ArrayVec::new(), origins, access, machine, held }
+        Self { list: ArrayVec::new(), origins, access, held: [(core::ptr::null_mut(), [0; 2]); OPERANDS] }
     }
 
     /// Adds a stage for each operand that needs one, and returns the bytes that they take. `None` if an operand
@@ -38,8 +36,7 @@ impl<'a> Stages<'a> {
         let (least, largest) = (tiling.pieces.map(|pieces| pieces.least), tiling.largest_staged());
         for k in kind.staged(panel, sizes, !tiling.is_streamed()) {
             let (strides, access) = ([row.strides[k], rows.strides[k]], self.access[k]);
-            let may_stage =
-                access == Access::Read || (kind != Kind::Whole && !tiling.is_streamed() && access != Access::Pinned);
+            let may_stage = access == Access::Read || (!tiling.is_streamed() && access != Access::Pinned);
             if !may_stage || !(1..=LARGEST_STAGED).contains(&sizes[k]) {
                 return None;
             }
@@ -48,7 +45,7 @@ impl<'a> Stages<'a> {
             self.list.push((k, Stage::new(sizes[k], strides, largest, tiling.pieces[0].is_one())));
             let (_, stage) = self.list.last_mut()?;
             stage.is_repeated = repeated.is_some();
-            let has_kernels = kind != Kind::Whole && stage.find_kernels(least, kind.long_side(), access, self.machine);
+            let has_kernels = stage.find_kernels(least, kind.long_side(), access, Machine::detect());
             // Along a narrow matrix, only an operand whose tile stays the same can do without kernels.
             if !has_kernels && kind.long_side().is_some_and(|long| strides[long] != 0) {
                 return None;
@@ -102,7 +99,7 @@ impl<'a> Stages<'a> {
             let (last, [width, height]) = replace(&mut self.held[k], (corner, sides));
             if self.access[k] != Access::Write && (last, width, height) != (corner, sides[0], sides[1]) {
                 // SAFETY: the tile may be read, and the stage was made for its tiling.
-                unsafe { stage.transfer(corner, sides, false, &self.machine) };
+                unsafe { stage.transfer(corner, sides, false) };
             }
         }
     }
@@ -117,7 +114,7 @@ impl<'a> Stages<'a> {
         for (k, stage) in self.list.iter().filter(|(k, _)| self.access[*k] != Access::Read) {
             let (corner, sides) = self.held[*k];
             // SAFETY: the operand may be written, and the stage holds all of its tile.
-            unsafe { stage.transfer(corner, sides, true, &self.machine) };
+            unsafe { stage.transfer(corner, sides, true) };
         }
     }
 }

@@ -52,8 +52,6 @@ pub struct Tiling {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// The matrix is one tile.
-    Whole,
     /// A tile is a few cache lines or more each way.
     Broad,
     /// A tile has a piece of each of a few rows, such as colour planes.
@@ -68,7 +66,7 @@ impl Kind {
         match self {
             Self::FewRows => Some(0),
             Self::ShortRows => Some(1),
-            Self::Whole | Self::Broad => None,
+            Self::Broad => None,
         }
     }
 
@@ -97,10 +95,6 @@ impl Tiling {
     fn spanning(kind: Kind, long: Pieces, short: usize) -> Self {
         let follows_rows = kind == Kind::FewRows;
         Self::new(kind, swapped_unless(follows_rows, [long, Pieces::one(short)]), follows_rows)
-    }
-
-    pub fn whole(panel: &Panel<OPERANDS>) -> Self {
-        Self::new(Kind::Whole, [panel.row.extent, panel.rows.extent].map(Pieces::one), true)
     }
 
     /// Tiles of a few lines each way, if the matrix has a [`Crossing`]. A job `is_far` if it is large enough to be prefetched.

@@ -48,7 +48,7 @@ unsafe fn copy(job: &Job, fields: &[Dim], record: usize, line: &Dim, outer: &[Di
             pack(Job { at: Pointers { dst: buffer, src }, size: job.size, dims: &mut dims });
             let records = Dim { extent: most, src: record as isize, dst: line.dst };
             // SAFETY: these records are in the line, and the buffer now holds them.
-            unsafe { copy_two_loops(Pointers { dst, src: buffer }, record, records, Dim::ONCE) };
+            unsafe { copy_two_loops(Pointers { dst, src: buffer }, record, &records, &Dim::ONCE) };
         }
     });
 }

@@ -56,7 +56,7 @@ impl<'a> Job<'a> {
 /// In a copy's loops, the destination is operand 0.
 #[inline(always)]
 pub fn dim_of(&Loop { extent, strides: [dst, src] }: &Loop<2>) -> Dim {
-    Dim { extent, src, dst }
+    Dim { extent, src, dst }.word_by_word()
 }
 
 /// Extends a table of offsets to each further step of a loop outside them.

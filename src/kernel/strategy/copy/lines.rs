@@ -9,9 +9,8 @@ use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::PAGE;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
-use crate::kernel::simd::hints::in_register;
-use crate::kernel::simd::vector::REGISTER;
-use crate::walk::bring_longest_to;
+use crate::kernel::simd::hints::{in_register, opaque};
+use crate::kernel::simd::vector::{LANE, REGISTER};
 
 /// A loop this long pays for its own set-up.
 pub const LONG_LINE: usize = 16;
@@ -21,21 +20,44 @@ pub const SHORT_LINE: usize = LONG_LINE / 2;
 /// Choosing another strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
 const PLANNING_COST: usize = 4;
 
+/// Bytes in the largest element that one move takes.
+const WORD: usize = 8;
+
 /// A copy of no more elements is best left to [`copy_few`].
 #[inline(always)]
 pub fn most_unplanned() -> usize {
     Machine::few_elements().saturating_mul(PLANNING_COST)
 }
 
+/// The same for loops in the destination's order, if either side has gaps between all its elements. Otherwise it is 0.
+///
+/// A plan then gains less, the fewer elements a register takes. It gains least where each element needs a load of its own.
+#[inline(always)]
+pub fn most_with_gaps(size: usize, dims: &[Dim]) -> usize {
+    let [line, outer @ ..] = dims else { return 0 };
+    let step = line.src.unsigned_abs();
+    let shortest_step =
+        outer.iter().map(|dim| dim.src.unsigned_abs()).filter(|&other| other != 0).fold(step, usize::min);
+    let has_gaps = step != 0 && (line.dst != size as isize || shortest_step != size);
+    let loads_each = step >= LANE || step > shortest_step;
+    let factor = if loads_each { WORD } else { size.max(2) };
+    if has_gaps && size <= WORD { most_unplanned().saturating_mul(factor) } else { 0 }
+}
+
 /// # Safety
 ///
 /// The copy is valid.
-pub unsafe fn copy(job: Job) {
-    let line = job.dims.first().unwrap_or(&Dim::ONCE);
-    let lines = job.dims.get(1).unwrap_or(&Dim::ONCE);
-    let outer = job.dims.get(2..).unwrap_or_default();
-    // SAFETY: each call covers a part of the job.
-    walk(job.at, outer, &mut |at| unsafe { copy_two_loops(at, job.size, *line, *lines) });
+#[inline(always)]
+pub unsafe fn copy(Job { at, size, dims }: Job) {
+    let [line, lines, planes] = [0, 1, 2].map(|place| dims.get(place).unwrap_or(&Dim::ONCE));
+    let kernel = kernel_for(size);
+    // SAFETY: each call covers a part of the job, with the kernel for its size.
+    let mut copy_planes =
+        |at: Pointers| (0..planes.extent).for_each(|i| unsafe { kernel(at.along(planes, i), size, line, lines) });
+    match dims.get(3..) {
+        None | Some([]) => copy_planes(at),
+        Some(outer) => walk(at, outer, &mut copy_planes),
+    }
 }
 
 /// [`copy`], for a job that stays cached in any order. Long loops then take the place of short inner ones.
@@ -43,10 +65,13 @@ pub unsafe fn copy(job: Job) {
 /// # Safety
 ///
 /// The copy is valid.
+#[inline(always)]
 pub unsafe fn copy_few(job: Job) {
     for place in 0..job.dims.len().min(2) {
         if job.dims[place].extent < SHORT_LINE {
-            bring_longest_to(job.dims, place, |dim| dim.extent);
+            let longest = (place + 1..job.dims.len())
+                .fold(place, |best, k| if job.dims[k].extent > job.dims[best].extent { k } else { best });
+            (job.dims[place], job.dims[longest]) = (job.dims[longest].word_by_word(), job.dims[place].word_by_word());
         }
     }
     // SAFETY: these are the same loops.
@@ -57,24 +82,35 @@ pub unsafe fn copy_few(job: Job) {
 ///
 /// `size` is not 0, and the copy over the two loops is valid.
 #[inline]
-pub unsafe fn copy_two_loops(at: Pointers, size: usize, line: Dim, lines: Dim) {
+pub unsafe fn copy_two_loops(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
+    // SAFETY: the caller promises a valid copy, and this is the kernel for its size.
+    unsafe { kernel_for(size)(at, size, line, lines) }
+}
+
+/// What copies two loops of elements of this size, which is not 0.
+#[inline(always)]
+fn kernel_for(size: usize) -> unsafe fn(Pointers, usize, &Dim, &Dim) {
     // On elements of up to a page, a call of `memcpy` for each takes up to twice as long as a loop in vectors.
     let is_run = cfg!(has_vectors) && size > REGISTER && size <= PAGE;
-    // SAFETY: the caller promises a valid copy. `for_size!` picks the class of `size`, which is not 0.
-    unsafe { (if is_run { copy_runs } else { for_size!(copy_lines, size) })(at, size, line, lines) }
+    if is_run { copy_runs } else { for_size!(copy_lines, size) }
 }
 
 /// # Safety
 ///
 /// `size` is at least [`REGISTER`], and the copy over the two loops is valid.
-unsafe fn copy_runs(at: Pointers, size: usize, line: Dim, lines: Dim) {
+unsafe fn copy_runs(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
     let last = (size - REGISTER) as isize;
     in_wide(
         &mut (),
         #[inline(always)]
         move |()| {
+            let (line, lines) = (line.word_by_word(), lines.word_by_word());
             for at in (0..lines.extent).map(|i| at.along(&lines, i)) {
-                for run in (0..line.extent).map(|i| at.along(&line, i)) {
+                let mut next = at;
+                for _ in 0..line.extent {
+                    // If the compiler could see this step, it would unroll the loop, which a few runs do not repay.
+                    let run = next;
+                    next = Pointers { dst: opaque(run.dst), src: opaque(run.src.cast_mut()) }.along(&line, 1);
                     // SAFETY: no piece starts after the last, which ends with the element.
                     let copy = |from: isize| unsafe { Exactly::<REGISTER>::copy(run.offset(from, from), REGISTER) };
                     let (mut done, piece) = (0, REGISTER as isize);
@@ -96,7 +132,8 @@ unsafe fn copy_runs(at: Pointers, size: usize, line: Dim, lines: Dim) {
 /// # Safety
 ///
 /// `size` is in class `C`, and the copy over the two loops is valid.
-unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: Dim, lines: Dim) {
+unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
+    let (line, lines) = (line.word_by_word(), lines.word_by_word());
     for i in 0..lines.extent {
         let at = at.along(&lines, i);
         // SAFETY: every arm copies this one line. Those that spell the strides as constants let

@@ -27,13 +27,13 @@ mod three_by_three;
 pub mod tiled;
 
 use crate::kernel::machine::Machine;
-use crate::kernel::operand::Memory;
+use crate::kernel::operand::{Memory, Operand, tiny_loops, with_small_nest};
 use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
-use crate::kernel::simd::dim::Pointers;
+use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest};
-use job::{Dims, Job, dim_of};
+use job::{Dims, Job};
 use lines::LONG_LINE;
 pub use lines::copy_two_loops;
 use tiled::runs::{Matrices, fastest_in_src};
@@ -61,17 +61,49 @@ pub unsafe fn copy_nest(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine:
     unsafe { copy_job(Job::new(at, dst.size, &nest.loops, &mut Dims::new()), machine) }
 }
 
-/// Copies two loops, whose strides count bytes.
+/// Copies a job of a few loops and no swizzle. Returns false, with nothing done, for any other.
+///
+/// # Safety
+///
+/// The two have equally many elements of equally many bytes, neither number is 0, and the copy is valid.
+#[inline(never)] // Keeps the lists of loops out of the frame of a plain copy.
+pub unsafe fn try_few_loops(operands @ [dst, src]: &[Operand; 2]) -> bool {
+    let (at, size) = (Pointers { dst: dst.memory.origin, src: src.memory.origin }, dst.memory.size);
+    if let Some(loops) = tiny_loops(operands) {
+        // SAFETY: the loops are the whole copy, and `size` is not 0.
+        unsafe { small::copy_tiny(at, size, &loops) };
+        return true;
+    }
+    with_small_nest(operands, usize::MAX, |nest, _| {
+        let room = &mut Dims::new();
+        let mut job = Job::new(at.offset(nest.start[0], nest.start[1]), size, &nest.loops, room);
+        let elements = job.elements();
+        // SAFETY: the job is the same copy, and a refusal leaves it unchanged.
+        unsafe {
+            if elements > lines::most_unplanned() && elements > lines::most_with_gaps(job.size, job.dims) {
+                // A job that is made anew here lets the small ones keep theirs in registers.
+                copy_job(Job { dims: job.dims, ..job }, Machine::detect());
+            } else if !repeated::try_copy(&mut job) {
+                lines::copy_few(job);
+            }
+        }
+        true
+    })
+}
+
+/// Copies two loops to or from a buffer.
 ///
 /// # Safety
 ///
 /// The copy is valid, and `size` is not 0.
-pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>, machine: Machine) {
-    // SAFETY: the caller promises a valid copy of `row` and `rows`, and both calls get just those loops.
+pub unsafe fn copy_within_caches(at: Pointers, size: usize, row: &Dim, rows: &Dim) {
+    // SAFETY: the caller promises a valid copy of `row` and `rows`, and each call gets just those loops.
     unsafe {
-        if !small::try_loops(at, size, dim_of(&row), dim_of(&rows)) {
-            let mut nest = Nest::new();
-            [row, rows].into_iter().for_each(|each| nest.push(each));
+        if row.src == 0 && (row.extent * size >= LINE || rows.extent == 1) {
+            copy_two_loops(at, size, row, rows);
+        } else if !small::try_loops(at, size, row, rows, || 0) {
+            let (mut nest, machine) = (Nest::new(), Machine::detect().within_caches());
+            [row, rows].into_iter().for_each(|dim| nest.push(Loop { extent: dim.extent, strides: [dim.dst, dim.src] }));
             copy_nest(&Memory::plain(at.dst, size), &Memory::plain(at.src.cast_mut(), size), &mut nest, machine);
         }
     }
@@ -80,6 +112,7 @@ pub unsafe fn copy_matrix(at: Pointers, size: usize, row: Loop<2>, rows: Loop<2>
 /// # Safety
 ///
 /// The copy is valid.
+#[inline(never)]
 unsafe fn copy_job(mut job: Job, machine: Machine) {
     if job.elements() <= lines::most_unplanned() {
         // SAFETY: the caller promises that `job` is valid.

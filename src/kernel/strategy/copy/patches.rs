@@ -125,7 +125,7 @@ impl<'a> Patches<'a> {
         // SAFETY: these loops pair each piece of the part with a place of its own in the buffer.
         let move_pieces = |at: Pointers| unsafe {
             let [inner, outer] = if pieces.extent == 1 { [layers, pieces] } else { [pieces, layers] };
-            (0..outer.extent).for_each(|step| copy_two_loops(at.along(&outer, step), piece, matrices, inner));
+            (0..outer.extent).for_each(|step| copy_two_loops(at.along(&outer, step), piece, &matrices, &inner));
         };
         // SAFETY: each layer is the long matrix that the kernel was found for.
         let interleave = |at: Pointers| unsafe {

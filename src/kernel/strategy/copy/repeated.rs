@@ -25,16 +25,15 @@ const PIECE_BYTES: usize = 4 << 10;
 #[inline(always)]
 pub unsafe fn try_copy(job: &mut Job) -> bool {
     // SAFETY: this is the caller's copy.
-    job.dims.iter().any(|dim| dim.src == 0) && unsafe { try_doubling(job) }
+    job.dims.iter().any(|dim| dim.src == 0) && unsafe { try_doubling(job.at, job.size, job.dims) }
 }
 
 /// # Safety
 ///
-/// The copy is valid.
-#[inline(never)] // A small copy would notice its share of the caller.
-unsafe fn try_doubling(job: &mut Job) -> bool {
-    let (record, inside) = job.record(|dim| dim.src != 0);
-    let Job { at, size, dims } = job;
+/// These make a valid [`Job`].
+#[inline(never)] // A small copy would notice its share of the caller, or having to keep its job in memory.
+unsafe fn try_doubling(at: Pointers, size: usize, dims: &mut [Dim]) -> bool {
+    let (record, inside) = Job { at, size, dims }.record(|dim| dim.src != 0);
     let (fields, [Dim { extent, dst, src: 0 }, outer @ ..]) = dims.split_at_mut(inside) else { return false };
     let (alike, outer) = match outer {
         [alike @ Dim { src: 0, .. }, outer @ ..] => (*alike, outer),
@@ -52,8 +51,8 @@ unsafe fn try_doubling(job: &mut Job) -> bool {
     }
     // SAFETY: the first record is a part of the copy. Each piece is whole records of this row,
     // and comes from those that are done. The other rows are parts of the copy too, and do not overlap this one.
-    walk(*at, outer, &mut |at| unsafe {
-        lines::copy(Job { at, size: *size, dims: fields });
+    walk(at, outer, &mut |at| unsafe {
+        lines::copy(Job { at, size, dims: fields });
         let (mut done, mut piece) = (record, record);
         while done < bytes {
             ptr::copy_nonoverlapping(at.dst, at.dst.add(done), piece.min(bytes - done));
@@ -61,7 +60,7 @@ unsafe fn try_doubling(job: &mut Job) -> bool {
             piece = if piece < PIECE_BYTES { done } else { piece };
         }
         let next = Pointers { src: at.dst, ..at }.along(&alike, 1);
-        lines::copy_two_loops(next, bytes, Dim { extent: alike.extent - 1, ..alike }, Dim::ONCE);
+        lines::copy_two_loops(next, bytes, &Dim { extent: alike.extent - 1, ..alike }, &Dim::ONCE);
     });
     true
 }

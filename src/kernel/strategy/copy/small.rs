@@ -2,13 +2,11 @@
 
 use core::mem::MaybeUninit;
 
-use super::job::{Dims, Job, dim_of};
-use super::lines::{SHORT_LINE, copy_few, copy_two_loops, most_unplanned};
-use super::repeated;
+use super::job::dim_of;
+use super::lines::{SHORT_LINE, copy_two_loops, most_unplanned, most_with_gaps};
 use crate::kernel::machine::Machine;
-use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
 use crate::kernel::simd::cache::{WAYS, is_spread};
-use crate::kernel::simd::dim::{Dim, Pointers, Side};
+use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse};
 use crate::kernel::simd::element::{Class, for_size};
 use crate::kernel::simd::hints::opaque;
 use crate::kernel::simd::spacing::multiples;
@@ -17,15 +15,23 @@ use crate::kernel::simd::vector::LANE;
 use crate::walk::{Loop, Panel};
 
 /// The most rows, on either side, of a transpose that is done here.
-const MOST_ROWS: usize = 4 * FEW_ROWS;
+pub const MOST_ROWS: usize = 4 * FEW_ROWS;
 /// The most bytes in one with over `MOST_ROWS / 2` rows.
 const MOST_BYTES: usize = 64 << 10;
 /// So few rows stay cached whatever their pitch.
 const FEW_ROWS: usize = 64;
 
-/// A tile repays its set-up from so many elements on, if both its sides are this long.
-const FEWEST_IN_TILE: usize = 96;
-const SHORTEST_SIDE: usize = 8;
+/// It stands in for a table of which only the length counts. Filling one would be a tenth of a small transpose.
+static UNREAD_TABLE: [isize; MOST_ROWS] = [0; MOST_ROWS];
+
+/// Whether a tile of these sides repays its set-up. A side that just fills a lane needs a longer other one.
+fn repays_tile(width: usize, height: usize, size: usize) -> bool {
+    match width.min(height) {
+        8.. => width * height >= 96,
+        side @ 4.. => side * size >= LANE && width * height >= 256,
+        _ => false,
+    }
+}
 
 /// Copies the panel, whose strides count elements, or else returns false.
 ///
@@ -34,31 +40,33 @@ const SHORTEST_SIDE: usize = 8;
 /// The copy is valid, and `size` is not 0.
 #[inline(never)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
+    let [row, rows] = [panel.row, panel.rows].map(|each| dim_of(&each.scaled([size; 2])));
     // SAFETY: the caller promises a valid copy and a `size` above 0, and these are the panel's loops in bytes.
-    unsafe { try_loops(at, size, dim_of(&panel.row.scaled([size; 2])), dim_of(&panel.rows.scaled([size; 2]))) }
+    unsafe { try_loops(at, size, &row, &rows, || most_with_gaps(size, &[row, rows])) }
 }
 
-/// [`try_copy`], with strides that count bytes.
+/// [`try_copy`], with strides that count bytes. Past the usual limit, plain loops still take up to `most()` elements.
 ///
 /// # Safety
 ///
 /// The copy is valid, and `size` is not 0.
 #[inline(always)]
-pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
+pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim, most: impl FnOnce() -> usize) -> bool {
     let unit = size as isize;
+    let is_crossed = row.dst == unit && rows.src.unsigned_abs() == size;
     let (size, line, lines) = if row.dst == unit && row.src == unit {
-        (row.extent * size, rows, Dim::ONCE)
+        (row.extent * size, rows, &Dim::ONCE)
+    // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
+    } else if is_crossed && repays_tile(row.extent, rows.extent, size) && unsafe { try_transpose(at, size, row, rows) }
+    {
+        return true;
     } else if row.extent < SHORT_LINE && row.extent < rows.extent {
         (size, rows, row)
     } else {
-        let fills_tile = row.extent * rows.extent >= FEWEST_IN_TILE && row.extent.min(rows.extent) >= SHORTEST_SIDE;
-        // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
-        if fills_tile && row.dst == unit && rows.src == unit && unsafe { try_transpose(at, size, row, rows) } {
-            return true;
-        }
         (size, row, rows)
     };
-    let is_small = line.extent * lines.extent <= most_unplanned();
+    let elements = line.extent * lines.extent;
+    let is_small = elements <= most_unplanned() || elements <= most();
     if is_small {
         // SAFETY: these loops cover the same bytes as the caller's, in elements of at least one.
         unsafe { copy_two_loops(at, size, line, lines) };
@@ -66,30 +74,13 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: Dim, rows: Dim) -
     is_small
 }
 
-/// Copies a few elements in any number of loops, or else returns false.
-///
 /// # Safety
 ///
-/// The two have equally many elements of equally many bytes, neither number is 0, and the copy is valid.
-#[inline(never)] // Keeps the lists of loops out of the frame of a plain copy.
-pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2]) -> bool {
-    let (at, size) = (Pointers { dst: dst.memory.origin, src: src.memory.origin }, dst.memory.size);
-    if let Some(loops) = tiny_loops(operands) {
-        // SAFETY: the loops are the whole copy, and `for_size!` picks the class of `size`, which is not 0.
-        unsafe { for_size!(copy_one_by_one, size)(at, size, &loops) };
-        return true;
-    }
-    with_small_nest(operands, most_unplanned(), |nest, _| {
-        let room = &mut Dims::new();
-        let mut job = Job::new(at.offset(nest.start[0], nest.start[1]), size, &nest.loops, room);
-        // SAFETY: the job is the same copy, and a refusal leaves it unchanged.
-        unsafe {
-            if !repeated::try_copy(&mut job) {
-                copy_few(job);
-            }
-        }
-        true
-    })
+/// `size` is not 0, and the copy over the three loops is valid.
+#[inline(always)]
+pub(super) unsafe fn copy_tiny(at: Pointers, size: usize, loops: &[Loop<2>; 3]) {
+    // SAFETY: the caller promises a valid copy, and `for_size!` picks the class of `size`.
+    unsafe { for_size!(copy_one_by_one, size)(at, size, loops) }
 }
 
 /// # Safety
@@ -116,23 +107,29 @@ unsafe fn copy_one_by_one<C: Class>(at: Pointers, size: usize, loops: &[Loop<2>;
 ///
 /// The copy is valid. `row` runs along the destination's rows and `rows` along the source's, and neither has gaps.
 #[inline(never)] // Keeps the tables out of the frame of a plain copy.
-unsafe fn try_transpose(at: Pointers, size: usize, row: Dim, rows: Dim) -> bool {
+unsafe fn try_transpose(at: Pointers, size: usize, row: &Dim, rows: &Dim) -> bool {
     let (shortest, longest) = (row.extent.min(rows.extent), row.extent.max(rows.extent));
-    let fits = longest <= MOST_ROWS / 2 || (longest <= MOST_ROWS && shortest * longest * size <= MOST_BYTES);
-    // Up to a lane of longer rows has kernels of its own.
-    let suits =
-        longest <= FEW_ROWS || (fits && shortest > LANE && is_spread(row.src, WAYS) && is_spread(rows.dst, WAYS));
-    let Some(kernel) = suits.then(|| Machine::detect().backend.tile_kernel(size, row.extent, rows.extent)).flatten()
-    else {
+    // Rows that fill no lane have kernels of their own, which repay a plan if there are very many.
+    let fits = longest <= MOST_ROWS / 2
+        || (longest <= MOST_ROWS && (LANE..=MOST_BYTES / longest).contains(&(shortest * size)));
+    let suits = longest <= FEW_ROWS || (fits && is_spread(row.src, WAYS) && is_spread(rows.dst, WAYS));
+    let Some(kernel) = suits.then(|| Machine::backend().tile_kernel(size, row.extent, rows.extent)).flatten() else {
         return false;
     };
-    let mut tables = [[MaybeUninit::uninit(); MOST_ROWS]; 2];
-    let [src_table, dst_table] = &mut tables;
+    let (mut at, mut rows) = (at, rows.word_by_word());
+    if rows.src < 0 {
+        reverse(&mut rows, &mut at);
+    }
+    let mut room = [[MaybeUninit::uninit(); MOST_ROWS]; 2];
+    let (src_rows, dst_rows) = match &mut room {
+        _ if kernel.follows_pitches => (&UNREAD_TABLE[..row.extent], &UNREAD_TABLE[..rows.extent]),
+        [src, dst] => (multiples(&mut src[..row.extent], row.src), multiples(&mut dst[..rows.extent], rows.dst)),
+    };
     let tile = Tile {
         at,
         size,
-        src_rows: multiples(&mut src_table[..row.extent], row.src),
-        dst_rows: multiples(&mut dst_table[..rows.extent], rows.dst),
+        src_rows,
+        dst_rows,
         src_pitch: Some(row.src),
         dst_pitch: Some(rows.dst),
         src_step: rows.src,

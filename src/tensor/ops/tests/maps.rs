@@ -170,6 +170,20 @@ fn tiny_jobs_of_three_loops() {
     });
 }
 
+/// Each source is transposed either way up, repeated along either side or both, reversed, gapped, or like the result.
+#[test]
+fn maps_of_lone_matrices_in_strips() {
+    fn check<T: Element, A: Element>(random: &mut Random) {
+        let [width, height] = [8 + random.below(130), 2 + random.below(170)];
+        let (extents, w, h) = (vec![vec![width], vec![height]], width as isize, height as isize);
+        let ways = [[h, 1], [h + 1, -1], [-h, 1], [0, 1], [1, 0], [2, 0], [0, 0], [-1, w], [2, 2 * w], [1, w]];
+        let [first, second, to] = [ways[random.below(10)], ways[random.below(10)], [1, w + random.below(2) as isize]];
+        let (a, b) = (Case::<A>::strided(random, &extents, &first), Case::strided(random, &extents, &second));
+        check_once_each(&Case::<T>::strided(random, &extents, &to), &a, &b, || {});
+    }
+    for_each_case(60, |random| [check::<u32, u32>, check::<u8, u16>, check::<u8, [u8; 3]>][random.below(3)](random));
+}
+
 #[test]
 fn maps_of_matrices_with_several_tiles() {
     for_each_case(40, |random| {
