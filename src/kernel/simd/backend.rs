@@ -24,6 +24,11 @@ pub trait Backend: Debug + Sync {
         false
     }
 
+    /// Whether its tiles store a whole cache line at once, even to rows that collide.
+    fn stores_whole_lines(&self) -> bool {
+        false
+    }
+
     /// A kernel that touches few rows at a time, for rows that would evict one another from the cache. It suits a
     /// matrix with so many elements along its shorter side, but may not fit it.
     fn collision_kernel(&self, _size: usize, _shortest_side: usize) -> Option<Kernel> {

@@ -159,6 +159,19 @@ unsafe fn sweep_dst<B: Block<SRC, DST>, const SRC: usize, const DST: usize>(
     dst: impl Spacing,
     length: usize,
 ) {
+    if length >= src.count() {
+        // A ragged end joins its row. In a pass of its own, its stores would all go to the same few sets.
+        for i in Starts::new(dst.count(), DST) {
+            // SAFETY: `Starts` keeps each block's rows within the tile's.
+            unsafe {
+                let band = dst.band::<DST>(i, 0);
+                for j in Starts::new(src.count(), SRC) {
+                    B::copy(src.band::<SRC>(j, i * B::SIZE), band.shifted(j * B::SIZE));
+                }
+            }
+        }
+        return;
+    }
     for stretch in stretches(src.count(), SRC, length) {
         for i in Starts::new(dst.count(), DST) {
             // SAFETY: `Starts` and `stretches` keep each block's rows within the tile's.

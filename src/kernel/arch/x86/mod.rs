@@ -90,6 +90,10 @@ impl Backend for X86 {
         widest.filter(fits).or_else(|| few_rows().filter(fits)).or_else(one_lane)
     }
 
+    fn stores_whole_lines(&self) -> bool {
+        self.avx512()
+    }
+
     fn collision_kernel(&self, size: usize, shortest_side: usize) -> Option<Kernel> {
         let widest = patches::copy_kernel(size).filter(|_| self.avx512() && shortest_side * size >= LINE);
         widest.or_else(|| two_steps::kernel::<Ymm>(size).filter(|_| self.avx2()))

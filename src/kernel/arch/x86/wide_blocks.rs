@@ -4,10 +4,11 @@ use super::ymm::Ymm;
 use super::zmm::Zmm;
 use crate::kernel::simd::blocks::{Block, kernel_in};
 use crate::kernel::simd::cache::{WAYS, is_spread};
+use crate::kernel::simd::dim::Side;
 use crate::kernel::simd::spacing::Band;
 use crate::kernel::simd::tile::{Kernel, Tile};
 use crate::kernel::simd::transpose::{Lanes, load_interleaved};
-use crate::kernel::simd::vector::{LANE, Vector};
+use crate::kernel::simd::vector::{LANE, Vector, interleave_lanes};
 
 /// The kernel for this size, if it has one. It takes the same tiles as AVX2's.
 pub fn kernel(size: usize) -> Option<Kernel> {
@@ -20,26 +21,33 @@ pub fn kernel(size: usize) -> Option<Kernel> {
     })
 }
 
-/// Takes blocks of `SRC` by `DST` elements where they suit the tile, and otherwise AVX2's, of `DST` by `N`.
+/// Takes blocks of `SRC` source rows where they suit the tile: with `DST` destination rows, or with `N` if those collide.
+/// Otherwise it takes AVX2's, of `DST` by `N`.
 const fn or_narrower<const SRC: usize, const DST: usize, const N: usize>() -> Kernel {
     let copy = |tile: &Tile| {
-        let [wide, narrow] =
-            const { [kernel_in::<Zmm, Halves<N>, SRC, DST>().copy, kernel_in::<Ymm, Lanes<Ymm>, DST, N>().copy] };
+        let [halves, quarters, narrow] = const {
+            [
+                kernel_in::<Zmm, Halves<N>, SRC, DST>().copy,
+                kernel_in::<Zmm, Quarters, SRC, N>().copy,
+                kernel_in::<Ymm, Lanes<Ymm>, DST, N>().copy,
+            ]
+        };
+        let (src_rows, are_spread) =
+            (tile.src_rows.len(), |pitch: Option<isize>| pitch.is_none_or(|it| is_spread(it, WAYS)));
+        // There is room for wide blocks without much overlap, and their source rows would not evict one another.
+        let is_wide =
+            (src_rows == SRC || src_rows > SRC + DST) && (SRC <= usize::from(WAYS) || are_spread(tile.src_pitch));
         // SAFETY: a `Kernel`'s caller promises a valid tile of a narrow block or more, on a processor that has AVX-512.
-        // A tile that suits wide blocks has at least one.
-        unsafe { if suits::<SRC, DST>(tile) { wide(tile) } else { narrow(tile) } }
+        // Each wider block is taken only if the tile has its rows.
+        unsafe {
+            match (is_wide, is_wide && are_spread(tile.dst_pitch)) {
+                (true, true) if tile.dst_rows.len() >= DST => halves(tile),
+                (true, false) if tile.sweep == Side::Dst => quarters(tile),
+                _ => narrow(tile),
+            }
+        }
     };
     Kernel { copy, ..kernel_in::<Ymm, Lanes<Ymm>, DST, N>() }
-}
-
-/// Whether the tile has room for such blocks without much overlap, and their rows would not evict one another.
-fn suits<const SRC: usize, const DST: usize>(tile: &Tile) -> bool {
-    let (src_rows, are_spread) =
-        (tile.src_rows.len(), |pitch: Option<isize>| pitch.is_none_or(|it| is_spread(it, WAYS)));
-    (src_rows == SRC || src_rows > SRC + DST)
-        && tile.dst_rows.len() >= DST
-        && (SRC <= usize::from(WAYS) || are_spread(tile.src_pitch))
-        && are_spread(tile.dst_pitch)
 }
 
 /// Reads half a register from each source row, and writes a whole one to each destination row. `N` elements fill a lane.
@@ -59,6 +67,30 @@ impl<const N: usize, const SRC: usize, const DST: usize> Block<SRC, DST> for Hal
                 let ((base, low, high), (left, right)) = (dst.next_pair(N), upper[row].zip(lower[row], LANE));
                 left.store(base.offset(low));
                 right.store(base.offset(high));
+            }
+        }
+    }
+}
+
+/// Reads a lane from each source row, and writes a whole register to each of few destination rows.
+struct Quarters;
+
+impl<const SRC: usize, const DST: usize> Block<SRC, DST> for Quarters {
+    const SIZE: usize = LANE / DST;
+
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn copy(mut src: impl Band, mut dst: impl Band) {
+        const { assert!(SRC == 4 * DST) };
+        let mut rows = [Zmm::UNINIT; DST];
+        // SAFETY: a source row of the block is a lane long, and a destination row a register.
+        unsafe {
+            for row in &mut rows {
+                let (second, third) = ({ src }.next_pair(DST).2, { src }.next_pair(2 * DST).2);
+                let (base, first, fourth) = src.next_pair(3 * DST);
+                *row = Zmm::load_quarters(base.wrapping_offset(first), [second - first, third - first, fourth - first]);
+            }
+            for row in interleave_lanes(rows, LANE / DST) {
+                row.store(dst.next_row());
             }
         }
     }

@@ -79,6 +79,33 @@ impl Vector for Zmm {
 }
 
 impl Zmm {
+    /// Loads a lane from `first`, and one from each of these offsets from there.
+    ///
+    /// # Safety
+    ///
+    /// Those lanes may be read.
+    #[inline]
+    #[target_feature(enable = "avx512bw")]
+    pub unsafe fn load_quarters(first: *const u8, [second, third, fourth]: [isize; 3]) -> Self {
+        let out;
+        // SAFETY: the caller promises the lanes.
+        unsafe {
+            asm!(
+                "vbroadcasti32x4 {out}, [{first}]",
+                "vinserti32x4 {out}, {out}, [{first} + {second}], 1",
+                "vinserti32x4 {out}, {out}, [{first} + {third}], 2",
+                "vinserti32x4 {out}, {out}, [{first} + {fourth}], 3",
+                out = out(zmm_reg) out,
+                first = in(reg) first,
+                second = in(reg) second,
+                third = in(reg) third,
+                fourth = in(reg) fourth,
+                options(readonly, nostack, preserves_flags),
+            );
+        }
+        Self(out)
+    }
+
     /// Loads the bytes whose bits are set, and zeros for the others.
     ///
     /// # Safety

@@ -6,6 +6,7 @@
 use super::batch::{Batch, Body, OPERANDS, addresses};
 use super::matrices::MatrixJob;
 use super::tiling::{Kind, Tiling};
+use super::turning;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
@@ -39,7 +40,11 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, machine: Machine) -> boo
         // Where both sides collide, a large job is slow whichever way small tiles follow one another.
         _ => source_collides && share_a_set(rows.strides[0]) && bytes >= machine.far_transposed_bytes,
     };
-    if !is_broad || !gains || access[source] != Access::Read || rows.strides[source] != size as isize {
+    let is_alone = sizes[2..] == [0; OPERANDS - 2] && access[0] == Access::Write;
+    let turns_faster =
+        || is_alone && turning::cost([&rows, &row], sizes[0], &machine).is_some_and(|cost| cost < 8 * size);
+    if !is_broad || !gains || access[source] != Access::Read || rows.strides[source] != size as isize || turns_faster()
+    {
         return false;
     }
     let Some(kernel) = machine.backend.band_kernel(size) else { return false };

@@ -41,6 +41,7 @@ mod streamed_rows;
 mod streamed_tiles;
 mod tiling;
 mod traffic;
+mod turning;
 
 use crate::flat::FlatLeaf;
 use crate::kernel::machine::Machine;
@@ -158,7 +159,7 @@ unsafe fn plan_nest(
         return unsafe { streamed_rows::run(body, nest, &memories.map(|memory| memory.origin), kernel) };
     }
     let may_stage = is_swizzled || !rows::has_wide_steps(&nest.loops, body.sizes);
-    let rows = if may_stage { rows::choose(nest, memories, access, stream.is_some()) } else { None };
+    let rows = if may_stage { rows::choose(nest, memories, access, stream.is_some(), &machine) } else { None };
     let row = nest.loops[0].extent;
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();

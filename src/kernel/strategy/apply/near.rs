@@ -16,7 +16,7 @@ use crate::kernel::strategy::copy::small::MOST_ROWS;
 use crate::walk::{Access, Loop, Panel};
 
 /// The most bytes that are staged at once.
-pub const BUFFER_BYTES: usize = 48 << 10;
+pub const BUFFER_BYTES: usize = 60 << 10;
 /// Each page of a buffer on the stack is touched before it is used, which a small job would notice.
 const SMALL_BUFFER_BYTES: usize = 7 << 10;
 

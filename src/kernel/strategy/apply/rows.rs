@@ -1,6 +1,8 @@
 //! Choosing the rows along which a closure runs, and so which operands go through a buffer.
 
 use super::batch::{MOVING, OPERANDS, SHORT_ROW};
+use super::turning;
+use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{WAYS, is_spread, share_a_set};
 use crate::kernel::simd::vector::REGISTER;
@@ -60,6 +62,7 @@ pub fn choose(
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
     streams: bool,
+    machine: &Machine,
 ) -> Option<RowPlan> {
     // The best nest is kept whole. Sorting again would not bring it back, since a stride of 0 has no direction.
     let (mut best, mut ordered): (Option<(usize, RowPlan)>, _) = (None, Nest::new());
@@ -68,7 +71,7 @@ pub fn choose(
         let joined = (1..nest.loops.len()).find(|&count| volume(&nest.loops[..count]) >= LONG_ROW);
         let joined = joined.unwrap_or(nest.loops.len());
         for count in (1..=joined).filter(|&count| count == 1 || count == joined) {
-            if let Some((cost, rows)) = price(&nest.loops, count, memories, access, streams)
+            if let Some((cost, rows)) = price(&nest.loops, count, memories, access, streams, machine)
                 && best.is_none_or(|(least, _)| cost < least)
             {
                 best = Some((cost, rows));
@@ -100,6 +103,7 @@ fn price(
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
     streams: bool,
+    machine: &Machine,
 ) -> Option<(usize, RowPlan)> {
     let (row, outer) = loops.split_at(count);
     let (mut cost, mut staged) = (ROW_COST / volume(row), [false; OPERANDS]);
@@ -110,6 +114,15 @@ fn price(
             |bytes: usize, each: &Loop<OPERANDS>| (each.strides[k] == bytes as isize).then(|| bytes * each.extent);
         let is_dense = row.iter().try_fold(memory.size, follows).is_some();
         if memory.size == 0 || (is_dense && memory.swizzle.is_none()) {
+            continue;
+        }
+        if access[k] == Access::Write
+            && let ([across], false, None) = (row, streams, memory.swizzle)
+            && let Some(along) = outer.iter().find(|each| each.strides[k] == memory.size as isize)
+            && (1..OPERANDS).all(|source| memories[source].size == 0 || !is_broadcast(loops, source))
+            && let Some(eighths) = turning::cost([across, along], memory.size, machine)
+        {
+            (cost, staged[k]) = (cost + eighths * BYTE_COST / 8, true);
             continue;
         }
         let trips = match access[k] {

@@ -89,7 +89,7 @@ impl Stage {
     pub fn find_kernels(&mut self, least: Sides, long: Option<usize>, access: Access, machine: Machine) -> bool {
         if self.strides[1] == self.size as isize {
             let for_records = long.and_then(|long| self.record_kernels(least, long, access, machine));
-            self.kernels = for_records.or_else(|| self.tile_kernels(least, machine)).unwrap_or(Kernels::None);
+            self.kernels = for_records.or_else(|| self.tile_kernels(least, access, machine)).unwrap_or(Kernels::None);
         }
         !matches!(self.kernels, Kernels::None)
     }
@@ -105,9 +105,10 @@ impl Stage {
         has_all.then_some(Kernels::Records { long, ways })
     }
 
-    fn tile_kernels(&self, [width, height]: Sides, machine: Machine) -> Option<Kernels> {
-        // Only bytes have so many rows in a block that its collisions outweigh a second pass.
-        let collides = self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
+    fn tile_kernels(&self, [width, height]: Sides, access: Access, machine: Machine) -> Option<Kernels> {
+        // Only bytes have so many rows in a block that its collisions outweigh a second pass. Whole lines of results need none.
+        let is_turned = access == Access::Write && machine.backend.stores_whole_lines();
+        let collides = !is_turned && self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
         let shortest_side = self.largest[0].min(self.largest[1]);
         let careful = if collides { machine.backend.collision_kernel(self.size, shortest_side) } else { None };
         let kernel = |src_rows, dst_rows| {

@@ -10,6 +10,7 @@ use super::shapes::{
     steps_from_line,
 };
 use super::stage::Sides;
+use super::turning;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
 use crate::kernel::simd::cache::{LINE, LONG_RUN, WAYS, is_spread};
@@ -261,6 +262,10 @@ fn broad_sides(
     machine: &Machine,
     is_far: bool,
 ) -> Sides {
+    let turns_results = row.strides[0] != sizes[0] as isize && transposed == sizes[0];
+    if turns_results && let Some(sides) = turning::sides(sizes[0], row.strides[0], machine) {
+        return sides;
+    }
     let [columns_collide, rows_collide] =
         [row, rows].map(|each| each.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS)));
     // Rows that evict one another are fast only in long runs. Others are fastest if all of a tile stays near.

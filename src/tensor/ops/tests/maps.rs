@@ -277,6 +277,27 @@ fn check_bands<T: Element, A: Element>(random: &mut Random) {
     check_once_each(&dst, &src, &other, || count_as_far(dst.places.len() * (size_of::<T>() + size + 2)));
 }
 
+/// The results' rows are a page apart, or a half, a quarter or nearly so. Each side is as short as may be, or has a longest tile.
+#[test]
+fn maps_whose_results_are_turned() {
+    fn check<T: Element, A: Element>(random: &mut Random) {
+        let size = size_of::<T>();
+        let sides = [[256 / size, 512 / size + 31, 600 / size][random.below(3)], [128, 159, 200][random.below(3)]];
+        let pitch = ([4096, 2048, 1024, 704][random.below(4)] / size + random.below(2)) as isize;
+        let (extents, sign) = (sides.map(|side| vec![side]).to_vec(), [1, 1, -1][random.below(3)]);
+        let dst = Case::<T>::strided(random, &extents, &[1, sign * pitch]);
+        let src = Case::<A>::strided(random, &extents, &[256, 1]);
+        let expected = dst.with_values(|index| T::of(src.at(index).number()));
+        on_each_machine(|machine| {
+            let result = dst.after(|dst| dst.map_from(src.view(), |x| T::of(x.number())));
+            assert!(result == expected, "{} from {}, {machine:?}", dst.layout, src.layout);
+        });
+    }
+    for_each_case(4, |random| {
+        [check::<u8, u8>, check::<u8, u32>, check::<u16, u16>, check::<u32, u64>].iter().for_each(|check| check(random))
+    });
+}
+
 /// A map of two sources, which must call its closure once for each element, on each machine as `adjust` leaves it.
 fn check_once_each<T: Element>(dst: &Case<T>, a: &Case<impl Element>, b: &Case<u16>, adjust: impl Fn()) {
     let expected = (dst.with_values(|k| T::of(mix(a.at(k), b.at(k)))), dst.places.len());
