@@ -4,7 +4,7 @@ use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of};
 use super::rows::{LONG_ROW, has_wide_steps};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
-use crate::walk::{Panel, bring_longest_to};
+use crate::walk::{Loop, Panel, bring_longest_to};
 
 /// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
 /// transposed matrix, that for any other matrix, and that for blocks.
@@ -73,8 +73,9 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> b
             return false;
         }
         if !body.is_alone {
-            // So little data stays cached in any order, and the longest loops spread the cost of starting one.
-            (usize::from(is_dense)..2).for_each(|place| bring_longest_to(&mut nest.loops, place, |each| each.extent));
+            // Long loops spread the cost of starting one. Among those, memory order is the safest from rows that collide.
+            let length = |each: &Loop<N>| each.extent.min(2 * SHORT_ROW);
+            (usize::from(is_dense)..2).for_each(|place| bring_longest_to(&mut nest.loops, place, length));
         }
         body.run_nest(&origins_of(operands), nest);
         true
