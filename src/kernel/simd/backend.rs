@@ -57,9 +57,9 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    /// A kernel for swapping two matrices, whose rows are so many bytes apart. With pitches of 0, as for an edge, it has a
-    /// grain of 1 if any has.
-    fn exchange_kernel(&self, _size: usize, _pitches: [isize; 2]) -> Option<ExchangeKernel> {
+    /// A kernel for swapping two matrices, whose rows are so many bytes apart. For a thin edge, which stays cached
+    /// at any pitch and so names none, it has a grain of 1 if any has.
+    fn exchange_kernel(&self, _size: usize, _pitches: Option<[isize; 2]>) -> Option<ExchangeKernel> {
         None
     }
 

@@ -29,7 +29,7 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
     // So few rows stay cached wherever they lie.
     let pitch = |each: Loop<2>, k: usize| if each.extent <= usize::from(WAYS) { 0 } else { each.strides[k] };
     // SAFETY: this is the caller's panel, and it is of that kind.
-    unsafe { swap_crossed(origins, size, &Panel { start, row, rows }, [pitch(rows, 0), pitch(row, 1)], machine) };
+    unsafe { swap_crossed(origins, size, &Panel { start, row, rows }, Some([pitch(rows, 0), pitch(row, 1)]), machine) };
     true
 }
 
@@ -39,7 +39,13 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
 ///
 /// That of [`try_swap`]. The first matrix has no gaps along `row`, nor the second along `rows`.
 /// `size` is at least 1, and under `LANE`.
-unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pitches: [isize; 2], machine: Machine) {
+unsafe fn swap_crossed(
+    origins: [*mut u8; 2],
+    size: usize,
+    panel: &Panel<2>,
+    pitches: Option<[isize; 2]>,
+    machine: Machine,
+) {
     let Panel { start, row, rows } = *panel;
     let kernel = machine.backend.exchange_kernel(size, pitches);
     let Some(kernel) = kernel.filter(|kernel| kernel.grain <= row.extent.min(rows.extent)) else {
@@ -61,9 +67,9 @@ unsafe fn swap_crossed(origins: [*mut u8; 2], size: usize, panel: &Panel<2>, pit
     for (i, j, bottom) in [(0, width, height), (height, 0, rows.extent)] {
         let (row, rows) = (Loop { extent: row.extent - j, ..row }, Loop { extent: bottom - i, ..rows });
         if row.extent != 0 && rows.extent != 0 {
-            // Pitches of 0 pick a kernel with a grain of 1, or one that is too coarse for an edge. So this recursion ends.
-            // SAFETY: the two edges are the rest of the panel, and the pitches only pick the kernel.
-            unsafe { swap_crossed(origins, size, &Panel { start: corner(i, j), row, rows }, [0; 2], machine) };
+            // An edge's kernel has a grain of 1, or is too coarse for it. So this recursion ends.
+            // SAFETY: the two edges are the rest of the panel.
+            unsafe { swap_crossed(origins, size, &Panel { start: corner(i, j), row, rows }, None, machine) };
         }
     }
 }

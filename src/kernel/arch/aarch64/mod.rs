@@ -52,8 +52,8 @@ impl Backend for Neon {
         Some(shuffle::kernel::<Pair>())
     }
 
-    fn exchange_kernel(&self, size: usize, [_, pitch]: [isize; 2]) -> Option<ExchangeKernel> {
-        exchange::kernel::<Pair>(size, pitch)
+    fn exchange_kernel(&self, size: usize, pitches: Option<[isize; 2]>) -> Option<ExchangeKernel> {
+        exchange::kernel::<Pair>(size, pitches.map_or(0, |[_, pitch]| pitch))
     }
 
     unsafe fn write_rows(&self, rows: &Rows) {

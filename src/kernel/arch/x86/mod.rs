@@ -120,13 +120,15 @@ impl Backend for X86 {
         self.masks().then_some(masked::shuffle_around_gaps)
     }
 
-    fn exchange_kernel(&self, size: usize, pitches @ [_, pitch]: [isize; 2]) -> Option<ExchangeKernel> {
+    fn exchange_kernel(&self, size: usize, pitches: Option<[isize; 2]>) -> Option<ExchangeKernel> {
+        let pitch = pitches.map_or(0, |[_, pitch]| pitch);
         // Rows that collide exactly are as fast in AVX2, which needs no extra square to align them.
         let nearly_collides = !is_spread(pitch, 2 * WAYS) && !pitch.unsigned_abs().is_multiple_of(LINE);
         let in_patches = || patches::exchange_kernel(size).filter(|_| self.avx512() && (size == 1 || nearly_collides));
         let narrower =
             || if self.avx2() { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) };
-        let in_registers = wide_swap::kernel(size, pitches).filter(|_| self.avx512() || (self.masks() && size == 1));
+        let has_registers = self.avx512() || (self.masks() && size == 1);
+        let in_registers = pitches.filter(|_| has_registers).and_then(|pitches| wide_swap::kernel(size, pitches));
         in_registers.or_else(in_patches).or_else(narrower)
     }
 

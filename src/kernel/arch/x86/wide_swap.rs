@@ -13,15 +13,14 @@ use crate::kernel::simd::spacing::{Band, Even, Spacing};
 use crate::kernel::simd::transpose::load_interleaved;
 use crate::kernel::simd::vector::{LANE, Vector, interleave_lanes};
 
-/// Returns `None` for larger elements, where the rows of either matrix would evict one another, and for the pitches of 0
-/// that an edge has.
+/// Returns `None` for larger elements, and where the rows of either matrix would evict one another.
 pub fn kernel(size: usize, pitches: [isize; 2]) -> Option<ExchangeKernel> {
     let swap = match size {
         1 => exchange::<32, 16>,
         2 => exchange::<16, 8>,
         _ => return None,
     };
-    let suits = pitches != [0; 2] && pitches.iter().all(|&pitch| is_spread(pitch, WAYS));
+    let suits = pitches.iter().all(|&pitch| is_spread(pitch, WAYS));
     // A block crosses rows of the second matrix, and the next block of each is due only after all of them.
     let stay_cached = |&rows: &usize| period(pitches[1], rows / usize::from(WAYS) - 1).is_none();
     let crossed = || [4 * SWEEP, 2 * SWEEP].into_iter().find(stay_cached).unwrap_or(SWEEP);

@@ -21,6 +21,15 @@ use crate::walk::{Access, Loop, Nest, Panel, offsets_at, volume};
 /// A job of more loops goes in blocks. Room for them all would take a small job longer to copy than to run.
 const SPLIT_LOOPS: usize = 8;
 
+/// What prefetches the sources of a large job.
+#[derive(Clone, Copy, PartialEq)]
+enum Prefetcher {
+    /// Each copy to a stage does, for the tile below.
+    Stages,
+    /// Each slice that the closure gets does, further along its rows.
+    Closure,
+}
+
 /// The panel at each step of `outer`. Their offsets count bytes from `origins`, and visit no coordinate twice.
 pub struct MatrixJob<'a> {
     pub origins: &'a [*mut u8; OPERANDS],
@@ -99,16 +108,14 @@ impl MatrixJob<'_> {
     pub unsafe fn try_small_tiles(&self, body: &mut Body) -> bool {
         let (panel, origins, sizes) = (self.panel, self.origins, body.sizes);
         let (machine, bytes) = (Machine::detect(), self.bytes(sizes));
-        let mut runs = |tiling: Option<Tiling>, prefetches: bool| {
+        let mut runs = |tiling: Option<Tiling>, prefetcher: Option<Prefetcher>| {
             // SAFETY: the caller vouches for the job, and each tiling is the panel's.
-            tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, prefetches) })
+            tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, prefetcher) })
         };
-        let reads_ahead = self.interleaves(sizes) && CAN_PREFETCH && bytes >= machine.contended_bytes();
-        if runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead) {
-            return true;
-        }
+        let reads_ahead = CAN_PREFETCH && self.interleaves(sizes) && bytes >= machine.contended_bytes();
         let is_far = CAN_PREFETCH && bytes >= machine.far_transposed_bytes;
-        runs(Tiling::broad(panel, origins, sizes, &machine, is_far), is_far)
+        runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead.then_some(Prefetcher::Closure))
+            || runs(Tiling::broad(panel, origins, sizes, &machine, is_far), is_far.then_some(Prefetcher::Stages))
     }
 
     /// Whether a few long rows are interleaved, so that the closure does all the reading. To prefetch for it costs more than
@@ -134,18 +141,16 @@ impl MatrixJob<'_> {
         }
     }
 
-    /// Returns false, with nothing done, if an operand cannot be staged in such tiles. If it `prefetches`, the copies to the
-    /// stages do that for broad tiles, and the closure's turns for narrow ones.
+    /// Returns false, with nothing done, if an operand cannot be staged in such tiles.
     ///
     /// # Safety
     ///
     /// That of [`try_run`](Self::try_run), and the tiling was made for the panel.
-    unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling, prefetches: bool) -> bool {
+    unsafe fn try_tiles(&self, body: &mut Body, tiling: &Tiling, prefetcher: Option<Prefetcher>) -> bool {
         let Self { origins, access, panel, .. } = *self;
         let mut stages = Stages::new(origins, access);
         let Some(bytes @ ..=BUFFER_BYTES) = stages.plan(panel, tiling, body.sizes) else { return false };
-        let reads_ahead = prefetches && tiling.kind != Kind::Broad;
-        if prefetches && tiling.kind == Kind::Broad && !tiling.pieces[1].is_one() {
+        if prefetcher == Some(Prefetcher::Stages) && !tiling.pieces[1].is_one() {
             stages.prefetch();
         }
         let workplace = stages.workplace(panel);
@@ -160,7 +165,7 @@ impl MatrixJob<'_> {
             self.for_each_tile(tiling, |offsets, _, sides @ [width, height]| {
                 stages.fill(offsets, sides, &mut batch.start);
                 [batch.row.extent, batch.rows.extent] = if is_one_row { [width * height, 1] } else { sides };
-                if reads_ahead {
+                if prefetcher == Some(Prefetcher::Closure) {
                     visit_prefetched(body, &batch)
                 } else {
                     (body.visit)(&batch)

@@ -48,7 +48,7 @@ enum Kernels {
 impl Stage {
     /// A stage for tiles of up to these sides, which has no [`place`](Self::place) yet.
     #[inline]
-    pub fn new(size: usize, strides: [isize; 2], largest: Sides, rows_adjoin: bool) -> Self {
+    pub fn new(size: usize, strides: [isize; 2], largest: Sides, rows_adjoin: bool, is_repeated: bool) -> Self {
         let pitch = match size * largest[0] {
             _ if strides == [0, 0] => 0,
             row_bytes if rows_adjoin => row_bytes,
@@ -63,7 +63,7 @@ impl Stage {
             largest,
             kernels: Kernels::None,
             prefetches: false,
-            is_repeated: false,
+            is_repeated,
         }
     }
 

@@ -42,9 +42,8 @@ impl<'a> Stages<'a> {
             }
             let repeated = tiling.repeated_width().filter(|_| k >= MOVING && strides[0] == 0);
             let [least, largest] = [least, largest].map(|[width, height]| [repeated.unwrap_or(width), height]);
-            self.list.push((k, Stage::new(sizes[k], strides, largest, tiling.pieces[0].is_one())));
+            self.list.push((k, Stage::new(sizes[k], strides, largest, tiling.pieces[0].is_one(), repeated.is_some())));
             let (_, stage) = self.list.last_mut()?;
-            stage.is_repeated = repeated.is_some();
             let has_kernels = stage.find_kernels(least, kind.long_side(), access, Machine::detect());
             // Along a narrow matrix, only an operand whose tile stays the same can do without kernels.
             if !has_kernels && kind.long_side().is_some_and(|long| strides[long] != 0) {

@@ -78,7 +78,7 @@ impl Streaming<'_, '_> {
     unsafe fn run_in_bands(&mut self, tile @ &Place { offsets, column, sides: [width, height] }: &Place, next: &Place) {
         let Panel { row, rows, .. } = self.job.panel;
         let is_aligned = (self.result_at(offsets[0]).addr() | rows.strides[0] as usize).is_multiple_of(LINE);
-        let margin = if column == 0 || is_aligned { 0 } else { self.tiling.margin };
+        let margin = self.tiling.margin.filter(|_| column != 0 && !is_aligned).unwrap_or(0);
         let is_covered = self.runs.cover(tile, next);
         for (first, height) in self.tiling.bands(height).iter() {
             if !is_covered {

@@ -47,8 +47,7 @@ pub struct Tiling {
     /// A tile is staged in bands of about so many rows.
     band: usize,
     /// Where the results are streamed, a cache line of them: so many columns before a tile may be staged with it.
-    /// Otherwise 0.
-    pub margin: usize,
+    pub margin: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +88,7 @@ impl Kind {
 
 impl Tiling {
     fn new(kind: Kind, pieces: [Pieces; 2], follows_rows: bool) -> Self {
-        Self { pieces, follows_rows, strip: STRIP_STEPS, kind, band: pieces[1].longest(), margin: 0 }
+        Self { pieces, follows_rows, strip: STRIP_STEPS, kind, band: pieces[1].longest(), margin: None }
     }
 
     /// Tiles that cut the `long` side of a narrow matrix, and have all of its other one.
@@ -128,7 +127,10 @@ impl Tiling {
         let kind = match has_long_rows {
             false => Kind::ShortRows,
             true if is_narrow(rows, row, sizes) => Kind::FewRows,
-            true => return Self::streamed_squares(panel, origins, sizes).map(|tiling| Self { margin, ..tiling }),
+            true => {
+                return Self::streamed_squares(panel, origins, sizes)
+                    .map(|tiling| Self { margin: Some(margin), ..tiling });
+            }
         };
         let [long, short] = swapped_unless(has_long_rows, [row, rows]);
         let staged = || kind.staged(panel, sizes, false).map(|k| sizes[k]);
@@ -141,7 +143,7 @@ impl Tiling {
         let usual = (1 << near.max(run).max(1).ilog2()).max(least.next_power_of_two());
         let shift = steps_from_line(origins[0].wrapping_offset(start[0]), long);
         let pieces = Pieces::new(long.extent, usual, least, shift);
-        (long.extent >= least).then(|| Self { margin, ..Self::spanning(kind, pieces, short.extent) })
+        (long.extent >= least).then(|| Self { margin: Some(margin), ..Self::spanning(kind, pieces, short.extent) })
     }
 
     /// The same for a matrix with a [`Crossing`], and long runs on both sides.
@@ -215,12 +217,12 @@ impl Tiling {
 
     /// Whether the results are streamed. The closure then writes them in place, and needs every source in rows.
     pub fn is_streamed(&self) -> bool {
-        self.margin != 0
+        self.margin.is_some()
     }
 
     /// How often a stage repeats a later source's one value for a row, if not all along the tile.
     pub fn repeated_width(&self) -> Option<usize> {
-        (self.is_streamed() && self.kind != Kind::ShortRows).then_some(self.margin)
+        self.margin.filter(|_| self.kind != Kind::ShortRows)
     }
 
     /// The bands of a tile with so many rows.
@@ -231,7 +233,7 @@ impl Tiling {
     /// The longest sides that a stage must hold.
     pub fn largest_staged(&self) -> Sides {
         let [widths, heights] = self.pieces;
-        let margin = if widths.is_one() { 0 } else { self.margin };
+        let margin = self.margin.filter(|_| !widths.is_one()).unwrap_or(0);
         [margin + widths.longest(), heights.longest().min(self.band + heights.least - 1)]
     }
 
