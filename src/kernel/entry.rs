@@ -93,8 +93,10 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     unsafe {
         let is_done = match (lone_run(panel, [1; 2]), panel) {
             (Some(len), _) => return at.dst.copy_from_nonoverlapping(at.src, len * size),
-            (None, Some(panel)) => copy::small::try_copy(at, size, &panel),
-            (None, None) => share.count == 1 && copy::try_few_loops(operands),
+            (None, panel) => {
+                panel.is_some_and(|panel| copy::small::try_copy(at, size, &panel))
+                    || (share.count == 1 && copy::try_few_loops(operands))
+            }
         };
         if !is_done {
             plan_copy(operands, share);

@@ -33,12 +33,27 @@ pub fn period(pitch: isize, most: usize) -> Option<usize> {
 /// A quick guess at whether `SWEEP` rows, `pitch` bytes apart, put no more than `ways` lines in any set.
 #[inline]
 pub fn is_spread(pitch: isize, ways: u8) -> bool {
-    // That is whether they have no period under `SWEEP / ways`. Without a branch for each, they are all tried at once.
+    // That is whether they have no period under `SWEEP / ways`. With no branch, and in whole vectors of eight, the
+    // compiler tries them all at once.
     let (most, mut collides) = ((SWEEP as u16 - 1) / u16::from(ways), false);
-    for apart in 1..(most + 1).next_multiple_of(8) + 1 {
+    for apart in 1..most.next_multiple_of(8) + 1 {
         collides |= stays_in_set(pitch, apart) & (apart <= most);
     }
     !collides || pitch.unsigned_abs() <= LINE
+}
+
+/// Whether a loop of so many steps, with one of these pitches, may overfill the few sets that it keeps to.
+#[inline(always)]
+pub fn collides(steps: usize, pitches: &[isize]) -> bool {
+    steps > WAYS.into() && pitches.iter().any(|&pitch| pitch.unsigned_abs() > LINE && !is_spread(pitch, WAYS))
+}
+
+/// How many of such a loop's steps stay cached together.
+#[inline(always)]
+pub fn cached_steps(steps: usize, pitches: &[isize]) -> usize {
+    let (ways, longest) = (usize::from(WAYS), SWEEP / usize::from(WAYS) - 1);
+    let periods = pitches.iter().filter_map(|&pitch| period(pitch, longest));
+    if collides(steps, pitches) { periods.fold(steps, |least, period| least.min(ways * period)) } else { steps }
 }
 
 /// Whether rows that are so far `apart` start at nearly the same place in a set. Only the low bits of their distance count.

@@ -71,13 +71,14 @@ pub struct Kernel {
     ///
     /// The tile is a valid copy, has the element size and the steps that the kernel was chosen for,
     /// and has at least `src_rows` and `dst_rows` rows. The processor has the kernel's
-    /// instructions, as it does for any that a back end returns.
+    /// instructions, as it does for any that a back end returns. Only with [`follows_pitches`](Self::follows_pitches)
+    /// may the tables disagree with the pitches.
     pub copy: unsafe fn(&Tile),
     /// Like `copy`, for a tile at each step of a loop. It is present where that is faster than a call for each.
     pub copy_batch: Option<unsafe fn(&Tile, Dim)>,
     pub src_rows: usize,
     pub dst_rows: usize,
-    /// Whether `copy` takes nothing from a tile's tables but their lengths, if it has both pitches.
+    /// Whether `copy` takes nothing from a tile's tables but their lengths, if it has both pitches. `copy_batch` always reads them.
     pub follows_pitches: bool,
 }
 

@@ -37,16 +37,16 @@ const fn or_narrower<const SRC: usize, const DST: usize, const N: usize>() -> Ke
         // There is room for wide blocks without much overlap, and their source rows would not evict one another.
         let is_wide =
             (src_rows == SRC || src_rows > SRC + DST) && (SRC <= usize::from(WAYS) || are_spread(tile.src_pitch));
-        // SAFETY: a `Kernel`'s caller promises a valid tile of a narrow block or more, on a processor that has AVX-512.
-        // Each wider block is taken only if the tile has its rows.
-        unsafe {
-            match (is_wide, is_wide && are_spread(tile.dst_pitch)) {
-                (true, true) if tile.dst_rows.len() >= DST => halves(tile),
-                (true, false) if tile.sweep == Side::Dst => quarters(tile),
-                _ => narrow(tile),
-            }
-        }
+        let kernel = match (is_wide, are_spread(tile.dst_pitch)) {
+            (true, true) if tile.dst_rows.len() >= DST => halves,
+            (true, false) if tile.sweep == Side::Dst => quarters,
+            _ => narrow,
+        };
+        // SAFETY: a `Kernel`'s caller promises a valid tile of `DST` source rows and `N` destination rows or more, on a processor
+        // that has AVX-512. A block with more on either side is taken only if the tile has them.
+        unsafe { kernel(tile) }
     };
+    // All three come from `kernel_in`, and so follow pitches as this one does.
     Kernel { copy, ..kernel_in::<Ymm, Lanes<Ymm>, DST, N>() }
 }
 

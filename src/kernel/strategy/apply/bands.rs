@@ -41,8 +41,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, machine: Machine) -> boo
         _ => source_collides && share_a_set(rows.strides[0]) && bytes >= machine.far_transposed_bytes,
     };
     let is_alone = sizes[2..] == [0; OPERANDS - 2] && access[0] == Access::Write;
-    let turns_faster =
-        || is_alone && turning::cost([&rows, &row], sizes[0], &machine).is_some_and(|cost| cost < 8 * size);
+    let turns_faster = || is_alone && turning::beats_source([&rows, &row], sizes[0], size, &machine);
     if !is_broad || !gains || access[source] != Access::Read || rows.strides[source] != size as isize || turns_faster()
     {
         return false;

@@ -7,11 +7,11 @@
 use arrayvec::ArrayVec;
 
 use super::batch::{Batch, Body, OPERANDS};
-use super::near::{self, BUFFER_BYTES, with_room};
+use super::near;
 use super::rows::RowPlan;
 use super::slices::visit_prefetched;
 use super::stage::Sides;
-use super::stages::Stages;
+use super::stages::{BUFFER_BYTES, Stages, with_room};
 use super::tiling::{Kind, Tiling};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
@@ -92,14 +92,13 @@ impl MatrixJob<'_> {
     #[inline(always)]
     pub unsafe fn try_run(&self, body: &mut Body) -> bool {
         let Self { origins, access, panel, outer } = *self;
-        let prefers_strips = outer.is_empty() && near::beats_tiles(panel, &body.sizes);
         // SAFETY: the caller vouches for the job. Without outer loops, the panel is all of it.
-        unsafe {
-            (!prefers_strips && self.try_small_tiles(body))
-                || (outer.is_empty()
-                    && panel.row.extent * panel.rows.extent <= BUFFER_BYTES
-                    && near::try_run(origins, panel, access, body))
-        }
+        let in_strips = |body: &mut Body| outer.is_empty() && unsafe { near::try_run(origins, panel, access, body) };
+        let prefers_strips = near::beats_tiles(panel, &body.sizes);
+        // SAFETY: the caller vouches for the job.
+        (prefers_strips && in_strips(body))
+            || unsafe { self.try_small_tiles(body) }
+            || (!prefers_strips && in_strips(body))
     }
 
     /// # Safety
@@ -115,7 +114,10 @@ impl MatrixJob<'_> {
         let reads_ahead = CAN_PREFETCH && self.interleaves(sizes) && bytes >= machine.contended_bytes();
         let is_far = CAN_PREFETCH && bytes >= machine.far_transposed_bytes;
         runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead.then_some(Prefetcher::Closure))
-            || runs(Tiling::broad(panel, origins, sizes, &machine, is_far), is_far.then_some(Prefetcher::Stages))
+            || runs(
+                Tiling::broad(panel, origins, sizes, self.access[0], &machine, is_far),
+                is_far.then_some(Prefetcher::Stages),
+            )
     }
 
     /// Whether a few long rows are interleaved, so that the closure does all the reading. To prefetch for it costs more than

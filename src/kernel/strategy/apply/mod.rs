@@ -80,7 +80,7 @@ pub unsafe fn apply<const N: usize>(
             return body.run(&origins, &panel);
         }
         let Panel { row, rows, .. } = panel;
-        let fits_buffer = N > 1 && row.extent >= SHORT_ROW && row.extent * rows.extent <= near::BUFFER_BYTES;
+        let fits_buffer = N > 1 && row.extent >= SHORT_ROW && row.extent * rows.extent <= near::MOST_STAGED;
         if fits_buffer && !rows::has_wide_steps(&[row, rows], sizes) {
             let (panel, origins) = (&widened_panel(&panel), &padded(origins, core::ptr::null_mut()));
             // SAFETY: the panel is the whole job.

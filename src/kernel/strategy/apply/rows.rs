@@ -109,6 +109,9 @@ fn price(
     let (mut cost, mut staged) = (ROW_COST / volume(row), [false; OPERANDS]);
     let has_swizzle = memories[MOVING..].iter().any(|memory| memory.swizzle.is_some());
     let moving = if has_swizzle { OPERANDS } else { moving(row, memories[0].size) };
+    let runs_along = |k: usize, each: &Loop<OPERANDS>| {
+        memories[k].size == 0 || (each.strides[k] == memories[k].size as isize && !is_broadcast(loops, k))
+    };
     for (k, memory) in memories[..moving].iter().enumerate() {
         let follows =
             |bytes: usize, each: &Loop<OPERANDS>| (each.strides[k] == bytes as isize).then(|| bytes * each.extent);
@@ -119,10 +122,10 @@ fn price(
         if access[k] == Access::Write
             && let ([across], false, None) = (row, streams, memory.swizzle)
             && let Some(along) = outer.iter().find(|each| each.strides[k] == memory.size as isize)
-            && (1..OPERANDS).all(|source| memories[source].size == 0 || !is_broadcast(loops, source))
-            && let Some(eighths) = turning::cost([across, along], memory.size, machine)
+            && (1..OPERANDS).all(|source| runs_along(source, across))
+            && let Some(turning) = turning::cost([across, along], memory.size, BYTE_COST, machine)
         {
-            (cost, staged[k]) = (cost + eighths * BYTE_COST / 8, true);
+            (cost, staged[k]) = (cost + turning, true);
             continue;
         }
         let trips = match access[k] {

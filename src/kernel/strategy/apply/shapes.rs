@@ -60,8 +60,13 @@ impl Crossing {
 
 /// Whether a small tile can span all of the `short` side.
 pub fn is_narrow(short: Loop<OPERANDS>, long: Loop<OPERANDS>, sizes: [usize; OPERANDS]) -> bool {
-    let is_short = short.extent <= STREAMS || sizes.iter().all(|size| short.extent * size < LINE);
-    is_short && !is_scattered([short, long], sizes, 2 * LINE)
+    is_short(short.extent, &sizes) && !is_scattered([short, long], sizes, 2 * LINE)
+}
+
+/// Whether a side of so many elements is short enough for that.
+#[inline(always)]
+pub fn is_short(extent: usize, sizes: &[usize; OPERANDS]) -> bool {
+    extent <= STREAMS || sizes.iter().all(|size| extent * size < LINE)
 }
 
 /// The shortest side of a broad tile, whose transposed operands have elements of this size or more.

@@ -4,6 +4,7 @@ use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of};
 use super::rows::{LONG_ROW, has_wide_steps};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
+use crate::kernel::simd::cache::cached_steps;
 use crate::walk::{Loop, Panel, bring_longest_to};
 
 /// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
@@ -13,9 +14,6 @@ const STAGING_COST: usize = 4;
 const PLANNING_COST: usize = 32;
 /// Along rows without gaps, a closure gets through up to this many times as many elements.
 const VECTOR_GAIN: usize = 4;
-
-/// Fewer rows are transposed one element at a time, unless that is planned.
-const FEWEST_ROWS: usize = 4;
 
 /// Whether a closure gets through this many elements in less time than any plan would take.
 #[inline(always)]
@@ -42,8 +40,7 @@ pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, sizes:
         elements <= worth(PLANNING_COST) || ((rows.extent == 1 || row.extent >= LONG_ROW) && is_cached())
     } else {
         // An operand that runs down the columns, transposed or broadcast, is the quickest to stage.
-        let runs_down = |k: usize| rows.strides[k] == unit[k] && (row.strides[k] == 0 || rows.extent >= FEWEST_ROWS);
-        (elements <= worth(STAGING_COST) && !(0..N).any(runs_down))
+        (elements <= worth(STAGING_COST) && (0..N).all(|k| rows.strides[k] != unit[k]))
             || (elements <= worth(PLANNING_COST) && has_wide_steps(&[row, rows], sizes))
     }
 }
@@ -73,8 +70,8 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> b
             return false;
         }
         if !body.is_alone {
-            // Long loops spread the cost of starting one. Among those, memory order is the safest from rows that collide.
-            let length = |each: &Loop<N>| each.extent.min(2 * SHORT_ROW);
+            // So little data stays cached in any order, but for rows that collide. Long loops spread the cost of starting one.
+            let length = |each: &Loop<N>| cached_steps(each.extent, &each.strides);
             (usize::from(is_dense)..2).for_each(|place| bring_longest_to(&mut nest.loops, place, length));
         }
         body.run_nest(&origins_of(operands), nest);

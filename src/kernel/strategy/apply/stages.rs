@@ -7,8 +7,20 @@ use super::batch::{MOVING, OPERANDS};
 use super::rows::LARGEST_STAGED;
 use super::stage::{Sides, Stage};
 use super::tiling::Tiling;
+use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::walk::{Access, Panel};
+
+/// The most bytes that the stages of cached tiles take.
+pub const BUFFER_BYTES: usize = 60 << 10;
+/// Each page of a buffer on the stack is touched before it is used, which a small job would notice.
+const SMALL_BUFFER_BYTES: usize = 7 << 10;
+
+/// Calls `run` with room for up to [`BUFFER_BYTES`], which starts on a cache line.
+#[inline(always)]
+pub fn with_room(bytes: usize, run: &mut dyn FnMut(*mut u8)) {
+    if bytes <= SMALL_BUFFER_BYTES { with_buffer::<SMALL_BUFFER_BYTES>(run) } else { with_buffer::<BUFFER_BYTES>(run) }
+}
 
 /// Each operand's first element in a tile.
 type Corners = [*mut u8; OPERANDS];

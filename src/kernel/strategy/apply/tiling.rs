@@ -15,7 +15,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
 use crate::kernel::simd::cache::{LINE, LONG_RUN, WAYS, is_spread};
 use crate::kernel::simd::records::MIN_ROW_BYTES;
-use crate::walk::{Loop, Panel};
+use crate::walk::{Access, Loop, Panel};
 
 /// Bytes in a narrow tile, summed over the operands that go through a buffer.
 const TILE_BYTES: usize = 8 << 10;
@@ -102,11 +102,14 @@ impl Tiling {
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
+        first_access: Access,
         machine: &Machine,
         is_far: bool,
     ) -> Option<Self> {
-        let crossing @ Crossing { narrowest, .. } = Crossing::of([row, rows], sizes)?;
-        let [width, height] = broad_sides([row, rows], sizes, crossing, machine, is_far);
+        let crossing @ Crossing { transposed, narrowest, .. } = Crossing::of([row, rows], sizes)?;
+        let turns = first_access == Access::Write && row.strides[0] != sizes[0] as isize && transposed == sizes[0];
+        let turned = if turns { turning::sides(sizes[0], row.strides[0], machine) } else { None };
+        let [width, height] = turned.unwrap_or_else(|| broad_sides([row, rows], sizes, crossing, machine, is_far));
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [
             Pieces::new(row.extent, width, least_side(narrowest), across),
@@ -264,10 +267,6 @@ fn broad_sides(
     machine: &Machine,
     is_far: bool,
 ) -> Sides {
-    let turns_results = row.strides[0] != sizes[0] as isize && transposed == sizes[0];
-    if turns_results && let Some(sides) = turning::sides(sizes[0], row.strides[0], machine) {
-        return sides;
-    }
     let [columns_collide, rows_collide] =
         [row, rows].map(|each| each.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS)));
     // Rows that evict one another are fast only in long runs. Others are fastest if all of a tile stays near.

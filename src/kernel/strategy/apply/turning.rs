@@ -19,17 +19,27 @@ const MOST_RUNS: usize = 256;
 /// A matrix needs this many elements along its sources, and this many bytes along its results.
 const SHORTEST_SIDES: Sides = [128, 4 * LINE];
 
+/// Turning a byte takes so many eighths of the time for transposing one of a source: usually, and where all the results' rows share a set.
+const USUAL_EIGHTHS: usize = 7;
+const CROWDED_EIGHTHS: usize = 12;
+
 fn is_fast(size: usize, machine: &Machine) -> bool {
     size <= LARGEST && machine.backend.stores_whole_lines()
 }
 
-/// The time that turning a result takes, in eighths of that for transposing a source's byte. `None` if the matrix
-/// is too small, or the machine turns no faster than it transposes a source.
+/// The time that turning one result takes, if transposing a byte of a source takes `byte_cost`. `None` if the matrix is too
+/// small, or the machine turns no faster than it transposes a source.
 ///
 /// The results have `size` bytes. The first loop runs along the sources, and the second along the results.
-pub fn cost([across, along]: [&Loop<OPERANDS>; 2], size: usize, machine: &Machine) -> Option<usize> {
+pub fn cost([across, along]: [&Loop<OPERANDS>; 2], size: usize, byte_cost: usize, machine: &Machine) -> Option<usize> {
     let is_broad = across.extent >= SHORTEST_SIDES[0] && along.extent * size >= SHORTEST_SIDES[1];
-    (is_broad && is_fast(size, machine)).then(|| size * if share_a_set(across.strides[0]) { 12 } else { 7 })
+    let eighths = if share_a_set(across.strides[0]) { CROWDED_EIGHTHS } else { USUAL_EIGHTHS };
+    (is_broad && is_fast(size, machine)).then(|| size * byte_cost * eighths / 8)
+}
+
+/// Whether turning beats transposing a lone source of `source_size` bytes. The rest is as for [`cost`].
+pub fn beats_source(loops: [&Loop<OPERANDS>; 2], size: usize, source_size: usize, machine: &Machine) -> bool {
+    cost(loops, size, 8, machine).is_some_and(|cost| cost < 8 * source_size)
 }
 
 /// The sides of a tile that is turned into rows `pitch` bytes apart, if those collide.
@@ -37,8 +47,9 @@ pub fn cost([across, along]: [&Loop<OPERANDS>; 2], size: usize, machine: &Machin
 /// A processor has about a hundred stores under way, and each fetches its line in advance. Runs must be long enough
 /// to spread those over several sets. Otherwise the lines evict one another before they are written.
 pub fn sides(size: usize, pitch: isize, machine: &Machine) -> Option<Sides> {
-    let has_few_rows = size == LARGEST;
-    let period = period(pitch, if has_few_rows { 2 } else { 4 }).filter(|_| is_fast(size, machine))?;
-    let bytes = if period == 1 || has_few_rows { LONG_RUN } else { LONG_RUN / 2 };
+    // The largest elements have few rows in a block, so those mind only the shortest periods. Their long runs take little room.
+    let (longest_period, usual_bytes) = if size == LARGEST { (2, LONG_RUN) } else { (4, LONG_RUN / 2) };
+    let period = period(pitch, longest_period).filter(|_| is_fast(size, machine))?;
+    let bytes = if period == 1 { LONG_RUN } else { usual_bytes };
     Some([RUN_BYTES / size, (bytes / size).min(MOST_RUNS)])
 }

@@ -53,7 +53,7 @@ impl<'a> Job<'a> {
     }
 }
 
-/// In a copy's loops, the destination is operand 0.
+/// In a copy's loops, the destination is operand 0. The numbers move [one by one](Dim::word_by_word).
 #[inline(always)]
 pub fn dim_of(&Loop { extent, strides: [dst, src] }: &Loop<2>) -> Dim {
     Dim { extent, src, dst }.word_by_word()

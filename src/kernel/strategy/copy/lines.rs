@@ -6,8 +6,8 @@ use core::ptr;
 use super::job::Job;
 use crate::kernel::arch::in_wide;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::PAGE;
-use crate::kernel::simd::dim::{Dim, Pointers, walk};
+use crate::kernel::simd::cache::{PAGE, collides};
+use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
 use crate::kernel::simd::hints::{in_register, opaque};
 use crate::kernel::simd::vector::{LANE, REGISTER};
@@ -20,8 +20,8 @@ pub const SHORT_LINE: usize = LONG_LINE / 2;
 /// Choosing another strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
 const PLANNING_COST: usize = 4;
 
-/// Bytes in the largest element that one move takes.
-const WORD: usize = 8;
+/// A plan gains little on a copy with gaps, which so stays in plain loops for up to this many times as many elements.
+const GAPS_FACTOR: usize = 8;
 
 /// A copy of no more elements is best left to [`copy_few`].
 #[inline(always)]
@@ -29,19 +29,16 @@ pub fn most_unplanned() -> usize {
     Machine::few_elements().saturating_mul(PLANNING_COST)
 }
 
-/// The same for loops in the destination's order, if either side has gaps between all its elements. Otherwise it is 0.
-///
-/// A plan then gains less, the fewer elements a register takes. It gains least where each element needs a load of its own.
-#[inline(always)]
-pub fn most_with_gaps(size: usize, dims: &[Dim]) -> usize {
-    let [line, outer @ ..] = dims else { return 0 };
+/// Whether a larger copy is left to it too, since one side has gaps between all its elements. The loops are in the destination's order.
+pub fn is_few_for_its_gaps(size: usize, dims: &[Dim]) -> bool {
+    let ([line @ Dim { extent: LONG_LINE.., .. }, ..], 1 | 2 | 4 | 8) = (dims, size) else { return false };
     let step = line.src.unsigned_abs();
-    let shortest_step =
-        outer.iter().map(|dim| dim.src.unsigned_abs()).filter(|&other| other != 0).fold(step, usize::min);
-    let has_gaps = step != 0 && (line.dst != size as isize || shortest_step != size);
-    let loads_each = step >= LANE || step > shortest_step;
-    let factor = if loads_each { WORD } else { size.max(2) };
-    if has_gaps && size <= WORD { most_unplanned().saturating_mul(factor) } else { 0 }
+    let shortest_step = dims.iter().map(|dim| dim.src.unsigned_abs()).fold(step, usize::min);
+    // A plan makes a repeated part only once.
+    let has_gaps = shortest_step != 0 && (line.dst != size as isize || shortest_step != size);
+    // It gains more, the more elements one load takes.
+    let most = most_unplanned().saturating_mul(if step >= LANE { GAPS_FACTOR.min(4 * size) } else { size.max(2) });
+    has_gaps && volume(dims) <= most && !dims.iter().any(|dim| collides(dim.extent, &[dim.dst, dim.src]))
 }
 
 /// # Safety

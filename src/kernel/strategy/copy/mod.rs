@@ -74,16 +74,16 @@ pub unsafe fn try_few_loops(operands @ [dst, src]: &[Operand; 2]) -> bool {
         unsafe { small::copy_tiny(at, size, &loops) };
         return true;
     }
-    with_small_nest(operands, usize::MAX, |nest, _| {
+    with_small_nest(operands, usize::MAX, |nest, elements| {
         let room = &mut Dims::new();
         let mut job = Job::new(at.offset(nest.start[0], nest.start[1]), size, &nest.loops, room);
-        let elements = job.elements();
         // SAFETY: the job is the same copy, and a refusal leaves it unchanged.
         unsafe {
-            if elements > lines::most_unplanned() && elements > lines::most_with_gaps(job.size, job.dims) {
+            if job.elements() > lines::most_unplanned() && !lines::is_few_for_its_gaps(job.size, job.dims) {
                 // A job that is made anew here lets the small ones keep theirs in registers.
                 copy_job(Job { dims: job.dims, ..job }, Machine::detect());
-            } else if !repeated::try_copy(&mut job) {
+            } else if elements > lines::most_unplanned() || !repeated::try_copy(&mut job) {
+                // Doubling does not pay where the job is small only since its runs are long.
                 lines::copy_few(job);
             }
         }
@@ -101,7 +101,7 @@ pub unsafe fn copy_within_caches(at: Pointers, size: usize, row: &Dim, rows: &Di
     unsafe {
         if row.src == 0 && (row.extent * size >= LINE || rows.extent == 1) {
             copy_two_loops(at, size, row, rows);
-        } else if !small::try_loops(at, size, row, rows, || 0) {
+        } else if !small::try_loops(at, size, row, rows) {
             let (mut nest, machine) = (Nest::new(), Machine::detect().within_caches());
             [row, rows].into_iter().for_each(|dim| nest.push(Loop { extent: dim.extent, strides: [dim.dst, dim.src] }));
             copy_nest(&Memory::plain(at.dst, size), &Memory::plain(at.src.cast_mut(), size), &mut nest, machine);

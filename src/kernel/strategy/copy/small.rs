@@ -3,9 +3,9 @@
 use core::mem::MaybeUninit;
 
 use super::job::dim_of;
-use super::lines::{SHORT_LINE, copy_two_loops, most_unplanned, most_with_gaps};
+use super::lines::{LONG_LINE, SHORT_LINE, copy_two_loops, most_unplanned};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{WAYS, is_spread};
+use crate::kernel::simd::cache::{WAYS, collides, is_spread, share_a_set};
 use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse};
 use crate::kernel::simd::element::{Class, for_size};
 use crate::kernel::simd::hints::opaque;
@@ -18,7 +18,7 @@ use crate::walk::{Loop, Panel};
 pub const MOST_ROWS: usize = 4 * FEW_ROWS;
 /// The most bytes in one with over `MOST_ROWS / 2` rows.
 const MOST_BYTES: usize = 64 << 10;
-/// So few rows stay cached whatever their pitch.
+/// So few rows make one tile whatever their pitch.
 const FEW_ROWS: usize = 64;
 
 /// It stands in for a table of which only the length counts. Filling one would be a tenth of a small transpose.
@@ -42,18 +42,18 @@ fn repays_tile(width: usize, height: usize, size: usize) -> bool {
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
     let [row, rows] = [panel.row, panel.rows].map(|each| dim_of(&each.scaled([size; 2])));
     // SAFETY: the caller promises a valid copy and a `size` above 0, and these are the panel's loops in bytes.
-    unsafe { try_loops(at, size, &row, &rows, || most_with_gaps(size, &[row, rows])) }
+    unsafe { try_loops(at, size, &row, &rows) }
 }
 
-/// [`try_copy`], with strides that count bytes. Past the usual limit, plain loops still take up to `most()` elements.
+/// [`try_copy`], with strides that count bytes.
 ///
 /// # Safety
 ///
 /// The copy is valid, and `size` is not 0.
 #[inline(always)]
-pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim, most: impl FnOnce() -> usize) -> bool {
+pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim) -> bool {
     let unit = size as isize;
-    let is_crossed = row.dst == unit && rows.src.unsigned_abs() == size;
+    let is_crossed = row.dst == unit && row.src != 0 && rows.src.unsigned_abs() == size;
     let (size, line, lines) = if row.dst == unit && row.src == unit {
         (row.extent * size, rows, &Dim::ONCE)
     // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
@@ -65,8 +65,7 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim,
     } else {
         (size, row, rows)
     };
-    let elements = line.extent * lines.extent;
-    let is_small = elements <= most_unplanned() || elements <= most();
+    let is_small = line.extent * lines.extent <= most_unplanned();
     if is_small {
         // SAFETY: these loops cover the same bytes as the caller's, in elements of at least one.
         unsafe { copy_two_loops(at, size, line, lines) };
@@ -109,10 +108,15 @@ unsafe fn copy_one_by_one<C: Class>(at: Pointers, size: usize, loops: &[Loop<2>;
 #[inline(never)] // Keeps the tables out of the frame of a plain copy.
 unsafe fn try_transpose(at: Pointers, size: usize, row: &Dim, rows: &Dim) -> bool {
     let (shortest, longest) = (row.extent.min(rows.extent), row.extent.max(rows.extent));
-    // Rows that fill no lane have kernels of their own, which repay a plan if there are very many.
-    let fits = longest <= MOST_ROWS / 2
-        || (longest <= MOST_ROWS && (LANE..=MOST_BYTES / longest).contains(&(shortest * size)));
-    let suits = longest <= FEW_ROWS || (fits && is_spread(row.src, WAYS) && is_spread(rows.dst, WAYS));
+    // Rows that fill no lane have kernels of their own, which repay a plan if there are many.
+    let fits = match shortest * size {
+        ..LANE => longest <= FEW_ROWS + FEW_ROWS / 2,
+        bytes => longest <= MOST_ROWS / 2 || (longest <= MOST_ROWS && bytes * longest <= MOST_BYTES),
+    };
+    let dst_collides = collides(rows.extent, &[rows.dst]);
+    // Blocks would put a store under way to each of many rows that share a set. A plain loop's stores reach only a few.
+    let crowds_a_set = dst_collides && row.extent < LONG_LINE && rows.extent > LONG_LINE && share_a_set(rows.dst);
+    let suits = !crowds_a_set && (longest <= FEW_ROWS || (fits && !dst_collides && is_spread(row.src, WAYS)));
     let Some(kernel) = suits.then(|| Machine::backend().tile_kernel(size, row.extent, rows.extent)).flatten() else {
         return false;
     };
@@ -134,7 +138,8 @@ unsafe fn try_transpose(at: Pointers, size: usize, row: &Dim, rows: &Dim) -> boo
         dst_pitch: Some(rows.dst),
         src_step: rows.src,
         dst_step: row.dst,
-        sweep: Side::Src,
+        // Coming back to a line of colliding rows would find it evicted.
+        sweep: if dst_collides { Side::Dst } else { Side::Src },
         sweep_length: FEW_ROWS,
         prefetches: false,
     };
