@@ -54,6 +54,24 @@ fn small_transposes_of_a_source_that_runs_backwards() {
 }
 
 #[test]
+fn small_transposes_into_rows_that_collide() {
+    for size in FAST_SIZES {
+        for (rows, columns) in [(9, 40), (17, 13), (40, 33), (64, 64)] {
+            check(size, &transpose(rows, columns, 0, 4096 / size - rows));
+        }
+    }
+}
+
+#[test]
+fn short_rows_with_one_value_each() {
+    for size in FAST_SIZES {
+        for (width, height) in [(9, 100), (33, 31), (64, 17), (135, 45)] {
+            check(size, &[dim(width, 0, 1), dim(height, 1, width as isize + 1)]);
+        }
+    }
+}
+
+#[test]
 fn transposes_whose_rows_several_tiles_continue() {
     for (size, rows, columns) in [(1, 645, 515), (3, 420, 70), (4, 330, 530), (8, 170, 67), (40, 45, 70)] {
         check(size, &transpose(rows, columns, 1, 0));

@@ -106,8 +106,9 @@ impl Stage {
     }
 
     fn tile_kernels(&self, [width, height]: Sides, access: Access, machine: Machine) -> Option<Kernels> {
-        // Only bytes have so many rows in a block that its collisions outweigh a second pass. Whole lines of results need none.
-        let is_turned = access == Access::Write && machine.backend.stores_whole_lines();
+        // Only bytes have so many rows in a block that its collisions outweigh a second pass. Results need none if they are
+        // stored in runs of whole lines.
+        let is_turned = access == Access::Write && self.largest[1] >= 2 * LINE && machine.backend.stores_whole_lines();
         let collides = !is_turned && self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
         let shortest_side = self.largest[0].min(self.largest[1]);
         let careful = if collides { machine.backend.collision_kernel(self.size, shortest_side) } else { None };

@@ -108,7 +108,7 @@ impl Tiling {
     ) -> Option<Self> {
         let crossing @ Crossing { transposed, narrowest, .. } = Crossing::of([row, rows], sizes)?;
         let turns = first_access == Access::Write && row.strides[0] != sizes[0] as isize && transposed == sizes[0];
-        let turned = if turns { turning::sides(sizes[0], row.strides[0], machine) } else { None };
+        let turned = if turns { turning::sides(sizes[0], rows.extent, row.strides[0], machine) } else { None };
         let [width, height] = turned.unwrap_or_else(|| broad_sides([row, rows], sizes, crossing, machine, is_far));
         let [across, down] = shifts_in_line([row, rows], start, origins, sizes);
         let pieces = [

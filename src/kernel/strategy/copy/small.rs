@@ -24,9 +24,13 @@ const FEW_ROWS: usize = 64;
 /// It stands in for a table of which only the length counts. Filling one would be a tenth of a small transpose.
 static UNREAD_TABLE: [isize; MOST_ROWS] = [0; MOST_ROWS];
 
-/// Whether a tile of these sides repays its set-up. A side that just fills a lane needs a longer other one.
-fn repays_tile(width: usize, height: usize, size: usize) -> bool {
+/// Whether a tile of these loops repays its set-up. A side that just fills a lane needs a longer other one.
+fn repays_tile(row: &Dim, rows: &Dim, size: usize) -> bool {
+    let (width, height) = (row.extent, rows.extent);
     match width.min(height) {
+        // Plain loops are quick to fill rows with one value each, if those are few, or are long and have small elements.
+        _ if row.src == 0 && (height < LONG_LINE || width * height <= most_unplanned()) => false,
+        _ if row.src == 0 && width > FEW_ROWS && size < 4 => false,
         8.. => width * height >= 96,
         side @ 4.. => side * size >= LANE && width * height >= 256,
         _ => false,
@@ -53,12 +57,11 @@ pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
 #[inline(always)]
 pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim) -> bool {
     let unit = size as isize;
-    let is_crossed = row.dst == unit && row.src != 0 && rows.src.unsigned_abs() == size;
+    let is_crossed = row.dst == unit && rows.src.unsigned_abs() == size;
     let (size, line, lines) = if row.dst == unit && row.src == unit {
         (row.extent * size, rows, &Dim::ONCE)
     // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
-    } else if is_crossed && repays_tile(row.extent, rows.extent, size) && unsafe { try_transpose(at, size, row, rows) }
-    {
+    } else if is_crossed && repays_tile(row, rows, size) && unsafe { try_transpose(at, size, row, rows) } {
         return true;
     } else if row.extent < SHORT_LINE && row.extent < rows.extent {
         (size, rows, row)
