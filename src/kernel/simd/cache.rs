@@ -48,12 +48,27 @@ pub fn collides(steps: usize, pitches: &[isize]) -> bool {
     steps > WAYS.into() && pitches.iter().any(|&pitch| pitch.unsigned_abs() > LINE && !is_spread(pitch, WAYS))
 }
 
-/// How many of such a loop's steps stay cached together.
+/// Whether such a loop finds its lines still cached when it runs again, one element further on. Only then can
+/// it take the place of a short loop inside it.
 #[inline(always)]
-pub fn cached_steps(steps: usize, pitches: &[isize]) -> usize {
-    let (ways, longest) = (usize::from(WAYS), SWEEP / usize::from(WAYS) - 1);
-    let periods = pitches.iter().filter_map(|&pitch| period(pitch, longest));
-    if collides(steps, pitches) { periods.fold(steps, |least, period| least.min(ways * period)) } else { steps }
+pub fn stays_cached(steps: usize, pitches: &[isize]) -> bool {
+    // Each factor of two that a pitch has beyond a line's halves the sets that it reaches.
+    let sets = |pitch: isize| (SETS * LINE) >> pitch.trailing_zeros().max(LINE.ilog2());
+    let fits = |&pitch: &isize| {
+        pitch.unsigned_abs() <= LINE || (steps <= usize::from(WAYS) * sets(pitch) && is_spread(pitch, WAYS))
+    };
+    steps <= usize::from(WAYS) || pitches.iter().all(fits)
+}
+
+/// How long such a loop counts as, where a small job takes its longest loop innermost. Stores that collide are the
+/// slowest of all, even in few steps. The first pitch is the destination's.
+#[inline(always)]
+pub fn useful_steps(steps: usize, pitches: &[isize]) -> usize {
+    match (is_spread(pitches[0], WAYS), stays_cached(steps, pitches)) {
+        (false, _) => 0,
+        (true, false) => 1,
+        (true, true) => steps,
+    }
 }
 
 /// Whether rows that are so far `apart` start at nearly the same place in a set. Only the low bits of their distance count.

@@ -1,7 +1,7 @@
 //! What the code that is compiled for a closure receives.
 
 use crate::kernel::operand::{Memory, Operand};
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, stays_cached};
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Loop, Nest, Panel};
@@ -172,7 +172,7 @@ impl<const N: usize> Body<'_, N> {
         }
     }
 
-    /// The same elements as one batch, which runs down the columns if the rows are many and short.
+    /// The same elements as one batch, which runs down the columns if the rows are many and short, and stay cached.
     #[inline(always)]
     fn fastest_form(&self, start: [*mut u8; N], row: Loop<N>, rows: Loop<N>) -> Batch {
         let unit = self.sizes.map(|size| size as isize);
@@ -183,8 +183,10 @@ impl<const N: usize> Body<'_, N> {
             Batch::new(start, row, rows, self.sizes)
         } else if row.extent <= 4 && row.steps_by(unit) && self.moves_only_first(&rows, row.extent) {
             Batch::padded(start, row, rows, Stepping::Repeating)
-        } else {
+        } else if stays_cached(rows.extent, &rows.strides) {
             Batch::padded(start, rows, row, Stepping::Any)
+        } else {
+            Batch::new(start, row, rows, self.sizes)
         }
     }
 

@@ -4,7 +4,7 @@ use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of};
 use super::rows::{LONG_ROW, has_wide_steps};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
-use crate::kernel::simd::cache::cached_steps;
+use crate::kernel::simd::cache::useful_steps;
 use crate::walk::{Loop, Panel, bring_longest_to};
 
 /// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
@@ -70,8 +70,8 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> b
             return false;
         }
         if !body.is_alone {
-            // So little data stays cached in any order, but for rows that collide. Long loops spread the cost of starting one.
-            let length = |each: &Loop<N>| cached_steps(each.extent, &each.strides);
+            // Long loops spread the cost of starting one.
+            let length = |each: &Loop<N>| useful_steps(each.extent, &each.strides);
             (usize::from(is_dense)..2).for_each(|place| bring_longest_to(&mut nest.loops, place, length));
         }
         body.run_nest(&origins_of(operands), nest);

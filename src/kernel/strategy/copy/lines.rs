@@ -6,7 +6,7 @@ use core::ptr;
 use super::job::Job;
 use crate::kernel::arch::in_wide;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{PAGE, collides};
+use crate::kernel::simd::cache::{PAGE, collides, useful_steps};
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
 use crate::kernel::simd::hints::{in_register, opaque};
@@ -57,7 +57,7 @@ pub unsafe fn copy(Job { at, size, dims }: Job) {
     }
 }
 
-/// [`copy`], for a job that stays cached in any order. Long loops then take the place of short inner ones.
+/// [`copy`], for a small job. Long loops that stay cached take the place of short inner ones.
 ///
 /// # Safety
 ///
@@ -66,8 +66,10 @@ pub unsafe fn copy(Job { at, size, dims }: Job) {
 pub unsafe fn copy_few(job: Job) {
     for place in 0..job.dims.len().min(2) {
         if job.dims[place].extent < SHORT_LINE {
+            let beats =
+                |dim: &Dim, best: &Dim| dim.extent > best.extent && useful_steps(dim.extent, &[dim.dst, dim.src]) > 1;
             let longest = (place + 1..job.dims.len())
-                .fold(place, |best, k| if job.dims[k].extent > job.dims[best].extent { k } else { best });
+                .fold(place, |best, k| if beats(&job.dims[k], &job.dims[best]) { k } else { best });
             (job.dims[place], job.dims[longest]) = (job.dims[longest].word_by_word(), job.dims[place].word_by_word());
         }
     }

@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 use super::job::dim_of;
 use super::lines::{LONG_LINE, SHORT_LINE, copy_two_loops, most_unplanned};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{WAYS, collides, is_spread, share_a_set};
+use crate::kernel::simd::cache::{WAYS, collides, is_spread, share_a_set, stays_cached};
 use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse};
 use crate::kernel::simd::element::{Class, for_size};
 use crate::kernel::simd::hints::opaque;
@@ -63,7 +63,7 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim)
     // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
     } else if is_crossed && repays_tile(row, rows, size) && unsafe { try_transpose(at, size, row, rows) } {
         return true;
-    } else if row.extent < SHORT_LINE && row.extent < rows.extent {
+    } else if row.extent < SHORT_LINE && row.extent < rows.extent && stays_cached(rows.extent, &[rows.dst, rows.src]) {
         (size, rows, row)
     } else {
         (size, row, rows)
