@@ -41,6 +41,12 @@ pub fn is_few_for_its_gaps(size: usize, dims: &[Dim]) -> bool {
     has_gaps && volume(dims) <= most && !dims.iter().any(|dim| collides(dim.extent, &[dim.dst, dim.src]))
 }
 
+/// Whether [`copy_few`] finds an inner loop that is not short, and stays cached.
+pub fn has_cached_line(dims: &[Dim]) -> bool {
+    let candidates = if let [Dim { extent: SHORT_LINE.., .. }, ..] = dims { &dims[..1] } else { dims };
+    candidates.iter().any(|dim| useful_steps(dim.extent, &[dim.dst, dim.src]) >= SHORT_LINE)
+}
+
 /// # Safety
 ///
 /// The copy is valid.

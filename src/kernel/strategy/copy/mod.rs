@@ -147,6 +147,11 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     if machine.may_pack_records && unsafe { gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
         return;
     }
+    if dense.is_none() && job.elements() * job.size <= machine.own_bytes / 8 && lines::has_cached_line(job.dims) {
+        // A tile would move its elements one by one too, and through tables.
+        // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+        return unsafe { lines::copy_few(job) };
+    }
     let is_weak = || machine.backend.has_weak_tiles(job.size) && is_batch_of_small_matrices(&job, machine);
     let gains = || !is_weak() && (dense.is_some() || !has_near_lines(&job, machine));
     let Some(mut matrices) = matrices.filter(|_| gains()) else {
