@@ -78,14 +78,32 @@ unsafe fn total_row_with_gaps(total: *mut u8, src: *const u8, row: Loop<2>, redu
     }
 }
 
-/// Does a reduction of a few elements in any number of loops, or else returns false.
+/// Does a reduction of a few elements in any number of loops, or one to a lone total whose loops merge into a short panel.
+/// Otherwise it returns false.
 ///
 /// # Safety
 ///
 /// That of [`reduce`](super::reduce), for the operands, which are equally large and not empty.
 #[inline(never)] // Keeps the list of loops out of the frames of other jobs.
 pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn Reducer) -> bool {
-    with_small_nest(operands, Machine::few_elements().saturating_mul(PLANNING_COST), |nest, _| {
+    let few = Machine::few_elements().saturating_mul(PLANNING_COST);
+    let has_one_total = dst.leaves.iter().all(|leaf| leaf.stride == 0);
+    with_small_nest(operands, if has_one_total { usize::MAX } else { few }, |nest, elements| {
+        if has_one_total {
+            // A source that is permuted or flipped often has no gaps in its own order.
+            nest.order_by(1);
+            let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
+            let first = Memory::plain(src.memory.address(nest.start[1]), src.memory.size);
+            // SAFETY: the panel is the whole job, from the source's first element in memory.
+            if nest.loops.len() <= 2
+                && unsafe { try_reduce(&dst.memory, &first, Panel { start: [0; 2], row, rows }, reducer) }
+            {
+                return true;
+            }
+        }
+        if elements > few {
+            return false;
+        }
         // In the destination's order, the kept loops come first.
         let count = nest.loops.iter().take_while(|each| is_kept(each)).count();
         let (mut kept, mut reduced) = nest.loops.split_at_mut(count);
