@@ -12,10 +12,11 @@ use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{LINE, LONG_RUN, PAGE, WAYS, is_spread, overfill_a_set};
+use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
-use crate::walk::{Access, Loop, MOST_LOOPS, Nest, bring_longest_to, footprint};
+use crate::walk::{Access, Loop, MOST_LOOPS, Nest, bring_longest_to, crosses, footprint, volume};
 
 /// Bytes of staged elements in a block; or of all its elements, if none are staged.
 const LARGE_BLOCK: usize = 64 << 10;
@@ -112,9 +113,11 @@ impl BlockedJob<'_> {
             self.stream.is_some() && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;
         let mut tails = [Tail::NONE; SLICE_ROWS];
         let mut streamer = self.stream.filter(|_| streams).map(|kernel| Streamer::new(kernel, &mut tails));
-        let mut footprints = Footprints::new();
-        if streams {
+        let (mut footprints, prefetches) = (Footprints::new(), self.is_far_and_crossed_in_place());
+        if streams || prefetches {
             self.memories.iter().for_each(|memory| footprints.push(memory, blocks.inside()));
+        }
+        if streams {
             blocks.align(0, self.memories[0].address(start[0]).addr(), LINE);
         }
 
@@ -136,17 +139,22 @@ impl BlockedJob<'_> {
                 }
             }
             let block = self.loops_in(&blocks, &workplace);
+            let now_and_next = || [blocks.start, blocks.next_start().unwrap_or(blocks.start)];
+            let run = |body: &mut Body, block: Nest<OPERANDS, BLOCK_LOOPS>| match colliding {
+                Some(k) => run_in_strips(body, &workplace.origins, block, k),
+                None => body.run_nest(&workplace.origins, &block),
+            };
             if let Some(streamer) = &mut streamer {
-                let mut ahead = footprints.ahead(blocks.start, blocks.next_start().unwrap_or(blocks.start));
+                let mut ahead = footprints.sources_ahead(now_and_next());
                 let mut stream = Stream::new(streamer, &mut ahead);
                 // SAFETY: a streamed operand is in place with no gaps in its rows, and is only written.
                 block.for_each_panel(block.start, |panel| unsafe {
                     stream.run(body, &workplace.origins, panel, usize::MAX);
                 });
-            } else if let Some(k) = colliding {
-                run_in_strips(body, &workplace.origins, block, k);
+            } else if prefetches {
+                footprints.while_prefetching(now_and_next(), volume(&block.loops), body, |body| run(body, block));
             } else {
-                body.run_nest(&workplace.origins, &block);
+                run(body, block);
             }
             for k in (0..OPERANDS).filter(|&k| self.is_staged(k) && self.access[k] != Access::Read) {
                 // SAFETY: the operand may be written, and the closure has written each element of its staged block.
@@ -158,6 +166,20 @@ impl BlockedJob<'_> {
                 None => return,
             }
         }
+    }
+
+    /// Whether the closure itself goes across some operand's rows, in main memory. It would then wait for each of their lines.
+    /// A copy that stages them has many under way, and gains nothing from prefetches.
+    fn is_far_and_crossed_in_place(&self) -> bool {
+        let loops = &self.nest.loops;
+        // Short gaps are loaded too.
+        let step = |k: usize| loops.iter().map(|each| each.strides[k].unsigned_abs()).filter(|&step| step != 0).min();
+        let bytes =
+            |k: usize| footprint(loops, k).saturating_mul(step(k).unwrap_or(0).min(LINE.max(self.memories[k].size)));
+        CAN_PREFETCH
+            && self.rows.is_none()
+            && (0..OPERANDS).any(|k| crosses(loops, k))
+            && (0..OPERANDS).map(bytes).fold(0, usize::saturating_add) / 2 >= self.machine.far_transposed_bytes
     }
 
     fn is_staged(&self, operand: usize) -> bool {

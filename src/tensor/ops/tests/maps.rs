@@ -338,12 +338,13 @@ fn a_transposed_source_beside_elements_larger_than_a_tile() {
 
 /// References cannot come from a buffer, so such rows are taken a few at a time.
 #[test]
-fn zips_across_rows_that_collide() {
-    for_each_case(10, |random| {
+fn zips_across_rows_that_collide_or_drift() {
+    for_each_case(14, |random| {
         let sides = [17 + random.below(150), 1 + random.below(90), 1 + random.below(3)];
         let (extents, sign) = (sides.map(|side| vec![side]).to_vec(), [1, -1][random.below(2)]);
+        let pitch = [2048, 2048, 301][random.below(3)];
         let dst = Case::<u32>::strided(random, &extents, &[1, 170, 20_000]);
-        let src = Case::<u16>::strided(random, &extents, &[sign * 2048, 3, 1]);
+        let src = Case::<u16>::strided(random, &extents, &[sign * pitch, 3, 1]);
         let expected = dst.with_values(|k| u32::of(mix(dst.at(k), src.at(k))));
         on_each_machine(|machine| {
             let result = dst.after(|dst| dst.zip_with(src.view(), |x, y| *x = u32::of(mix(*x, *y))));
