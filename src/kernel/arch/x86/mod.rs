@@ -13,7 +13,7 @@ mod zmm;
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::bands::{self, BandKernel};
-use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
+use crate::kernel::simd::cache::{LINE, PAGE, WAYS, is_spread};
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
@@ -122,9 +122,11 @@ impl Backend for X86 {
 
     fn exchange_kernel(&self, size: usize, pitches: Option<[isize; 2]>) -> Option<ExchangeKernel> {
         let pitch = pitches.map_or(0, |[_, pitch]| pitch);
-        // Rows that collide exactly are as fast in AVX2, which needs no extra square to align them.
-        let nearly_collides = !is_spread(pitch, 2 * WAYS) && !pitch.unsigned_abs().is_multiple_of(LINE);
-        let in_patches = || patches::exchange_kernel(size).filter(|_| self.avx512() && (size == 1 || nearly_collides));
+        // Rows that collide exactly are as fast in AVX2, which needs no extra square to align them. But it does not
+        // prefetch, and rows over a page apart mostly belong to a matrix that the caches do not hold.
+        let suits_avx2 = pitch.unsigned_abs() <= PAGE && pitch.unsigned_abs().is_multiple_of(LINE);
+        let gains = size == 1 || (!is_spread(pitch, 2 * WAYS) && !suits_avx2);
+        let in_patches = || patches::exchange_kernel(size).filter(|_| self.avx512() && gains);
         let narrower =
             || if self.avx2() { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) };
         let has_registers = self.avx512() || (self.masks() && size == 1);
