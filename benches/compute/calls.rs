@@ -66,6 +66,40 @@ pub fn run() {
             },
         );
     }
+    for (width, pitch) in [(5, 1000), (5, 1024), (64, 1000), (64, 1024)] {
+        compare(
+            table,
+            &format!("a map into {width} columns of 100×{pitch}"),
+            None,
+            100 * pitch,
+            |out: &mut [f32]| {
+                let mut all = ArrayViewMut2::from_shape(black_box((100, pitch)), out).unwrap();
+                let src = array(&data[..100 * width], (100, width));
+                Zip::from(all.slice_mut(s![.., ..width])).and(src).for_each(|to, x| *to = x * 2.0);
+            },
+            |out| {
+                let mut all = ViewMut::new(out, row_major(black_box((100, pitch)))).unwrap();
+                all.slice_mut((.., ..width)).map_from(view(data, (100, width)), |x| x * 2.0);
+            },
+        );
+    }
+    for shape @ (rows, columns) in [(700, 900), (3000, 3001)] {
+        let src = &buffer(rows * columns, |k| (k % 50) as f32);
+        compare(
+            table,
+            &format!("`zip_with` a transposed {rows}×{columns}"),
+            None,
+            rows * columns,
+            |out: &mut [f32]| {
+                let src = ArrayView2::from_shape((columns, rows), src).unwrap();
+                Zip::from(ArrayViewMut2::from_shape(shape, out).unwrap()).and(src.t()).for_each(|to, x| *to += x);
+            },
+            |out| {
+                let src = View::new(src, col_major(shape)).unwrap();
+                ViewMut::new(out, row_major(shape)).unwrap().zip_with(src, |to, x| *to += x);
+            },
+        );
+    }
     let tile = black_box((4, 4));
     compare(
         table,

@@ -5,7 +5,7 @@ use super::reducer::{LONGEST_ROW, Reducer};
 use super::way::{MOST_ROWS, is_kept};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand, with_small_nest};
-use crate::walk::{Loop, Panel, bring_longest_to, offsets_at, volume};
+use crate::walk::{Loop, Nest, Panel, bring_longest_to, offsets_at, volume};
 
 /// So many elements in a row repay the set-up of a tile of totals.
 const MANY_ELEMENTS: usize = 2048;
@@ -89,17 +89,9 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
     let few = Machine::few_elements().saturating_mul(PLANNING_COST);
     let has_one_total = dst.leaves.iter().all(|leaf| leaf.stride == 0);
     with_small_nest(operands, if has_one_total { usize::MAX } else { few }, |nest, elements| {
-        if has_one_total {
-            // A source that is permuted or flipped often has no gaps in its own order.
-            nest.order_by(1);
-            let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
-            let first = Memory::plain(src.memory.address(nest.start[1]), src.memory.size);
-            // SAFETY: the panel is the whole job, from the source's first element in memory.
-            if nest.loops.len() <= 2
-                && unsafe { try_reduce(&dst.memory, &first, Panel { start: [0; 2], row, rows }, reducer) }
-            {
-                return true;
-            }
+        // SAFETY: the nest is the whole job, and has no swizzle.
+        if has_one_total && unsafe { try_in_source_order(&dst.memory, &src.memory, nest, reducer) } {
+            return true;
         }
         if elements > few {
             return false;
@@ -129,6 +121,26 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
         }
         true
     })
+}
+
+/// Puts the nest in the source's order, in which a permuted or flipped source often has no gaps. If that leaves a
+/// panel, the rest is as for [`try_reduce`].
+///
+/// # Safety
+///
+/// That of [`try_reduce`], for a nest that has one total.
+#[inline(always)]
+unsafe fn try_in_source_order<const ROOM: usize>(
+    dst: &Memory,
+    src: &Memory,
+    nest: &mut Nest<2, ROOM>,
+    reducer: &mut dyn Reducer,
+) -> bool {
+    nest.order_by(1);
+    let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
+    let first = Memory::plain(src.address(nest.start[1]), src.size);
+    // SAFETY: the panel is the whole job, from the source's first element in memory.
+    nest.loops.len() <= 2 && unsafe { try_reduce(dst, &first, Panel { start: [0; 2], row, rows }, reducer) }
 }
 
 /// Takes the longest loop off the list. An empty list gives the loop that runs once.
