@@ -18,8 +18,8 @@ pub struct Machine {
     pub far_bytes: usize,
     /// The same for a transpose of short elements, whose scattered writes suffer sooner.
     pub far_transposed_bytes: usize,
-    /// Whether a map should write one run of memory at a time, rather than a few in turns.
-    pub favours_one_run: bool,
+    /// As [`Caches::has_deep_queues`].
+    pub has_deep_queues: bool,
     /// Whether a kernel for colliding rows may put its buffer on the stack.
     pub has_stack_to_spare: bool,
     /// The same for the smaller buffer in which a copy packs records that have gaps between them.
@@ -74,7 +74,7 @@ impl Machine {
             own_bytes: caches.second,
             far_bytes,
             far_transposed_bytes,
-            favours_one_run: caches.favours_one_run,
+            has_deep_queues: caches.has_deep_queues,
             has_stack_to_spare: true,
             may_pack_records: true,
         }

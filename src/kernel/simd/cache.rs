@@ -101,8 +101,9 @@ pub struct Caches {
     pub last: usize,
     /// Whether one core reaches the last level hardly faster than main memory.
     pub last_is_slow: bool,
-    /// Whether stores beyond the core's own caches are much faster in a single run than in several.
-    pub favours_one_run: bool,
+    /// Whether one core keeps very many lines of main memory under way, as Zen 5 does. It then takes prefetches twice as fast,
+    /// streams short pieces as fast as long ones, and stores much faster in a single run than in several.
+    pub has_deep_queues: bool,
 }
 
 impl Caches {
@@ -112,6 +113,6 @@ impl Caches {
         second: if IS_APPLE_SILICON { 4 << 20 } else { 512 << 10 },
         last: if IS_APPLE_SILICON { 16 << 20 } else { 32 << 20 },
         last_is_slow: false,
-        favours_one_run: false,
+        has_deep_queues: false,
     };
 }

@@ -4,7 +4,7 @@ use crate::kernel::arch;
 use crate::kernel::machine::{Machine, PRETENDED};
 
 /// Runs `test` on this processor, and with plain loops alone. Then it runs it on each back end,
-/// treating every job as small, as middling and as huge.
+/// treating every job as small, as middling and as huge. On the best one, huge jobs also run with deep queues.
 pub fn on_each_machine(mut test: impl FnMut(Machine)) {
     let (real, never) = (Machine::detect(), usize::MAX / 4);
     let planned = arch::backends().iter().flat_map(|&backend| {
@@ -15,21 +15,22 @@ pub fn on_each_machine(mut test: impl FnMut(Machine)) {
             own_bytes: near,
             far_bytes: far,
             far_transposed_bytes: far,
-            favours_one_run: false,
+            has_deep_queues: false,
             has_stack_to_spare: true,
             may_pack_records: true,
         })
     });
-    for machine in [real, Machine { few_elements: never, ..real }].into_iter().chain(planned) {
+    let deep = planned.clone().nth(2).map(|huge| Machine { has_deep_queues: true, ..huge });
+    for machine in [real, Machine { few_elements: never, ..real }].into_iter().chain(planned).chain(deep) {
         PRETENDED.set(Some(machine));
         test(machine);
     }
     PRETENDED.set(None);
 }
 
-/// For the rest of this machine's turn, it writes one run of memory at a time.
-pub fn favour_one_run() {
-    PRETENDED.set(Some(Machine { favours_one_run: true, ..Machine::detect() }));
+/// For the rest of this machine's turn, it has deep queues, and so writes one run of memory at a time.
+pub fn deepen_queues() {
+    PRETENDED.set(Some(Machine { has_deep_queues: true, ..Machine::detect() }));
 }
 
 /// For the rest of this machine's turn, a transpose of so many bytes is just large enough to come from main memory.

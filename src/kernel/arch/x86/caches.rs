@@ -12,9 +12,9 @@ pub fn caches() -> Caches {
     static PACKED: AtomicU64 = AtomicU64::new(0);
     let mut packed = PACKED.load(Relaxed);
     if packed == 0 {
-        let Caches { first, second, last, last_is_slow, favours_one_run } = ask();
+        let Caches { first, second, last, last_is_slow, has_deep_queues } = ask();
         let field = |bytes: usize, bits: u32| (bytes as u64 >> 10).min((1 << bits) - 1);
-        let flags = u64::from(last_is_slow) | u64::from(favours_one_run) << 1;
+        let flags = u64::from(last_is_slow) | u64::from(has_deep_queues) << 1;
         packed = field(first, 16) | field(second, 16) << 16 | field(last, 30) << 32 | flags << 62;
         PACKED.store(packed, Relaxed);
     }
@@ -24,7 +24,7 @@ pub fn caches() -> Caches {
         second: field(16, 16),
         last: field(32, 30),
         last_is_slow: packed >> 62 & 1 != 0,
-        favours_one_run: packed >> 63 != 0,
+        has_deep_queues: packed >> 63 != 0,
     }
 }
 
@@ -54,7 +54,7 @@ fn ask() -> Caches {
     // lies across a mesh. Model numbers would not do, since hypervisors disguise them.
     caches.last_is_slow = is_intel && caches.second >= 1 << 20 && highest >= 7 && cpuid(7, 0).ebx & AVX_512 != 0;
     // Zen 5 is the first from AMD with so large a first level.
-    caches.favours_one_run = !is_intel && caches.first >= 48 << 10;
+    caches.has_deep_queues = !is_intel && caches.first >= 48 << 10;
     caches
 }
 

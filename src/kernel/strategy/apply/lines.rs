@@ -13,7 +13,9 @@ use crate::walk::{Loop, is_broadcast};
 
 /// The fewest cycles in which to prefetch a line. Main memory takes nearly twice as long to deliver it, but has the time
 /// between batches too.
-const CYCLES_FOR_A_LINE: usize = 4;
+fn cycles_for_a_line(machine: &Machine) -> usize {
+    if machine.has_deep_queues { 4 } else { 8 }
+}
 
 /// Whether a first operand with this element, and others at multiples of its `size` from it, can be written so.
 pub fn can_stream(element: *const u8, size: usize, machine: Machine) -> bool {
@@ -51,12 +53,13 @@ impl<'a, 'b> Lines<'a, 'b> {
         kernel: StreamKernel,
         loops: &[Loop<OPERANDS>],
         steps: [isize; OPERANDS],
+        machine: &Machine,
     ) -> Self {
         let (start, pitches) = ([core::ptr::null_mut(); OPERANDS], [0; OPERANDS]);
         let row = Loop { extent: 0, strides: steps };
         let batch = Batch { start, row, rows: Loop::ONCE, stepping: Stepping::Unit };
         let fetched: usize = fetched_sizes(loops, body.sizes).map(|size| size.min(LINE)).sum();
-        let pause = fetched * CYCLES_FOR_A_LINE / (DELAY_STEP * body.sizes[0]);
+        let pause = fetched * cycles_for_a_line(machine) / (DELAY_STEP * body.sizes[0]);
         Self { body, kernel, batch, start, ahead: Ahead { start, pitches, pause } }
     }
 

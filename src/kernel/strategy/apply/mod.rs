@@ -10,7 +10,7 @@
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
-//! | [`streamed_rows`] | rows are very long and have no gaps, the job has much traffic, and the processor favours one run |
+//! | [`streamed_rows`] | rows are very long and have no gaps, the job has much traffic, and the processor has deep queues |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
@@ -156,7 +156,7 @@ unsafe fn plan_nest(
     if let Some(kernel) = stream.filter(|_| !is_swizzled && streamed_rows::suits(nest, memories, machine)) {
         // SAFETY: the nest is a share of the caller's operands, and suits the strategy. `Traffic` has checked the first
         // one's access, and a job that only writes that one only reads the others.
-        return unsafe { streamed_rows::run(body, nest, &memories.map(|memory| memory.origin), kernel) };
+        return unsafe { streamed_rows::run(body, nest, &memories.map(|memory| memory.origin), kernel, &machine) };
     }
     let may_stage = is_swizzled || !rows::has_wide_steps(&nest.loops, body.sizes);
     let rows = if may_stage { rows::choose(nest, memories, access, stream.is_some(), &machine) } else { None };
@@ -169,7 +169,7 @@ unsafe fn plan_nest(
     }
     match rows {
         Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => {
-            if (bytes < machine.far_bytes && stream.is_none()) || machine.favours_one_run || body.sizes[0] == 0 {
+            if (bytes < machine.far_bytes && stream.is_none()) || machine.has_deep_queues || body.sizes[0] == 0 {
                 return in_place(nest, body);
             }
             // SAFETY: nothing is staged, so nothing is swizzled, and the first operand's rows have no gaps.

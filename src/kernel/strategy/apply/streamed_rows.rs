@@ -24,12 +24,12 @@ const LEAD_BYTES: usize = 4 << 10;
 const REPEATED_BYTES: usize = LINE * LARGEST_STAGED;
 
 /// Whether the rows are long, and each operand has no gaps in them, or is a later source with one small value for each. The
-/// processor must also favour one run of stores, since others do better to take several in turns.
+/// processor must also have deep queues, since others do better to take several runs in turns.
 pub fn suits(nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], machine: Machine) -> bool {
     let (row, first) = (nest.loops[0], memories[0]);
     let is_dense = |k: usize| row.strides[k] == memories[k].size as isize;
     let is_repeated = |k: usize| k >= MOVING && row.strides[k] == 0 && memories[k].size <= LARGEST_STAGED;
-    machine.favours_one_run
+    machine.has_deep_queues
         && can_stream(first.origin, first.size, machine)
         && row.extent * first.size >= SHORTEST_ROW_BYTES
         && is_dense(0)
@@ -41,7 +41,13 @@ pub fn suits(nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], machine: Mach
 /// That of `apply`, for a nest that this [`suits`]. The first operand is only written, the others are only read, and none
 /// has a swizzle.
 #[inline(never)] // Keeps the buffer out of the frames of other jobs.
-pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, origins: &[*mut u8; OPERANDS], kernel: StreamKernel) {
+pub unsafe fn run(
+    body: &mut Body,
+    nest: &Nest<OPERANDS>,
+    origins: &[*mut u8; OPERANDS],
+    kernel: StreamKernel,
+    machine: &Machine,
+) {
     buffer!(buffer: OPERANDS * REPEATED_BYTES);
     let (row @ Loop { extent: len, strides }, sizes) = (nest.loops[0], body.sizes);
     let widest = fetched_sizes(&nest.loops, sizes).fold(1, usize::max);
@@ -50,7 +56,7 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, origins: &[*mut u8; OP
         _ => row.advance([0; OPERANDS], LEAD_BYTES / widest),
     };
     // SAFETY: the caller vouches for the first operand.
-    let mut lines = unsafe { Lines::new(body, kernel, &nest.loops, strides) };
+    let mut lines = unsafe { Lines::new(body, kernel, &nest.loops, strides, machine) };
 
     nest.for_each_panel(nest.start, |panel| {
         for step in 0..panel.rows.extent {

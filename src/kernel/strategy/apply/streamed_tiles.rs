@@ -36,7 +36,7 @@ struct Streaming<'a, 'b> {
 #[inline(never)] // Keeps the buffer out of the frames of other jobs.
 pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, machine: Machine) -> bool {
     let (&MatrixJob { origins, access, panel, .. }, sizes) = (job, body.sizes);
-    let tiling = can_stream(origins[0], sizes[0], machine).then(|| Tiling::streamed(panel, origins, sizes));
+    let tiling = can_stream(origins[0], sizes[0], machine).then(|| Tiling::streamed(panel, origins, sizes, &machine));
     let Some(Some(tiling)) = &tiling else { return false };
     let mut stages = Stages::new(origins, access);
     if stages.plan(panel, tiling, sizes).is_none_or(|bytes| bytes > BUFFER_BYTES) {
@@ -50,7 +50,7 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, kernel: StreamKernel, ma
     // SAFETY: the buffer has the planned bytes, and outlasts the stages.
     unsafe { stages.place(room) };
     // SAFETY: the first operand is only written, and can be streamed.
-    let mut lines = unsafe { Lines::new(body, kernel, &[panel.row, panel.rows], workplace.row.strides) };
+    let mut lines = unsafe { Lines::new(body, kernel, &[panel.row, panel.rows], workplace.row.strides, &machine) };
     lines.set_pitches(workplace.rows.strides);
     let runs = Runs::of(job, tiling, sizes);
     lines.ahead.pitches = runs.pitches;

@@ -35,6 +35,9 @@ const STREAMED_STRIP: usize = 512;
 /// The fewest bytes that such a tile usually has in each run of an operand.
 const STREAMED_RUN: usize = 4 * LINE;
 
+/// The rows in a band of such a tile, where a lower one is slow: if rows collide, or the processor has few lines under way.
+const TALL_BAND: usize = 32;
+
 /// How a matrix is cut into tiles.
 pub struct Tiling {
     /// The tiles' widths, and their heights.
@@ -124,6 +127,7 @@ impl Tiling {
         panel @ &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
+        machine: &Machine,
     ) -> Option<Self> {
         let margin = LINE / sizes[0];
         let has_long_rows = row.extent * sizes[0] >= 2 * LONG_RUN;
@@ -131,7 +135,7 @@ impl Tiling {
             false => Kind::ShortRows,
             true if is_narrow(rows, row, sizes) => Kind::FewRows,
             true => {
-                return Self::streamed_squares(panel, origins, sizes)
+                return Self::streamed_squares(panel, origins, sizes, machine)
                     .map(|tiling| Self { margin: Some(margin), ..tiling });
             }
         };
@@ -154,6 +158,7 @@ impl Tiling {
         &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
+        machine: &Machine,
     ) -> Option<Self> {
         let Crossing { transposed, narrowest, .. } = Crossing::of([row, rows], sizes)?;
         if is_scattered([rows, row], sizes, LONG_RUN) {
@@ -168,7 +173,11 @@ impl Tiling {
             ([side.min(1 << fitting.ilog2()), rows.extent], rows.extent)
         } else {
             let collides = row.strides.iter().any(|&pitch| !is_spread(pitch, WAYS));
-            let band = if collides { (2 * LINE / narrowest).clamp(32, 64) } else { least_side(narrowest) };
+            let band = match (collides, machine.has_deep_queues) {
+                (true, _) => (2 * LINE / narrowest).clamp(TALL_BAND, 2 * TALL_BAND),
+                (false, false) => TALL_BAND,
+                (false, true) => least_side(narrowest),
+            };
             // A band of several sources is narrower, and so still fits the buffer with its margin.
             let fitting = (2 * TILE_BYTES / (band * transposed)).next_power_of_two();
             ([side.min(fitting.max(LONG_ROW)); 2], band)

@@ -114,7 +114,7 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
             unsafe { staged::copy(&grid, machine.backend) };
         }
         Route::Streamed => {
-            let (grid, slice_rows) = streamed_grid(matrices, kernel);
+            let (grid, slice_rows) = streamed_grid(matrices, kernel, machine);
             let stream = machine.backend.stream_kernel().expect("the route was chosen for it");
             // SAFETY: the copy is valid, either kernel fits it, and this route is chosen only for gapless rows.
             unsafe { streamed::copy(&grid, slice_rows, stream) };
@@ -213,11 +213,12 @@ fn direct_grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> 
 }
 
 /// The grid for a streamed copy, and the destination rows in each slice of a tile.
-fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel) -> (Grid<'a>, usize) {
+fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -> (Grid<'a>, usize) {
     // A slice usually takes half the budget, and a line or more of each source row. For single bytes to fit, their
-    // tiles have half as many source rows. Rows that collide are slow to fetch in short pieces, and get the whole budget.
+    // tiles have half as many source rows, if the processor streams such short pieces well. Rows that collide are slow
+    // to fetch in short pieces, and get the whole budget.
     let (collides, is_bytes) = (has_colliding_loop(&matrices.dst), matrices.size == 1);
-    let row_bytes = STAGED.row_bytes >> u32::from(is_bytes && !collides);
+    let row_bytes = STAGED.row_bytes >> u32::from(is_bytes && !collides && machine.has_deep_queues);
     let src_rows = tile_shape(matrices, kernel, Budget { row_bytes, ..STAGED }).src_rows;
     let src_rows = src_rows.min(streamed::longest_row(kernel.dst_rows) / matrices.size);
     let shape = TileShape { src_rows, dst_rows: matrices.src.len.min(streamed::TILE_ROWS) };
