@@ -28,11 +28,6 @@ pub fn on_each_machine(mut test: impl FnMut(Machine)) {
     PRETENDED.set(None);
 }
 
-/// For the rest of this machine's turn, it has deep queues, and so writes one run of memory at a time.
-pub fn deepen_queues() {
-    PRETENDED.set(Some(Machine { has_deep_queues: true, ..Machine::detect() }));
-}
-
 /// For the rest of this machine's turn, a transpose of so many bytes is just large enough to come from main memory.
 pub fn count_as_far(bytes: usize) {
     let machine = Machine::detect();

@@ -149,7 +149,7 @@ impl BlockedJob<'_> {
                 let mut stream = Stream::new(streamer, &mut ahead);
                 // SAFETY: a streamed operand is in place with no gaps in its rows, and is only written.
                 block.for_each_panel(block.start, |panel| unsafe {
-                    stream.run(body, &workplace.origins, panel, usize::MAX);
+                    stream.run(body, &workplace.origins, panel);
                 });
             } else if prefetches {
                 footprints.while_prefetching(now_and_next(), volume(&block.loops), body, |body| run(body, block));

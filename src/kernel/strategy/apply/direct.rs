@@ -5,9 +5,7 @@
 
 use super::batch::{Body, OPERANDS};
 use super::slices::for_each_slice;
-use super::stream::{STREAMED_ROW_BYTES, Stream};
 use crate::kernel::simd::cache::LINE;
-use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::walk::{Loop, Nest, Panel, volume};
 
 const RUNS: usize = 3;
@@ -21,35 +19,19 @@ const SHORTEST_ROW_BYTES: usize = 4 << 10;
 /// A shorter run is over before the processor has started to prefetch it.
 const SHORTEST_RUN_BYTES: usize = 16 << 10;
 
-/// With a `stream`, the runs that are taken in turns are written past the caches. Without
-/// turns, that would be slower than plain stores.
-///
-/// # Safety
-///
-/// No operand with bytes has a swizzle. The first has bytes, and no gaps along the nest's first loop.
-/// With a `stream`, it is only written, and has elements of up to 64 bytes.
-#[inline(never)] // Keeps the buffer out of the frames of other jobs.
-pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, origins: &[*mut u8; OPERANDS], stream: Option<StreamKernel>) {
+/// Runs `body` on a nest in which no operand with bytes has a swizzle. The first has bytes, and no gaps along the first loop.
+#[inline(never)] // Keeps the second nest out of the frames of other jobs.
+pub fn run(body: &mut Body, nest: &Nest<OPERANDS>, origins: &[*mut u8; OPERANDS]) {
     let (sizes, widest) = (body.sizes, body.sizes.into_iter().fold(1, usize::max));
     let mut part = nest.clone();
     if let Some((place, steps)) = loop_to_cut(&nest.loops, widest) {
         let runs = Loop { extent: RUNS, ..nest.loops[place].scaled([steps; OPERANDS]) };
         part.loops[place].extent = steps;
-        let mut tails = [Tail::NONE; RUNS];
-        let mut streamer = stream
-            .filter(|_| part.loops[0].extent * sizes[0] >= STREAMED_ROW_BYTES)
-            .map(|kernel| Streamer::new(kernel, &mut tails));
         let turn = (TURN_BYTES / sizes.iter().sum::<usize>().next_power_of_two()).max(LINE);
         part.for_each_panel(part.start, |&Panel { start, row, rows }| {
             for step in 0..rows.extent {
                 let panel = &Panel { start: rows.advance(start, step), row, rows: runs };
-                match &mut streamer {
-                    // SAFETY: the caller vouches for the first operand, and a turn is at least a line.
-                    Some(streamer) => unsafe {
-                        Stream::new(streamer, &mut core::iter::empty()).run(body, origins, panel, turn)
-                    },
-                    None => for_each_slice(origins, panel, sizes, [turn, RUNS], |_, slice| (body.visit)(slice)),
-                }
+                for_each_slice(origins, panel, sizes, [turn, RUNS], |_, slice| (body.visit)(slice));
             }
         });
         part.loops[place].extent = nest.loops[place].extent - RUNS * steps;

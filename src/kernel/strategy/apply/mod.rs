@@ -10,12 +10,12 @@
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
-//! | [`streamed_rows`] | rows are very long and have no gaps, the job has much traffic, and the processor has deep queues |
+//! | [`streamed_rows`] | rows are very long and have no gaps, and the job has much traffic |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
 //!
-//! The jobs with most traffic write past the caches. In tiles and long rows, the closure does that itself, in whole [`lines`]. Elsewhere
+//! The jobs with most traffic write past the caches. In tiles and long rows, the closure does that itself, in whole [`lines`]. In blocks
 //! its results go through a [`stream`], while [`ahead`] is prefetched. None of this is generic, so each closure costs only
 //! its innermost loops.
 
@@ -169,12 +169,10 @@ unsafe fn plan_nest(
     }
     match rows {
         Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => {
-            if (bytes < machine.far_bytes && stream.is_none()) || machine.has_deep_queues || body.sizes[0] == 0 {
+            if bytes < machine.far_bytes || machine.has_deep_queues || body.sizes[0] == 0 {
                 return in_place(nest, body);
             }
-            // SAFETY: nothing is staged, so nothing is swizzled, and the first operand's rows have no gaps.
-            // `Traffic` has checked its access and size.
-            unsafe { direct::run(body, nest, &memories.map(|memory| memory.origin), stream) }
+            direct::run(body, nest, &memories.map(|memory| memory.origin))
         }
         Some(rows) if row >= broadcast::SHORTEST_ROW && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k)) => {
             // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.

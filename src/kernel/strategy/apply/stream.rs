@@ -32,24 +32,17 @@ impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
         Self { streamer, ahead: Lookahead::NONE, later: ahead }
     }
 
-    /// Runs `body` on the panel, on up to `width` elements of a row at a time.
+    /// Runs `body` on the panel, a slice at a time.
     ///
     /// # Safety
     ///
     /// The first operand has no gaps in its rows, and has elements of 1 to 64 bytes, each of which `body` overwrites
-    /// without reading it. `width` of them fill a line or more. They may be written until the streamer is dropped, and
-    /// nothing else uses them until then.
-    pub unsafe fn run(
-        &mut self,
-        body: &mut Body,
-        origins: &[*mut u8; OPERANDS],
-        panel: &Panel<OPERANDS>,
-        width: usize,
-    ) {
+    /// without reading it. They may be written until the streamer is dropped, and nothing else uses them until then.
+    pub unsafe fn run(&mut self, body: &mut Body, origins: &[*mut u8; OPERANDS], panel: &Panel<OPERANDS>) {
         buffer!(room: SLICE_BYTES + SLICE_ROWS * LINE);
         let (sizes @ [size, ..], pitch, buffer) = (body.sizes, panel.rows.strides[0], room.wrapping_add(LINE));
         let elements = SLICE_BYTES / size.next_power_of_two();
-        let width = width.min(elements).min(panel.row.extent);
+        let width = elements.min(panel.row.extent);
         let dst_rows: [isize; SLICE_ROWS] = core::array::from_fn(|index| pitch.wrapping_mul(index as isize));
         for_each_slice(origins, panel, sizes, [width, SLICE_ROWS.min(elements / width)], |first_row, slice| {
             let (at, bytes) = (Pointers { dst: slice.start[0], src: buffer }, slice.row.extent * size);

@@ -23,14 +23,12 @@ const LEAD_BYTES: usize = 4 << 10;
 /// Room for a source's one value for a row, as often as a line may have elements.
 const REPEATED_BYTES: usize = LINE * LARGEST_STAGED;
 
-/// Whether the rows are long, and each operand has no gaps in them, or is a later source with one small value for each. The
-/// processor must also have deep queues, since others do better to take several runs in turns.
+/// Whether the rows are long, and each operand has no gaps in them, or is a later source with one small value for each.
 pub fn suits(nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], machine: Machine) -> bool {
     let (row, first) = (nest.loops[0], memories[0]);
     let is_dense = |k: usize| row.strides[k] == memories[k].size as isize;
     let is_repeated = |k: usize| k >= MOVING && row.strides[k] == 0 && memories[k].size <= LARGEST_STAGED;
-    machine.has_deep_queues
-        && can_stream(first.origin, first.size, machine)
+    can_stream(first.origin, first.size, machine)
         && row.extent * first.size >= SHORTEST_ROW_BYTES
         && is_dense(0)
         && (1..OPERANDS).all(|k| is_dense(k) || is_repeated(k))

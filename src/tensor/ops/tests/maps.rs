@@ -3,7 +3,7 @@
 use super::cases::{Case, Element, Extents, extents};
 use crate::algebra::col_major;
 use crate::dynamic::DynLayout;
-use crate::kernel::tests::machines::{count_as_far, deepen_queues, on_each_machine};
+use crate::kernel::tests::machines::{count_as_far, on_each_machine};
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
 use crate::tensor::api::{HeapTensor, View, ViewMut};
@@ -400,7 +400,7 @@ fn maps_of_streamed_long_rows() {
         let dst = Case::<T>::strided(random, &extents, &[1, pitch]);
         let [first, second] = [(); 2].map(|()| [[1, pitch], [1, -pitch - 1], [0, 1], [1, 0]][random.below(4)]);
         let (a, b) = (Case::<A>::strided(random, &extents, &first), Case::<u16>::strided(random, &extents, &second));
-        check_once_each(&dst, &a, &b, deepen_queues);
+        check_once_each(&dst, &a, &b, || {});
     }
     for_each_case(16, |random| {
         [check::<u8, u32>, check::<u32, [u8; 3]>, check::<u64, u8>, check::<[u64; 2], [u64; 3]>][random.below(4)](
