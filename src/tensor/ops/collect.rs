@@ -10,7 +10,7 @@ use crate::tensor::TensorBase;
 use crate::tensor::storage::aligned::Allocation;
 use crate::tensor::storage::heap::HeapTensor;
 use crate::tensor::storage::lent::Lent;
-use crate::tensor::storage::mapping::{PlainShape, Scratch, Strided, TypedLayout, ViewLayout, compacted};
+use crate::tensor::storage::mapping::{Listed, PlainShape, Strided, TypedLayout, ViewLayout, compacted};
 use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::{Borrowed, Buffer, Owned, Storage};
 use crate::tensor::tiling::along::Along;
@@ -235,9 +235,9 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         L: Along<I, Others = Others>,
     {
         let (_, others) = self.layout.apart(mode, INTERNAL).map_err(|fault| fault.during(Verb::Reduce))?;
-        let (mut sizes, layout) = (self.layout.mode_sizes(), others.c_order());
-        sizes.list_mut()[mode.get()].extent = 1;
-        let with_unit_mode = DynLayout::compact(sizes.list_mut().iter().map(|size| size.extent), true);
+        let (sizes, layout) = (self.layout.mode_sizes(), others.c_order());
+        let extents = sizes.list().iter().enumerate().map(|(k, size)| if k == mode.get() { 1 } else { size.extent });
+        let with_unit_mode = DynLayout::compact(extents, true);
         let totals = Allocation::from(alloc::vec![identity; layout.count()]);
         let mut totals = TensorBase { storage: Owned(totals), layout: with_unit_mode };
         totals.try_reduce_from(self, identity, map, combine)?;

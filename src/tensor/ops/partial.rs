@@ -9,7 +9,7 @@ use crate::meta::{Array, Nat, Node};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::lent::Lent;
-use crate::tensor::storage::mapping::{PlainNode, Scratch, TypedLayout, ViewLayout};
+use crate::tensor::storage::mapping::{Listed, PlainNode, Scratch, TypedLayout, ViewLayout};
 use crate::tensor::storage::sizes::{CopyFrom, check_modes, check_same_sizes};
 use crate::tensor::storage::{Storage, StorageMut};
 use crate::tensor::tiling::clipped::Loosened;
@@ -126,10 +126,10 @@ const fn is_flat<L: TypedLayout>() -> bool {
 /// own coordinate.
 #[inline]
 fn corner<L: TypedLayout>(whole: &L, part: &impl ViewLayout) -> Option<Loosened<L::Plain>> {
-    let (mut sizes, mut leaves) = (part.mode_sizes(), part.scratch());
-    let theirs = if const { is_flat::<L>() } { sizes.list_mut() } else { leaves.list_mut() };
+    let (sizes, leaves) = (part.mode_sizes(), part.listed_leaves());
+    let theirs = if const { is_flat::<L>() } { sizes.list() } else { leaves.list() };
     let mut ours = whole.unswizzled().node().leaves();
-    for (ours, theirs) in ours.slice_mut().iter_mut().zip(&*theirs) {
+    for (ours, theirs) in ours.slice_mut().iter_mut().zip(theirs) {
         ours.extent = ours.extent.min(theirs.extent);
     }
     let corner = Loosened::<L::Plain>::from_leaves(ours.slice());
@@ -151,15 +151,14 @@ unsafe fn copy_by_pieces<T: Copy>(
 ) {
     use crate::flat::{self, FlatLeaf};
     use crate::kernel::{self, Memory, Operand};
-    use crate::tensor::storage::mapping::Listed;
     use crate::walk::{Share, piece};
     let (mut ours, mut theirs) = (dst.layout.scratch(), src.layout.scratch());
-    let (mut our_sizes, mut their_sizes) = (dst.layout.mode_sizes(), src.layout.mode_sizes());
+    let (our_sizes, their_sizes) = (dst.layout.mode_sizes(), src.layout.mode_sizes());
     let (our_leaves, their_leaves) = (dst.layout.listed_leaves(), src.layout.listed_leaves());
     let uncut = |leaves, piece, sizes| piece::Uncut { leaves, piece, sizes: if by_leaves { leaves } else { sizes } };
     let mut layouts = [
-        uncut(our_leaves.list(), ours.list_mut(), &*our_sizes.list_mut()),
-        uncut(their_leaves.list(), theirs.list_mut(), &*their_sizes.list_mut()),
+        uncut(our_leaves.list(), ours.list_mut(), our_sizes.list()),
+        uncut(their_leaves.list(), theirs.list_mut(), their_sizes.list()),
     ];
     piece::pad(&mut layouts, &mut |(start, leaves), inside| {
         let to = dst.operand(leaves).moved(start);
@@ -182,11 +181,11 @@ unsafe fn copy_by_pieces<T: Copy>(
 ///
 /// `dst` may be written, has none of the elements of `src`, and has its rank and no smaller mode.
 unsafe fn copy_by_index<T: Copy, L: TypedLayout>(dst: Lent<'_, T, L>, src: Lent<'_, T, impl ViewLayout>) {
-    let (mut ours, mut theirs) = (dst.layout.mode_sizes(), src.layout.mode_sizes());
-    let (ours, theirs) = (ours.list_mut(), theirs.list_mut());
+    let (ours, theirs) = (dst.layout.mode_sizes(), src.layout.mode_sizes());
+    let (ours, theirs) = (ours.list(), theirs.list());
     for (mut rest, from) in src.layout.walk().enumerate() {
         let (mut index, mut scale) = (0, 1);
-        for (ours, theirs) in ours.iter().zip(&*theirs) {
+        for (ours, theirs) in ours.iter().zip(theirs) {
             index += rest % theirs.extent * scale;
             (rest, scale) = (rest / theirs.extent, scale * ours.extent);
         }

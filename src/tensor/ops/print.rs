@@ -2,7 +2,7 @@
 
 use crate::tensor::TensorBase;
 use crate::tensor::storage::Storage;
-use crate::tensor::storage::mapping::{Scratch, ViewLayout};
+use crate::tensor::storage::mapping::{Listed, ViewLayout};
 use core::fmt::{self, Debug, Display, Formatter, Write};
 
 /// # Printing
@@ -22,8 +22,8 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
         cell: impl Fn(&S::Elem, &mut dyn Write) -> fmt::Result,
     ) -> fmt::Result {
         write!(f, "{}:", self.header())?;
-        let mut sizes = self.layout.mode_sizes();
-        let mut sizes = sizes.list_mut().iter().map(|leaf| leaf.extent);
+        let sizes = self.layout.mode_sizes();
+        let mut sizes = sizes.list().iter().map(|leaf| leaf.extent);
         let (rows, columns) = (sizes.next().unwrap_or(1), sizes.next().unwrap_or(1));
         let tables = self.size().checked_div(rows * columns).unwrap_or(0);
         let shown_tables = || shown(tables, limits.tables);

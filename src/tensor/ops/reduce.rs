@@ -6,7 +6,7 @@ use crate::flat::FlatLeaf;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::lent::Lent;
-use crate::tensor::storage::mapping::{Scratch, ViewLayout};
+use crate::tensor::storage::mapping::{Listed, ViewLayout};
 use crate::tensor::storage::sizes::{ReduceFrom, check_modes};
 use crate::tensor::storage::{Storage, StorageMut};
 use core::ops::{Add, Range};
@@ -15,7 +15,7 @@ use {
     super::together::is_inline,
     crate::kernel,
     crate::meta::{Bare, is_static},
-    crate::tensor::storage::mapping::Listed,
+    crate::tensor::storage::mapping::Scratch,
     crate::walk::{MOST_LOOPS, Panel, Share},
     arrayvec::ArrayVec,
 };
@@ -150,7 +150,7 @@ pub fn spread(
     out: &mut ArrayVec<FlatLeaf, MOST_LOOPS>,
 ) {
     let mut leaves = leaves.iter().filter(|leaf| leaf.extent != 1);
-    for (ours, theirs) in dst.mode_sizes().list_mut().iter().zip(src.mode_sizes().list_mut()) {
+    for (ours, theirs) in dst.mode_sizes().list().iter().zip(src.mode_sizes().list()) {
         let mut left = ours.extent;
         while left > 1
             && let Some(leaf) = leaves.next()
@@ -248,8 +248,8 @@ where
     /// The sizes fit. `dst` may be written, and has none of the source's elements.
     #[inline(always)]
     pub unsafe fn by_index(&mut self, dst: Lent<'_, T, impl ViewLayout>) {
-        let (mut ours, mut theirs) = (dst.layout.mode_sizes(), self.src.layout.mode_sizes());
-        let (ours, theirs): (&[FlatLeaf], &[FlatLeaf]) = (ours.list_mut(), theirs.list_mut());
+        let (ours, theirs) = (dst.layout.mode_sizes(), self.src.layout.mode_sizes());
+        let (ours, theirs) = (ours.list(), theirs.list());
         for total in 0..dst.layout.count() {
             // The source index whose kept modes are at `total`, and whose reduced modes are at `addend`.
             let index_of = |addend: usize| {

@@ -19,6 +19,27 @@ impl Scratch for DynLeaves {
     }
 }
 
+/// The sizes of a layout's modes. A flat layout lends its leaves, since to list them takes as long as a small copy.
+enum ModeSizes<'a> {
+    Flat(&'a [FlatLeaf]),
+    Nested(PerLeaf<FlatLeaf>),
+}
+
+impl Listed for ModeSizes<'_> {
+    #[inline]
+    fn list(&self) -> &[FlatLeaf] {
+        match self {
+            Self::Flat(leaves) => leaves,
+            Self::Nested(sizes) => sizes,
+        }
+    }
+}
+
+#[inline(never)]
+fn nested_sizes(layout: &DynLayout) -> ModeSizes<'_> {
+    ModeSizes::Nested(layout.leaves_by_mode().map(|leaves| FlatLeaf::known(flat::size(leaves), 0)).collect())
+}
+
 impl Sealed for DynLayout {}
 
 #[diagnostic::do_not_recommend]
@@ -52,12 +73,14 @@ impl ViewLayout for DynLayout {
         Self::compact(self.leaves_by_mode().map(flat::size), true)
     }
 
-    fn mode_sizes(&self) -> impl Scratch {
-        DynLeaves(self.leaves_by_mode().map(|leaves| FlatLeaf::known(flat::size(leaves), 0)).collect())
+    #[inline]
+    fn mode_sizes(&self) -> impl Listed {
+        if self.is_flat() { ModeSizes::Flat(self.leaves()) } else { nested_sizes(self) }
     }
 
+    #[inline]
     fn count(&self) -> usize {
-        self.size()
+        flat::size(self.leaves())
     }
 
     #[inline(always)]

@@ -88,9 +88,9 @@ pub trait ViewLayout: Clone + Sealed + Send + Sync {
     fn compacted_leaves(&self, last_fastest: bool) -> impl ViewLayout;
     #[doc(hidden)]
     fn c_order(&self) -> Self::COrder;
-    /// One leaf for each top-level mode, whose extent is that mode's size.
+    /// One leaf for each top-level mode, whose extent is that mode's size. Its stride means nothing.
     #[doc(hidden)]
-    fn mode_sizes(&self) -> impl Scratch;
+    fn mode_sizes(&self) -> impl Listed;
     #[doc(hidden)]
     fn count(&self) -> usize;
     /// The plain offset of each index.
@@ -213,7 +213,7 @@ macro_rules! from_plain {
         }
 
         #[inline(always)]
-        fn mode_sizes(&self) -> impl $crate::tensor::storage::mapping::Scratch {
+        fn mode_sizes(&self) -> impl $crate::tensor::storage::mapping::Listed {
             self.unswizzled().node().sizes().leaves()
         }
 

@@ -1,6 +1,6 @@
 //! Whether two tensors have the same sizes, mode by mode.
 
-use super::mapping::{PlainNode, Scratch, TypedLayout, ViewLayout};
+use super::mapping::{Listed, PlainNode, TypedLayout, ViewLayout};
 use crate::error::{Cause, Fault, require};
 #[cfg(not(short_errors))]
 use crate::meta::holds;
@@ -111,8 +111,9 @@ pub fn check_modes(
     cause: Cause,
     accept: impl Fn(usize, usize) -> bool,
 ) -> Result<(), Fault> {
-    let (mut ours, mut theirs) = (destination.mode_sizes(), source.mode_sizes());
-    let (ours, theirs) = (ours.list_mut(), theirs.list_mut());
+    let ours = destination.mode_sizes();
+    let theirs = source.mode_sizes();
+    let (ours, theirs) = (ours.list(), theirs.list());
     require(ours.len() == theirs.len(), Cause::RankMismatch.of(theirs.len(), ours.len()))?;
     for mode in 0..ours.len() {
         let (ours, theirs) = (ours[mode].extent, theirs[mode].extent);

@@ -9,7 +9,7 @@ use crate::meta::{
     Next, Node, Opposite, Rank, Require, Scale, Shape, Size, Skip, Step, Stride, Then, cause, count, holds,
 };
 use crate::tensor::TensorBase;
-use crate::tensor::storage::mapping::{PlainNode, Scratch, TypedLayout};
+use crate::tensor::storage::mapping::{Listed, PlainNode, TypedLayout};
 use crate::tensor::storage::raw::Raw;
 use crate::tensor::storage::view::View;
 use crate::tensor::storage::{Borrowed, Buffer, Owned, Reference};
@@ -207,7 +207,7 @@ fn narrowed<T, L: TypedLayout<Plain: HasAxis<I>>, const I: usize>(
     raw: Raw<T, L>,
     range: impl RangeBounds<usize>,
 ) -> Result<Raw<T, Narrowed<L, I>>, Error> {
-    let extent = raw.layout.mode_sizes().list_mut()[I].extent;
+    let extent = raw.layout.mode_sizes().list()[I].extent;
     let range = range_within(range, extent).map_err(|fault| fault.during(Verb::Narrow))?;
     Ok(edited::<_, L, I, usize, Step<Axis<L, I>>>(raw, |leaf| (FlatLeaf { extent: range.len(), ..leaf }, range.start)))
 }
