@@ -81,9 +81,9 @@ impl Machine {
     }
 
     /// The bytes from which a transpose is streamed, if it writes so many rows, `pitch` bytes apart. That is sooner
-    /// for rows which the caches cannot hold side by side.
+    /// for rows which the caches cannot hold side by side, if the processor streams well enough to gain there.
     pub fn far_bytes_in_rows(&self, rows: usize, pitch: isize) -> usize {
-        self.far_transposed_bytes >> u32::from(crowd_second_level(rows, pitch))
+        self.far_transposed_bytes >> u32::from(self.has_deep_queues && crowd_second_level(rows, pitch))
     }
 
     /// A job that reads and writes this many bytes in all often finds some of them gone from the last-level cache.

@@ -129,9 +129,10 @@ fn with_collision_kernel(matrices: &Matrices, route: Route, usual: Kernel, machi
     let Some(careful) = machine.backend.collision_kernel(*size, src.len.min(dst.len)).filter(fits) else {
         return (route, usual);
     };
-    // It has a buffer of its own, and so needs no staging. But it writes short elements to a row in short runs, which
-    // is slower than staging if the rows are long, and all share a set.
-    let needs_long_runs = *size <= 2 && share_a_set(src.row_stride()) && dst.len * size >= PAGE / 2;
+    // It has a buffer of its own, and so needs no staging. But it writes short elements to a row in short runs. With
+    // deep queues, that is slower than staging if the rows are long, and all share a set.
+    let needs_long_runs =
+        machine.has_deep_queues && *size <= 2 && share_a_set(src.row_stride()) && dst.len * size >= PAGE / 2;
     let suits = match route {
         Route::Staged if !needs_long_runs => return (Route::Direct, careful),
         Route::Direct if both_sides_collide(matrices) => true,
@@ -214,18 +215,27 @@ fn direct_grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> 
 
 /// The grid for a streamed copy, and the destination rows in each slice of a tile.
 fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -> (Grid<'a>, usize) {
-    // A slice usually takes half the budget, and a line or more of each source row. For single bytes to fit, their
-    // tiles have half as many source rows, if the processor streams such short pieces well. Rows that collide are slow
-    // to fetch in short pieces, and get the whole budget.
-    let (collides, is_bytes) = (has_colliding_loop(&matrices.dst), matrices.size == 1);
-    let row_bytes = STAGED.row_bytes >> u32::from(is_bytes && !collides && machine.has_deep_queues);
+    let collides = has_colliding_loop(&matrices.dst);
+    let (has_half_the_rows, follow) = if machine.has_deep_queues {
+        // Short pieces stream well, so a slice of single bytes can fit half the budget with a line of each source row.
+        (matrices.size == 1 && !collides, Side::Dst)
+    } else {
+        // A tile of short elements has hundreds of source rows. If they collide, the processor reads them well only by
+        // going on along the same ones. That leaves the destination's rows unfinished, so they must be cut on lines.
+        let is_crowded = matrices.size <= 2 && collides;
+        let follows_source = is_crowded && matrices.src.row_stride().unsigned_abs().is_multiple_of(LINE);
+        let crowds_second_level = matrices.dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
+        (is_crowded && crowds_second_level, if follows_source { Side::Src } else { Side::Dst })
+    };
+    let row_bytes = STAGED.row_bytes >> u32::from(has_half_the_rows);
     let src_rows = tile_shape(matrices, kernel, Budget { row_bytes, ..STAGED }).src_rows;
     let src_rows = src_rows.min(streamed::longest_row(kernel.dst_rows) / matrices.size);
     let shape = TileShape { src_rows, dst_rows: matrices.src.len.min(streamed::TILE_ROWS) };
     let fitting = STAGED.bytes / (src_rows * matrices.size);
+    // A slice takes half the budget, or all of it if its rows collide, and so are slow to fetch in short pieces.
     let slice_rows = match fitting >> u32::from(!collides) {
         _ if shape.dst_rows <= fitting => shape.dst_rows,
         rows => (1 << rows.max(1).ilog2()).max(LINE / matrices.size),
     };
-    (Grid { follow: Side::Dst, ..grid(matrices, kernel, shape) }, slice_rows)
+    (Grid { follow, ..grid(matrices, kernel, shape) }, slice_rows)
 }
