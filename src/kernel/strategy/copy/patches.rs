@@ -10,6 +10,7 @@ use super::narrow::{Interleaving, roles};
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::blocks::Starts;
+use crate::kernel::simd::cache::{LINE, collides};
 use crate::kernel::simd::dim::{Dim, Pointers, Side, walk};
 use crate::kernel::simd::records::{Direction, MIN_ROW_BYTES};
 
@@ -122,10 +123,14 @@ impl<'a> Patches<'a> {
     unsafe fn copy_part(&self, Pointers { dst, src }: Pointers, buffer: *mut u8) {
         let &Self { direct, piece, pieces, batch, stack, layer_bytes, .. } = self;
         let (matrices, layers) = (batch.buffered(direct, piece), stack.buffered(direct, layer_bytes));
+        let [inner, outer] = if pieces.extent == 1 { [layers, pieces] } else { [pieces, layers] };
+        // The long loop goes innermost, unless it would evict a line before the short one has come back for the rest of it.
+        let shares_lines = inner.extent > 1 && direct.other().stride(&inner).unsigned_abs() < LINE;
+        let evicts = shares_lines && collides(matrices.extent, &[direct.other().stride(&matrices)]);
+        let [line, lines] = if evicts { [&inner, &matrices] } else { [&matrices, &inner] };
         // SAFETY: these loops pair each piece of the part with a place of its own in the buffer.
         let move_pieces = |at: Pointers| unsafe {
-            let [inner, outer] = if pieces.extent == 1 { [layers, pieces] } else { [pieces, layers] };
-            (0..outer.extent).for_each(|step| copy_two_loops(at.along(&outer, step), piece, &matrices, &inner));
+            (0..outer.extent).for_each(|step| copy_two_loops(at.along(&outer, step), piece, line, lines));
         };
         // SAFETY: each layer is the long matrix that the kernel was found for.
         let interleave = |at: Pointers| unsafe {
