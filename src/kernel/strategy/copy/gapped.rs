@@ -7,6 +7,7 @@ use super::job::{Dims, Job, equal_part};
 use super::lines::copy_two_loops;
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::blocks::Starts;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::{Dim, Pointers, walk};
 use crate::kernel::simd::vector::LANE;
 
@@ -38,17 +39,27 @@ pub unsafe fn try_copy(job: &Job, pack: &dyn Fn(Job)) -> bool {
 #[inline(never)] // Keeps the buffer out of the frames of other copies.
 unsafe fn copy(job: &Job, fields: &[Dim], record: usize, line: &Dim, outer: &[Dim], pack: &dyn Fn(Job)) {
     buffer!(buffer: BUFFER_BYTES);
-    let most = equal_part(line.extent, BUFFER_BYTES / record);
-    walk(job.at, outer, &mut |at| {
-        // The last piece overlaps its neighbour, so that every piece has `most` records.
-        for first in Starts::new(line.extent, most) {
-            let Pointers { dst, src } = at.along(line, first);
-            let packed = Dim { extent: most, src: line.src, dst: record as isize };
-            let mut dims: Dims = fields.iter().copied().chain([packed]).collect();
-            pack(Job { at: Pointers { dst: buffer, src }, size: job.size, dims: &mut dims });
-            let records = Dim { extent: most, src: record as isize, dst: line.dst };
-            // SAFETY: these records are in the line, and the buffer now holds them.
-            unsafe { copy_two_loops(Pointers { dst, src: buffer }, record, &records, &Dim::ONCE) };
+    // Several lines are packed at once: neighbours in the source. If they run across it, they take whole cache lines of it.
+    let mut outer: Dims = outer.iter().copied().collect();
+    let nearest = (0..outer.len()).min_by_key(|&place| outer[place].src.unsigned_abs());
+    let lines = nearest.map_or(Dim::ONCE, |place| outer.remove(place));
+    let pitch = lines.src.unsigned_abs();
+    let least = if (1..line.src.unsigned_abs()).contains(&pitch) { LINE.div_ceil(pitch).min(lines.extent) } else { 1 };
+    let width = equal_part(line.extent, BUFFER_BYTES / record / least);
+    let height = equal_part(lines.extent, BUFFER_BYTES / record / width);
+    let buffered = [(line, width, record), (&lines, height, width * record)];
+    let packed = buffered.map(|(dim, extent, stride)| Dim { extent, src: dim.src, dst: stride as isize });
+    let [records, rows] = buffered.map(|(dim, extent, stride)| Dim { extent, src: stride as isize, dst: dim.dst });
+    walk(job.at, &outer, &mut |at| {
+        // The last piece of either loop overlaps its neighbour, so that all are equally large.
+        for top in Starts::new(lines.extent, height) {
+            for first in Starts::new(line.extent, width) {
+                let Pointers { dst, src } = at.along(&lines, top).along(line, first);
+                let mut dims: Dims = fields.iter().chain(&packed).filter(|dim| dim.extent > 1).copied().collect();
+                pack(Job { at: Pointers { dst: buffer, src }, size: job.size, dims: &mut dims });
+                // SAFETY: these records are a part of the copy, and the buffer now holds them.
+                unsafe { copy_two_loops(Pointers { dst, src: buffer }, record, &records, &rows) };
+            }
         }
     });
 }
