@@ -193,6 +193,27 @@ fn shuffled_records_leave_the_gaps_between_them() {
 }
 
 #[test]
+fn records_with_gaps_are_packed_several_lines_at_a_time() {
+    for (size, fields, slots, width, height) in [(1, 3, 4, 350, 70), (2, 5, 8, 131, 37), (4, 3, 4, 700, 3)] {
+        let (plane, pitch) = ((width * height) as isize, (slots * width + 1) as isize);
+        // The source's lines are transposed, flipped, and repeated.
+        for (step, line_step) in [(height as isize, 1), (height as isize, -1), (1, -(width as isize)), (1, 0)] {
+            check(size, &[dim(fields, plane, 1), dim(width, step, slots as isize), dim(height, line_step, pitch)]);
+        }
+    }
+}
+
+#[test]
+fn short_records_and_patches_whose_rows_collide() {
+    for (record, slot) in [(3, 4), (6, 8), (7, 7), (12, 16)] {
+        check(record, &[dim(37, 4096 / record as isize, 1), dim(45, 1, 37)]);
+        check(1, &[dim(record, 1, 1), dim(37, 4096, record as isize), dim(45, slot, 37 * record as isize)]);
+    }
+    check(1, &[dim(16, 8, 1), dim(8, 1, 16), dim(20, 4096, 128), dim(5, 128, 2560)]);
+    check(1, &[dim(8, 16, 1), dim(16, 1, 8), dim(20, 4096, 128), dim(5, 128, 2560)]);
+}
+
+#[test]
 fn upsampling_repeats_pixels_and_rows() {
     for (size, width) in [(1, 130), (3, 67), (4, 40)] {
         for factor in [2, 3, 4] {
@@ -456,7 +477,9 @@ fn routes_follow_size_and_stride() {
         assert_eq!(route(1400), Route::Direct);
         assert_eq!(route(4000), Route::Streamed);
         assert_eq!(route_of(Caches::TYPICAL, 6, 1000), Route::Streamed);
-        assert_eq!(route_for(Caches::TYPICAL, 4, [16_384, 96]), Route::Streamed);
-        assert_eq!(route_for(Caches::TYPICAL, 4, [16_400, 96]), Route::Direct);
+        let deep = Caches { has_deep_queues: true, ..Caches::TYPICAL };
+        assert_eq!(route_for(deep, 4, [16_384, 96]), Route::Streamed);
+        assert_eq!(route_for(deep, 4, [16_400, 96]), Route::Direct);
+        assert_eq!(route_for(Caches::TYPICAL, 4, [16_384, 96]), Route::Staged);
     }
 }

@@ -14,7 +14,7 @@ use core::ptr;
 
 use super::job::{Dims, Job, dim_of};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, collides};
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::shuffle::{Recipe, ShuffleKernel};
 use crate::kernel::simd::vector::LANE;
@@ -52,6 +52,10 @@ pub unsafe fn try_copy(job: &Job, budget: usize, machine: Machine) -> bool {
     if !is_long || (usual.len() + stores) * LANE > budget * group * records.bytes() {
         return false;
     }
+    // To cross colliding rows one record at a time is the work of a tile.
+    if group == 1 && outer.iter().any(|dim| comes_back(&records.line, dim)) {
+        return false;
+    }
     // A usual lane that spoils nothing can be the last one too.
     let (last, last_source) = if group * records.bytes() == LANE {
         (&*usual, (1 - group as isize) * records.line.src)
@@ -70,6 +74,13 @@ pub unsafe fn try_copy(job: &Job, budget: usize, machine: Machine) -> bool {
         Shuffled { records: &records, group, usual, last, last_source, repeats, source, kernel }.copy(job.at, outer)
     };
     true
+}
+
+/// Whether the `outer` loop comes back many times for the rest of the source's cache lines, which `line` has evicted by then.
+fn comes_back(line: &Dim, outer: &Dim) -> bool {
+    outer.extent >= MANY_LANES / 2
+        && (1..LINE).contains(&outer.src.unsigned_abs())
+        && collides(line.extent, &[line.src])
 }
 
 struct Shuffled<'a> {
@@ -149,8 +160,9 @@ impl Shuffled<'_> {
         let extent = before_last.div_ceil(apart) + usize::from(is_last_usual);
         let lanes = Dim { extent, src: line.src.wrapping_mul(*group as isize), dst: apart as isize };
         // Along a line, the stores fill one cache line after another.
-        let (inner, outer) =
-            if extent >= longer.extent.min(LINE / LANE) { ([lanes, longer], shorter) } else { (loops, lanes) };
+        let along_line =
+            extent >= longer.extent.min(LINE / LANE) && !comes_back(&Dim { extent: count, ..*line }, &longer);
+        let (inner, outer) = if along_line { ([lanes, longer], shorter) } else { (loops, lanes) };
         let last = at.along(line, count - 1).offset(records.bytes() as isize - LANE as isize, self.last_source);
         // SAFETY: each lane lies in a line, and takes its records' bytes. Without gaps, a line's lanes are written in
         // order and the last spoils nothing. With gaps, the kernel writes only the records' bytes.
