@@ -22,6 +22,9 @@ const HELD_ROW_BYTES: usize = 128;
 const MOST_STEP_BYTES: usize = 12;
 const WORD_BYTES: usize = 8;
 
+/// A call of the closure with no more rows than this takes about as long to start as to run.
+const FEW_ROWS: usize = 4;
+
 /// Costs are in sixteenths of the time that it takes to stage a byte.
 const BYTE_COST: usize = 16;
 const ROW_COST: usize = 128 * BYTE_COST;
@@ -148,8 +151,9 @@ fn price(
             Some(_) if !is_dense => 4 * LARGEST_STAGED,
             _ => memory.size,
         };
-        // To join rows that fill a register, a copy spends as long on each as the closure would.
-        if let [first, _, ..] = row
+        // To join rows that fill a register, a copy spends as long on each as the closure would, unless that gets few at a time.
+        if let [first, second, ..] = row
+            && (second.extent > FEW_ROWS || loops.len() == 2)
             && first.strides[k] == memory.size as isize
             && first.extent >= SHORT_ROW.max(REGISTER / memory.size)
             && !is_broadcast(loops, k)
