@@ -222,10 +222,10 @@ fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -
     } else {
         // A tile of short elements has hundreds of source rows. If they collide, the processor reads them well only by
         // going on along the same ones. That leaves the destination's rows unfinished, so they must be cut on lines.
-        let is_crowded = matrices.size <= 2 && collides;
+        let crowds_second_level = collides && matrices.dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
+        let is_crowded = collides && matrices.size <= if crowds_second_level { 4 } else { 2 };
         let follows_source = is_crowded && matrices.src.row_stride().unsigned_abs().is_multiple_of(LINE);
-        let crowds_second_level = matrices.dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
-        (is_crowded && crowds_second_level, if follows_source { Side::Src } else { Side::Dst })
+        (crowds_second_level && matrices.size <= 2, if follows_source { Side::Src } else { Side::Dst })
     };
     let row_bytes = STAGED.row_bytes >> u32::from(has_half_the_rows);
     let src_rows = tile_shape(matrices, kernel, Budget { row_bytes, ..STAGED }).src_rows;
