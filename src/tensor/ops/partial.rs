@@ -9,7 +9,7 @@ use crate::meta::{Array, Nat, Node};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::lent::Lent;
-use crate::tensor::storage::mapping::{Listed, PlainNode, Scratch, TypedLayout, ViewLayout};
+use crate::tensor::storage::mapping::{Listed, PlainNode, TypedLayout, ViewLayout};
 use crate::tensor::storage::sizes::{CopyFrom, check_modes, check_same_sizes};
 use crate::tensor::storage::{Storage, StorageMut};
 use crate::tensor::tiling::clipped::Loosened;
@@ -151,6 +151,7 @@ unsafe fn copy_by_pieces<T: Copy>(
 ) {
     use crate::flat::{self, FlatLeaf};
     use crate::kernel::{self, Memory, Operand};
+    use crate::tensor::storage::mapping::Scratch;
     use crate::walk::{Share, piece};
     let (mut ours, mut theirs) = (dst.layout.scratch(), src.layout.scratch());
     let (our_sizes, their_sizes) = (dst.layout.mode_sizes(), src.layout.mode_sizes());

@@ -2,7 +2,6 @@
 
 use super::together::UNROLLED;
 use crate::error::{Cause, Error, Verb, or_panic};
-use crate::flat::FlatLeaf;
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::lent::Lent;
@@ -13,6 +12,7 @@ use core::ops::{Add, Range};
 #[cfg(has_kernels)]
 use {
     super::together::is_inline,
+    crate::flat::FlatLeaf,
     crate::kernel,
     crate::meta::{Bare, is_static},
     crate::tensor::storage::mapping::Scratch,
