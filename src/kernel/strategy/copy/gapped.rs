@@ -3,12 +3,12 @@
 //! Only a masked store may span a gap, and few processors have those. So the records are first put together in a buffer that has
 //! none, and then moved out one by one.
 
-use super::job::{Dims, Job, equal_part};
+use super::job::{Dims, Job, buffered, equal_part, take_least};
 use super::lines::copy_two_loops;
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::blocks::Starts;
 use crate::kernel::simd::cache::LINE;
-use crate::kernel::simd::dim::{Dim, Pointers, walk};
+use crate::kernel::simd::dim::{Dim, Pointers, Side, walk};
 use crate::kernel::simd::vector::LANE;
 
 const BUFFER_BYTES: usize = 8 << 10;
@@ -41,15 +41,14 @@ unsafe fn copy(job: &Job, fields: &[Dim], record: usize, line: &Dim, outer: &[Di
     buffer!(buffer: BUFFER_BYTES);
     // Several lines are packed at once: neighbours in the source. If they run across it, they take whole cache lines of it.
     let mut outer: Dims = outer.iter().copied().collect();
-    let nearest = (0..outer.len()).min_by_key(|&place| outer[place].src.unsigned_abs());
-    let lines = nearest.map_or(Dim::ONCE, |place| outer.remove(place));
+    let lines = take_least(&mut outer, |dim| dim.src.unsigned_abs());
     let pitch = lines.src.unsigned_abs();
     let least = if (1..line.src.unsigned_abs()).contains(&pitch) { LINE.div_ceil(pitch).min(lines.extent) } else { 1 };
     let width = equal_part(line.extent, BUFFER_BYTES / record / least);
     let height = equal_part(lines.extent, BUFFER_BYTES / record / width);
-    let buffered = [(line, width, record), (&lines, height, width * record)];
-    let packed = buffered.map(|(dim, extent, stride)| Dim { extent, src: dim.src, dst: stride as isize });
-    let [records, rows] = buffered.map(|(dim, extent, stride)| Dim { extent, src: stride as isize, dst: dim.dst });
+    let piece = [(Dim { extent: width, ..*line }, record), (Dim { extent: height, ..lines }, width * record)];
+    let [packed, [records, rows]] =
+        [Side::Dst, Side::Src].map(|side| piece.map(|(dim, stride)| buffered(dim, side, stride)));
     walk(job.at, &outer, &mut |at| {
         // The last piece of either loop overlaps its neighbour, so that all are equally large.
         for top in Starts::new(lines.extent, height) {

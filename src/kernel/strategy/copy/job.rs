@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::kernel::simd::dim::{Dim, Pointers, volume};
+use crate::kernel::simd::dim::{Dim, Pointers, Side, volume};
 use crate::walk::{Loop, MOST_LOOPS};
 
 /// Room for the loops of a [`Job`].
@@ -63,6 +63,19 @@ pub fn dim_of(&Loop { extent, strides: [dst, src] }: &Loop<2>) -> Dim {
 #[inline(always)]
 pub fn repeat_offsets<const ROOM: usize>(offsets: &mut ArrayVec<isize, ROOM>, extent: usize, stride: isize) {
     (0..offsets.len() * (extent - 1)).for_each(|earlier| offsets.push(offsets[earlier] + stride));
+}
+
+/// The loop with a buffer in the place of one side.
+#[inline]
+pub fn buffered(dim: Dim, side: Side, stride: usize) -> Dim {
+    let (src, dst) = side.first((stride as isize, side.other().stride(&dim)));
+    Dim { src, dst, ..dim }
+}
+
+/// Removes the first loop with the least `rank`. Where there is none, it gives a loop of one step.
+#[inline]
+pub fn take_least<R: Ord>(dims: &mut Dims, rank: impl Fn(&Dim) -> R) -> Dim {
+    (0..dims.len()).min_by_key(|&place| rank(&dims[place])).map_or(Dim::ONCE, |place| dims.remove(place))
 }
 
 /// The steps in each of the fewest equal parts, of at most `most` steps, that cover a loop. The last may overlap another.

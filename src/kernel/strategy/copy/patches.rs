@@ -4,7 +4,7 @@
 //! rows. That is interleaved or split, with a buffer in the place of the other side. Another pass moves *pieces* between
 //! the buffer and that side: all the records of a matrix as one element, or else each of its rows.
 
-use super::job::{Dims, Job, equal_part};
+use super::job::{Dims, Job, buffered, equal_part, take_least};
 use super::lines::copy_two_loops;
 use super::narrow::{Interleaving, roles};
 use crate::kernel::buffer::with_buffer;
@@ -51,12 +51,6 @@ impl Part {
     }
 }
 
-/// The loop with the buffer in the place of one side.
-fn buffered(dim: Dim, side: Side, stride: usize) -> Dim {
-    let (src, dst) = side.first((stride as isize, side.other().stride(&dim)));
-    Dim { src, dst, ..dim }
-}
-
 /// Removes the loop with this stride on this side.
 fn take(dims: &mut Dims, side: Side, stride: isize) -> Option<Dim> {
     Some(dims.remove(dims.iter().position(|dim| side.stride(dim) == stride)?))
@@ -95,8 +89,7 @@ impl<'a> Patches<'a> {
         };
         let records = Dim { extent: batch.steps * row.extent, ..row };
         let interleaving = Interleaving::find(direction, size, rows, records, machine)?;
-        let nearest = (0..outer.len()).min_by_key(|&place| direct.other().stride(&outer[place]).unsigned_abs());
-        let stack = Part::fitting(nearest.map_or(Dim::ONCE, |place| outer.remove(place)), layer_bytes);
+        let stack = Part::fitting(take_least(outer, |dim| direct.other().stride(dim).unsigned_abs()), layer_bytes);
         Some(Self { direct, interleaving, count: row.extent, piece, pieces, batch, stack, layer_bytes, outer })
     }
 

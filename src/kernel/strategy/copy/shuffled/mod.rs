@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 use core::cmp::Reverse;
 use core::ptr;
 
-use super::job::{Dims, Job, dim_of};
+use super::job::{Dims, Job, dim_of, take_least};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, collides};
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
@@ -138,10 +138,7 @@ impl Shuffled<'_> {
         outer.extend(loops.filter(|dim| dim.extent > 1));
         // The kernel runs two long loops, and follows the source if it can.
         let rank = |dim: &Dim| (Reverse(dim.extent.min(MANY_LANES / 2)), dim.src.unsigned_abs());
-        let inner = [(); 2].map(|()| {
-            let place = (0..outer.len()).min_by_key(|&place| rank(&outer[place]));
-            place.map_or(Dim::ONCE, |place| outer.remove(place))
-        });
+        let inner = [(); 2].map(|()| take_least(&mut outer, rank));
         // SAFETY: these are the caller's loops.
         walk(at, &outer, &mut |at| unsafe { self.copy_pieces(at, count, inner) });
     }

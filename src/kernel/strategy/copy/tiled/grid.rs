@@ -122,6 +122,11 @@ impl Tables {
     }
 }
 
+/// Whether the rows along `run` all start at the same place in a cache line. Tiles are then cut between those rows' lines.
+pub fn rows_start_alike(run: &Run) -> bool {
+    run.row_stride().unsigned_abs().is_multiple_of(LINE)
+}
+
 /// A division of one run into pieces.
 struct Cuts {
     len: usize,
@@ -138,9 +143,8 @@ impl Cuts {
     fn new(run: &Run, other: &Run, start: *const u8, piece: usize, min_piece: usize) -> Self {
         assert!(min_piece <= piece.min(run.len));
         let step = run.step.unsigned_abs();
-        let rows_alike = other.row_stride().unsigned_abs().is_multiple_of(LINE);
         // Aligning costs one more piece, so a run that is not cut anyway stays whole.
-        let shift = if rows_alike && step.is_power_of_two() && run.len > piece {
+        let shift = if rows_start_alike(other) && step.is_power_of_two() && run.len > piece {
             (start.addr() % LINE / step) % piece
         } else {
             0

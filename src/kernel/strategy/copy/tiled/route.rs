@@ -5,7 +5,7 @@
 use super::collisions::{
     both_sides_collide, has_colliding_loop, long_sweep, rows_collide, short_sweep, suit_short_sweeps,
 };
-use super::grid::{Grid, Tables, TileShape};
+use super::grid::{Grid, Tables, TileShape, rows_start_alike};
 use super::runs::Matrices;
 use super::window::MAX_ROWS;
 use super::{staged, streamed};
@@ -224,7 +224,7 @@ fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -
         // going on along the same ones. That leaves the destination's rows unfinished, so they must be cut on lines.
         let crowds_second_level = collides && matrices.dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
         let is_crowded = collides && matrices.size <= if crowds_second_level { 4 } else { 2 };
-        let follows_source = is_crowded && matrices.src.row_stride().unsigned_abs().is_multiple_of(LINE);
+        let follows_source = is_crowded && rows_start_alike(&matrices.src);
         (crowds_second_level && matrices.size <= 2, if follows_source { Side::Src } else { Side::Dst })
     };
     let row_bytes = STAGED.row_bytes >> u32::from(has_half_the_rows);
