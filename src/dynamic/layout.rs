@@ -97,8 +97,9 @@ impl DynLayout {
     /// # use strida::prelude::*;
     /// assert_eq!(DynLayout::new((4, (2, 3)), (1, (8, 16))).size(), 24);
     /// ```
+    #[inline]
     pub fn size(&self) -> usize {
-        self.root().size()
+        flat::size(self.leaves())
     }
 
     /// The highest offset less the lowest, plus 1: how long a buffer must be. It is 0 for an

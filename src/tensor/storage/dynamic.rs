@@ -80,7 +80,7 @@ impl ViewLayout for DynLayout {
 
     #[inline]
     fn count(&self) -> usize {
-        flat::size(self.leaves())
+        self.size()
     }
 
     #[inline(always)]
