@@ -4,7 +4,7 @@ use crate::kernel::arch;
 use crate::kernel::machine::{Machine, PRETENDED};
 
 /// Runs `test` on this processor, and with plain loops alone. Then it runs it on each back end,
-/// treating every job as small, as middling and as huge. On the best one, huge jobs also run with deep queues.
+/// treating every job as small, as middling and as huge. On the best one, the last two also run with deep queues.
 pub fn on_each_machine(mut test: impl FnMut(Machine)) {
     let (real, never) = (Machine::detect(), usize::MAX / 4);
     let planned = arch::backends().iter().flat_map(|&backend| {
@@ -20,7 +20,7 @@ pub fn on_each_machine(mut test: impl FnMut(Machine)) {
             may_pack_records: true,
         })
     });
-    let deep = planned.clone().nth(2).map(|huge| Machine { has_deep_queues: true, ..huge });
+    let deep = planned.clone().take(3).skip(1).map(|machine| Machine { has_deep_queues: true, ..machine });
     for machine in [real, Machine { few_elements: never, ..real }].into_iter().chain(planned).chain(deep) {
         PRETENDED.set(Some(machine));
         test(machine);

@@ -10,7 +10,7 @@ use super::runs::Matrices;
 use super::window::MAX_ROWS;
 use super::{staged, streamed};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, PAGE, share_a_set};
+use crate::kernel::simd::cache::{LINE, LONG_RUN, PAGE, share_a_set};
 use crate::kernel::simd::dim::{Dim, Side, walk};
 use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
 use crate::kernel::simd::tile::Kernel;
@@ -215,27 +215,33 @@ fn direct_grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> 
 
 /// The grid for a streamed copy, and the destination rows in each slice of a tile.
 fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -> (Grid<'a>, usize) {
-    let collides = has_colliding_loop(&matrices.dst);
+    let Matrices { size, src, dst, .. } = *matrices;
+    let collides = has_colliding_loop(&dst);
     let (has_half_the_rows, follow) = if machine.has_deep_queues {
         // Short pieces stream well, so a slice of single bytes can fit half the budget with a line of each source row.
-        (matrices.size == 1 && !collides, Side::Dst)
+        (size == 1 && !collides, Side::Dst)
     } else {
-        // A tile of short elements has hundreds of source rows. If they collide, the processor reads them well only by
-        // going on along the same ones. That leaves the destination's rows unfinished, so they must be cut on lines.
-        let crowds_second_level = collides && matrices.dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
-        let is_crowded = collides && matrices.size <= if crowds_second_level { 4 } else { 2 };
-        let follows_source = is_crowded && rows_start_alike(&matrices.src);
-        (crowds_second_level && matrices.size <= 2, if follows_source { Side::Src } else { Side::Dst })
+        // A tile of short elements has hundreds of source rows, which the processor reads best by going on along the same
+        // ones. That leaves the destination's rows unfinished, so they must be cut on lines.
+        let follows_source = size <= 4 && rows_start_alike(&src);
+        let are_far_apart = collides && dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
+        (are_far_apart && size <= 2, if follows_source { Side::Src } else { Side::Dst })
     };
     let row_bytes = STAGED.row_bytes >> u32::from(has_half_the_rows);
     let src_rows = tile_shape(matrices, kernel, Budget { row_bytes, ..STAGED }).src_rows;
-    let src_rows = src_rows.min(streamed::longest_row(kernel.dst_rows) / matrices.size);
-    let shape = TileShape { src_rows, dst_rows: matrices.src.len.min(streamed::TILE_ROWS) };
-    let fitting = STAGED.bytes / (src_rows * matrices.size);
-    // A slice takes half the budget, or all of it if its rows collide, and so are slow to fetch in short pieces.
-    let slice_rows = match fitting >> u32::from(!collides) {
+    let src_rows = src_rows.min(streamed::longest_row(kernel.dst_rows) / size);
+    let shape = TileShape { src_rows, dst_rows: src.len.min(streamed::TILE_ROWS) };
+    let fitting = STAGED.bytes / (src_rows * size);
+    // A slice takes half the budget, or all of it if its pieces of the source's rows would be slow to fetch.
+    let are_pieces_slow = if machine.has_deep_queues {
+        collides
+    } else {
+        // Pieces of two lines are the slowest. The shortest elements get by with one, unless their rows share a set.
+        fitting * size < LONG_RUN && (size > 2 || share_a_set(dst.row_stride()))
+    };
+    let slice_rows = match fitting >> u32::from(!are_pieces_slow) {
         _ if shape.dst_rows <= fitting => shape.dst_rows,
-        rows => (1 << rows.max(1).ilog2()).max(LINE / matrices.size),
+        rows => (1 << rows.max(1).ilog2()).max(LINE / size),
     };
     (Grid { follow, ..grid(matrices, kernel, shape) }, slice_rows)
 }

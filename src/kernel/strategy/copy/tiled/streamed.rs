@@ -2,7 +2,10 @@
 //!
 //! Main memory is slow to read out of order, but takes streamed lines in almost any. So a tile has few source rows, and
 //! runs a long way along them. It is cut across into *slices*. Each is transposed into a buffer and streamed from there,
-//! while the next is prefetched. The next tile usually continues the destination's rows, so that their lines go out whole.
+//! while the next is prefetched. Unless tiles are cut on lines, the next one continues the destination's rows, so that
+//! their lines go out whole.
+
+use core::ops::Range;
 
 use super::grid::Grid;
 use crate::kernel::buffer::buffer;
@@ -62,8 +65,10 @@ pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
                 }
             }
             let following = if end < count { Some((tile, end)) } else { next.map(|next| (next, 0)) };
-            let mut ahead =
-                following.map_or(Lookahead::NONE, |(tile, first)| source_of(tile, first, height, (end - done) * bytes));
+            let read_to = tile.at.src.wrapping_add(end * tile.size);
+            let mut ahead = following.map_or(Lookahead::NONE, |(tile, first)| {
+                source_of(tile, first..tile.dst_rows.len().min(first + height), read_to, (end - done) * bytes)
+            });
             let at = tile.at.offset(0, (first * tile.size) as isize);
             let slice = Tile { at, dst_rows: &tile.dst_rows[first..end], ..*tile };
             // SAFETY: the slice is a part of the grid's tile, is large enough for the kernel, and fits the buffer.
@@ -82,14 +87,14 @@ pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
     });
 }
 
-/// The source of up to `height` destination rows from the `first` on, to arrive while so many bytes are `streamed`.
-fn source_of<'a>(tile: &Tile<'a>, first: usize, height: usize, streamed: usize) -> Lookahead<'a> {
-    let (base, bytes) =
-        (tile.at.src.wrapping_add(first * tile.size), height.min(tile.dst_rows.len() - first) * tile.size);
+/// The source of these destination `rows`, to arrive while so many bytes are `streamed`. The slice before them has
+/// `read_to` as the end of its first source row.
+fn source_of<'a>(tile: &Tile<'a>, rows: Range<usize>, read_to: *const u8, streamed: usize) -> Lookahead<'a> {
+    let (base, bytes) = (tile.at.src.wrapping_add(rows.start * tile.size), rows.len() * tile.size);
     if tile.src_pitch == Some(bytes as isize) {
         Lookahead::new(base, &[0], bytes * tile.src_rows.len(), false, streamed)
     } else {
-        Lookahead::new(base, tile.src_rows, bytes, first != 0, streamed)
+        Lookahead::new(base, tile.src_rows, bytes, base == read_to, streamed)
     }
 }
 
