@@ -18,9 +18,11 @@ pub struct ExchangeKernel {
     ///
     /// The rows of each matrix have no gaps, and as many elements as the other has rows. All the elements are distinct,
     /// may be read and written, and have the size that the kernel was chosen for. The processor has its instructions.
-    /// Each matrix has a multiple of `grain` rows, at least `grain`, and at most its `most_rows`.
+    /// Each matrix has a multiple of `grain` rows, at least `least_rows`, and at most its `most_rows`.
     pub swap: unsafe fn(Even, Even),
     pub grain: usize,
+    /// `grain` itself, or if that is 1, any number up to half of the `most_rows`.
+    pub least_rows: usize,
     /// For each matrix, a multiple of `grain`.
     pub most_rows: [usize; 2],
 }
@@ -36,13 +38,14 @@ const FEW_ROWS: usize = 16;
 const LONG_ROW_BYTES: usize = 256;
 
 /// A kernel runs along a few rows of the first matrix, and so down many rows of the second, which are `pitch` bytes
-/// apart. If those would evict one another, they go through a buffer. Single bytes always do, since a block of them
-/// would have more rows than there are registers.
+/// apart. If those would evict one another, they go through a buffer. Single bytes always do here, since a block of
+/// them would have more rows than there are registers.
 pub fn kernel<V: Vector>(size: usize, pitch: isize) -> Option<ExchangeKernel> {
     let side = ROW_BYTES.checked_div(size)?;
     let most_rows = [side, if is_spread(pitch, WAYS) { side } else { FEW_ROWS }];
-    let direct = |swap| ExchangeKernel { swap, grain: 1, most_rows };
-    let staged = |swap| ExchangeKernel { swap, grain: V::BYTES / size, most_rows: [side, STAGED_ROWS] };
+    let direct = |swap| ExchangeKernel { swap, grain: 1, least_rows: 1, most_rows };
+    let grain = V::BYTES / size;
+    let staged = |swap| ExchangeKernel { swap, grain, least_rows: grain, most_rows: [side, STAGED_ROWS] };
     Some(match (size, is_spread(pitch, 2 * WAYS)) {
         (1, _) => staged(exchange_staged::<V, 4, 4>),
         (2, false) => staged(exchange_staged::<V, 4, 2>),

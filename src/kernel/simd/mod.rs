@@ -6,7 +6,7 @@
 //! | a patch to transpose, whose rows are used as they come | [`bands`] |
 //! | [`records`] to interleave, or to split into rows | [`interleave`], [`long_records`], [`riffle`] |
 //! | a line of short records whose bytes change places | [`shuffle`] |
-//! | two matrices whose elements change places | [`exchange`] |
+//! | two matrices whose elements change places | [`exchange`], [`exchange_bytes`] |
 //! | a few rows to zip into wider elements | [`words`] |
 //! | [`rows`] to write out of a buffer | `rows`, or [`streaming`] with a [`lookahead`] |
 //!
@@ -23,6 +23,7 @@ pub mod cache;
 pub mod dim;
 pub mod element;
 pub mod exchange;
+pub mod exchange_bytes;
 pub mod hints;
 pub mod interleave;
 pub mod long_records;

@@ -48,19 +48,19 @@ unsafe fn swap_crossed(
 ) {
     let Panel { start, row, rows } = *panel;
     let kernel = machine.backend.exchange_kernel(size, pitches);
-    let Some(kernel) = kernel.filter(|kernel| kernel.grain <= row.extent.min(rows.extent)) else {
+    let Some(kernel) = kernel.filter(|kernel| kernel.least_rows <= row.extent.min(rows.extent)) else {
         // SAFETY: this is the caller's panel.
         return unsafe { swap_by_copies(origins, size, panel) };
     };
     let ([width, height], [down, across]) =
         ([row, rows].map(|each| each.extent - each.extent % kernel.grain), kernel.most_rows);
     let corner = |i: usize, j: usize| row.advance(rows.advance(start, i), j);
-    for i in (0..height).step_by(down) {
-        for j in (0..width).step_by(across) {
+    for (i, down) in pieces(height, down, kernel.least_rows) {
+        for (j, across) in pieces(width, across, kernel.least_rows) {
             let first = |k: usize| origins[k].wrapping_offset(corner(i, j)[k]);
-            let a = Even { first: first(0), pitch: rows.strides[0], count: down.min(height - i) };
-            let b = Even { first: first(1), pitch: row.strides[1], count: across.min(width - j) };
-            // SAFETY: the tiles are distinct parts of the panel, in whole grains of a kernel for `size`.
+            let a = Even { first: first(0), pitch: rows.strides[0], count: down };
+            let b = Even { first: first(1), pitch: row.strides[1], count: across };
+            // SAFETY: the tiles are distinct parts of the panel, with sides that this kernel for `size` takes.
             unsafe { (kernel.swap)(a, b) }
         }
     }
@@ -72,6 +72,12 @@ unsafe fn swap_crossed(
             unsafe { swap_crossed(origins, size, &Panel { start: corner(i, j), row, rows }, None, machine) };
         }
     }
+}
+
+/// Cuts `len` into pieces of `most`, as starts and lengths. A last piece of under `least` takes what it lacks from the one before.
+fn pieces(len: usize, most: usize, least: usize) -> impl Iterator<Item = (usize, usize)> {
+    let cut = move |at: usize| if at < len { at.min(len - least) } else { len };
+    (0..len).step_by(most).map(move |at| (cut(at), cut(at + most) - cut(at)))
 }
 
 /// Swaps each tile by three copies: the second matrix to a buffer, the first to the second, the buffer to the first.

@@ -11,7 +11,7 @@ use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
 use crate::kernel::simd::tile::Kernel;
-use crate::kernel::simd::{interleave, long_records, pixels, transpose, two_steps, wide};
+use crate::kernel::simd::{exchange_bytes, interleave, long_records, pixels, transpose, two_steps, wide};
 use pair::Pair;
 use quad::Quad;
 
@@ -53,7 +53,8 @@ impl Backend for Neon {
     }
 
     fn exchange_kernel(&self, size: usize, pitches: Option<[isize; 2]>) -> Option<ExchangeKernel> {
-        exchange::kernel::<Pair>(size, pitches.map_or(0, |[_, pitch]| pitch))
+        let pitch = pitches.map_or(0, |[_, pitch]| pitch);
+        exchange_bytes::kernel::<Pair>(size, pitches).or_else(|| exchange::kernel::<Pair>(size, pitch))
     }
 
     unsafe fn write_rows(&self, rows: &Rows) {

@@ -21,7 +21,7 @@ use crate::kernel::simd::rows::{self, Rows};
 use crate::kernel::simd::shuffle::{self, ShuffleKernel};
 use crate::kernel::simd::streaming::{self, StreamKernel, Streams};
 use crate::kernel::simd::tile::Kernel;
-use crate::kernel::simd::{interleave, pixels, riffle, transpose, two_steps, wide};
+use crate::kernel::simd::{exchange_bytes, interleave, pixels, riffle, transpose, two_steps, wide};
 pub use caches::caches;
 pub use widths::{assume_wide, in_wide, try_in_wide, try_in_widest};
 use widths::{has_avx512, has_fast_avx512, has_wide_registers};
@@ -131,7 +131,8 @@ impl Backend for X86 {
             || if self.avx2() { exchange::kernel::<Ymm>(size, pitch) } else { exchange::kernel::<Xmm>(size, pitch) };
         let has_registers = self.avx512() || (self.masks() && size == 1);
         let in_registers = pitches.filter(|_| has_registers).and_then(|pitches| wide_swap::kernel(size, pitches));
-        in_registers.or_else(in_patches).or_else(narrower)
+        let in_squares = || exchange_bytes::kernel::<Ymm>(size, pitches).filter(|_| self.avx2());
+        in_registers.or_else(in_patches).or_else(in_squares).or_else(narrower)
     }
 
     fn stream_kernel(&self) -> Option<StreamKernel> {

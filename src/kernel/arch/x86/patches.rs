@@ -57,7 +57,7 @@ pub fn exchange_kernel(size: usize) -> Option<ExchangeKernel> {
         8 => swap::<2>,
         _ => return None,
     };
-    Some(ExchangeKernel { swap, grain: 1, most_rows: [usize::MAX; 2] })
+    Some(ExchangeKernel { swap, grain: 1, least_rows: 1, most_rows: [usize::MAX; 2] })
 }
 
 /// # Safety

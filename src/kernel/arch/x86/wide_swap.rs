@@ -1,6 +1,6 @@
 //! Exchanging a matrix of 1- or 2-byte elements with the transpose of another, in AVX-512's registers.
 //!
-//! Those hold a square block of each matrix at once, two rows to a register. For bytes, AVX2 needs a buffer.
+//! Those hold a square block of each matrix at once, two rows to a register.
 
 use core::arch::x86_64::_mm512_setr_epi64;
 use core::mem::{replace, transmute};
@@ -24,7 +24,8 @@ pub fn kernel(size: usize, pitches: [isize; 2]) -> Option<ExchangeKernel> {
     // A block crosses rows of the second matrix, and the next block of each is due only after all of them.
     let stay_cached = |&rows: &usize| period(pitches[1], rows / usize::from(WAYS) - 1).is_none();
     let crossed = || [4 * SWEEP, 2 * SWEEP].into_iter().find(stay_cached).unwrap_or(SWEEP);
-    suits.then(|| ExchangeKernel { swap, grain: 2 * LANE / size, most_rows: [ROW_BYTES / size, crossed()] })
+    let grain = 2 * LANE / size;
+    suits.then(|| ExchangeKernel { swap, grain, least_rows: grain, most_rows: [ROW_BYTES / size, crossed()] })
 }
 
 /// # Safety

@@ -99,11 +99,14 @@ fn swaps_of_several_patches_each_way() {
     });
 }
 
+/// The sides end in whole squares or in parts of them, and leave a last tile with a square or with less.
 #[test]
 fn swaps_of_several_tiles_of_bytes() {
     for_each_case(1, |random| {
-        let extents = vec![vec![290], vec![550]];
-        check_swap([[1, 300], [-555, 1]].map(|strides| Case::<u8>::strided(random, &extents, &strides)));
+        for sides in [[290, 550], [64, 257], [65, 256], [79, 271], [80, 272], [63, 255], [16, 17]] {
+            let extents = sides.map(|side| vec![side]).to_vec();
+            check_swap([[1, 300], [-555, 1]].map(|strides| Case::<u8>::strided(random, &extents, &strides)));
+        }
     });
 }
 
