@@ -10,7 +10,7 @@ use super::runs::Matrices;
 use super::window::MAX_ROWS;
 use super::{staged, streamed};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, LONG_RUN, PAGE, share_a_set};
+use crate::kernel::simd::cache::{LINE, PAGE, share_a_set};
 use crate::kernel::simd::dim::{Dim, Side, walk};
 use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
 use crate::kernel::simd::tile::Kernel;
@@ -95,7 +95,11 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
         // SAFETY: the copy is valid, either kernel fits it, and `Whole` is chosen only up to `MAX_ROWS` a side.
         Route::Whole => unsafe { copy_whole(matrices, kernel, machine) },
         Route::Direct => {
-            let mut grid = direct_grid(matrices, kernel, tile_shape(matrices, kernel, DIRECT));
+            let shape = tile_shape(matrices, kernel, DIRECT);
+            // A short sweep along the source finishes a line of 8-byte elements within two blocks.
+            let finishes_lines = matrices.size == 8 && !machine.has_deep_queues && short_sweep(&matrices.src).is_some();
+            let mut grid =
+                if finishes_lines { grid(matrices, kernel, shape) } else { direct_grid(matrices, kernel, shape) };
             if matrices.bytes() >= machine.far_bytes {
                 // From main memory, a destination line left half written is fetched twice, and the
                 // processor prefetches only long reads.
@@ -232,16 +236,17 @@ fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -
     let src_rows = src_rows.min(streamed::longest_row(kernel.dst_rows) / size);
     let shape = TileShape { src_rows, dst_rows: src.len.min(streamed::TILE_ROWS) };
     let fitting = STAGED.bytes / (src_rows * size);
-    // A slice takes half the budget, or all of it if its pieces of the source's rows would be slow to fetch.
-    let are_pieces_slow = if machine.has_deep_queues {
-        collides
-    } else {
-        // Pieces of two lines are the slowest. The shortest elements get by with one, unless their rows share a set.
-        fitting * size < LONG_RUN && (size > 2 || share_a_set(dst.row_stride()))
+    // A slice takes half the budget, or all of it if its pieces of the source's rows would be slow to fetch. Without deep
+    // queues, pieces of two lines take up to twice as long as those of one or four.
+    let half = 1 << (fitting / 2).max(1).ilog2();
+    let are_pieces_slow = match (half * size).div_ceil(LINE) {
+        _ if machine.has_deep_queues => collides,
+        1 => size <= 2 && share_a_set(dst.row_stride()),
+        lines => lines == 2,
     };
-    let slice_rows = match fitting >> u32::from(!are_pieces_slow) {
+    let slice_rows = match half << u32::from(are_pieces_slow) {
         _ if shape.dst_rows <= fitting => shape.dst_rows,
-        rows => (1 << rows.max(1).ilog2()).max(LINE / size),
+        rows => rows.max(LINE / size),
     };
     (Grid { follow, ..grid(matrices, kernel, shape) }, slice_rows)
 }
