@@ -278,6 +278,11 @@ fn broad_sides(
 ) -> Sides {
     let [columns_collide, rows_collide] =
         [row, rows].map(|each| each.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS)));
+    let widens = row.strides[0] == sizes[0] as isize && sizes[0] > transposed;
+    if widens && (columns_collide || rows_collide) && !machine.has_deep_queues {
+        // The results are most of the traffic, so they alone get long runs.
+        return [(LONG_RUN / sizes[0]).max(least_side(narrowest)), (2 * LINE / narrowest).max(LONG_ROW)];
+    }
     // Rows that evict one another are fast only in long runs. Others are fastest if all of a tile stays near.
     let elements = if columns_collide || rows_collide {
         LARGE_TILE_BYTES / transposed.max(2)
