@@ -42,6 +42,17 @@ pub fn run() {
         },
         |out| ViewMut::new(out, row_major((480, 640))).unwrap().slice_mut((..400, ..600)).fill(black_box([1, 2, 3])),
     );
+    compare(
+        table,
+        "fill a border of 8 columns of 200×300",
+        None,
+        200 * 300,
+        |out: &mut [f32]| {
+            let mut all = ArrayViewMut2::from_shape((200, 300), out).unwrap();
+            all.slice_mut(s![.., ..black_box(8)]).fill(black_box(1.5))
+        },
+        |out| ViewMut::new(out, row_major((200, 300))).unwrap().slice_mut((.., ..black_box(8))).fill(black_box(1.5)),
+    );
     for shape @ (rows, columns) in [(1000, 10), (100, 100)] {
         compare(
             table,

@@ -8,7 +8,7 @@ use super::simd::dim::Pointers;
 use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
 use super::strategy::copy::job::dim_of;
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
-use super::strategy::{apply, copy, reduce, swap};
+use super::strategy::{apply, copy, fill, reduce, swap};
 use crate::walk::{Access, Nest, Panel, Share, for_each_nest};
 
 /// Folds `f` over pointers to the elements at each index of the share, in any order. `PINNED` compiles
@@ -138,6 +138,26 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
         copy_share(&mut nest);
     } else {
         for_each_nest(&[dst.leaves, src.leaves], [size; 2], &mut nest, &mut copy_share);
+    }
+}
+
+/// Copies `value` to each element, if the operand is many short rows. Otherwise it returns false, with nothing done.
+///
+/// # Safety
+///
+/// The operand has elements of type `T`, at least one, which may be written. `T` is `Copy`.
+#[inline(always)]
+pub unsafe fn try_fill<T>(operands: &[Operand; 1], value: &T) -> bool {
+    let (size, mut pattern) = (size_of::<T>(), fill::Pattern::uninit());
+    if !size_of_val(&pattern).is_multiple_of(size) {
+        return false;
+    }
+    // SAFETY: the copies of `value` just fill the pattern. The caller vouches for the operand.
+    unsafe {
+        for place in (0..size_of_val(&pattern)).step_by(size) {
+            pattern.as_mut_ptr().cast::<u8>().add(place).copy_from(core::ptr::from_ref(value).cast(), size);
+        }
+        fill::try_fill(operands, plain_panel(operands, Share::WHOLE), pattern)
     }
 }
 

@@ -2,5 +2,6 @@
 
 pub mod apply;
 pub mod copy;
+pub mod fill;
 pub mod reduce;
 pub mod swap;

@@ -18,9 +18,6 @@ use core::mem::MaybeUninit;
 /// A short static copy is staged in registers, if its elements have no more bytes than this.
 const STAGED_BYTES: usize = 16;
 
-/// Neighbouring elements of fewer bytes than this do not fill a vector.
-const SHORT_RUN_BYTES: usize = 16;
-
 /// Copies each element of `src` to the same index of `dst`.
 ///
 /// # Safety
@@ -75,22 +72,24 @@ unsafe fn copy_inline<T>(dst: Lent<'_, T, impl ViewLayout>, src: Lent<'_, T, imp
     unsafe { (dst, src).fold_inline((), |(), (to, from)| to.copy_from_nonoverlapping(from, 1)) }
 }
 
-/// Copies `value` to every element, if that beats a closure. Otherwise it returns false. A closure stores a pixel of three
-/// numbers one at a time, and likewise a few channels of each pixel.
+/// Copies `value` to every element, if that beats a closure. Otherwise it returns false. A closure is slow on short rows,
+/// and stores a pixel of three numbers one at a time.
 ///
 /// # Safety
 ///
 /// `dst` may be written. Its elements are distinct, and `value` is none of them.
 #[cfg_attr(optimised, inline(always))]
 pub(super) unsafe fn try_repeat<T, L: ViewLayout>(dst: Lent<'_, T, L>, value: &T) -> bool {
-    if const { is_inline::<L>() } || !is_primitive::<T>() || dst.layout.count() <= SMALL {
+    if const { is_inline::<L>() || L::SIZE_BOUND <= SMALL } || !is_primitive::<T>() || dst.layout.count() == 0 {
         return false;
     }
-    let leaves = dst.layout.listed_leaves();
-    let extent_by =
-        |step| leaves.list().iter().find(|leaf| leaf.step() == step && leaf.extent > 1).map(|leaf| leaf.extent);
-    let is_short = |run| run * size_of::<T>() < SHORT_RUN_BYTES && extent_by(run).is_none();
-    let gains = extent_by(1).is_some_and(|run| !size_of::<T>().is_power_of_two() || is_short(run));
+    #[cfg(has_kernels)]
+    if const { size_of::<T>().is_power_of_two() } {
+        // SAFETY: `dst` is not empty and may be written, and a primitive is `Copy`.
+        return !L::IS_LINE && (dst,).with_operands(|operands| unsafe { crate::kernel::try_fill(operands, value) });
+    }
+    let has_runs = || dst.layout.listed_leaves().list().iter().any(|leaf| leaf.step() == 1 && leaf.extent > 1);
+    let gains = dst.layout.count() > SMALL && has_runs();
     if gains {
         let everywhere = Layout::new(dst.layout.count(), 0_usize);
         // SAFETY: a primitive is `Copy`, and the source has the size of `dst`. The caller vouches for the rest.

@@ -43,6 +43,23 @@ fn copies_and_fills() {
     });
 }
 
+/// Every length that a row's stores can have, in either direction, and with a third loop.
+#[test]
+fn fills_of_short_rows() {
+    fn check<T: Element>(random: &mut Random) {
+        for len in 1..=260 / size_of::<T>() {
+            let (pitch, step) = ((len + 1 + random.below(5)) as isize, [1, -1][random.below(2)]);
+            let extents = vec![vec![2 + random.below(3)], vec![len], vec![[1, 2, 9][random.below(3)]]];
+            let dst = Case::<T>::strided(random, &extents, &[-step * pitch, step, 5 * pitch]);
+            let value = T::of(0x1234_5678_9abc_def1);
+            assert!(dst.after(|dst| dst.fill(value)) == dst.with_values(|_| value), "{}", dst.layout);
+        }
+    }
+    for_each_case(1, |random| {
+        [check::<u8>, check::<u16>, check::<u32>, check::<u64>].iter().for_each(|check| check(random))
+    });
+}
+
 fn check_swaps<T: Element>(random: &mut Random) {
     let extents = extents(random);
     check_swap([(); 2].map(|()| Case::<T>::new(random, &extents, false)));
