@@ -329,15 +329,9 @@ where
             row::<Source>(src.offset(step as isize * rows.strides[0] + gaps as isize * gap), len)
         };
         // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
-        let fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter, k)));
-        if !CAN_PREFETCH || self.lead == 0 {
-            for rows in fours {
-                self.add_together::<4>(totals, rows);
-            }
-        } else {
-            for rows in fours {
-                self.add_prefetched(totals, rows);
-            }
+        for rows in (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter, k))) {
+            let done = if CAN_PREFETCH && self.lead != 0 { self.add_prefetched(totals, rows) } else { 0 };
+            self.add_together::<4>(&mut totals[done..], rows.map(|row| &row[done..]));
         }
         let left = |k: usize| row_at(4 * quarter + k, 3);
         match rows.extent % 4 {
@@ -348,32 +342,39 @@ where
         }
     }
 
-    /// [`add_together`](Self::add_together) a piece at a time, with a prefetch before each.
+    /// [`add_together`](Self::add_together) for each whole piece, with a prefetch before it and for what is left. Returns
+    /// how many elements of each row it has added.
     #[inline(always)]
-    fn add_prefetched(&mut self, totals: &mut [Total], rows: [&[Source]; 4]) {
-        let (len, mut done) = ((PREFETCHED_LINES * LINE).div_ceil(size_of::<Source>().max(1)), 0);
-        for piece in totals.chunks_exact_mut(len) {
-            let rows = rows.map(|row| &row[done..][..len]);
-            for later in rows.map(|row| row.as_ptr().cast::<u8>().wrapping_offset(self.lead)) {
-                prefetch_run(later, PREFETCHED_LINES * LINE);
+    fn add_prefetched(&mut self, totals: &mut [Total], rows: [&[Source]; 4]) -> usize {
+        let (len, lead, mut done) = ((PREFETCHED_LINES * LINE).div_ceil(size_of::<Source>().max(1)), self.lead, 0);
+        let prefetch = |done: usize, bytes: usize| {
+            for row in rows {
+                prefetch_run(row.as_ptr().wrapping_add(done).cast::<u8>().wrapping_offset(lead), bytes);
             }
-            self.add_together(piece, rows);
+        };
+        for piece in totals.chunks_exact_mut(len) {
+            prefetch(done, PREFETCHED_LINES * LINE);
+            self.add_together(piece, rows.map(|row| &row[done..][..len]));
             done += len;
         }
-        let left = totals.len() - done;
-        self.add_together(&mut totals[done..], rows.map(|row| &row[done..][..left]));
+        prefetch(done, (totals.len() - done) * size_of::<Source>());
+        done
     }
 
     /// Adds the rows to one another, and then to the totals.
     #[inline(always)]
     fn add_together<const N: usize>(&mut self, totals: &mut [Total], rows: [&[Source]; N]) {
         let Self { map, combine, .. } = self;
-        for i in 0..totals.len() {
-            let mut all = map(rows[0][i]);
+        assert!(rows.iter().all(|row| row.len() == totals.len()));
+        for (i, total) in totals.iter_mut().enumerate() {
+            // With a bounds check in the loop, the compiler would leave up to a whole turn of vectors scalar.
+            // SAFETY: each row is as long as the totals.
+            let mut mapped = |row: &[Source]| map(*unsafe { row.get_unchecked(i) });
+            let mut all = mapped(rows[0]);
             for row in &rows[1..] {
-                all = combine(all, map(row[i]));
+                all = combine(all, mapped(row));
             }
-            totals[i] = combine(totals[i], all);
+            *total = combine(*total, all);
         }
     }
 }
