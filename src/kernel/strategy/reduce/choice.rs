@@ -5,8 +5,9 @@
 
 use super::cascade::{Cascade, RADIX};
 use super::fours;
-use super::reducer::{LONG_ROW, MOST_FIELDS, PIECE, SHORT_ROW, lanes_for};
+use super::reducer::{LONG_ROW, MOST_FIELDS, PIECE, ROWS_IN_TURNS, SHORT_ROW, lanes_for};
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
+use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::vector::REGISTER;
 use crate::walk::{Loop, footprint, volume};
@@ -15,6 +16,9 @@ use crate::walk::{Loop, footprint, volume};
 const CALL: f32 = 40.0;
 const BLOCK: f32 = 160.0;
 const PLAN: f32 = 1000.0;
+
+/// The wait for a row that does not continue the one before, from beyond the core's own caches. Zen 3 has it, and deep queues hide it.
+const JUMP: f32 = 32.0;
 
 /// How a block gets to the reducer.
 #[derive(Clone, Copy)]
@@ -34,7 +38,7 @@ pub struct Limits {
 }
 
 /// The loops are in the source's order, and the last runs once. Totals have `total_size` bytes.
-pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize) -> (Route, Limits) {
+pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Machine) -> (Route, Limits) {
     // The leading loops that have no gaps, and their elements.
     let (mut dense, mut run) = (0, 1);
     while src.swizzle.is_none() && loops[dense].strides[1] == (run * src.size) as isize {
@@ -43,7 +47,9 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize) -> (Route, Li
     let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
     let capacity = Cascade::capacity(addends(loops), total_size);
     let (in_place, staged) = (Limits { room: usize::MAX, capacity }, Limits { room, capacity: capacity.min(room) });
-    let job = Job { loops, sizes: [total_size, src.size], dense, limits: in_place };
+    let waits = !machine.has_deep_queues && elements.saturating_mul(src.size) > machine.own_bytes;
+    let job =
+        Job { loops, sizes: [total_size, src.size], dense, limits: in_place, jump: if waits { JUMP } else { 0.0 } };
     let planning = PLAN / elements.min(room) as f32;
     // Only runs without gaps are transposed in registers.
     let transposing = planning + 0.4 * size + if dense == 0 { 1.4 } else { 0.1 };
@@ -63,7 +69,7 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize) -> (Route, Li
     consider(job, 0.0, Route::InPlace);
     if run < LONG_ROW {
         let packing = planning + 0.15 * size + 0.45 / run.max(loops[0].extent) as f32;
-        consider(Job { dense: loops.len() - 1, limits: staged, ..job }, packing, Route::Packed);
+        consider(Job { dense: loops.len() - 1, limits: staged, jump: 0.0, ..job }, packing, Route::Packed);
     }
     (best.1, if let Route::InPlace(_) = best.1 { in_place } else { staged })
 }
@@ -76,6 +82,8 @@ struct Job<'a> {
     /// So many leading loops have no gaps.
     dense: usize,
     limits: Limits,
+    /// [`JUMP`], or 0 where the job has no such wait.
+    jump: f32,
 }
 
 impl Job<'_> {
@@ -149,7 +157,10 @@ impl Job<'_> {
             _ if matrices <= 1.0 && addends(row) == 1 => CALL * lanes.ilog2() as f32,
             _ => len as f32 * (0.2 + 0.6 * self.sizes[0] as f32) + PLAN / matrices,
         };
-        (each_row + (each_matrix + BLOCK / matrices) / height + folding * lanes as f32 / addends(outer) as f32)
+        // A kept loop that continues each row lies between it and the next, which is far away unless that loop is short.
+        let is_far = |between: &Loop<2>| is_kept(between) && between.extent >= 2 * ROWS_IN_TURNS;
+        let jump = if rows > 1 && outer.first().is_some_and(is_far) { self.jump } else { 0.0 };
+        (each_row + jump + (each_matrix + BLOCK / matrices) / height + folding * lanes as f32 / addends(outer) as f32)
             / len as f32
     }
 

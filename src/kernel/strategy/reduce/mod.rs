@@ -44,7 +44,7 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     }
     nest.loops.push(Loop::ONCE);
     let mut extents = Extents::new();
-    let Plan { way, staged } = Plan::new(&mut nest.loops, &mut extents, src, dst.size);
+    let Plan { way, staged } = Plan::new(&mut nest.loops, &mut extents, src, dst.size, &machine);
     buffer!(room: cascade::BYTES);
     buffer!(buffer: STAGED_BYTES);
     const { assert!(cascade::LEVEL_BYTES <= STAGED_BYTES) };

@@ -5,6 +5,7 @@ use super::choice::{self, Limits, Route};
 use super::reducer::{LONG_ROW, LONGEST_ROW};
 use super::tile::leads_transpose;
 use super::way::{MOST_ROWS, Way, addends, is_kept};
+use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
 use crate::walk::block::Extents;
@@ -27,12 +28,12 @@ impl Plan {
     /// Takes at least two loops in the source's order, of which the last runs once, and reorders them. It fills the
     /// empty `extents` with how far a block reaches along each. Totals have `size` bytes.
     #[inline]
-    pub fn new(loops: &mut [Loop<2>], extents: &mut Extents, src: &Memory, size: usize) -> Self {
+    pub fn new(loops: &mut [Loop<2>], extents: &mut Extents, src: &Memory, size: usize, machine: &Machine) -> Self {
         // Overlapping windows have two loops that step alike, and the longer makes the better rows.
         if loops[1].strides[1] == loops[0].strides[1] && loops[1].extent > loops[0].extent {
             loops.swap(0, 1);
         }
-        let (route, Limits { room, capacity }) = choice::fastest(loops, src, size);
+        let (route, Limits { room, capacity }) = choice::fastest(loops, src, size, machine);
         extents.extend(loops.iter().map(|_| 1));
         let mut block = Block { loops, extents, room, capacity, sizes: [size, src.size] };
         let way = match route {
