@@ -4,7 +4,7 @@ use super::batch::{MOVING, OPERANDS, SHORT_ROW};
 use super::turning;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{WAYS, is_spread, share_a_set};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread, share_a_set};
 use crate::kernel::simd::vector::REGISTER;
 use crate::walk::{Access, Loop, Nest, crosses, is_broadcast, volume};
 
@@ -99,6 +99,14 @@ pub fn moving(row: &[Loop<OPERANDS>], first_size: usize) -> usize {
     if is_long && row.iter().all(|each| each.strides[MOVING..] == [0; OPERANDS - MOVING]) { MOVING } else { OPERANDS }
 }
 
+/// Whether operand `k` has rows of a line or two, which a later loop than the second continues. From main memory, a closure
+/// then waits for each row, while a copy reads several at once. Deep queues hide that wait. There are at least two loops.
+fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize, machine: &Machine) -> bool {
+    !machine.has_deep_queues
+        && loops[0].extent * loops[0].strides[k].unsigned_abs() <= 2 * LINE
+        && loops[2..].iter().any(|each| each.rank_in(k) < loops[1].rank_in(k))
+}
+
 /// The cost for each element, if the first `count` loops make up a row.
 fn price(
     loops: &[Loop<OPERANDS>],
@@ -157,6 +165,7 @@ fn price(
             && first.strides[k] == memory.size as isize
             && first.extent >= SHORT_ROW.max(REGISTER / memory.size)
             && !is_broadcast(loops, k)
+            && !(streams && waits_for_each_row(loops, k, machine))
         {
             cost += ROW_COST / first.extent;
         }
