@@ -329,9 +329,15 @@ where
             row::<Source>(src.offset(step as isize * rows.strides[0] + gaps as isize * gap), len)
         };
         // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
-        for rows in (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter, k))) {
-            let done = if CAN_PREFETCH && self.lead != 0 { self.add_prefetched(totals, rows) } else { 0 };
-            self.add_together::<4>(&mut totals[done..], rows.map(|row| &row[done..]));
+        let fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter, k)));
+        if !CAN_PREFETCH || self.lead == 0 {
+            for rows in fours {
+                self.add_together::<4>(totals, rows);
+            }
+        } else {
+            for rows in fours {
+                self.add_prefetched(totals, rows);
+            }
         }
         let left = |k: usize| row_at(4 * quarter + k, 3);
         match rows.extent % 4 {
@@ -342,10 +348,9 @@ where
         }
     }
 
-    /// [`add_together`](Self::add_together) for each whole piece, with a prefetch before it and for what is left. Returns
-    /// how many elements of each row it has added.
+    /// [`add_together`](Self::add_together) a piece at a time, with a prefetch before each.
     #[inline(always)]
-    fn add_prefetched(&mut self, totals: &mut [Total], rows: [&[Source]; 4]) -> usize {
+    fn add_prefetched(&mut self, totals: &mut [Total], rows: [&[Source]; 4]) {
         let (len, lead, mut done) = ((PREFETCHED_LINES * LINE).div_ceil(size_of::<Source>().max(1)), self.lead, 0);
         let prefetch = |done: usize, bytes: usize| {
             for row in rows {
@@ -357,24 +362,28 @@ where
             self.add_together(piece, rows.map(|row| &row[done..][..len]));
             done += len;
         }
-        prefetch(done, (totals.len() - done) * size_of::<Source>());
-        done
+        let left = &mut totals[done..];
+        prefetch(done, left.len() * size_of::<Source>());
+        let (Self { map, combine, .. }, [a, b, c, d]) = (self, rows);
+        // Indexing would keep its bounds checks here, and the compiler would then leave up to a whole turn of vectors scalar.
+        for ((((total, &a), &b), &c), &d) in
+            left.iter_mut().zip(&a[done..]).zip(&b[done..]).zip(&c[done..]).zip(&d[done..])
+        {
+            let all = [b, c, d].into_iter().fold(map(a), |all, each| combine(all, map(each)));
+            *total = combine(*total, all);
+        }
     }
 
     /// Adds the rows to one another, and then to the totals.
     #[inline(always)]
     fn add_together<const N: usize>(&mut self, totals: &mut [Total], rows: [&[Source]; N]) {
         let Self { map, combine, .. } = self;
-        assert!(rows.iter().all(|row| row.len() == totals.len()));
-        for (i, total) in totals.iter_mut().enumerate() {
-            // With a bounds check in the loop, the compiler would leave up to a whole turn of vectors scalar.
-            // SAFETY: each row is as long as the totals.
-            let mut mapped = |row: &[Source]| map(*unsafe { row.get_unchecked(i) });
-            let mut all = mapped(rows[0]);
+        for i in 0..totals.len() {
+            let mut all = map(rows[0][i]);
             for row in &rows[1..] {
-                all = combine(all, mapped(row));
+                all = combine(all, map(row[i]));
             }
-            *total = combine(*total, all);
+            totals[i] = combine(totals[i], all);
         }
     }
 }
