@@ -141,7 +141,7 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     }
 }
 
-/// Copies `value` to each element, if the operand is many short rows. Otherwise it returns false, with nothing done.
+/// Copies `value` to each element, if the operand is two or more short rows. Otherwise it returns false, with nothing done.
 ///
 /// # Safety
 ///

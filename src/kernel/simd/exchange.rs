@@ -21,7 +21,7 @@ pub struct ExchangeKernel {
     /// Each matrix has a multiple of `grain` rows, at least `least_rows`, and at most its `most_rows`.
     pub swap: unsafe fn(Even, Even),
     pub grain: usize,
-    /// `grain` itself, or if that is 1, any number up to half of the `most_rows`.
+    /// The fewest rows in either matrix: `grain` itself, or if that is 1, any number up to half of the `most_rows`.
     pub least_rows: usize,
     /// For each matrix, a multiple of `grain`.
     pub most_rows: [usize; 2],

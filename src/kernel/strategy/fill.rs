@@ -16,10 +16,10 @@ pub type Pattern = MaybeUninit<[u8; LANE]>;
 /// A closure is as fast on longer rows.
 const LONGEST_ROW_BYTES: usize = 256;
 
-/// Fewer rows than this do not repay a call of their own.
+/// Where a job has three loops or more, a longer loop takes the place of one with fewer rows than this, to save calls.
 const FEW_ROWS: usize = 8;
 
-/// Returns false, with nothing done, unless the operand is several short rows with no gaps in them.
+/// Returns false, with nothing done, unless the operand is two or more short rows with no gaps in them.
 ///
 /// # Safety
 ///
@@ -90,7 +90,7 @@ unsafe fn fill(first: *mut u8, bytes: usize, rows: Loop<1>, pattern: Pattern) {
 
 /// # Safety
 ///
-/// That of [`fill`]. `N` bytes are whole elements, and no more than a row. Below `REGISTER`, they are half of one or more.
+/// That of [`fill`]. `N` bytes are whole elements, and no more than a row. If `N < REGISTER`, a row has at most `2 * N`.
 #[inline(always)]
 unsafe fn fill_by<const N: usize>(mut row: *mut u8, bytes: usize, rows: Loop<1>, pattern: Pattern) {
     let register = [pattern; REGISTER / LANE];

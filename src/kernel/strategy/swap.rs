@@ -75,6 +75,7 @@ unsafe fn swap_crossed(
 }
 
 /// Cuts `len` into pieces of `most`, as starts and lengths. A last piece of under `least` takes what it lacks from the one before.
+/// So `len` is at least `least`, and either `most` is twice that or more, or both are multiples of it.
 fn pieces(len: usize, most: usize, least: usize) -> impl Iterator<Item = (usize, usize)> {
     let cut = move |at: usize| if at < len { at.min(len - least) } else { len };
     (0..len).step_by(most).map(move |at| (cut(at), cut(at + most) - cut(at)))

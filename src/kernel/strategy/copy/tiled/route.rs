@@ -227,7 +227,7 @@ fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -
     } else {
         // A tile of short elements has hundreds of source rows, which the processor reads best by going on along the same
         // ones. That leaves the destination's rows unfinished, so they must be cut on lines.
-        let follows_source = size <= 4 && rows_start_alike(&src);
+        let follows_source = matches!(size, 1 | 2 | 4) && rows_start_alike(&src);
         let are_far_apart = collides && dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
         (are_far_apart && size <= 2, if follows_source { Side::Src } else { Side::Dst })
     };
@@ -241,6 +241,7 @@ fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -
     let half = 1 << (fitting / 2).max(1).ilog2();
     let are_pieces_slow = match (half * size).div_ceil(LINE) {
         _ if machine.has_deep_queues => collides,
+        // The shortest elements have so many source rows that, if those share a set, even two lines beat one.
         1 => size <= 2 && share_a_set(dst.row_stride()),
         lines => lines == 2,
     };
