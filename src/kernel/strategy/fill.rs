@@ -54,9 +54,7 @@ unsafe fn try_nest(operands @ [dst]: &[Operand; 1], pattern: Pattern) -> bool {
         if nest.loops.len() < 2 || !is_short(nest.loops[0], size) {
             return false;
         }
-        if nest.loops[1].extent < FEW_ROWS {
-            bring_longest_to(&mut nest.loops, 1, |each| each.extent.min(FEW_ROWS));
-        }
+        bring_longest_to(&mut nest.loops, 1, |each| each.extent.min(FEW_ROWS));
         // SAFETY: each panel is a part of the operand, in bytes, and has no gaps in its rows.
         nest.for_each_panel(nest.start, |&Panel { start, row, rows }| unsafe {
             fill(origin.offset(start[0]), row.extent * size, rows, pattern)

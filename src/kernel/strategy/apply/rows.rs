@@ -100,7 +100,8 @@ pub fn moving(row: &[Loop<OPERANDS>], first_size: usize) -> usize {
 }
 
 /// Whether operand `k` has rows of a line or two, which a later loop than the second continues. From main memory, a closure
-/// then waits for each row, while a copy reads several at once. Deep queues hide that wait. There are at least two loops.
+/// then waits for each row, while a copy reads several at once. That was measured only without deep queues.
+/// There are at least two loops.
 fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize, machine: &Machine) -> bool {
     !machine.has_deep_queues
         && loops[0].extent * loops[0].strides[k].unsigned_abs() <= 2 * LINE

@@ -17,7 +17,8 @@ const CALL: f32 = 40.0;
 const BLOCK: f32 = 160.0;
 const PLAN: f32 = 1000.0;
 
-/// The wait for a row that does not continue the one before, from beyond the core's own caches. Zen 3 has it, and deep queues hide it.
+/// The wait for a row that does not continue the one before, from beyond the core's own caches. It was measured on Zen 3,
+/// and is left out where the queues are deep, since the other factors were fitted there without it.
 const JUMP: f32 = 32.0;
 
 /// How a block gets to the reducer.

@@ -116,12 +116,11 @@ impl Block<'_> {
     fn take_kept(&mut self, front: usize, mut most: usize) {
         let kept = || (0..self.loops.len()).filter(|&place| is_kept(&self.loops[place]));
         // A destination that runs another way gets a whole cache line at a time, if that leaves the source long runs.
-        // Where a row of totals is made of many, the time goes into those, and they keep their length.
-        let has_few_addends = front == 0 || addends(self.loops).saturating_mul(self.sizes[1]) < LINE;
+        // A row is not cut for that if each total has a line of addends or more, since the time then goes into those.
         if let Some(fastest) = kept().min_by_key(|&place| self.loops[place].rank_in(0))
-            && has_few_addends
             && fastest >= front
             && kept().next() != Some(fastest)
+            && (front == 0 || addends(self.loops).saturating_mul(self.sizes[1]) < LINE)
         {
             self.extents[fastest] = self.loops[fastest].extent.min(LINE / self.sizes[0]).min(most / LONG_ROW).max(1);
             most /= self.extents[fastest];
