@@ -29,6 +29,16 @@ pub fn run() {
         |out| out[0] = black_box(array(&data[..64], (8, 8)).to_owned())[(7, 7)],
         |out| out[0] = black_box(view(data, (8, 8)).to_heap())[(7, 7)],
     );
+    // All buffers start at the same place in a page. But `malloc` puts the next array of whole pages 16 bytes further on.
+    let before = &buffer(128 * 128, |k| k as f32);
+    compare(
+        table,
+        "a copy of 128×128 to the next allocation",
+        None,
+        4 + before.len(),
+        |out| ArrayViewMut2::from_shape((128, 128), &mut out[4..]).unwrap().assign(&array(before, (128, 128))),
+        |out| ViewMut::new(&mut out[4..], row_major((128, 128))).unwrap().copy_from(view(before, (128, 128))),
+    );
     compare(
         table,
         "fill 600×400 of 640×480 RGB pixels",

@@ -92,7 +92,7 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     // SAFETY: the caller promises a valid copy, and it is not empty. The panel is the whole of it, and a run has no gaps.
     unsafe {
         let is_done = match (lone_run(panel, [1; 2]), panel) {
-            (Some(len), _) => return at.dst.copy_from_nonoverlapping(at.src, len * size),
+            (Some(len), _) => return copy::copy_run(at, len * size),
             (None, panel) => {
                 panel.is_some_and(|panel| copy::small::try_copy(at, size, &panel))
                     || (share.count == 1 && copy::try_few_loops(operands))

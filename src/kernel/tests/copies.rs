@@ -4,7 +4,7 @@ use super::check::{check, check_values, copy_dims, dim, transpose};
 use super::random::for_each_case;
 use crate::kernel::arch;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::Caches;
+use crate::kernel::simd::cache::{Caches, PAGE};
 use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::strategy::copy::job::Job;
 use crate::kernel::strategy::copy::tiled::{route::Route, runs::Matrices};
@@ -58,6 +58,27 @@ fn small_transposes_into_rows_that_collide() {
     for size in FAST_SIZES {
         for (rows, columns) in [(9, 40), (17, 13), (40, 33), (64, 64)] {
             check(size, &transpose(rows, columns, 0, 4096 / size - rows));
+        }
+    }
+}
+
+#[test]
+fn long_rows_at_each_place_in_a_page_after_their_source() {
+    for bytes in [2049, 5000] {
+        for rows in [1, 35] {
+            // The destination's rows drift away from the source's, a byte at a time.
+            let dims = [dim(bytes, 1, 1), dim(rows, 2 * PAGE as isize, 2 * PAGE as isize + 1)];
+            let gap = 2 * PAGE * (rows + 1);
+            for lead in [0, 1, 16, 31, 32] {
+                let mut memory: Vec<u8> = (0..2 * gap).map(|k| (k % 251) as u8).collect();
+                let (mut expected, start) = (memory.clone(), memory.as_mut_ptr());
+                for row in 0..rows {
+                    expected.copy_within(2 * PAGE * row..2 * PAGE * row + bytes, gap + lead + (2 * PAGE + 1) * row);
+                }
+                // SAFETY: the source is in the first half of the memory, and the destination in the second.
+                unsafe { copy_dims(start.add(gap + lead), start, 1, &dims) };
+                assert!(memory == expected, "{dims:?}, {lead}");
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The plain strategy: nested loops in the destination's order, with no blocking.
 
 use core::mem::MaybeUninit;
+use core::ops::Range;
 use core::ptr;
 
 use super::job::Job;
@@ -22,6 +23,12 @@ const PLANNING_COST: usize = 4;
 
 /// A plan gains little on a copy with gaps, which so stays in plain loops for up to this many times as many elements.
 const GAPS_FACTOR: usize = 8;
+
+/// For so many bytes, a `memcpy` such as glibc 2.36's is one `rep movsb`. On Zen 3, that takes 15 to 30 times as
+/// long if the destination starts just a few bytes further into its page than the source. Two arrays of whole pages that
+/// were allocated in turn lie so.
+const STRING_MOVE_BYTES: Range<usize> = 2 << 10..1 << 20;
+const STALLING_LEADS: Range<usize> = 1..32;
 
 /// A copy of no more elements is best left to [`copy_few`].
 #[inline(always)]
@@ -95,9 +102,54 @@ pub unsafe fn copy_two_loops(at: Pointers, size: usize, line: &Dim, lines: &Dim)
 /// What copies two loops of elements of this size, which is not 0.
 #[inline(always)]
 fn kernel_for(size: usize) -> unsafe fn(Pointers, usize, &Dim, &Dim) {
-    // On elements of up to a page, a call of `memcpy` for each takes up to twice as long as a loop in vectors.
-    let is_run = cfg!(has_vectors) && size > REGISTER && size <= PAGE;
-    if is_run { copy_runs } else { for_size!(copy_lines, size) }
+    match size {
+        _ if size <= REGISTER || cfg!(not(has_vectors)) => for_size!(copy_lines, size),
+        // On these, a call of `memcpy` for each takes up to twice as long as a loop in vectors.
+        ..=PAGE => copy_runs,
+        _ => copy_long_runs,
+    }
+}
+
+/// `memcpy`, except where that is known to be slow.
+///
+/// # Safety
+///
+/// The copy of so many bytes is valid.
+#[inline(always)]
+pub unsafe fn copy_run(at: Pointers, bytes: usize) {
+    let lead = at.dst.addr().wrapping_sub(at.src.addr()) % PAGE;
+    let stalls = STRING_MOVE_BYTES.contains(&bytes) && STALLING_LEADS.contains(&lead);
+    // SAFETY: both make the caller's copy, and one that stalls is long enough.
+    unsafe {
+        if cfg!(all(has_vectors, target_arch = "x86_64")) && stalls {
+            copy_in_vectors(at, bytes);
+        } else {
+            ptr::copy_nonoverlapping(at.src, at.dst, bytes);
+        }
+    }
+}
+
+/// # Safety
+///
+/// The copy of so many bytes is valid, and they fill two registers or more.
+#[cold]
+unsafe fn copy_in_vectors(at: Pointers, bytes: usize) {
+    let head = at.dst.addr().wrapping_neg() % REGISTER;
+    // SAFETY: the first register covers the head, and the rest fills one or more.
+    unsafe {
+        Exactly::<REGISTER>::copy(at, REGISTER);
+        copy_runs(at.offset(head as isize, head as isize), bytes - head, &Dim::ONCE, &Dim::ONCE);
+    }
+}
+
+/// # Safety
+///
+/// The copy over the two loops is valid.
+unsafe fn copy_long_runs(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
+    for at in (0..lines.extent).map(|i| at.along(lines, i)) {
+        // SAFETY: each run is an element of the copy.
+        (0..line.extent).for_each(|i| unsafe { copy_run(at.along(line, i), size) });
+    }
 }
 
 /// # Safety

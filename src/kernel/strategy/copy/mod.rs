@@ -35,7 +35,7 @@ use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest};
 use job::{Dims, Job};
 use lines::LONG_LINE;
-pub use lines::copy_two_loops;
+pub use lines::{copy_run, copy_two_loops};
 use tiled::runs::{Matrices, fastest_in_src};
 
 /// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.

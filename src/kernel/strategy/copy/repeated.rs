@@ -1,7 +1,5 @@
 //! The strategy for a short record that a stride of 0 repeats, such as one colour for a whole row.
 
-use core::ptr;
-
 use super::job::Job;
 use super::lines;
 use crate::kernel::simd::cache::LINE;
@@ -55,7 +53,7 @@ unsafe fn try_doubling(at: Pointers, size: usize, dims: &mut [Dim]) -> bool {
         lines::copy(Job { at, size, dims: fields });
         let (mut done, mut piece) = (record, record);
         while done < bytes {
-            ptr::copy_nonoverlapping(at.dst, at.dst.add(done), piece.min(bytes - done));
+            lines::copy_run(Pointers { dst: at.dst.add(done), src: at.dst }, piece.min(bytes - done));
             done += piece;
             piece = if piece < PIECE_BYTES { done } else { piece };
         }
