@@ -7,7 +7,7 @@ use super::bands::BandKernel;
 use super::exchange::ExchangeKernel;
 use super::records::{Format, RecordKernel};
 use super::rows::Rows;
-use super::shuffle::ShuffleKernel;
+use super::shuffle::{Gaps, MaskedKernel, ShuffleKernel};
 use super::streaming::StreamKernel;
 use super::tile::Kernel;
 
@@ -52,8 +52,8 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    /// A shuffle kernel that writes only the bytes that its recipe makes, and so needs no others to be writable.
-    fn masked_shuffle_kernel(&self) -> Option<ShuffleKernel> {
+    /// A shuffle kernel that writes around these gaps. If there is one, there is also one for a lane full of such records.
+    fn masked_shuffle_kernel(&self, _gaps: Gaps) -> Option<MaskedKernel> {
         None
     }
 

@@ -34,6 +34,25 @@ impl Ingredient {
 /// source's elements, and its orders take only elements' bytes. The processor has the kernel's instructions.
 pub type ShuffleKernel = unsafe fn(Pointers, &[Dim; 2], &Recipe);
 
+/// The records of a destination that has gaps between them.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Gaps {
+    /// Bytes in a record, and from one to the next.
+    pub bytes: usize,
+    pub slot: usize,
+    /// How many a recipe makes, if it starts with one. A recipe that ends with a record makes all that are in its lane.
+    pub records: usize,
+}
+
+/// A kernel for certain [`Gaps`].
+#[derive(Clone, Copy)]
+pub struct MaskedKernel {
+    /// It writes only the bytes that its recipe makes, and so needs no others to be writable.
+    pub shuffle: ShuffleKernel,
+    /// The plain stores that take as long as it does to write a lane.
+    pub stores: usize,
+}
+
 pub fn kernel<V: TwoLanes>() -> ShuffleKernel {
     // SAFETY: a `ShuffleKernel`'s caller promises the lanes of each step, on a processor that has `V`.
     |at, loops, recipe| unsafe {

@@ -6,19 +6,20 @@ use super::ymm::Ymm;
 use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::interleave::interleave_with;
 use crate::kernel::simd::records::{Format, RecordKernel, Records};
-use crate::kernel::simd::shuffle::{self, Recipe};
+use crate::kernel::simd::shuffle::{self, MaskedKernel, Recipe};
 use crate::kernel::simd::vector::{BLANK, LANE, TwoLanes, Vector};
 
 /// Slots in a record, such as the channels of an RGBX pixel.
 const SLOTS: usize = 4;
 
-/// A shuffle kernel that stores only the bytes that the recipe makes.
-///
+/// It takes any gaps.
+pub const SHUFFLE_KERNEL: MaskedKernel = MaskedKernel { shuffle: shuffle_around_gaps, stores: 2 };
+
 /// # Safety
 ///
-/// That of a [`shuffle::ShuffleKernel`], except that only those bytes need be writable. Each lane starts in their allocation.
+/// That of [`MaskedKernel::shuffle`]. Each lane starts in the destination's allocation.
 #[target_feature(enable = "avx512bw,avx512vl")]
-pub unsafe fn shuffle_around_gaps(at: Pointers, loops: &[Dim; 2], recipe: &Recipe) {
+unsafe fn shuffle_around_gaps(at: Pointers, loops: &[Dim; 2], recipe: &Recipe) {
     let is_made = |byte: usize| recipe.iter().any(|ingredient| ingredient.order[byte] < BLANK);
     let mask: u16 = (0..LANE).map(|byte| u16::from(is_made(byte)) << byte).sum();
     // SAFETY: the caller promises each step's source lanes, and the bytes that `mask` picks. AVX-512 includes AVX2.

@@ -3,6 +3,7 @@
 mod caches;
 mod masked;
 mod patches;
+mod three_of_four;
 mod wide_blocks;
 mod wide_swap;
 mod widths;
@@ -18,7 +19,7 @@ use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
 use crate::kernel::simd::rows::{self, Rows};
-use crate::kernel::simd::shuffle::{self, ShuffleKernel};
+use crate::kernel::simd::shuffle::{self, Gaps, MaskedKernel, ShuffleKernel};
 use crate::kernel::simd::streaming::{self, StreamKernel, Streams};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::{exchange_bytes, interleave, pixels, riffle, transpose, two_steps, wide};
@@ -116,8 +117,8 @@ impl Backend for X86 {
         self.avx2().then(shuffle::kernel::<Ymm>)
     }
 
-    fn masked_shuffle_kernel(&self) -> Option<ShuffleKernel> {
-        self.masks().then_some(masked::shuffle_around_gaps)
+    fn masked_shuffle_kernel(&self, gaps: Gaps) -> Option<MaskedKernel> {
+        if self.masks() { Some(masked::SHUFFLE_KERNEL) } else { three_of_four::kernel(gaps).filter(|_| self.avx2()) }
     }
 
     fn exchange_kernel(&self, size: usize, pitches: Option<[isize; 2]>) -> Option<ExchangeKernel> {

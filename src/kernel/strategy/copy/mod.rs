@@ -9,7 +9,7 @@
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`shuffled`] | each lane of the destination comes from a few of the source, and [`short_modes`] finds nothing cheaper |
 //! | [`patches`] | many narrow matrices have short rows |
-//! | [`gapped`] | short records have gaps between them in the destination, and no masked store applies |
+//! | [`gapped`] | short records have gaps between them in the destination, and no kernel writes around them |
 //! | [`lines`] | both sides are best walked along the same loop, or no kernel does better |
 //! | [`tiled`] | every other change of order |
 

@@ -2,7 +2,7 @@
 //!
 //! RGB to BGR, every other sample, a mirrored row of pixels, a batch of tiny transposes, and planes cut into small
 //! patches of pixels are all of this kind. Each lane of the destination is shuffled together from a few lanes of the
-//! source. All the lanes of a line of [`records`] follow one recipe, but for the last. Where a back end has masked stores,
+//! source. All the lanes of a line of [`records`] follow one recipe, but for the last. Where a back end can write around them,
 //! the destination may have gaps between its records, as three channels of four do.
 
 mod records;
@@ -16,7 +16,7 @@ use super::job::{Dims, Job, dim_of, take_least};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, collides};
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
-use crate::kernel::simd::shuffle::{Recipe, ShuffleKernel};
+use crate::kernel::simd::shuffle::{Gaps, Recipe, ShuffleKernel};
 use crate::kernel::simd::vector::LANE;
 use crate::walk::block::{Blocks, Extents, Growth};
 use crate::walk::{Loop, MOST_LOOPS};
@@ -42,11 +42,20 @@ const MANY_LANES: usize = 16;
 pub unsafe fn try_copy(job: &Job, budget: usize, machine: Machine) -> bool {
     let Some((records, outer)) = Records::of(job) else { return false };
     let (backend, has_gaps) = (machine.backend, records.slot() != records.bytes());
-    let kernel = if has_gaps { backend.masked_shuffle_kernel() } else { backend.shuffle_kernel() };
-    let (Some(kernel), Some(source)) = (kernel, Source::of(job)) else { return false };
+    // The kernel for so many records in a lane, and its stores, if the budget has room for those and a load.
+    let kernel_for = |group: usize| {
+        let gaps = Gaps { bytes: records.bytes(), slot: records.slot(), records: group };
+        let kernel = match has_gaps {
+            true => backend.masked_shuffle_kernel(gaps).map(|masked| (masked.shuffle, masked.stores)),
+            false => backend.shuffle_kernel().map(|kernel| (kernel, 1)),
+        };
+        kernel.filter(|(_, stores)| (1 + stores) * LANE <= budget * group * gaps.bytes)
+    };
+    // To write a recipe takes time, so the best case is tried first.
+    let (Some(_), Some(source)) = (kernel_for(LANE / records.slot()), Source::of(job)) else { return false };
     let (usual, last) = (&mut Recipe::new(), &mut Recipe::new());
     let group = records.write_first(usual);
-    let stores = 1 + usize::from(has_gaps); // A masked one counts twice.
+    let Some((kernel, stores)) = kernel_for(group) else { return false };
     let longest = outer.iter().map(|dim| dim.extent).max().unwrap_or(1);
     let is_long = records.line.extent * longest >= MANY_LANES * group;
     if !is_long || (usual.len() + stores) * LANE > budget * group * records.bytes() {
