@@ -29,8 +29,9 @@ pub mod tiled;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand, tiny_loops, with_small_nest};
 use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
-use crate::kernel::simd::dim::{Dim, Pointers};
+use crate::kernel::simd::dim::{Dim, Pointers, volume};
 use crate::kernel::simd::tile::Kernel;
+use crate::kernel::simd::vector::REGISTER;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest};
 use job::{Dims, Job};
@@ -41,6 +42,11 @@ use tiled::runs::{Matrices, fastest_in_src};
 /// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.
 const LARGE_ELEMENT: usize = 256;
 const HUGE_ELEMENT: usize = 2048;
+
+/// Shorter elements are too, if they come from few enough rows of the source in turn: for the processor to prefetch them
+/// all, or for a core's own caches to keep the rest of each one's last line.
+const PREFETCHED_ROWS: usize = 8;
+const CACHED_ROWS: usize = 512;
 
 /// A smaller matrix than this is not worth a call to the scalar kernel.
 const TINY_MATRIX_BYTES: usize = 256;
@@ -200,7 +206,14 @@ fn suits_lines(job: &Job, machine: Machine) -> bool {
     let [line, _, ..] = job.dims[..] else {
         return true;
     };
-    let reads_in_order = line.src == 0 || fastest_in_src(job.dims) == 0;
-    let far = job.elements() * job.size >= machine.far_bytes;
-    job.size >= if far { HUGE_ELEMENT } else { LARGE_ELEMENT } || (reads_in_order && line.extent >= LONG_LINE)
+    // The walk takes an element from each of so many rows of the source, before it goes on along any of them.
+    let rows = volume(&job.dims[..fastest_in_src(job.dims)]);
+    let is_near = job.elements() * job.size < machine.far_bytes;
+    match job.size {
+        HUGE_ELEMENT.. => true,
+        LARGE_ELEMENT.. if is_near => true,
+        size if size > LINE && is_near && rows <= CACHED_ROWS => true,
+        size if size > REGISTER && rows <= PREFETCHED_ROWS => true,
+        _ => (line.src == 0 || rows == 1) && line.extent >= LONG_LINE,
+    }
 }
