@@ -2,7 +2,7 @@
 
 use super::closure::cursor::Cursor;
 use super::closure::folding::Folding;
-use super::machine::Machine;
+use super::machine::{LEAST_FAR_BYTES, Machine};
 use super::operand::{Operand, has_swizzle};
 use super::simd::dim::Pointers;
 use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
@@ -92,8 +92,8 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     // SAFETY: the caller promises a valid copy, and it is not empty. The panel is the whole of it, and a run has no gaps.
     unsafe {
         let is_done = match (lone_run(panel, [1; 2]), panel) {
-            (Some(len), _) => return copy::copy_run(at, len * size),
-            (None, panel) => {
+            (Some(len), _) if len * size < LEAST_FAR_BYTES => return copy::copy_run(at, len * size),
+            (_, panel) => {
                 panel.is_some_and(|panel| copy::small::try_copy(at, size, &panel))
                     || (share.count == 1 && copy::try_few_loops(operands))
             }

@@ -34,6 +34,9 @@ std::thread_local! {
 
 const FEW_ELEMENTS: usize = 200;
 
+/// No processor has fewer [`Machine::far_bytes`].
+pub const LEAST_FAR_BYTES: usize = 2 << 20;
+
 impl Machine {
     /// The field of that name, without the cost of [`detect`](Self::detect), which a small job would notice.
     #[inline(always)]
@@ -60,7 +63,8 @@ impl Machine {
     pub fn new(backend: &'static dyn Backend, caches: Caches) -> Self {
         // At 9/32 each, source and destination take over half of the last level. A slow last level
         // is shared with dozens of other cores, so its limit is lower, however large it is.
-        let far_bytes = (caches.last / 32 * 9).clamp(2 << 20, if caches.last_is_slow { 9 << 20 } else { 32 << 20 });
+        let far_bytes =
+            (caches.last / 32 * 9).clamp(LEAST_FAR_BYTES, if caches.last_is_slow { 9 << 20 } else { 32 << 20 });
         let far_transposed_bytes = match caches {
             Caches { last_is_slow: true, second, .. } => second,
             // Measured on Zen 4, where streaming pays sooner than on Zen 3, whose second level is half as large.
@@ -84,6 +88,12 @@ impl Machine {
     /// for rows which the caches cannot hold side by side, if the processor streams well enough to gain there.
     pub fn far_bytes_in_rows(&self, rows: usize, pitch: isize) -> usize {
         self.far_transposed_bytes >> u32::from(self.has_deep_queues && crowd_second_level(rows, pitch))
+    }
+
+    /// Whether a job that moves so many bytes in all is streamed, if its sources run as its destination does. Such a
+    /// job stays fast in the caches for longer than a transpose.
+    pub fn streams_in_order(&self, bytes: usize) -> bool {
+        bytes / 7 >= self.far_bytes / 2
     }
 
     /// A job that reads and writes this many bytes in all often finds some of them gone from the last-level cache.

@@ -9,6 +9,7 @@ use core::ptr;
 use super::cache::LINE;
 use super::dim::Pointers;
 use super::lookahead::Lookahead;
+use super::prefetch::prefetch;
 use super::rows::{Rows, copy_line, copy_part_of_line};
 use super::vector::{Vector, with_registers};
 
@@ -25,6 +26,7 @@ pub trait Streams: Vector {
 #[derive(Clone, Copy)]
 pub struct StreamKernel {
     write: unsafe fn(&Rows, &mut [Tail], &mut Lookahead),
+    write_run: unsafe fn(Pointers, usize, isize),
     fence: fn(),
 }
 
@@ -35,11 +37,23 @@ pub unsafe fn kernel<V: Streams>() -> StreamKernel {
     StreamKernel {
         // SAFETY: a `Streamer` passes on its caller's promises, and the processor has `V`.
         write: |rows, tails, ahead| unsafe { with_registers!(V, write::<V>(*rows, tails, ahead)) },
+        // SAFETY: the method of that name passes on its caller's promises, and the processor has `V`.
+        write_run: |at, bytes, lead| unsafe { with_registers!(V, write_run::<V>(at, bytes, lead)) },
         fence: V::fence,
     }
 }
 
 impl StreamKernel {
+    /// Copies a run straight from its source, and prefetches `lead` bytes from each line of that.
+    ///
+    /// # Safety
+    ///
+    /// The copy of so many bytes is valid, and they fill a line. A [`fence`](Self::fence) follows before they are used.
+    pub unsafe fn write_run(self, at: Pointers, bytes: usize, lead: isize) {
+        // SAFETY: these are the caller's promises.
+        unsafe { (self.write_run)(at, bytes, lead) }
+    }
+
     /// As [`Streams::fence`].
     pub fn fence(self) {
         (self.fence)();
@@ -104,6 +118,24 @@ impl Drop for Streamer<'_> {
         // SAFETY: only `write` makes a tail, and its caller keeps the destination valid until now.
         self.tails.iter_mut().for_each(|tail| unsafe { tail.flush() });
         self.kernel.fence();
+    }
+}
+
+/// # Safety
+///
+/// That of [`StreamKernel::write_run`]. The processor has `V`'s instruction set.
+#[cfg_attr(optimised, inline(always))]
+unsafe fn write_run<V: Streams>(at: Pointers, bytes: usize, lead: isize) {
+    let (from, mut done) = (|done: usize| at.offset(done as isize, done as isize), at.dst.addr().wrapping_neg() % LINE);
+    // SAFETY: the head, the whole lines and the tail make up the run. Those lines are aligned.
+    unsafe {
+        copy_part_of_line(at, done);
+        while done + LINE <= bytes {
+            prefetch(from(done).src.wrapping_offset(lead));
+            V::stream_line(from(done));
+            done += LINE;
+        }
+        copy_part_of_line(from(done), bytes - done);
     }
 }
 

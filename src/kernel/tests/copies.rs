@@ -3,7 +3,7 @@
 use super::check::{check, check_values, copy_dims, dim, transpose};
 use super::random::for_each_case;
 use crate::kernel::arch;
-use crate::kernel::machine::Machine;
+use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::simd::cache::{Caches, PAGE};
 use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::strategy::copy::job::Job;
@@ -81,6 +81,17 @@ fn long_rows_at_each_place_in_a_page_after_their_source() {
             }
         }
     }
+}
+
+#[test]
+fn runs_that_are_long_enough_to_stream() {
+    for bytes in [1023, 1024, 1025, 1087, 4200] {
+        let pitch = bytes as isize + 5;
+        for step in [pitch, -pitch, 3 * pitch, 0] {
+            check(1, &[dim(bytes, 1, 1), dim(13, step, bytes as isize), dim(2, 1, 13 * pitch)]);
+        }
+    }
+    check(1 << 10, &[dim(LEAST_FAR_BYTES >> 10, 1, 1)]);
 }
 
 #[test]

@@ -28,8 +28,7 @@ impl Traffic {
         let bytes = (0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add);
         let crossing: ArrayVec<usize, OPERANDS> = (0..OPERANDS).filter(|&k| crosses(loops, k)).collect();
         let is_crossed = !crossing.is_empty();
-        // A closure stages its transposed sources whether it streams or not, so streaming pays later than in a copy. Runs
-        // that follow the destination stay fast for longer still.
+        // A closure stages its transposed sources whether it streams or not, so streaming pays later than in a copy.
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
             let weight =
@@ -41,7 +40,7 @@ impl Traffic {
                 weight / 5 >= far_bytes / 2 || (is_broad && bytes / 2 >= far_bytes)
             })
         } else {
-            bytes / 7 >= machine.far_bytes / 2
+            machine.streams_in_order(bytes)
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
         Self { bytes, is_crossed, stream: if can_stream && is_far { machine.backend.stream_kernel() } else { None } }

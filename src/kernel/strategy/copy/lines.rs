@@ -6,7 +6,7 @@ use core::ptr;
 
 use super::job::Job;
 use crate::kernel::arch::in_wide;
-use crate::kernel::machine::Machine;
+use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::simd::cache::{PAGE, collides, useful_steps};
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_size};
@@ -34,6 +34,12 @@ const STALLING_LEADS: Range<usize> = 1..32;
 #[inline(always)]
 pub fn most_unplanned() -> usize {
     Machine::few_elements().saturating_mul(PLANNING_COST)
+}
+
+/// Whether a copy of so many elements of this size is that small, and also stays in the caches of any processor.
+#[inline(always)]
+pub fn is_few(elements: usize, size: usize) -> bool {
+    elements <= most_unplanned() && elements.saturating_mul(size) < LEAST_FAR_BYTES
 }
 
 /// Whether a larger copy is left to it too, since one side has gaps between all its elements. The loops are in the destination's order.

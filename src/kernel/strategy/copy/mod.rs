@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`small`] | the copy is over before a plan could be made |
 //! | [`swizzled`] | either side has a swizzle |
+//! | [`streamed_runs`] | both sides have the same long runs, and too many for the caches |
 //! | [`three_by_three`] | many such matrices of words are transposed |
 //! | [`repeated`] | a stride of 0 fills a row with one short record |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
@@ -22,6 +23,7 @@ mod repeated;
 mod short_modes;
 mod shuffled;
 pub mod small;
+mod streamed_runs;
 mod swizzled;
 mod three_by_three;
 pub mod tiled;
@@ -85,7 +87,7 @@ pub unsafe fn try_few_loops(operands @ [dst, src]: &[Operand; 2]) -> bool {
         let mut job = Job::new(at.offset(nest.start[0], nest.start[1]), size, &nest.loops, room);
         // SAFETY: the job is the same copy, and a refusal leaves it unchanged.
         unsafe {
-            if job.elements() > lines::most_unplanned() && !lines::is_few_for_its_gaps(job.size, job.dims) {
+            if !lines::is_few(job.elements(), job.size) && !lines::is_few_for_its_gaps(job.size, job.dims) {
                 // A job that is made anew here lets the small ones keep theirs in registers.
                 copy_job(Job { dims: job.dims, ..job }, Machine::detect());
             } else if elements > lines::most_unplanned() || !repeated::try_copy(&mut job) {
@@ -120,6 +122,10 @@ pub unsafe fn copy_within_caches(at: Pointers, size: usize, row: &Dim, rows: &Di
 /// The copy is valid.
 #[inline(never)]
 unsafe fn copy_job(mut job: Job, machine: Machine) {
+    // SAFETY: the caller promises that `job` is valid.
+    if unsafe { streamed_runs::try_copy(&job, machine) } {
+        return;
+    }
     if job.elements() <= lines::most_unplanned() {
         // SAFETY: the caller promises that `job` is valid.
         return unsafe { lines::copy_few(job) };

@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::job::dim_of;
-use super::lines::{LONG_LINE, SHORT_LINE, copy_two_loops, most_unplanned};
+use super::lines::{LONG_LINE, SHORT_LINE, copy_two_loops, is_few, most_unplanned};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{WAYS, collides, is_spread, share_a_set, stays_cached};
 use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse};
@@ -68,7 +68,7 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim)
     } else {
         (size, row, rows)
     };
-    let is_small = line.extent * lines.extent <= most_unplanned();
+    let is_small = is_few(line.extent * lines.extent, size);
     if is_small {
         // SAFETY: these loops cover the same bytes as the caller's, in elements of at least one.
         unsafe { copy_two_loops(at, size, line, lines) };
