@@ -62,7 +62,8 @@ pub fn run(row: &mut dyn FnMut(Option<Outcome>)) {
     row(int4_tiled("int4 to 16×64 tiles"));
     row(int4_unpacked("int4 to i8"));
     row(swizzled("to a swizzled layout"));
-    row(collected("to_vec of a transpose"));
+    row(collected("to_vec of a transpose", [1500, 1100]));
+    row(collected("to_vec of a transpose, into fresh pages", [4000, 4100]));
 }
 
 /// The source's channels are reversed, and its fourth is left out.
@@ -156,12 +157,12 @@ fn swizzled(name: &str) -> Option<Outcome> {
     })
 }
 
-fn collected(name: &str) -> Option<Outcome> {
+fn collected(name: &str, extents: [usize; 2]) -> Option<Outcome> {
     selected(name).then(|| {
-        let src = form([1500, 1100], &[0, 1]);
+        let src = form(extents, &[0, 1]);
         let data = &src.data::<f32>();
         // Each makes a new buffer, and keeps one element of it.
-        against_memcpy(name, 1, 2 * src.bytes::<f32>(), |out| out[0] = data[1100])
+        against_memcpy(name, 1, 2 * src.bytes::<f32>(), |out| out[0] = data[extents[1]])
             .contender("strida", |out| out[0] = black_box(src.view(data).to_vec())[1])
             .contender("ndarray", |out| out[0] = black_box(src.array(data).t().as_standard_layout())[[0, 1]])
             .run()

@@ -115,6 +115,27 @@ fn an_owner_of_numbers_leaves_the_zeroing_to_the_system() {
     assert_eq!(requests(new), [0, 1]);
 }
 
+/// An emulator ignores the advice.
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+fn only_an_owner_that_is_written_at_once_asks_for_huge_pages() {
+    let is_advised = |element: &u8| {
+        let (maps, address) =
+            (std::fs::read_to_string("/proc/self/smaps").unwrap(), std::ptr::from_ref(element).addr());
+        let has_it = |line: &str| {
+            let (start, end) = line.split(' ').next()?.split_once('-')?;
+            Some((usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?).contains(&address))
+        };
+        let mut lines = maps.lines().skip_while(|line| has_it(line) != Some(true));
+        lines.find(|line| line.starts_with("VmFlags")).is_some_and(|flags| flags.contains(" hg"))
+    };
+    let (len, is_offered) = (40_usize << 20, std::path::Path::new("/sys/kernel/mm/transparent_hugepage").exists());
+    let zeros = HeapTensor::<u8, _>::new(row_major(len));
+    assert!(!is_advised(&zeros[len / 2]));
+    assert_eq!(is_advised(&zeros.to_vec()[len / 2]), is_offered);
+    assert_eq!(is_advised(&zeros.to_heap()[len / 2]), is_offered);
+}
+
 #[test]
 fn loops_fit_the_documented_stack() {
     let loops = || {

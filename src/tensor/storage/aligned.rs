@@ -39,8 +39,9 @@ impl<T> Allocation<T> {
     ///
     /// A `T` with every bit 0 is valid.
     pub unsafe fn zeroed(len: usize) -> Result<Self, Fault> {
-        // SAFETY: there is room for them, and the caller vouches for their zeros.
-        Ok(unsafe { Self::empty(len, alloc_zeroed)?.filled(len, |_, _| {}) })
+        let mut zeros = Self::empty(len, alloc_zeroed)?;
+        zeros.len = len;
+        Ok(zeros)
     }
 
     /// Allocates a spare cache line, and skips to its boundary. An allocator that is asked for that alignment takes three
@@ -82,6 +83,8 @@ impl<T> Allocation<T> {
     /// once the first `n` are written.
     #[inline(always)]
     pub unsafe fn filled(mut self, len: usize, fill: impl FnOnce(*mut T, &mut usize)) -> Self {
+        #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+        super::huge_pages::request(self.start.as_ptr().cast(), len * size_of::<T>());
         fill(self.start.as_ptr(), &mut self.len);
         self.len = len;
         self

@@ -15,6 +15,8 @@ pub mod slices;
 pub mod aligned;
 #[cfg(feature = "alloc")]
 mod dynamic;
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+mod huge_pages;
 pub mod lent;
 pub mod mapping;
 pub mod primitive;
