@@ -239,6 +239,11 @@ unsafe fn plan_reduction(
     if !nest.refine(&mut [dst.leaves, src.leaves], sizes) {
         return false;
     }
+    let is_plain = share.count == 1 && !has_swizzle(operands);
+    // SAFETY: the nest is the whole job, and neither side has a swizzle.
+    if is_plain && unsafe { reduce::small::try_in_source_order(&dst.memory, &src.memory, &mut nest, reducer) } {
+        return true;
+    }
     nest.order_by(1);
     if nest.keep(share, |each| partial || reduce::is_kept(each)) {
         // SAFETY: the nest is this share of the operands, and the caller vouches for their elements.

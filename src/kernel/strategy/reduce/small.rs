@@ -3,7 +3,7 @@
 use super::along::{CUT_ROW, add_each_row};
 use super::reducer::{LONGEST_ROW, Reducer};
 use super::way::{MOST_ROWS, is_kept};
-use crate::kernel::machine::Machine;
+use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::operand::{Memory, Operand, with_small_nest};
 use crate::walk::{Loop, Nest, Panel, bring_longest_to, offsets_at, volume};
 
@@ -39,7 +39,10 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     } else {
         // Other ways gain most on short rows of small elements, which they transpose into vectors.
         let needs_no_plan = row.extent >= CUT_ROW || row.extent * rows.extent < MANY_ELEMENTS * src.size.min(4);
-        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan))
+        // A plan prefetches the rows of a large crop.
+        let is_foreseen = rows.strides[1] == (row.extent * src.size) as isize
+            || row.extent * rows.extent < LEAST_FAR_BYTES / src.size;
+        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan && is_foreseen))
     };
     if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {
         return false;
@@ -128,9 +131,9 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
 ///
 /// # Safety
 ///
-/// That of [`try_reduce`], for a nest that has one total.
+/// That of [`try_reduce`], for a nest that may start at any offset.
 #[inline(always)]
-unsafe fn try_in_source_order<const ROOM: usize>(
+pub unsafe fn try_in_source_order<const ROOM: usize>(
     dst: &Memory,
     src: &Memory,
     nest: &mut Nest<2, ROOM>,
@@ -138,9 +141,9 @@ unsafe fn try_in_source_order<const ROOM: usize>(
 ) -> bool {
     nest.order_by(1);
     let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
-    let first = Memory::plain(src.address(nest.start[1]), src.size);
+    let [dst, src] = [(dst, 0), (src, 1)].map(|(memory, k)| Memory::plain(memory.address(nest.start[k]), memory.size));
     // SAFETY: the panel is the whole job, from the source's first element in memory.
-    nest.loops.len() <= 2 && unsafe { try_reduce(dst, &first, Panel { start: [0; 2], row, rows }, reducer) }
+    nest.loops.len() <= 2 && unsafe { try_reduce(&dst, &src, Panel { start: [0; 2], row, rows }, reducer) }
 }
 
 /// Takes the longest loop off the list. An empty list gives the loop that runs once.
