@@ -10,7 +10,7 @@
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
-//! | [`streamed_rows`] | rows are very long and have no gaps, and the job has much traffic |
+//! | [`streamed_rows`] | rows are long and have no gaps, and the job has much traffic |
 //! | [`direct`] | nothing needs a buffer, and the job is large |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |

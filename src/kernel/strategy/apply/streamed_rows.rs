@@ -1,4 +1,4 @@
-//! Running a closure along very long rows, and streaming the results.
+//! Running a closure along long rows, and streaming the results.
 
 use super::batch::{Body, MOVING, OPERANDS, addresses};
 use super::broadcast::repeat;
@@ -13,7 +13,7 @@ use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::{Loop, Nest};
 
 /// Shorter rows would spend too long on their ends.
-const SHORTEST_ROW_BYTES: usize = 4 << 10;
+const SHORTEST_ROW_BYTES: usize = 1 << 10;
 
 /// A row prefetches the next one, unless it has this many bytes or more of some source.
 const ENDLESS_ROW_BYTES: usize = 64 << 10;
