@@ -13,7 +13,7 @@ use strida::prelude::*;
 
 pub fn run() {
     dynamic_indexing();
-    in_place();
+    swaps();
     products();
     attention();
 }
@@ -91,7 +91,7 @@ fn transpose<T: Copy>(mut square: ViewMut<T, Rows<2>>, room: &mut [T; 64 * 64]) 
     transpose(last, room);
 }
 
-fn in_place() {
+fn swaps() {
     let mut table = Table::new("Swaps", "memcpy", &["strida", "ndarray"]);
     [300, 500, 512, 1023, 1024, 1500, 4000].into_iter().for_each(|side| square::<f32>(&mut table, side));
     for side in [300, 1000, 1023, 1024, 3000] {
@@ -99,6 +99,33 @@ fn in_place() {
         square::<u16>(&mut table, side);
         square::<u8>(&mut table, side);
     }
+    halves::<f32>(&mut table, |k| k as f32);
+    halves::<[u8; 3]>(&mut table, |k| [k as u8, 1, 2]);
+}
+
+/// Exchanges the left half of an image with the right one.
+fn halves<T: Copy + Default + PartialEq>(table: &mut Table, pixel: fn(usize) -> T) {
+    let (name, (height, width)) =
+        (format!("swap the halves of 1080×1920, `{}`", std::any::type_name::<T>()), black_box((1080, 1920)));
+    if !selected(&name) {
+        return;
+    }
+    let ours = |out: &mut [T]| {
+        let (mut left, right) = ViewMut::new(out, row_major((height, width))).unwrap().split_at::<1>(width / 2);
+        left.swap_with(right);
+    };
+    let src = &buffer(height * width, pixel);
+    let mut checked = src.clone();
+    ours(&mut checked);
+    checked.chunks_mut(width).for_each(|row| row.rotate_left(width / 2));
+    assert!(checked == *src);
+    let job = Job::new(name, checked).target(2.0).baseline(|out| out.copy_from_slice(src)).floor("strida", ours);
+    let job = job.floor("ndarray", |out| {
+        let (left, right) =
+            ArrayViewMut2::from_shape((height, width), out).unwrap().split_at(ndarray::Axis(1), width / 2);
+        ndarray::Zip::from(left).and(right).for_each(std::mem::swap);
+    });
+    table.row(&job.run());
 }
 
 fn square<T: Copy + Default + PartialEq + From<u8>>(table: &mut Table, n: usize) {

@@ -161,20 +161,23 @@ pub unsafe fn try_fill<T>(operands: &[Operand; 1], value: &T) -> bool {
     }
 }
 
-/// Swaps the elements at each index, if the operands are two matrices that a kernel of their own suits.
-/// Otherwise it returns false, with nothing done.
+/// Swaps the elements at each index.
 ///
 /// # Safety
 ///
 /// The two have equally many elements, at least one, of equally many bytes. All are distinct, and
 /// may be read and written.
 #[inline(never)]
-pub unsafe fn try_swap(operands @ [a, b]: &[Operand; 2]) -> bool {
-    let size = a.memory.size;
-    plain_panel(operands, Share::WHOLE).is_some_and(|panel| {
-        // SAFETY: the panel is the whole job, and `scaled` makes its offsets count bytes.
-        unsafe { swap::try_swap([a.memory.origin, b.memory.origin], size, panel.scaled([size; 2]), Machine::detect()) }
-    })
+pub unsafe fn swap(operands @ [a, b]: &[Operand; 2]) {
+    let (origins, size) = ([a.memory.origin, b.memory.origin], a.memory.size);
+    // SAFETY: the panel is the whole job, and `scaled` makes its offsets count bytes.
+    let in_registers =
+        |panel: Panel<2>| unsafe { swap::try_swap(origins, size, panel.scaled([size; 2]), Machine::detect()) };
+    if size != 0 && !plain_panel(operands, Share::WHOLE).is_some_and(in_registers) {
+        // SAFETY: a batch has the operands' elements, or their stand-ins in a buffer. Any value may be moved through one
+        // and back, since a swap cannot panic in between.
+        unsafe { dispatch(operands, [Access::Update; 2], Share::WHOLE, |batch| swap::swap_batch(batch, size)) }
+    }
 }
 
 /// Whether [`reduce()`] takes elements of this type, on either side.

@@ -40,7 +40,7 @@ pub mod tests;
 pub use closure::cursor::Cursor;
 pub use closure::folding::fold_run;
 pub use closure::reducer::Closures;
-pub use entry::{apply, can_reduce, copy, reduce, try_fill, try_swap};
+pub use entry::{apply, can_reduce, copy, reduce, swap, try_fill};
 pub use operand::{Memory, Operand, Swizzle};
 #[cfg(feature = "matrixmultiply")]
 pub use simd::cache::PAGE;

@@ -113,3 +113,10 @@ fn a_swap_moves_owned_values_and_refuses_other_sizes() {
     assert!(a.try_swap_with(b.slice_mut((1.., ..))).is_err());
     assert!(a == named(columns) && b == named(rows));
 }
+
+#[test]
+fn a_swap_of_empty_elements_touches_no_memory() {
+    let (mut ours, mut theirs) = ([(); 2000], [(); 2000]);
+    let mut rows = ViewMut::new(&mut ours, matrix_of([40, 50], [50, 1])).unwrap();
+    assert!(rows.try_swap_with(ViewMut::new(&mut theirs, matrix_of([40, 50], [1, 40])).unwrap()).is_ok());
+}

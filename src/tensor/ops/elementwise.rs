@@ -12,7 +12,7 @@ use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
 use crate::tensor::storage::view::ViewMut;
 use crate::tensor::storage::{Storage, StorageMut};
-use crate::walk::Access::{Pinned, Update};
+use crate::walk::Access::Pinned;
 
 #[inline(always)]
 fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
@@ -166,18 +166,15 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         let (ours, theirs) = (self.lend_mut(), other.lend_mut());
         check_zip(ours.layout, theirs.layout)?;
         #[cfg(has_kernels)]
-        if const { !is_inline::<L>() && !is_inline::<M>() }
-            && ours.layout.count() != 0
-            // SAFETY: the sizes are equal and not 0, and both are borrowed exclusively.
-            && (ours, theirs).with_operands(|operands| unsafe { crate::kernel::try_swap(operands) })
-        {
+        if const { !is_inline::<L>() && !is_inline::<M>() } {
+            if ours.layout.count() != 0 {
+                // SAFETY: the sizes are equal and not 0, and both are borrowed exclusively.
+                (ours, theirs).with_operands(|operands| unsafe { crate::kernel::swap(operands) });
+            }
             return Ok(());
         }
-        // SAFETY: the sizes are equal, and both are borrowed exclusively. Any value may be moved
-        // through a buffer and back, since a swap cannot panic in between.
-        unsafe {
-            (ours, theirs).fold::<(), false>([Update; 2], (), |(), (a, b)| core::ptr::swap_nonoverlapping(a, b, 1))
-        };
+        // SAFETY: the sizes are equal, and both are borrowed exclusively.
+        unsafe { (ours, theirs).fold_inline((), |(), (a, b)| core::ptr::swap_nonoverlapping(a, b, 1)) };
         Ok(())
     }
 

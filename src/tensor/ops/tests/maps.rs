@@ -103,6 +103,25 @@ fn swaps_of_a_matrix_with_a_transposed_one() {
     });
 }
 
+#[test]
+fn swaps_of_runs_of_each_length() {
+    for_each_case(1, |random| {
+        for len in 1..=200 {
+            let extents = vec![vec![len], vec![3]];
+            check_swap([[1, 201], [1, -203]].map(|strides| Case::<u8>::strided(random, &extents, &strides)));
+        }
+    });
+}
+
+#[test]
+fn swaps_of_pixels_with_planes() {
+    for_each_case(1, |random| {
+        for strides in [[[1, 3], [2800, 1]], [[2800, 1], [1, 3]]] {
+            check_swap(strides.map(|strides| Case::<u8>::strided(random, &vec![vec![3], vec![2791]], &strides)));
+        }
+    });
+}
+
 /// The first matrix's rows are cut on cache lines, and the second's nearly collide.
 #[test]
 fn swaps_of_several_patches_each_way() {

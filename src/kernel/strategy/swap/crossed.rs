@@ -1,17 +1,20 @@
 //! Swapping the elements of two matrices, one of which is stored transposed.
 
-use super::copy::copy_within_caches;
 use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, WAYS};
 use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::spacing::Even;
 use crate::kernel::simd::vector::LANE;
+use crate::kernel::strategy::copy::copy_within_caches;
 use crate::walk::{Loop, Panel};
 
 /// The most rows of a tile that is swapped by copies, and the most bytes in each.
 const COPIED_ROWS: usize = 128;
 const COPIED_BYTES: usize = 256;
+
+/// Fewer bytes of short records do not repay a plan.
+const FEWEST_RECORD_BYTES: usize = 8 << 10;
 
 /// Returns false, with nothing done, if the job is of another kind.
 ///
@@ -23,7 +26,12 @@ pub unsafe fn try_swap(origins: [*mut u8; 2], size: usize, panel: Panel<2>, mach
     let Panel { mut start, row, mut rows } = panel.forwards();
     rows.run_forwards(1, &mut start);
     let is_crossed = row.strides[0] == size as isize && rows.strides[1] == size as isize;
-    if !is_crossed || !(1..LANE).contains(&size) {
+    // Whether one side is many short records that adjoin, such as pixels. Those have kernels of their own.
+    let has_records = |fields: Loop<2>, records: Loop<2>, k: usize| {
+        let bytes = fields.extent * size;
+        bytes < LANE && records.strides[k] == bytes as isize && records.extent >= FEWEST_RECORD_BYTES / bytes
+    };
+    if !is_crossed || !(1..LANE).contains(&size) || has_records(row, rows, 0) || has_records(rows, row, 1) {
         return false;
     }
     // So few rows stay cached wherever they lie.
