@@ -42,6 +42,7 @@ pub fn run(row: &mut dyn FnMut(Option<Outcome>)) {
     let padded = |bytes: usize| Form { extents, strides: [width * bytes + 64, bytes, 1] };
     row(from_bgrx("BGRX to RGB, padded rows", pixels, padded(4)));
     row(whole_pixels("BGRX to RGBA, padded rows", [height, width]));
+    row(by_closure("RGB to BGR, by a closure on pixels", [height, width], |[r, g, b]| [b, g, r]));
     row(from_bgrx("BGRX to three channels of RGBX", padded(4), padded(4)));
     row(copy::<u8, _>("RGB to RGBX", padded(4), pixels));
     row(copy::<u8, _>("RGBA to three planes", planes, Form { extents, strides: [width * 4, 4, 1] }));
@@ -91,6 +92,21 @@ fn whole_pixels(name: &str, extents @ [_, width]: [usize; 2]) -> Option<Outcome>
         };
         against_memcpy(name, data.len(), 2 * data.len(), with_ndarray)
             .contender("strida", |out| padded.view_mut(out.as_chunks_mut().0).map_from(padded.view(pixels), opaque))
+            .contender("ndarray", with_ndarray)
+            .run()
+    })
+}
+
+fn by_closure(name: &str, extents: [usize; 2], f: impl Fn([u8; 3]) -> [u8; 3] + Copy) -> Option<Outcome> {
+    selected(name).then(|| {
+        let image = form(extents, &[0, 1]);
+        let data = form([3 * image.span()], &[0]).data::<u8>();
+        let pixels = data.as_chunks().0;
+        let with_ndarray = |out: &mut [u8]| {
+            image.array_mut(out.as_chunks_mut().0).zip_mut_with(&image.array(pixels), |to, &from| *to = f(from));
+        };
+        against_memcpy(name, data.len(), 2 * data.len(), with_ndarray)
+            .contender("strida", |out| image.view_mut(out.as_chunks_mut().0).map_from(image.view(pixels), f))
             .contender("ndarray", with_ndarray)
             .run()
     })

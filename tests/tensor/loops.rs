@@ -118,3 +118,23 @@ fn nth_and_fold_agree_with_next_and_nth_takes_no_time() {
     let huge = View::new(&data, Layout::new((side, 3, side), (0, 1, 0))).unwrap();
     assert_eq!(huge.iter().nth(3 * side * side - 1), Some(&data[2]));
 }
+
+#[test]
+fn elements_of_odd_sizes_are_mapped_whole() {
+    fn check<T: Copy + PartialEq + std::fmt::Debug>(element: fn(u8) -> T) {
+        let (data, layout): (Vec<T>, _) = ((0..=209).map(element).collect(), row_major((14, 15)));
+        let (view, mut copy) = (View::new(&data, layout).unwrap(), vec![element(240); 210]);
+        ViewMut::new(&mut copy, layout).unwrap().map_from(view, |x| x);
+        assert_eq!(copy, data);
+        assert_eq!(view.map(|&x| x).into_vec(), data);
+        assert_eq!(view.map_to_c_order(|x| x).into_vec(), data);
+    }
+    check(|k| [k, k + 1, k + 2]);
+    check(|k| [1, 2, 3, 4, 5].map(|step| k + step));
+    check(|k| [1, 2, 3, 4, 5, 6].map(|step| k + step));
+    check(|k| [1, 2, 3, 4, 5, 6, 7].map(|step| k + step));
+    check(|k| [257, 259, 261].map(|factor| u16::from(k) * factor));
+    // These have padding, and a tag.
+    check(|k| (u16::from(k) * 257, k, u16::from(k) << 7));
+    check(|k| (k % 3 != 0).then_some([k, !k]));
+}

@@ -1,6 +1,7 @@
 //! New tensors on the heap, made from the elements of another.
 
 use super::copy::copy;
+use super::fields;
 use super::together::Together;
 use crate::dynamic::DynLayout;
 use crate::error::{Error, Fault, Verb, or_panic};
@@ -20,18 +21,18 @@ use alloc::vec::Vec;
 use core::mem::needs_drop;
 use typenum::Bit;
 
-/// Fills `room` with `f` of each element of `source`, at the same index of `target`.
+/// Fills `room` by calling `make` with each element of `source`, and the place at the same index of `target`.
 ///
 /// # Safety
 ///
 /// `target` has the size of `source`, and gives each of `0..size` once. `room` is empty, and has
-/// room for that many.
+/// room for that many. `make` writes a value to its place.
 #[cfg_attr(optimised, inline(always))]
 unsafe fn gather<T, U>(
     room: Allocation<U>,
     target: &impl ViewLayout,
     source: Lent<'_, T, impl ViewLayout>,
-    mut f: impl FnMut(&T) -> U,
+    mut make: impl FnMut(&T, *mut U),
 ) -> Allocation<U> {
     // SAFETY: the caller promises that `target` covers `0..size` of the empty `room`, and either fold
     // writes each of those elements once. `done` counts only a written prefix.
@@ -39,15 +40,17 @@ unsafe fn gather<T, U>(
         room.filled(target.count(), |origin, done| {
             let target = Lent { origin, layout: target };
             if const { needs_drop::<U>() } {
-                // In memory order, what is written can be counted, and so dropped if `f` panics.
+                // In memory order, what is written can be counted, and so dropped if `make` panics.
                 // A layout with too many loops for that order may leak some instead.
                 (target, source).fold_in_memory_order((), |(), [to, from]| {
-                    target.element(to).write(f(&*source.element(from)));
+                    make(&*source.element(from), target.element(to));
                     *done += usize::from(to as usize == *done);
                 });
             } else {
+                // Results of other sizes are seldom stored in vectors, so a buffer would only add a pass.
+                let writing = if size_of::<U>().is_power_of_two() { Access::Write } else { Access::Pinned };
                 (source, target)
-                    .fold::<(), true>([Access::Pinned, Access::Write], (), move |(), (from, to)| to.write(f(&*from)));
+                    .fold::<(), true>([Access::Pinned, writing], (), move |(), (from, to)| make(&*from, to));
             }
         })
     }
@@ -71,7 +74,7 @@ unsafe fn gather_clones<T: Clone>(
         if is_primitive::<T>() {
             room.filled(target.count(), |origin, _| copy(Lent { origin, layout: target }, source))
         } else {
-            gather(room, target, source, T::clone)
+            gather(room, target, source, |element, to: *mut T| to.write(element.clone()))
         }
     }
 }
@@ -89,10 +92,15 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     /// # Ok::<(), Error>(())
     /// ```
     #[track_caller]
-    pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> HeapTensor<U, Strided<PlainShape<L>>> {
+    pub fn map<U>(&self, mut f: impl FnMut(&T) -> U) -> HeapTensor<U, Strided<PlainShape<L>>> {
         let (room, layout) = self.room_alike();
         // SAFETY: the layout is compact and has the shape of `self`, and `room` is empty and that large.
-        TensorBase { storage: Owned(unsafe { gather(room, &layout, self.lend(), f) }), layout }
+        TensorBase {
+            storage: Owned(unsafe {
+                gather(room, &layout, self.lend(), move |element, to| fields::write(to, f(element)))
+            }),
+            layout,
+        }
     }
 
     /// Room for as many elements as here, and a compact layout in the same memory order.
@@ -185,7 +193,9 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         let filled = unsafe {
             room.filled(self.size(), |origin: *mut U, _| {
                 let both = (Lent { origin, layout: &layout }, self.lend());
-                both.fold::<(), false>([Access::Write, Access::Read], (), move |(), (to, from)| to.write(f(*from)));
+                both.fold::<(), false>([Access::Write, Access::Read], (), move |(), (to, from)| {
+                    fields::write(to, f(fields::read(from)))
+                });
             })
         };
         TensorBase { storage: Owned(filled), layout }

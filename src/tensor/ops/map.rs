@@ -1,5 +1,6 @@
 //! Computing each element of a tensor from the elements of others, which are taken by value.
 
+use super::fields;
 use super::together::Together;
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::tensor::TensorBase;
@@ -62,8 +63,8 @@ macro_rules! sources {
                 // the sources. Those stay borrowed, and are only read.
                 unsafe {
                     (dst, $($v.lent()),+).fold::<(), false>(writes_first(), (), move |(), (to, $($v),+)| {
-                        $(let $v = *$v;)+
-                        to.write(f($item));
+                        $(let $v = fields::read($v);)+
+                        fields::write(to, f($item));
                     });
                 }
             }
@@ -81,8 +82,8 @@ macro_rules! sources {
                 // apart from the sources. Those stay borrowed, and are only read.
                 unsafe {
                     (dst, $($v.lent()),+).fold_share::<(), false>(writes_first(), share, (), move |(), (to, $($v),+)| {
-                        $(let $v = *$v;)+
-                        to.write(f($item));
+                        $(let $v = fields::read($v);)+
+                        fields::write(to, f($item));
                     });
                 }
             }

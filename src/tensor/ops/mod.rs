@@ -16,6 +16,7 @@ pub mod iter;
 pub mod gemm;
 mod print;
 
+mod fields;
 #[cfg(feature = "matrixmultiply")]
 mod large_product;
 pub mod together;
