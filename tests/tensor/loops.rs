@@ -138,3 +138,12 @@ fn elements_of_odd_sizes_are_mapped_whole() {
     check(|k| (u16::from(k) * 257, k, u16::from(k) << 7));
     check(|k| (k % 3 != 0).then_some([k, !k]));
 }
+
+#[test]
+#[should_panic = "the first element"]
+fn a_reduction_starts_on_a_broadcast_of_more_bytes_than_fit_a_word() {
+    let endless = View::new(&[1_u64], Layout::new(1_usize << (usize::BITS - 3), 0_usize)).unwrap();
+    let mut total = [0_u64];
+    let mut total = ViewMut::new(&mut total, Layout::new(1_usize, 1_usize)).unwrap();
+    total.reduce_from(endless, 0, |_| panic!("the first element"), |a, b| a + b);
+}

@@ -40,7 +40,8 @@ pub struct Gaps {
     /// Bytes in a record, and from one to the next.
     pub bytes: usize,
     pub slot: usize,
-    /// How many a recipe makes, if it starts with one. A recipe that ends with a record makes all that are in its lane.
+    /// How many records the usual recipe makes, from the start of its lane. The kernel also gets the recipe for a line's last
+    /// lane, which ends with a record, and makes every byte that records have in that lane.
     pub records: usize,
 }
 

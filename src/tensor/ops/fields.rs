@@ -1,10 +1,10 @@
 //! Moving a small element of an odd size, such as an RGB pixel, field by field.
 //!
-//! rustc passes such a value as one integer of 24 or 48 bits, and the compiler vectorises no loop that loads or stores those.
+//! rustc passes such a value as one integer of 24 to 56 bits, and the compiler vectorises no loop that loads or stores those.
 
 use core::mem::MaybeUninit;
 
-/// Whether a `T` is passed so. Its fields then have 1 or 2 bytes.
+/// Whether a `T` is passed so. Its alignment is then 1 or 2, and a *field* here is a piece of that many bytes.
 const fn is_odd<T>() -> bool {
     matches!(size_of::<T>(), 3 | 5..8)
 }

@@ -12,7 +12,7 @@ use crate::kernel::simd::vector::{BLANK, LANE, TwoLanes, Vector};
 /// Slots in a record, such as the channels of an RGBX pixel.
 const SLOTS: usize = 4;
 
-/// It takes any gaps.
+/// The shuffle kernel for gaps of any kind.
 pub const SHUFFLE_KERNEL: MaskedKernel = MaskedKernel { shuffle: shuffle_around_gaps, stores: 2 };
 
 /// # Safety

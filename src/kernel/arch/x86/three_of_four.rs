@@ -13,10 +13,10 @@ use crate::kernel::simd::vector::{BLANK, LANE};
 /// Each half of a lane has two records. They are shuffled into this order, in which a word needs the fewest shifts.
 const ORDER: [usize; LANE] = [0, 1, 2, 6, 4, 5, 0, 0, 8, 9, 10, 14, 12, 13, 0, 0];
 
-/// Two for each record of a lane. To move a word out of the vector takes as long as another.
+/// Each of a lane's records takes two stores, and to move each of its two words out of the vector takes as long as one.
 const STORES: usize = 4 * 2 + 2;
 
-/// It needs AVX2.
+/// The kernel, if a lane has four such records. Only a processor with AVX2 may run it.
 pub fn kernel(gaps: Gaps) -> Option<MaskedKernel> {
     (gaps == Gaps { bytes: 3, slot: 4, records: 4 })
         .then_some(MaskedKernel { shuffle: shuffle_around_gaps, stores: STORES })

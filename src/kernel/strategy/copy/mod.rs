@@ -45,7 +45,7 @@ use tiled::runs::{Matrices, fastest_in_src};
 const LARGE_ELEMENT: usize = 256;
 const HUGE_ELEMENT: usize = 2048;
 
-/// Shorter elements are too, if they come from few enough rows of the source in turn: for the processor to prefetch them
+/// Wide elements need no tiles if they come from few enough rows of the source in turn: for the processor to prefetch them
 /// all, or for a core's own caches to keep the rest of each one's last line.
 const PREFETCHED_ROWS: usize = 8;
 const CACHED_ROWS: usize = 512;

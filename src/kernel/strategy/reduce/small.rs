@@ -39,10 +39,12 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     } else {
         // Other ways gain most on short rows of small elements, which they transpose into vectors.
         let needs_no_plan = row.extent >= CUT_ROW || row.extent * rows.extent < MANY_ELEMENTS * src.size.min(4);
-        // A plan prefetches the rows of a large crop.
-        let is_foreseen = rows.strides[1] == (row.extent * src.size) as isize
-            || row.extent * rows.extent < LEAST_FAR_BYTES / src.size;
-        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan && is_foreseen))
+        // Only a plan prefetches, which such rows need.
+        let is_large_crop = || {
+            rows.strides[1] != (row.extent * src.size) as isize
+                && row.extent * rows.extent >= LEAST_FAR_BYTES / src.size
+        };
+        row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan && !is_large_crop()))
     };
     if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {
         return false;

@@ -35,10 +35,10 @@ pub unsafe fn swap(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
     }
 }
 
-/// Stores are slower if they change sides more often than once a cache line.
+/// The longest piece is a cache line, since stores are slower if they alternate between two lines.
 const MOST_WORDS: usize = 8;
 
-/// Swaps each element in pieces of `N` words, which the compiler keeps in vectors. An array of bytes would go through the stack.
+/// Swaps each element in pieces of `N` words. The compiler moves those in registers, and an array of bytes through the stack.
 /// The last two pieces may overlap, and so are both read before either is written.
 ///
 /// # Safety
