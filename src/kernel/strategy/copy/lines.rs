@@ -210,8 +210,8 @@ unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: &Dim, lines: &Di
                     copy_line::<C>(at, size, line.extent, dst, -dst);
                 }
                 None if (size, line.src, line.dst) == (3, 3, 4) => spread_triples(at, line.extent),
-                // Each element takes two moves, and four elements would have more offsets than there are registers.
-                None => copy_line::<C>(at, size, line.extent, line.dst, line.src),
+                // Each element takes two moves, and four elements would have more offsets than x86 has registers.
+                None if cfg!(target_arch = "x86_64") => copy_line::<C>(at, size, line.extent, line.dst, line.src),
                 _ => {
                     let (fours, rest) = (line.extent / 4, line.extent % 4);
                     (0..fours).for_each(|four| copy_line::<C>(at.along(&line, 4 * four), size, 4, line.dst, line.src));
