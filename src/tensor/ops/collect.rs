@@ -95,12 +95,8 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     pub fn map<U>(&self, mut f: impl FnMut(&T) -> U) -> HeapTensor<U, Strided<PlainShape<L>>> {
         let (room, layout) = self.room_alike();
         // SAFETY: the layout is compact and has the shape of `self`, and `room` is empty and that large.
-        TensorBase {
-            storage: Owned(unsafe {
-                gather(room, &layout, self.lend(), move |element, to| fields::write(to, f(element)))
-            }),
-            layout,
-        }
+        let made = unsafe { gather(room, &layout, self.lend(), move |element, to| fields::write(to, f(element))) };
+        TensorBase { storage: Owned(made), layout }
     }
 
     /// Room for as many elements as here, and a compact layout in the same memory order.
