@@ -6,7 +6,6 @@ use super::machine::{LEAST_FAR_BYTES, Machine};
 use super::operand::{Operand, has_swizzle};
 use super::simd::dim::Pointers;
 use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
-use super::strategy::copy::job::dim_of;
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, fill, reduce, swap};
 use crate::walk::{Access, Nest, Panel, Share, for_each_nest};
@@ -116,8 +115,7 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
         // No loop is contiguous on both sides. A swizzled side moves fast only in its own order, so
         // the closure engine stages it in a buffer, and each batch is then a plain copy.
         let mut copy_batch = |batch: &Batch| {
-            let at = Pointers { dst: batch.start[0], src: batch.start[1] };
-            let [row, rows] = [batch.row, batch.rows].map(|each| dim_of(&each.first_two()));
+            let (at, [row, rows]) = batch.first_two();
             // SAFETY: a batch pairs elements of the valid copy, or their stand-ins in a staging buffer.
             unsafe { copy::copy_two_loops(at, size, &row, &rows) }
         };
@@ -242,12 +240,12 @@ unsafe fn plan_reduction(
     if !nest.refine(&mut [dst.leaves, src.leaves], sizes) {
         return false;
     }
+    nest.order_by(1);
     let is_plain = share.count == 1 && !has_swizzle(operands);
     // SAFETY: the nest is the whole job, and neither side has a swizzle.
-    if is_plain && unsafe { reduce::small::try_in_source_order(&dst.memory, &src.memory, &mut nest, reducer) } {
+    if is_plain && unsafe { reduce::small::try_in_source_order(&dst.memory, &src.memory, &nest, reducer) } {
         return true;
     }
-    nest.order_by(1);
     if nest.keep(share, |each| partial || reduce::is_kept(each)) {
         // SAFETY: the nest is this share of the operands, and the caller vouches for their elements.
         unsafe { reduce::reduce(&dst.memory, &src.memory, &mut nest, Machine::detect(), reducer) };

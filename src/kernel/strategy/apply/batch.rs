@@ -2,8 +2,10 @@
 
 use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::cache::{LINE, stays_cached};
+use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::vector::LANE;
+use crate::kernel::strategy::copy::job::dim_of;
 use crate::walk::{Loop, Nest, Panel};
 
 /// Every job is padded to this many operands, with ones whose element size and strides are 0.
@@ -43,6 +45,13 @@ impl Batch {
     pub fn of_run<const N: usize>(operands: &[Operand; N], len: usize) -> Self {
         let row = Loop { extent: len, strides: operands.each_ref().map(|operand| operand.memory.size as isize) };
         Self::padded(origins_of(operands), row, Loop::ONCE, Stepping::Unit)
+    }
+
+    /// Its first two operands as a destination and a source: their starts, and the loops along a row and from row to row.
+    #[inline(always)]
+    pub fn first_two(&self) -> (Pointers, [Dim; 2]) {
+        let at = Pointers { dst: self.start[0], src: self.start[1] };
+        (at, [self.row, self.rows].map(|each| dim_of(&each.first_two())))
     }
 }
 

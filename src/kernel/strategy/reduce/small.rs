@@ -94,9 +94,12 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
     let few = Machine::few_elements().saturating_mul(PLANNING_COST);
     let has_one_total = dst.leaves.iter().all(|leaf| leaf.stride == 0);
     with_small_nest(operands, if has_one_total { usize::MAX } else { few }, |nest, elements| {
-        // SAFETY: the nest is the whole job, and has no swizzle.
-        if has_one_total && unsafe { try_in_source_order(&dst.memory, &src.memory, nest, reducer) } {
-            return true;
+        if has_one_total {
+            nest.order_by(1);
+            // SAFETY: the nest is the whole job, and has no swizzle.
+            if unsafe { try_in_source_order(&dst.memory, &src.memory, nest, reducer) } {
+                return true;
+            }
         }
         if elements > few {
             return false;
@@ -128,7 +131,7 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
     })
 }
 
-/// Puts the nest in the source's order, in which a permuted or flipped source often has no gaps. If that leaves a
+/// Takes a nest in the source's order, in which a permuted or flipped source often has no gaps. If that is a
 /// panel, the rest is as for [`try_reduce`].
 ///
 /// # Safety
@@ -138,10 +141,9 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
 pub unsafe fn try_in_source_order<const ROOM: usize>(
     dst: &Memory,
     src: &Memory,
-    nest: &mut Nest<2, ROOM>,
+    nest: &Nest<2, ROOM>,
     reducer: &mut dyn Reducer,
 ) -> bool {
-    nest.order_by(1);
     let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
     let [dst, src] = [(dst, 0), (src, 1)].map(|(memory, k)| Memory::plain(memory.address(nest.start[k]), memory.size));
     // SAFETY: the panel is the whole job, from the source's first element in memory.

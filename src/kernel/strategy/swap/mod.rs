@@ -7,8 +7,7 @@ mod crossed;
 mod lines;
 
 use super::apply::batch::Batch;
-use super::copy::job::dim_of;
-use crate::kernel::simd::dim::{Dim, Pointers};
+use crate::kernel::simd::dim::Dim;
 pub use crossed::try_swap;
 
 /// # Safety
@@ -17,8 +16,7 @@ pub use crossed::try_swap;
 /// read and written.
 #[inline(never)]
 pub unsafe fn swap_batch(batch: &Batch, size: usize) {
-    let at = Pointers { dst: batch.start[0], src: batch.start[1] };
-    let [row, rows] = [batch.row, batch.rows].map(|each| dim_of(&each.first_two()));
+    let (at, [row, rows]) = batch.first_two();
     // SAFETY: each call has the batch's bytes. A run without gaps on either side is one wider element.
     unsafe {
         match [[row, rows], [rows, row]].iter().find(|[run, _]| [run.dst, run.src] == [size as isize; 2]) {
