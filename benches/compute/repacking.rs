@@ -41,8 +41,10 @@ pub fn run(row: &mut dyn FnMut(Option<Outcome>)) {
     let (pixels, planes) = (form(extents, &[0, 1, 2]), form(extents, &[2, 0, 1]));
     let padded = |bytes: usize| Form { extents, strides: [width * bytes + 64, bytes, 1] };
     row(from_bgrx("BGRX to RGB, padded rows", pixels, padded(4)));
-    row(whole_pixels("BGRX to RGBA, padded rows", [height, width]));
-    row(by_closure("RGB to BGR, by a closure on pixels", [height, width], |[r, g, b]| [b, g, r]));
+    // The recipe of the manual, which sets the alpha channel too.
+    let padded_image = Form { extents: [height, width], strides: [width + 16, 1] };
+    row(whole_pixels("BGRX to RGBA, padded rows", padded_image, |[b, g, r, _]| [r, g, b, 255]));
+    row(whole_pixels("RGB to BGR, by a closure on pixels", form([height, width], &[0, 1]), |[r, g, b]| [b, g, r]));
     row(from_bgrx("BGRX to three channels of RGBX", padded(4), padded(4)));
     row(copy::<u8, _>("RGB to RGBX", padded(4), pixels));
     row(copy::<u8, _>("RGBA to three planes", planes, Form { extents, strides: [width * 4, 4, 1] }));
@@ -81,26 +83,14 @@ fn from_bgrx(name: &str, dst: Form<[usize; 3]>, src: Form<[usize; 3]>) -> Option
     })
 }
 
-/// The recipe of the manual, which sets the alpha channel too.
-fn whole_pixels(name: &str, extents @ [_, width]: [usize; 2]) -> Option<Outcome> {
+/// Maps whole pixels of `N` bytes, between two images of one form.
+fn whole_pixels<const N: usize>(
+    name: &str,
+    image: Form<[usize; 2]>,
+    f: impl Fn([u8; N]) -> [u8; N] + Copy,
+) -> Option<Outcome> {
     selected(name).then(|| {
-        let padded = Form { extents, strides: [width + 16, 1] };
-        let (data, opaque) = (form([4 * padded.span()], &[0]).data::<u8>(), |[b, g, r, _]: [u8; 4]| [r, g, b, 255]);
-        let pixels = data.as_chunks().0;
-        let with_ndarray = |out: &mut [u8]| {
-            padded.array_mut(out.as_chunks_mut().0).zip_mut_with(&padded.array(pixels), |to, &from| *to = opaque(from));
-        };
-        against_memcpy(name, data.len(), 2 * data.len(), with_ndarray)
-            .contender("strida", |out| padded.view_mut(out.as_chunks_mut().0).map_from(padded.view(pixels), opaque))
-            .contender("ndarray", with_ndarray)
-            .run()
-    })
-}
-
-fn by_closure(name: &str, extents: [usize; 2], f: impl Fn([u8; 3]) -> [u8; 3] + Copy) -> Option<Outcome> {
-    selected(name).then(|| {
-        let image = form(extents, &[0, 1]);
-        let data = form([3 * image.span()], &[0]).data::<u8>();
+        let data = form([N * image.span()], &[0]).data::<u8>();
         let pixels = data.as_chunks().0;
         let with_ndarray = |out: &mut [u8]| {
             image.array_mut(out.as_chunks_mut().0).zip_mut_with(&image.array(pixels), |to, &from| *to = f(from));
