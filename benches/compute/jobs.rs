@@ -1,10 +1,11 @@
 //! The jobs that compute. A destination comes first, and orders list modes from slowest to fastest.
 
 use crate::harness::{Outcome, Random, selected};
-use crate::maps::{against_memcpy, map, map2, map3};
+use crate::maps::{against_memcpy, map, map_or, map2, map2_or, map3, map3_or};
 use crate::operand::{Form, form};
 use crate::reductions::{reduce, sum};
-use ndarray::s;
+use ndarray::{Zip, s};
+use std::array::from_fn;
 use strida::prelude::*;
 
 fn rows(extents: [usize; 2]) -> Form<[usize; 2]> {
@@ -43,16 +44,7 @@ fn everyday_at(resize: &mut dyn FnMut(usize) -> usize, row: &mut dyn FnMut(Optio
     row(map("transposed f64 to f32", rows(square), columns(square), |x: f64| x as f32));
     row(map("transposed u64 to u8", rows(small), columns(small), |x: u64| x as u8));
 
-    let image = [1080, 1920, 3].map(&mut *resize);
-    let (pixels, planes, channel) = (form(image, &[0, 1, 2]), form(image, &[2, 0, 1]), form(image, &[2]));
-    let normalise = |x: u8, mean: f32, scale: f32| (f32::from(x) - mean) * scale;
-    row(map3("pixels to normalised planes", planes, pixels, channel, channel, normalise));
-    // Adding 2²³ leaves the rounded number in the lowest bits. `as u8` does not vectorise.
-    row(map("planes to pixels", pixels, planes, |x: f32| {
-        ((x * 255.0).clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8
-    }));
-    row(map2("a gain for each channel", pixels, pixels, channel, |x: f32, gain: f32| x * gain));
-    row(map2("pixels times a mask", pixels, pixels, form(image, &[0, 1]), |x: f32, mask: f32| x * mask));
+    images([1080, 1920, 3].map(&mut *resize), row);
     let batch = [8, 56, 56, 64].map(&mut *resize);
     let (nchw, nhwc) = (form(batch, &[0, 3, 1, 2]), form(batch, &[0, 1, 2, 3]));
     row(map2("NHWC to NCHW, bias and ReLU", nchw, nhwc, form(batch, &[3]), |x: f32, bias: f32| (x - bias).max(0.0)));
@@ -75,6 +67,50 @@ fn everyday_at(resize: &mut dyn FnMut(usize) -> usize, row: &mut dyn FnMut(Optio
     row(reduce("maximum of each row", [4096, 1000, 1].map(&mut *resize), |x: f32| x, f32::max));
     row(reduce("maximum of each column", [1, 4096, 1000].map(&mut *resize), |x: f32| x, f32::max));
     row(reduce("u8 columns to u32 sums", [1, 2160, 3840].map(&mut *resize), |x: u8| u32::from(x), |a, b| a + b));
+}
+
+/// Maps of three channels. ndarray is fastest on those if a whole pixel is its element.
+fn images(image: [usize; 3], row: &mut dyn FnMut(Option<Outcome>)) {
+    let (pixels, planes, channel) = (form(image, &[0, 1, 2]), form(image, &[2, 0, 1]), form(image, &[2]));
+    let area = image[0] * image[1];
+
+    let normalise = |x: u8, mean: f32, scale: f32| (f32::from(x) - mean) * scale;
+    let by_pixels = |out: &mut [f32], src: &[u8], mean: &[f32], scale: &[f32]| {
+        let [r, g, b] = out.get_disjoint_mut([0..area, area..2 * area, 2 * area..3 * area]).unwrap();
+        let (mean, scale) = (rgb(mean)[0], rgb(scale)[0]);
+        Zip::from(r).and(g).and(b).and(rgb(src)).for_each(move |r, g, b, from| {
+            [*r, *g, *b] = from_fn(|k| normalise(from[k], mean[k], scale[k]));
+        });
+    };
+    row(map3_or("pixels to normalised planes", planes, pixels, channel, channel, normalise, Some(&by_pixels)));
+
+    // Adding 2²³ leaves the rounded number in the lowest bits. `as u8` does not vectorise.
+    let quantise = |x: f32| ((x * 255.0).clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8;
+    let by_pixels = |out: &mut [u8], src: &[f32]| {
+        let [r, g, b] = from_fn(|k| &src[k * area..][..area]);
+        Zip::from(rgb_mut(out)).and(r).and(g).and(b).for_each(|to, &r, &g, &b| *to = [r, g, b].map(quantise));
+    };
+    row(map_or("planes to pixels", pixels, planes, quantise, Some(&by_pixels)));
+
+    let times = |x: f32, factor: f32| x * factor;
+    let by_pixels = |out: &mut [f32], src: &[f32], gains: &[f32]| {
+        let gains = rgb(gains)[0];
+        Zip::from(rgb_mut(out)).and(rgb(src)).for_each(move |to, from| *to = from_fn(|k| from[k] * gains[k]));
+    };
+    row(map2_or("a gain for each channel", pixels, pixels, channel, times, Some(&by_pixels)));
+
+    let by_pixels = |out: &mut [f32], src: &[f32], mask: &[f32]| {
+        Zip::from(rgb_mut(out)).and(rgb(src)).and(mask).for_each(|to, from, &mask| *to = from.map(|x| x * mask));
+    };
+    row(map2_or("pixels times a mask", pixels, pixels, form(image, &[0, 1]), times, Some(&by_pixels)));
+}
+
+fn rgb<T>(channels: &[T]) -> &[[T; 3]] {
+    channels.as_chunks().0
+}
+
+fn rgb_mut<T>(channels: &mut [T]) -> &mut [[T; 3]] {
+    channels.as_chunks_mut().0
 }
 
 /// NCHW to blocks of 16 channels, with the last block filled up with zeros.

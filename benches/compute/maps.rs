@@ -19,22 +19,38 @@ pub fn against_memcpy<'a, T: Element>(
 }
 
 macro_rules! map {
-    ($name:ident, $strided:ident: $($a:ident $form:ident $A:ident),+) => {
-        #[allow(unused_parens, reason = "one source is no tuple")]
+    ($name:ident, $or_by:ident, $strided:ident: $($a:ident $form:ident $A:ident),+) => {
         pub fn $name<R: Rank, T: Element, $($A: Element),+>(
             name: &str,
             dst: Form<R>,
             $($form: Form<R>,)+
             f: impl Fn($($A),+) -> T + Copy + Sync,
         ) -> Option<Outcome> {
+            $or_by(name, dst, $($form,)+ f, None)
+        }
+
+        /// The same, where ndarray may have another way, which takes the operands' buffers.
+        #[allow(unused_parens, reason = "one source is no tuple")]
+        pub fn $or_by<R: Rank, T: Element, $($A: Element),+>(
+            name: &str,
+            dst: Form<R>,
+            $($form: Form<R>,)+
+            f: impl Fn($($A),+) -> T + Copy + Sync,
+            other_way: Option<&dyn Fn(&mut [T], $(&[$A]),+)>,
+        ) -> Option<Outcome> {
             selected(name).then(|| {
                 $(let $a = &$form.data::<$A>();)+
-                let with_ndarray = |out: &mut [T]| {
-                    Zip::from(dst.array_mut(out))$(.and($form.array($a)))+.for_each(|out, $(&$a),+| *out = f($($a),+));
+                let with_last = |mode: usize| {
+                    let (dst, $($form),+) = (dst.with_last(mode), $($form.with_last(mode)),+);
+                    move |out: &mut [T]| {
+                        let zip = Zip::from(dst.array_mut(out))$(.and($form.array($a)))+;
+                        zip.for_each(move |out, $(&$a),+| *out = f($($a),+));
+                    }
                 };
-                against_memcpy(name, dst.span(), dst.bytes::<T>() $(+ $form.bytes::<$A>())+, with_ndarray)
+                against_memcpy(name, dst.span(), dst.bytes::<T>() $(+ $form.bytes::<$A>())+, with_last(0))
                     .contender("strida", |out| dst.view_mut(out).map_from(($($form.view($a)),+), |($($a),+)| f($($a),+)))
-                    .contender("ndarray", with_ndarray)
+                    .ways("ndarray", (0..dst.rank()).map(with_last))
+                    .ways("ndarray", other_way.map(|way| move |out: &mut [T]| way(out, $($a),+)))
                     .contender("strided-kernel", |out| {
                         strided_kernel::$strided(&mut dst.strided_mut(out), $(&$form.strided($a),)+ f, Exec::serial()).unwrap();
                     })
@@ -44,6 +60,6 @@ macro_rules! map {
     };
 }
 
-map!(map, map_into: a a_form A);
-map!(map2, zip_map2_into: a a_form A, b b_form B);
-map!(map3, zip_map3_into: a a_form A, b b_form B, c c_form C);
+map!(map, map_or, map_into: a a_form A);
+map!(map2, map2_or, zip_map2_into: a a_form A, b b_form B);
+map!(map3, map3_or, zip_map3_into: a a_form A, b b_form B, c c_form C);

@@ -43,6 +43,17 @@ impl<R: Rank> Form<R> {
         self.extents.as_ref().iter().copied().zip(self.strides.as_ref().iter().copied())
     }
 
+    /// The same tensor with this mode last. ndarray runs that one innermost, and leaves the choice to its user.
+    pub fn with_last(mut self, mode: usize) -> Self {
+        self.extents.as_mut()[mode..].rotate_left(1);
+        self.strides.as_mut()[mode..].rotate_left(1);
+        self
+    }
+
+    pub fn rank(&self) -> usize {
+        self.extents.as_ref().len()
+    }
+
     pub fn span(&self) -> usize {
         self.modes().map(|(extent, stride)| (extent - 1) * stride).sum::<usize>() + 1
     }

@@ -3,7 +3,8 @@
 use crate::harness::{Job, Outcome, selected};
 use crate::maps::against_memcpy;
 use crate::operand::{Element, Form, form};
-use ndarray::{ArrayD, ArrayViewD, Axis};
+use ndarray::{ArrayD, ArrayView1, ArrayViewD, Axis, Zip};
+use std::array::from_fn;
 use threadteam::Exec;
 
 struct Case<A> {
@@ -71,6 +72,17 @@ pub fn sum(name: &str, extents: [usize; 3]) -> Option<Outcome> {
         let job = job.contender("ndarray", |out| store(out, case.array().sum_axis(Axis(1))));
         let whole =
             |out: &mut [f32]| out[0] = strided_kernel::sum(&case.src.strided(&case.data), Exec::serial()).unwrap();
-        if case.dst.span() == 1 { job.contender("strided-kernel", whole).run() } else { job.run() }
+        // ndarray is fastest on three channels if a whole pixel is its element.
+        let pixels = ArrayView1::from(case.data.as_chunks::<3>().0);
+        let of_channels = |out: &mut [f32]| {
+            out.copy_from_slice(&pixels.fold([0.0; 3], |totals, pixel| from_fn(|k| totals[k] + pixel[k])));
+        };
+        let of_pixels = |out: &mut [f32]| Zip::from(out).and(pixels).for_each(|total, [r, g, b]| *total = r + g + b);
+        match extents {
+            [1, _, 1] => job.contender("strided-kernel", whole).run(),
+            [1, _, 3] => job.contender("ndarray", of_channels).run(),
+            [_, 3, 1] => job.contender("ndarray", of_pixels).run(),
+            _ => job.run(),
+        }
     })
 }

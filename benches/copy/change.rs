@@ -12,6 +12,17 @@ pub struct Part {
     pub dst_start: usize,
 }
 
+impl Part {
+    /// The same copy, with this mode's loop innermost.
+    pub fn with_last(&self, mode: usize) -> Self {
+        let mut part = self.clone();
+        for values in [&mut part.extents, &mut part.src_strides, &mut part.dst_strides] {
+            values[mode..].rotate_left(1);
+        }
+        part
+    }
+}
+
 /// A copy between two buffers, in more than one part if it has a ragged edge.
 pub struct Change {
     pub parts: Vec<Part>,

@@ -129,14 +129,18 @@ fn row<T: Element>(table: &mut Table, name: &str, target: Option<f64>, change: C
     }
     let mut random = Random(0);
     let src = &buffer(change.src_len, |_| T::from_random(random.bits()))[..];
-    let by_parts = |copy: fn(&mut [T], &[T], &Part)| {
-        let parts = &change.parts;
+    let with_last = |copy: fn(&mut [T], &[T], &Part), mode: usize| {
+        let parts: Vec<_> = change.parts.iter().map(|part| part.with_last(mode)).collect();
         move |dst: &mut [T]| {
-            for part in parts {
+            for part in &parts {
                 copy(&mut dst[part.dst_start..], &src[part.src_start..], part);
             }
         }
     };
+    let rank = change.parts[0].extents.len();
+    let by_parts = |copy| with_last(copy, rank - 1);
+    // ndarray and mdarray run the last mode innermost, and leave it to their user to put the best one there.
+    let with_each_last = |copy| (0..rank).map(move |mode| with_last(copy, mode));
     let mut expected = vec![T::default(); change.dst_len];
     by_parts(peers::plain_loop)(&mut expected);
 
@@ -145,8 +149,9 @@ fn row<T: Element>(table: &mut Table, name: &str, target: Option<f64>, change: C
         .baseline(|dst| dst[..src.len()].copy_from_slice(src))
         .contender("strida", by_parts(with_strida::copy))
         .contender("loop", by_parts(peers::plain_loop))
-        .contender("ndarray", by_parts(peers::ndarray))
-        .contender("mdarray", by_parts(peers::mdarray))
+        .ways("loop", change.matrix.and_then(peers::unrolled_loop).map(|copy| move |dst: &mut [T]| copy(dst, src)))
+        .ways("ndarray", with_each_last(peers::ndarray))
+        .ways("mdarray", with_each_last(peers::mdarray))
         .contender("strided-perm", by_parts(peers::strided_perm));
     if let Some(matrix) = change.matrix {
         job = job.contender("transpose", move |dst| peers::transpose(dst, src, matrix));

@@ -2,6 +2,7 @@
 
 use mdarray::{StridedMapping, View, ViewMut};
 use ndarray::{ArrayView, ArrayViewMut, ShapeBuilder};
+use std::array::from_fn;
 use strided_view::{StridedView, StridedViewMut};
 use threadteam::Exec;
 
@@ -25,6 +26,41 @@ pub fn plain_loop<T: Copy>(dst: &mut [T], src: &[T], part: &Part) {
         }
     }
     from_mode(dst, src, part, 0);
+}
+
+pub type Copier<T> = fn(&mut [T], &[T]);
+
+/// A loop that transposes matrices of these rows and columns, if a side is short enough to be a constant in it.
+pub fn unrolled_loop<T: Copy>(matrix: (usize, usize)) -> Option<Copier<T>> {
+    fn squares<T: Copy, const N: usize>(dst: &mut [T], src: &[T]) {
+        let (dst, src) = (dst.as_chunks_mut::<N>().0.as_chunks_mut::<N>().0, src.as_chunks::<N>().0.as_chunks::<N>().0);
+        dst.iter_mut().zip(src).for_each(|(to, from)| *to = from_fn(|i| from_fn(|j| from[j][i])));
+    }
+    fn to_planes<T: Copy, const N: usize>(dst: &mut [T], src: &[T]) {
+        let records = src.as_chunks::<N>().0;
+        let mut planes = dst.chunks_exact_mut(records.len());
+        let mut planes: [_; N] = from_fn(|_| planes.next().unwrap());
+        for (index, record) in records.iter().enumerate() {
+            planes.iter_mut().zip(record).for_each(|(plane, &field)| plane[index] = field);
+        }
+    }
+    fn to_records<T: Copy, const N: usize>(dst: &mut [T], src: &[T]) {
+        let records = dst.as_chunks_mut::<N>().0;
+        let planes: [_; N] = from_fn(|k| &src[k * records.len()..][..records.len()]);
+        records.iter_mut().enumerate().for_each(|(index, record)| *record = from_fn(|k| planes[k][index]));
+    }
+    Some(match matrix {
+        (2, 2) => squares::<T, 2>,
+        (3, 3) => squares::<T, 3>,
+        (4, 4) => squares::<T, 4>,
+        (8, 8) => squares::<T, 8>,
+        (_, 3) => to_planes::<T, 3>,
+        (_, 4) => to_planes::<T, 4>,
+        (_, 9) => to_planes::<T, 9>,
+        (3, _) => to_records::<T, 3>,
+        (4, _) => to_records::<T, 4>,
+        _ => return None,
+    })
 }
 
 pub fn ndarray<T: Copy>(dst: &mut [T], src: &[T], part: &Part) {

@@ -63,8 +63,13 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
         self
     }
 
-    pub fn contender(mut self, name: &'static str, run: impl FnMut(&mut [T]) + 'a) -> Self {
-        self.contenders.push((name, Box::new(run)));
+    pub fn contender(self, name: &'static str, run: impl FnMut(&mut [T]) + 'a) -> Self {
+        self.ways(name, [run])
+    }
+
+    /// Several ways for one contender to do the job. Of all with one name, the fastest counts.
+    pub fn ways(mut self, name: &'static str, runs: impl IntoIterator<Item = impl FnMut(&mut [T]) + 'a>) -> Self {
+        self.contenders.extend(runs.into_iter().map(|run| (name, Box::new(run) as Run<T>)));
         self
     }
 
@@ -89,6 +94,7 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
         }
 
         self.contenders.append(&mut self.floors);
+        drop_slow_ways(&mut self.contenders, &mut out);
         let mut baseline = self.baseline.expect("a job needs a baseline");
         let mut best_baseline = f64::INFINITY;
         let mut best = vec![f64::INFINITY; self.contenders.len()];
@@ -111,6 +117,14 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
             ratios: names.zip(best).map(|(name, time)| (name, time / best_baseline)).collect(),
         }
     }
+}
+
+/// Leaves out each way that takes twice as long as another of its name in a trial, so that the others get more rounds.
+fn drop_slow_ways<T>(ways: &mut Vec<(&'static str, Run<T>)>, out: &mut [T]) {
+    let trials: Vec<_> = ways.iter_mut().map(|(name, run)| (*name, sample(run, out))).collect();
+    let mut is_slow =
+        trials.iter().map(|&(name, time)| trials.iter().any(|&(other, best)| other == name && 2.0 * best < time));
+    ways.retain(|_| is_slow.next() == Some(false));
 }
 
 /// Seconds for one run, starting from the caches as the same code leaves them, or from cold ones.
