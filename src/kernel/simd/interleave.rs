@@ -64,20 +64,36 @@ struct Groups {
     row_bytes: usize,
 }
 
+/// [`orders`] for each size of a field, spacing and number of slots. To work one out takes as long as to copy a kilobyte.
+static ORDERS: [[[[[u8; LANE]; 2]; LANE]; 2]; 4] = {
+    let (mut all, mut place) = ([[[[[0; LANE]; 2]; LANE]; 2]; 4], 0);
+    while place < 4 * 2 * LANE {
+        let (bits, spare, last) = (place / (2 * LANE), place / LANE % 2, place % LANE);
+        all[bits][spare][last] = orders(1 << bits, spare + 1, last + 1);
+        place += 1;
+    }
+    all
+};
+
+/// The shuffles of a group in each [`Direction`]. They are meaningless for records that do not fit a lane.
+const fn orders(size: usize, spacing: usize, slots: usize) -> [[u8; LANE]; 2] {
+    let (mut orders, mut in_rows, piece) = ([[0; LANE]; 2], 0, LANE / slots.next_power_of_two());
+    while piece >= size && in_rows < piece * (slots / spacing) {
+        let (field, record, byte) = (in_rows / piece, in_rows % piece / size, in_rows % size);
+        let in_records = (record * slots + field * spacing) * size + byte;
+        orders[Direction::Interleave as usize][in_records] = in_rows as u8;
+        orders[Direction::Deinterleave as usize][in_rows] = in_records as u8;
+        in_rows += 1;
+    }
+    orders
+}
+
 impl Groups {
+    #[inline]
     fn new(records: &Records, padded: usize) -> Self {
         let Format { direction, size, fields, slots } = records.format;
         let (piece, apart) = (LANE / padded, records.format.spacing() * size);
-        let mut order = [0; LANE];
-        for in_rows in 0..piece * fields {
-            let (field, byte) = (in_rows >> piece.ilog2(), in_rows & (piece - 1));
-            let in_element = byte & (size - 1);
-            let in_records = (byte - in_element) * slots + field * apart + in_element;
-            match direction {
-                Direction::Interleave => order[in_records] = in_rows as u8,
-                Direction::Deinterleave => order[in_rows] = in_records as u8,
-            }
-        }
+        let order = ORDERS[size.ilog2() as usize][records.format.spacing() - 1][slots - 1][direction as usize];
         let bytes = piece * slots;
         // Records left for the tail, so that no lane overruns the last field of the last record.
         let tail = (LANE - bytes + (slots - 1) * size - (fields - 1) * apart).div_ceil(size * slots);
