@@ -12,7 +12,7 @@ use super::rows::RowPlan;
 use super::slices::visit_prefetched;
 use super::stage::Sides;
 use super::stages::{BUFFER_BYTES, Stages, with_room};
-use super::tiling::{Kind, Tiling};
+use super::tiling::{Kind, Supply, Tiling};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
@@ -111,9 +111,14 @@ impl MatrixJob<'_> {
             // SAFETY: the caller vouches for the job, and each tiling is the panel's.
             tiling.is_some_and(|tiling| unsafe { self.try_tiles(body, &tiling, prefetcher) })
         };
-        let reads_ahead = CAN_PREFETCH && self.interleaves(sizes) && bytes >= machine.contended_bytes();
+        let supply = match CAN_PREFETCH && self.interleaves(sizes) && bytes >= machine.contended_bytes() {
+            false => Supply::Caches,
+            true if machine.has_deep_queues => Supply::Prefetches,
+            true => Supply::Memory,
+        };
+        let reads_ahead = supply == Supply::Prefetches;
         let is_far = CAN_PREFETCH && bytes >= machine.far_transposed_bytes;
-        runs(Tiling::narrow(panel, origins, sizes, reads_ahead), reads_ahead.then_some(Prefetcher::Closure))
+        runs(Tiling::narrow(panel, origins, sizes, supply), reads_ahead.then_some(Prefetcher::Closure))
             || runs(
                 Tiling::broad(panel, origins, sizes, self.access[0], &machine, is_far),
                 is_far.then_some(Prefetcher::Stages),

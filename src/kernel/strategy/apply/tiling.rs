@@ -22,8 +22,10 @@ const TILE_BYTES: usize = 8 << 10;
 /// The same for colliding rows. Long runs of several operands can make a tile larger still, and too large to be taken.
 const LARGE_TILE_BYTES: usize = 32 << 10;
 
-/// The most bytes that a tile has of each row, if those come from main memory.
+/// The most bytes that a tile has of each row, if those are prefetched from main memory.
 const PREFETCHED_RUN: usize = 4 << 10;
+/// Otherwise it has about this many of all its rows together. The processor then stays ahead on each of them at once.
+const FAR_TILE_BYTES: usize = 3 << 10;
 
 /// Tiles follow one another for about this many steps, each of which may lead to another page. Those pages are
 /// then used again while the processor still knows their addresses.
@@ -61,6 +63,16 @@ pub enum Kind {
     FewRows,
     /// A tile has many whole rows, such as pixels. They are joined into one.
     ShortRows,
+}
+
+/// Where a closure gets the long rows of a narrow matrix from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Supply {
+    Caches,
+    /// Main memory, as the processor fetches it by itself.
+    Memory,
+    /// Main memory, by prefetches further along each row.
+    Prefetches,
 }
 
 impl Kind {
@@ -202,13 +214,13 @@ impl Tiling {
         Self::new(Kind::Broad, pieces, !follow_source)
     }
 
-    /// Small tiles that span all of a short side, if there is one and the other is long. Where a few long rows are
-    /// prefetched, they take turns more often.
+    /// Small tiles that span all of a short side, if there is one and the other is long. Where a few long rows come from
+    /// main memory, they take turns more often.
     pub fn narrow(
         panel @ &Panel { start, row, rows }: &Panel<OPERANDS>,
         origins: &[*mut u8; OPERANDS],
         sizes: [usize; OPERANDS],
-        is_prefetched: bool,
+        supply: Supply,
     ) -> Option<Self> {
         let ([long, short], kind) =
             if row.extent > rows.extent { ([row, rows], Kind::FewRows) } else { ([rows, row], Kind::ShortRows) };
@@ -217,7 +229,11 @@ impl Tiling {
         }
         let staged = || kind.staged(panel, sizes, true).map(|k| sizes[k]);
         let least = MIN_ROW_BYTES.checked_div(staged().min()?)?.max(1);
-        let most = if is_prefetched { PREFETCHED_RUN / sizes.into_iter().max()? } else { usize::MAX };
+        let most = match supply {
+            Supply::Caches => usize::MAX,
+            Supply::Memory => FAR_TILE_BYTES / sizes.into_iter().max()? / short.extent,
+            Supply::Prefetches => PREFETCHED_RUN / sizes.into_iter().max()?,
+        };
         let usual = (TILE_BYTES / staged().sum::<usize>() / short.extent).min(most).max(least).next_power_of_two();
         if long.extent < least.max(usual / 2) {
             return None;

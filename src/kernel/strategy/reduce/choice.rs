@@ -21,6 +21,9 @@ const PLAN: f32 = 1000.0;
 /// and is left out where the queues are deep, since the other factors were fitted there without it.
 const JUMP: f32 = 32.0;
 
+/// The bytes of totals in a tile that [`most_totals`] keeps small.
+const FAR_TILE_BYTES: usize = 2 << 10;
+
 /// How a block gets to the reducer.
 #[derive(Clone, Copy)]
 pub enum Route {
@@ -46,7 +49,8 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
         (dense, run) = (dense + 1, run * loops[dense].extent);
     }
     let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
-    let capacity = Cascade::capacity(addends(loops), total_size);
+    let capacity =
+        Cascade::capacity(addends(loops), total_size).min(most_totals(loops, [total_size, src.size], machine));
     let (in_place, staged) = (Limits { room: usize::MAX, capacity }, Limits { room, capacity: capacity.min(room) });
     let waits = !machine.has_deep_queues && elements.saturating_mul(src.size) > machine.own_bytes;
     let job =
@@ -73,6 +77,18 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
         consider(Job { dense: loops.len() - 1, limits: staged, jump: 0.0, ..job }, packing, Route::Packed);
     }
     (best.1, if let Route::InPlace(_) = best.1 { in_place } else { staged })
+}
+
+/// Totals are cleared before they are added to. Where they are much of the traffic of main memory, small tiles let that overlap
+/// with reading the source. It was measured only without deep queues.
+fn most_totals(loops: &[Loop<2>], [total_size, size]: [usize; 2], machine: &Machine) -> usize {
+    let is_plain_matrix = loops.len() == 3 && loops.iter().any(|each| each.strides[0] == total_size as isize);
+    let is_far = volume(loops).saturating_mul(size) >= machine.contended_bytes();
+    if is_plain_matrix && is_far && addends(loops) < MOST_FIELDS && !machine.has_deep_queues {
+        (FAR_TILE_BYTES / total_size).max(LONG_ROW)
+    } else {
+        usize::MAX
+    }
 }
 
 #[derive(Clone, Copy)]
