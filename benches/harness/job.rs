@@ -11,6 +11,9 @@ const MIN_ROUNDS: usize = 3;
 /// A quick contender is repeated until one sample is about this long.
 const SAMPLE_TIME: Duration = Duration::from_millis(2);
 
+/// A shared cache takes this many more runs to fill with a contender's data. Fewer would favour the quick ones, which are repeated.
+const WARM_UPS: u32 = 3;
+
 /// With `--cold`, this is read before each run. It is larger than any cache, so the job's data is then in main memory.
 static EVICTOR: LazyLock<Option<Vec<u64>>> =
     LazyLock::new(|| std::env::args().any(|arg| arg == "--cold").then(|| vec![1; 16 << 20]));
@@ -140,14 +143,12 @@ fn sample<T>(run: &mut Run<T>, out: &mut [T]) -> f64 {
         black_box(black_box(evictor).iter().sum::<u64>());
         return time(1);
     }
-    let warm_up = time(1);
-    let repeats = SAMPLE_TIME.as_secs_f64() / warm_up;
-    if repeats < 0.05 {
+    let first = time(1);
+    if first > 20.0 * SAMPLE_TIME.as_secs_f64() {
         // So slow a run gains nothing from warm caches.
-        return warm_up;
+        return first;
     }
-    // A shared cache takes several runs to fill with this code's data.
-    let repeats = (repeats as u32).clamp(1, 100_000);
+    let repeats = ((SAMPLE_TIME.as_secs_f64() / time(WARM_UPS)) as u32).clamp(1, 100_000);
     time(repeats).min(time(repeats))
 }
 
