@@ -14,27 +14,28 @@ from run import cpu_seconds, write_crate
 MAPS = 50
 RUNS = 3
 TYPES = ("u8", "i16", "i32", "f32", "f64")
+LAYOUTS = {2: "(usize, usize), (isize, isize)", 1: "usize, isize"}  # For each rank.
 
 # Writes a function's parameters and body, from its destination's type, its sources' type and names, and its result.
 Writer = Callable[[str, str, list[str], str], str]
 
 
 def with_strida(dst: str, src: str, names: list[str], result: str) -> str:
-    sources = ", ".join(f"{name}: strida::View<{src}, Matrix>" for name in names)
+    sources = ", ".join(f"{name}: strida::View<{src}, Places>" for name in names)
     listed = ", ".join(names)
-    return f"(mut out: strida::ViewMut<{dst}, Matrix>, {sources}) {{ out.map_from(({listed}), |({listed})| {result}) }}"
+    return f"(mut out: strida::ViewMut<{dst}, Places>, {sources}) {{ out.map_from(({listed}), |({listed})| {result}) }}"
 
 
 def with_ndarray(dst: str, src: str, names: list[str], result: str) -> str:
-    sources = ", ".join(f"{name}: ndarray::ArrayView2<{src}>" for name in names)
+    sources = ", ".join(f"{name}: ndarray::ArrayView<{src}, Rank>" for name in names)
     zipped, elements = "".join(f".and({name})" for name in names), "".join(f", &{name}" for name in names)
     body = f"ndarray::Zip::from(out){zipped}.for_each(|out{elements}| *out = {result})"
-    return f"(out: ndarray::ArrayViewMut2<{dst}>, {sources}) {{ {body} }}"
+    return f"(out: ndarray::ArrayViewMut<{dst}, Rank>, {sources}) {{ {body} }}"
 
 
-def build(write: Writer, sources: int, folder: Path) -> float:
+def build(write: Writer, rank: int, sources: int, folder: Path) -> float:
     names = [f"x{k}" for k in range(sources)]
-    lines = ["type Matrix = strida::Layout<(usize, usize), (isize, isize)>;"]
+    lines = [f"type Places = strida::Layout<{LAYOUTS[rank]}>; type Rank = ndarray::Ix{rank};"]
     for k, (dst, src) in zip(range(MAPS), itertools.cycle(itertools.product(TYPES, repeat=2))):
         result = f"({' + '.join(names)}) as {dst} * {k + 2} as {dst}"
         lines.append(f"#[inline(never)] pub fn f{k}{write(dst, src, names, result)}")
@@ -46,12 +47,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_crate(folder, 'ndarray = "0.17"')
-        build(with_strida, 1, folder)  # Builds the dependencies.
-        print("| Sources | strida | ndarray | Ratio |\n|--:|--:|--:|--:|")
-        for sources in (1, 2, 4):
-            turns = [(build(with_strida, sources, folder), build(with_ndarray, sources, folder)) for _ in range(RUNS)]
+        build(with_strida, 1, 1, folder)  # Builds the dependencies.
+        print("| Rank | Sources | strida | ndarray | Ratio |\n|--:|--:|--:|--:|--:|")
+        for rank, sources in itertools.product(LAYOUTS, (1, 2, 4)):
+            writers = (with_strida, with_ndarray)
+            turns = [[build(write, rank, sources, folder) for write in writers] for _ in range(RUNS)]
             ours, theirs = map(min, zip(*turns))
-            print(f"| {sources} | {ours:.1f} s | {theirs:.1f} s | {ours / theirs:.2f} |", flush=True)
+            print(f"| {rank} | {sources} | {ours:.1f} s | {theirs:.1f} s | {ours / theirs:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

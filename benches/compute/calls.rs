@@ -63,30 +63,6 @@ pub fn run() {
         },
         |out| ViewMut::new(out, row_major((200, 300))).unwrap().slice_mut((.., ..black_box(8))).fill(black_box(1.5)),
     );
-    for shape @ (rows, columns) in [(1000, 10), (100, 100)] {
-        compare(
-            table,
-            &format!("`sum` of each lane of {rows}×{columns}"),
-            None,
-            rows,
-            |out| out.iter_mut().zip(array(data, shape).rows()).for_each(|(to, lane)| *to = lane.sum()),
-            |out| out.iter_mut().zip(view(data, shape).lanes(shape!(1))).for_each(|(to, lane)| *to = lane.sum()),
-        );
-        compare(
-            table,
-            &format!("a map in place of each lane of {rows}×{columns}"),
-            None,
-            rows * columns,
-            |out: &mut [f32]| {
-                let mut all = ArrayViewMut2::from_shape(black_box(shape), out).unwrap();
-                all.rows_mut().into_iter().zip(data).for_each(|(mut lane, bias)| lane.map_inplace(|x| *x = bias - *x));
-            },
-            |out| {
-                let mut all = ViewMut::new(out, row_major(black_box(shape))).unwrap();
-                all.lanes_mut(shape!(1)).zip(data).for_each(|(mut lane, bias)| lane.map_in_place(|x| *x = bias - *x));
-            },
-        );
-    }
     for (width, pitch) in [(5, 1000), (5, 1024), (64, 1000), (64, 1024)] {
         compare(
             table,

@@ -69,8 +69,37 @@ pub fn run() {
         );
         job!(table, name("sum"), shape, |out| out[(0, 0)] = array().sum(), out[(0, 0)] = view().sum());
     }
+    lanes();
     of_rank_three();
     beside_slices();
+}
+
+/// One call for each row of a matrix, which ndarray inlines.
+fn lanes() {
+    let mut table = Table::new("Lanes of f32", "ndarray", &["strida"]);
+    let data = &buffer(3000, |k| (k % 50) as f32);
+    for len in [16, 50, 200, 1000] {
+        let shape = (data.len() / len, len);
+        macro_rules! each_lane {
+            ($job:literal, |$to:ident, $from:ident| $theirs:expr, $ours:expr) => {
+                let (array, view) =
+                    (ArrayView2::from_shape(black_box(shape), data), View::new(data, row_major(black_box(shape))));
+                let (array, view) = (array.unwrap(), view.unwrap());
+                job!(
+                    table,
+                    format!("lane {} {len}", $job),
+                    shape,
+                    |out| out.rows_mut().into_iter().zip(array.rows()).for_each(|(mut $to, $from)| $theirs),
+                    out.lanes_mut(shape!(1)).zip(view.lanes(shape!(1))).for_each(|(mut $to, $from)| $ours)
+                );
+            };
+        }
+        each_lane!("copy", |to, from| to.assign(&from), to.copy_from(from));
+        each_lane!("map", |to, from| to.zip_mut_with(&from, |to, x| *to = x * 2.0), to.map_from(from, |x| x * 2.0));
+        each_lane!("zip", |to, from| to.zip_mut_with(&from, |to, x| *to += x), to.zip_with(from, |to, x| *to += x));
+        each_lane!("fill", |to, from| to.fill(from[0]), to.fill(from[0]));
+        each_lane!("sum", |to, from| to[0] = from.sum(), to[0] = from.sum());
+    }
 }
 
 /// Jobs whose three loops do not merge. A cropped source is the corner of a larger array.
