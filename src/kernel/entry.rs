@@ -54,8 +54,9 @@ unsafe fn dispatch<const N: usize>(
     let panel = plain_panel(operands, share);
     match lone_run(panel, [1; N]).filter(|len| len * operands[0].memory.size < ALIGNED_ROW_BYTES) {
         Some(len) => visit(&Batch::of_run(operands, len)),
+        // With copies in their place, the operands and the panel need not be stored for a lone run.
         // SAFETY: the caller vouches for the operands, `access` and `visit`, and the panel is theirs.
-        None => unsafe { apply::apply(operands, panel.as_ref(), access, share, &mut visit) },
+        None => unsafe { apply::apply(&{ *operands }, { panel }.as_ref(), access, share, &mut visit) },
     }
 }
 

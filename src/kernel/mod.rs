@@ -38,9 +38,10 @@ mod entry;
 pub mod tests;
 
 pub use closure::cursor::Cursor;
-pub use closure::folding::fold_run;
+pub use closure::folding::fold_line;
 pub use closure::reducer::Closures;
 pub use entry::{apply, can_reduce, copy, reduce, swap, try_fill};
 pub use operand::{Memory, Operand, Swizzle};
 #[cfg(feature = "matrixmultiply")]
 pub use simd::cache::PAGE;
+pub use strategy::reduce::CUT_ROW;

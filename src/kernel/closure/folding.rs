@@ -7,38 +7,52 @@ use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::prefetch::delayed;
 use crate::kernel::strategy::apply::batch::{Ahead, Batch, MOVING, OPERANDS, Stepping, fills_lines};
+use crate::walk::Loop;
 
 /// In AVX2, LLVM's loop over bytes takes this many in a turn, and what is left of a row only 8 at a time. A second loop
 /// takes that rest instead. It is known to be short, so each of its turns is a single register.
 const BYTES_IN_TURN: usize = 128;
 
-/// Folds over `len` neighbouring elements of each operand, in the same registers as a batch would get.
+/// A shorter run does not repay a call, nor the longer turns of a loop in wide registers.
+const WIDE_RUN_BYTES: usize = 384;
+
+/// Folds over the steps of a short loop, whose strides count elements, without the cost of making a batch.
 ///
 /// # Safety
 ///
-/// Each operand has that many elements, from `start` on.
+/// Each operand has an element at each step from `start`.
 #[inline(always)]
-pub unsafe fn fold_run<C: Cursor, State>(
+pub unsafe fn fold_line<C: Cursor, State, F: FnMut(State, C) -> State, const N: usize>(
     start: C,
-    len: usize,
-    state: State,
-    f: impl FnMut(State, C) -> State,
+    line: Loop<N>,
+    mut state: State,
+    mut f: F,
 ) -> State {
-    let mut folding = Folding { state: Some(state), f };
-    in_wide(
-        &mut folding,
-        #[inline(always)]
-        move |Folding { state, f }| {
-            let Some(mut folded) = state.take() else { return };
-            for step in 0..len {
-                // SAFETY: this is one of the `len` elements.
-                folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
-            }
-            *state = Some(folded);
-        },
-    );
-    // SAFETY: only a panic leaves the state absent.
-    unsafe { folding.state.unwrap_unchecked() }
+    if line.steps_by([1; N]) && line.extent * C::SIZES[0].max(C::SIZES[1]) >= WIDE_RUN_BYTES {
+        let mut folding = Folding { state: Some(state), f };
+        let is_done = try_in_wide(
+            &mut folding,
+            #[inline(always)]
+            move |Folding { state, f }| {
+                let Some(mut folded) = state.take() else { return };
+                for step in 0..line.extent {
+                    // SAFETY: this is one of the steps, and no operand has gaps.
+                    folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
+                }
+                *state = Some(folded);
+            },
+        );
+        // SAFETY: only a panic leaves the state absent.
+        (state, f) = (unsafe { folding.state.unwrap_unchecked() }, folding.f);
+        if is_done {
+            return state;
+        }
+    }
+    for step in 0..line.extent {
+        // SAFETY: this is one of the steps.
+        state = f(state, unsafe { start.offset(&line.advance([0; N], step)) });
+    }
+    state
 }
 
 /// A closure that folds over cursors, and its state. The state moves into a local while a batch

@@ -194,7 +194,7 @@ where
 
     /// The total of one short row.
     #[inline(always)]
-    pub(super) fn total_of(&mut self, row: &[Source]) -> Total {
+    pub fn total_of(&mut self, row: &[Source]) -> Total {
         let (mut eight, mut four) = ([self.identity; 8], [self.identity; 4]);
         let rest = self.add_chunks(&mut eight, row);
         for lane in 0..4 {

@@ -18,6 +18,10 @@ use core::mem::MaybeUninit;
 /// A short static copy is staged in registers, if its elements have no more bytes than this.
 const STAGED_BYTES: usize = 16;
 
+/// A line of no more bytes is copied in less time than it takes to call a kernel.
+#[cfg(has_kernels)]
+const SHORT_LINE_BYTES: usize = 384;
+
 /// Copies each element of `src` to the same index of `dst`.
 ///
 /// # Safety
@@ -50,6 +54,10 @@ pub(crate) unsafe fn copy<T, L: ViewLayout, M: ViewLayout>(dst: Lent<'_, T, L>, 
     }
     #[cfg(has_kernels)]
     if const { !is_inline::<L>() && !is_inline::<M>() } {
+        // SAFETY: the caller vouches for both sides.
+        if unsafe { (dst, src).try_short_line::<T>(SHORT_LINE_BYTES, |(to, from)| to.write(from.read())) } {
+            return;
+        }
         // A tile that an edge may have clipped keeps its static strides in an inline loop.
         let is_small_tile =
             const { L::SIZE_BOUND <= SMALL || M::SIZE_BOUND <= SMALL } && dst.layout.count() <= UNROLLED;

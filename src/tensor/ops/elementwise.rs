@@ -167,9 +167,15 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         check_zip(ours.layout, theirs.layout)?;
         #[cfg(has_kernels)]
         if const { !is_inline::<L>() && !is_inline::<M>() } {
-            if ours.layout.count() != 0 {
-                // SAFETY: the sizes are equal and not 0, and both are borrowed exclusively.
-                (ours, theirs).with_operands(|operands| unsafe { crate::kernel::swap(operands) });
+            /// A line of no more bytes is swapped in less time than a kernel would take.
+            const SHORT_LINE_BYTES: usize = 2 << 10;
+            // SAFETY: the sizes are equal, and both are borrowed exclusively. The kernels get no empty job.
+            unsafe {
+                let is_done =
+                    (ours, theirs).try_short_line::<T>(SHORT_LINE_BYTES, |(a, b)| a.write(b.replace(a.read())));
+                if !is_done && ours.layout.count() != 0 {
+                    (ours, theirs).with_operands(|operands| crate::kernel::swap(operands));
+                }
             }
             return Ok(());
         }

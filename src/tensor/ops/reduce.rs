@@ -20,7 +20,7 @@ use {
     arrayvec::ArrayVec,
 };
 
-/// A row of no more elements does not repay adding up a vector's lanes.
+/// A row of no more elements does not repay adding up a vector's lanes, unless there are many such rows.
 #[cfg(has_kernels)]
 const SHORT_ROW: usize = 16;
 
@@ -212,8 +212,7 @@ where
         (self.src.layout.count() == 0 || unsafe { self.by_kernels(dst, share, true) }).then_some(total)
     }
 
-    /// The total of a matrix of a few elements in short or gapped rows, such as a lane or a tile. The kernels would
-    /// take longer to choose a loop for it.
+    /// The total of a short lane or a small tile. The kernels would take longer to choose a loop for it.
     ///
     /// # Safety
     ///
@@ -221,24 +220,34 @@ where
     #[cfg(has_kernels)]
     #[inline(always)]
     unsafe fn total_of_few(&mut self) -> Option<T> {
-        let Self { src, identity, map, combine } = self;
-        if !(1..=UNROLLED).contains(&src.layout.count()) {
+        let (src, count) = (self.src, self.src.layout.count());
+        if !(1..kernel::CUT_ROW).contains(&count) {
             return None;
         }
         let Panel { row, rows, .. } = Panel::of([src.layout.listed_leaves().list()])?;
-        (row.extent <= SHORT_ROW || row.strides != [1]).then(|| {
-            let mut total = *identity;
-            for start in (0..rows.extent).map(|step| rows.advance([0], step)) {
-                // Each row has a total of its own, so that it need not wait for the one before.
-                let mut part = *identity;
+        let starts = (0..rows.extent).map(|step| rows.advance([0], step));
+        let mut closures = kernel::Closures::new(self.identity, &mut self.map, &mut self.combine);
+        // Each row has a total of its own, so that it need not wait for the one before.
+        let mut total = self.identity;
+        if M::STRIDED && row.strides == [1] && row.extent > if count > UNROLLED { SHORT_ROW / 4 } else { SHORT_ROW } {
+            for [start] in starts {
+                // SAFETY: this is a row of the source, and has no gaps.
+                let part = closures.total_of(unsafe { core::slice::from_raw_parts(src.element(start), row.extent) });
+                total = (closures.combine)(total, part);
+            }
+        } else if count <= UNROLLED {
+            for start in starts {
+                let mut part = self.identity;
                 for [offset] in (0..row.extent).map(|step| row.advance(start, step)) {
                     // SAFETY: the panel gives the offsets of the source's elements.
-                    part = combine(part, map(unsafe { *src.element(offset) }));
+                    part = (closures.combine)(part, (closures.map)(unsafe { *src.element(offset) }));
                 }
-                total = combine(total, part);
+                total = (closures.combine)(total, part);
             }
-            total
-        })
+        } else {
+            return None;
+        }
+        Some(total)
     }
 
     /// Makes one total after another, without the kernels.

@@ -4,14 +4,14 @@
 //! |---|---|
 //! | inline, with every static number a constant | the size is static and small, or on a GPU |
 //! | inline, in memory order | without the kernels, or for a static size in a build for size |
-//! | a single loop | a lone tensor has one leaf, and that is short |
+//! | a single loop | each tensor has one leaf, and that is short |
 //! | the kernels' | otherwise |
 #![cfg_attr(not(has_kernels), allow(unused, reason = "there is no choice to make"))]
 
 use crate::flat::FlatLeaf;
 use crate::tensor::storage::lent::Lent;
 use crate::tensor::storage::mapping::{Listed, ViewLayout};
-use crate::walk::{Access, Nest, Panel};
+use crate::walk::{Access, Loop, Nest, Panel};
 #[cfg(has_kernels)]
 use crate::{kernel, walk::Share};
 
@@ -20,6 +20,9 @@ pub const UNROLLED: usize = 64;
 
 /// A tile up to this size costs less to walk than to plan.
 pub const SMALL: usize = 256;
+
+/// The same for tensors of one leaf each, such as the lanes of an array.
+const SHORT_LINE: usize = 512;
 
 /// The most nested loops that inline code plans. A job that needs more is walked in index order.
 const INLINE_LOOPS: usize = 16;
@@ -72,7 +75,7 @@ pub trait Together<const N: usize>: Copy {
         self,
         access: [Access; N],
         state: State,
-        mut f: impl FnMut(State, Self::Pointers) -> State,
+        f: impl FnMut(State, Self::Pointers) -> State,
     ) -> State {
         // SAFETY: the caller promises equal sizes, the use that `access` names, and no overlap with a written tensor.
         unsafe {
@@ -82,22 +85,28 @@ pub trait Together<const N: usize>: Copy {
                 if const { Self::SIZE_BOUND <= SMALL } && self.matrices().is_some() {
                     return self.fold_inline(state, f);
                 }
-                // Over the lanes of an array, the kernels' choices would take longer than each short lane does.
-                // More operands do without these loops, which lengthen the build.
-                if const { N == 1 && Self::IS_LINE && Self::IS_STRIDED }
-                    && (1..=SMALL).contains(&self.size())
-                    && let Some(line @ Panel { start, row, .. }) = self.with_leaves(Panel::of).map(Panel::forwards)
+                if const { Self::IS_LINE && Self::IS_STRIDED }
+                    && let Some((start, line)) = self.line(SHORT_LINE)
                 {
-                    return if row.steps_by([1; N]) {
-                        kernel::fold_run(self.at(start), row.extent, state, f)
-                    } else {
-                        line.fold(state, &mut |state, offsets| f(state, self.at(offsets)))
-                    };
+                    return kernel::fold_line(self.at(start), line, state, f);
                 }
                 return self.fold_share::<State, PINNED>(access, Share::WHOLE, state, f);
             }
             self.fold_inline(state, f)
         }
+    }
+
+    /// Visits two tensors of `T` in a plain loop, if each is a line of up to `bytes`, which is over before a kernel for
+    /// bytes would have started. Returns whether it has. The compiler moves only sizes that are powers of two in vectors.
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn try_short_line<T>(self, bytes: usize, mut f: impl FnMut(Self::Pointers)) -> bool {
+        if const { !Self::IS_LINE || !Self::IS_STRIDED || !size_of::<T>().is_power_of_two() } {
+            return false;
+        }
+        let Some((start, line)) = self.line(bytes / size_of::<T>()) else { return false };
+        // SAFETY: the sizes are equal, so the line has the offsets of coordinates of the tensors.
+        (0..line.extent).for_each(|step| f(unsafe { self.at(line.advance(start, step)) }));
+        true
     }
 
     /// Folds over one share of the indices, by the kernels.
@@ -147,6 +156,16 @@ pub trait Together<const N: usize>: Copy {
         }
         nest.order_by(0);
         nest.fold_panels(nest.start, state, |state, panel| panel.fold(state, &mut f))
+    }
+
+    /// The start and the steps of a single loop that has all the elements, if those are from 1 to `most`.
+    #[cfg_attr(optimised, inline(always))]
+    fn line(self, most: usize) -> Option<([isize; N], Loop<N>)> {
+        if !(1..=most).contains(&self.size()) {
+            return None;
+        }
+        let Panel { start, row, rows } = self.with_leaves(Panel::of)?.forwards();
+        (rows.extent == 1).then_some((start, row))
     }
 
     #[cfg_attr(optimised, inline(always))]

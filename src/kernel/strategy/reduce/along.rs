@@ -6,7 +6,7 @@ use super::reducer::{LANES, LONGEST_ROW, ROWS_IN_TURNS, Reducer, SHORT_ROW};
 use crate::walk::Loop;
 
 /// A lone row of this many elements is cut into parts that are read in turns.
-pub const CUT_ROW: usize = 128;
+pub const CUT_ROW: usize = 384;
 
 /// Adds all of each row to one total. The totals' stride comes first, and so does their size.
 ///

@@ -20,7 +20,7 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::walk::block::{Blocks, Extents};
 use crate::walk::{Loop, Nest, volume};
-pub use along::add_lone_row;
+pub use along::{CUT_ROW, add_lone_row};
 use block::{Adder, stage};
 use cascade::Cascade;
 use plan::Plan;

@@ -1,7 +1,7 @@
 //! The strategies for a short reduction, which add straight to the destination.
 
-use super::along::{CUT_ROW, add_each_row};
-use super::reducer::{LONGEST_ROW, Reducer};
+use super::along::add_each_row;
+use super::reducer::{LONG_ROW, LONGEST_ROW, Reducer};
 use super::way::{MOST_ROWS, is_kept};
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::operand::{Memory, Operand, with_small_nest};
@@ -38,7 +38,7 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
         row.extent <= MANY_ELEMENTS && rows.extent <= MOST_ROWS
     } else {
         // Other ways gain most on short rows of small elements, which they transpose into vectors.
-        let needs_no_plan = row.extent >= CUT_ROW || row.extent * rows.extent < MANY_ELEMENTS * src.size.min(4);
+        let needs_no_plan = row.extent >= LONG_ROW || row.extent * rows.extent < MANY_ELEMENTS * src.size.min(4);
         // Only a plan prefetches, which such rows need.
         let is_large_crop = || {
             rows.strides[1] != (row.extent * src.size) as isize
