@@ -15,6 +15,8 @@ const STRETCH: usize = 32;
 
 /// A plan costs as much as adding this many times the machine's `few_elements` one by one.
 const PLANNING_COST: usize = 2;
+/// In vectors, a batch of small matrices gets through this many times as many.
+const VECTOR_GAIN: usize = 20;
 
 /// Does the reduction of a panel, whose strides count bytes, or else returns false.
 ///
@@ -67,6 +69,35 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     true
 }
 
+/// Adds up the rows of each matrix in a small `batch`, if neither they nor the totals have gaps. Otherwise it returns false.
+///
+/// # Safety
+///
+/// That of [`try_reduce`], for these loops from the offsets `start`.
+#[inline]
+unsafe fn try_batch(
+    [dst, src]: [&Memory; 2],
+    start: [isize; 2],
+    loops @ [row, rows, batch]: [Loop<2>; 3],
+    reducer: &mut dyn Reducer,
+) -> bool {
+    let is_dense =
+        row.steps_by([dst.size as isize, src.size as isize]) && batch.strides[0] == (row.extent * dst.size) as isize;
+    let suits = is_dense
+        && !is_kept(&rows)
+        && rows.extent <= MOST_ROWS
+        && volume(&loops) / (PLANNING_COST * VECTOR_GAIN) <= Machine::few_elements();
+    if suits {
+        let (totals, rows) = (dst.address(start[0]), Loop { extent: rows.extent, strides: [rows.strides[1]] });
+        // SAFETY: the loops are the whole job, and all their totals adjoin.
+        unsafe {
+            reducer.clear(totals, row.extent * batch.extent);
+            reducer.add_rows(totals, src.address(start[1]), row.extent, rows.into(), batch);
+        }
+    }
+    suits
+}
+
 /// Sets the total of a lone row, such as a matrix's column. It goes in stretches, which need not wait for one another.
 ///
 /// # Safety
@@ -105,6 +136,12 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
             return false;
         }
         // In the destination's order, the kept loops come first.
+        if let [row, batch, rows] = nest.loops[..]
+            // SAFETY: the nest is the whole job, and has no swizzle.
+            && unsafe { try_batch([&dst.memory, &src.memory], nest.start, [row, rows, batch], reducer) }
+        {
+            return true;
+        }
         let count = nest.loops.iter().take_while(|each| is_kept(each)).count();
         let (mut kept, mut reduced) = nest.loops.split_at_mut(count);
         let Loop { extent, strides: [_, stride] } = take_longest(&mut reduced);
@@ -132,7 +169,7 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
 }
 
 /// Takes a nest in the source's order, in which a permuted or flipped source often has no gaps. If that is a
-/// panel, the rest is as for [`try_reduce`].
+/// panel, the rest is as for [`try_reduce`], and for three loops as for [`try_batch`].
 ///
 /// # Safety
 ///
@@ -144,6 +181,10 @@ pub unsafe fn try_in_source_order<const ROOM: usize>(
     nest: &Nest<2, ROOM>,
     reducer: &mut dyn Reducer,
 ) -> bool {
+    if let [row, rows, batch] = nest.loops[..] {
+        // SAFETY: these are all the nest's loops.
+        return unsafe { try_batch([dst, src], nest.start, [row, rows, batch], reducer) };
+    }
     let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
     let [dst, src] = [(dst, 0), (src, 1)].map(|(memory, k)| Memory::plain(memory.address(nest.start[k]), memory.size));
     // SAFETY: the panel is the whole job, from the source's first element in memory.
