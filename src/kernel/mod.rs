@@ -38,7 +38,7 @@ mod entry;
 pub mod tests;
 
 pub use closure::cursor::Cursor;
-pub use closure::folding::fold_line;
+pub use closure::folding::{fold_line, longest_line};
 pub use closure::reducer::Closures;
 pub use entry::{apply, can_reduce, copy, reduce, swap, try_fill};
 pub use operand::{Memory, Operand, Swizzle};

@@ -13,8 +13,20 @@ use crate::walk::Loop;
 /// takes that rest instead. It is known to be short, so each of its turns is a single register.
 const BYTES_IN_TURN: usize = 128;
 
-/// A shorter run does not repay a call, nor the longer turns of a loop in wide registers.
-const WIDE_RUN_BYTES: usize = 384;
+/// A line of so many bytes repays a call and the longer turns of a loop in wide registers, and a longer one a batch.
+const WIDE_LINE_BYTES: usize = 384;
+const LONGEST_LINE_BYTES: usize = 2 << 10;
+
+/// The most elements for which [`fold_line`] is the fastest way.
+pub const fn longest_line<C: Cursor>() -> usize {
+    LONGEST_LINE_BYTES / step_bytes::<C>()
+}
+
+/// The larger of the first two operands' elements, and at least 1.
+const fn step_bytes<C: Cursor>() -> usize {
+    let larger = if C::SIZES[0] > C::SIZES[1] { C::SIZES[0] } else { C::SIZES[1] };
+    if larger == 0 { 1 } else { larger }
+}
 
 /// Folds over the steps of a short loop, whose strides count elements, without the cost of making a batch.
 ///
@@ -28,7 +40,7 @@ pub unsafe fn fold_line<C: Cursor, State, F: FnMut(State, C) -> State, const N: 
     mut state: State,
     mut f: F,
 ) -> State {
-    if line.steps_by([1; N]) && line.extent * C::SIZES[0].max(C::SIZES[1]) >= WIDE_RUN_BYTES {
+    if line.steps_by([1; N]) && line.extent >= const { WIDE_LINE_BYTES / step_bytes::<C>() } {
         let mut folding = Folding { state: Some(state), f };
         let is_done = try_in_wide(
             &mut folding,

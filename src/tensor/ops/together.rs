@@ -21,9 +21,6 @@ pub const UNROLLED: usize = 64;
 /// A tile up to this size costs less to walk than to plan.
 pub const SMALL: usize = 256;
 
-/// The same for tensors of one leaf each, such as the lanes of an array.
-const SHORT_LINE: usize = 512;
-
 /// The most nested loops that inline code plans. A job that needs more is walked in index order.
 const INLINE_LOOPS: usize = 16;
 
@@ -85,8 +82,9 @@ pub trait Together<const N: usize>: Copy {
                 if const { Self::SIZE_BOUND <= SMALL } && self.matrices().is_some() {
                     return self.fold_inline(state, f);
                 }
+                // Over the lanes of an array, the kernels' choices would take longer than each short lane does.
                 if const { Self::IS_LINE && Self::IS_STRIDED }
-                    && let Some((start, line)) = self.line(SHORT_LINE)
+                    && let Some((start, line)) = self.line(const { kernel::longest_line::<Self::Pointers>() })
                 {
                     return kernel::fold_line(self.at(start), line, state, f);
                 }
