@@ -6,10 +6,11 @@
 use super::cascade::{Cascade, RADIX};
 use super::fours;
 use super::reducer::{LONG_ROW, MOST_FIELDS, PIECE, ROWS_IN_TURNS, SHORT_ROW, lanes_for};
+use super::tile::is_halved;
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::vector::REGISTER;
+use crate::kernel::simd::vector::{LANE, REGISTER};
 use crate::walk::{Loop, footprint, volume};
 
 /// The time to call the reducer, to move on to a block and its level of totals, and to plan a copy.
@@ -58,6 +59,9 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
     let planning = PLAN / elements.min(room) as f32;
     // Only runs without gaps are transposed in registers.
     let transposing = planning + 0.4 * size + if dense == 0 { 1.4 } else { 0.1 };
+    // Short pieces of a window's rows go through tables of offsets.
+    let is_window = !is_kept(&loops[0]) && loops[0].extent < LANE.div_ceil(src.size) && addends(&loops[1..]) > 1;
+    let transposing = transposing + if is_window && dense != 0 { 0.45 } else { 0.0 };
     let mut best = (transposing + 0.65 * job.vectors(1), Route::Transposed);
     let mut consider = |job: Job, copying: f32, route: fn(Way) -> Route| {
         job.for_each_way(|way| {
@@ -172,6 +176,7 @@ impl Job<'_> {
         let folding = match addends(row) * lanes {
             1 => 0.0,
             _ if matrices <= 1.0 && addends(row) == 1 => CALL * lanes.ilog2() as f32,
+            sets if is_halved(&row[0]) && sets == row[0].extent => 0.4 * (len * self.sizes[0]) as f32 + PLAN / matrices,
             _ => len as f32 * (0.2 + 0.6 * self.sizes[0] as f32) + PLAN / matrices,
         };
         // A kept loop that continues each row lies between it and the next, which is far away unless that loop is short.

@@ -59,13 +59,24 @@ impl Tile {
         &self,
         dst: &Memory,
         corner: isize,
-        [mut totals, spare]: [*mut u8; 2],
+        [mut totals, mut spare]: [*mut u8; 2],
         reducer: &mut dyn Reducer,
         machine: Machine,
     ) {
         let (size, mut sets, mut out) = (self.size, addends(&self.nest.loops), Nest::new());
         let (len, loops) = (self.len / sets, &mut out.loops);
         loops.extend(self.nest.loops.iter().copied());
+        // Neighbours that go to one element, as in the windows of a pooling, are combined in pairs.
+        if let Some(&first) = loops.first().filter(|first| is_halved(first)) {
+            for _ in 0..first.extent.ilog2() {
+                sets /= 2;
+                // SAFETY: there are twice as many totals, and room for these at `spare`.
+                unsafe { reducer.halve(spare, totals, sets * len) };
+                (totals, spare) = (spare, totals);
+            }
+            loops.remove(0);
+            loops.iter_mut().for_each(|each| each.strides[1] /= first.extent as isize);
+        }
         // A set has one total for each element. With each set in one piece, a single call adds half of them to the others.
         if !loops.is_sorted_by_key(|each| !is_kept(each)) {
             if let Some(long) = loops.iter().position(|each| leads_transpose(each, size)) {
@@ -93,6 +104,11 @@ impl Tile {
             copy_nest(dst, &Memory::plain(totals, size), &mut out, machine);
         }
     }
+}
+
+/// Whether a tile's first loop is reduced without a transpose.
+pub fn is_halved(first: &Loop<2>) -> bool {
+    !is_kept(first) && first.extent.is_power_of_two()
 }
 
 /// Whether a loop should come first in a buffer. Transposing into long rows is faster than moving a few elements at a time.
