@@ -120,3 +120,21 @@ fn a_swap_of_empty_elements_touches_no_memory() {
     let mut rows = ViewMut::new(&mut ours, matrix_of([40, 50], [50, 1])).unwrap();
     assert!(rows.try_swap_with(ViewMut::new(&mut theirs, matrix_of([40, 50], [1, 40])).unwrap()).is_ok());
 }
+
+#[test]
+fn each_mode_is_reduced_into_numpys_order() {
+    let data: Vec<u64> = (0..81).map(|k| k * k).collect();
+    for code in 0..256_usize {
+        let extents: [usize; 4] = std::array::from_fn(|k| code >> (2 * k) & 3);
+        let view = View::new(&data, DynLayout::col_major(extents)).unwrap();
+        for mode in 0..4 {
+            let others = || (0..4).filter(move |&k| k != mode);
+            let mut expected = vec![0; others().map(|k| extents[k]).product()];
+            for (index, element) in data.iter().enumerate().take(view.size()) {
+                let coordinate = |k: usize| index / extents[..k].iter().product::<usize>() % extents[k];
+                expected[others().fold(0, |place, k| place * extents[k] + coordinate(k))] += element;
+            }
+            assert_eq!(view.reduce_along(mode, 0, |x| x, |a, b| a + b).into_vec(), expected, "{extents:?}, {mode}");
+        }
+    }
+}

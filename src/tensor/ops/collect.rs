@@ -2,8 +2,8 @@
 
 use super::copy::copy;
 use super::fields;
+use super::reduce::Reduction;
 use super::together::Together;
-use crate::dynamic::DynLayout;
 use crate::error::{Error, Fault, Verb, or_panic};
 use crate::layout::IsLayout;
 use crate::meta::{Extent, INTERNAL, Sealed, Shape};
@@ -11,7 +11,7 @@ use crate::tensor::TensorBase;
 use crate::tensor::storage::aligned::Allocation;
 use crate::tensor::storage::heap::HeapTensor;
 use crate::tensor::storage::lent::Lent;
-use crate::tensor::storage::mapping::{Listed, PlainShape, Strided, TypedLayout, ViewLayout, compacted};
+use crate::tensor::storage::mapping::{PlainShape, Strided, TypedLayout, ViewLayout, compacted};
 use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::{Borrowed, Buffer, Owned, Storage};
 use crate::tensor::tiling::along::Along;
@@ -241,13 +241,11 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         L: Along<I, Others = Others>,
     {
         let (_, others) = self.layout.apart(mode, INTERNAL).map_err(|fault| fault.during(Verb::Reduce))?;
-        let (sizes, layout) = (self.layout.mode_sizes(), others.c_order());
-        let extents = sizes.list().iter().enumerate().map(|(k, size)| if k == mode.get() { 1 } else { size.extent });
-        let with_unit_mode = DynLayout::compact(extents, true);
-        let totals = Allocation::from(alloc::vec![identity; layout.count()]);
-        let mut totals = TensorBase { storage: Owned(totals), layout: with_unit_mode };
-        totals.try_reduce_from(self, identity, map, combine)?;
-        Ok(TensorBase { storage: totals.storage, layout })
+        let layout = others.c_order();
+        let mut totals = alloc::vec![identity; layout.count()];
+        // SAFETY: there is a total for each coordinate of the other modes, in a buffer of their own.
+        unsafe { Reduction { src: self.lend(), identity, map, combine }.along(mode.get(), &mut totals) };
+        Ok(TensorBase { storage: Owned(Allocation::from(totals)), layout })
     }
 
     /// The elements in index order, with **the first mode fastest**. For NumPy's order, use

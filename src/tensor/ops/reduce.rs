@@ -212,6 +212,35 @@ where
         (self.src.layout.count() == 0 || unsafe { self.by_kernels(dst, share, true) }).then_some(total)
     }
 
+    /// Reduces one mode into `totals`, which have the other modes in NumPy's order.
+    ///
+    /// # Safety
+    ///
+    /// The source may be read, and has that mode. There is a total for each coordinate of the others.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    pub unsafe fn along(&mut self, mode: usize, totals: &mut [T]) {
+        let sizes = self.src.layout.mode_sizes();
+        let extents = sizes.list().iter().enumerate().map(|(k, size)| if k == mode { 1 } else { size.extent });
+        // To make the totals' layout would take longer than a small reduction, and the kernels need only its leaves.
+        #[cfg(has_kernels)]
+        if self.src.layout.count() != 0 {
+            let (mut leaves, mut stride) = (ArrayVec::<FlatLeaf, MOST_LOOPS>::new(), totals.len());
+            for (size, kept) in sizes.list().iter().zip(extents.clone()).filter(|(size, _)| size.extent != 1) {
+                stride /= kept;
+                leaves.push(FlatLeaf::known(size.extent, if kept == 1 { 0 } else { stride as isize }));
+            }
+            let memory = kernel::Memory::plain(totals.as_mut_ptr().cast(), size_of::<T>());
+            // SAFETY: the leaves have the sizes of the source's modes, and reach each total at one coordinate of those kept.
+            if unsafe { self.by_kernels(kernel::Operand { memory, leaves: &leaves }, Share::WHOLE, false) } {
+                return;
+            }
+        }
+        let layout = crate::dynamic::DynLayout::compact(extents, true);
+        // SAFETY: the layout has the source's sizes but for that mode's, and is compact over the totals.
+        unsafe { self.by_index(Lent { origin: totals.as_mut_ptr(), layout: &layout }) }
+    }
+
     /// The total of a short lane or a small tile. The kernels would take longer to choose a loop for it.
     ///
     /// # Safety
