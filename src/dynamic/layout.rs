@@ -178,6 +178,7 @@ impl DynLayout {
     }
 
     /// The result of an operation that is no larger than a valid layout, in size and in span.
+    #[inline(always)]
     pub(super) fn trusted(tree: Draft) -> Self {
         debug_assert!(flat::validate(&tree.leaves).is_ok());
         let origin = if flat::size(&tree.leaves) == 0 { 0 } else { flat::lowest(&tree.leaves).unsigned_abs() };

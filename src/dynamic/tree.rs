@@ -41,11 +41,13 @@ impl Clone for Draft {
 }
 
 impl Draft {
+    #[inline]
     pub fn new() -> Self {
         Self { nodes: SmallVec::new(), leaves: SmallVec::new() }
     }
 
     /// Starts an empty draft, and has `write` fill it.
+    #[inline(always)]
     pub fn written(write: impl FnOnce(&mut Self)) -> Self {
         let mut tree = Self::new();
         write(&mut tree);
@@ -57,6 +59,7 @@ impl Draft {
         Part { nodes: &self.nodes, leaves: &self.leaves }
     }
 
+    #[inline]
     pub fn push_leaf(&mut self, leaf: FlatLeaf) {
         self.nodes.push(Node::LEAF);
         self.leaves.push(leaf);
@@ -105,6 +108,7 @@ impl Draft {
     }
 
     /// A tuple of leaves, however few.
+    #[inline]
     pub fn of_tuple(leaves: impl IntoIterator<Item = FlatLeaf>) -> Self {
         Self::written(|out| out.push_tuple(|out| leaves.into_iter().for_each(|leaf| out.push_leaf(leaf))))
     }

@@ -1,15 +1,16 @@
 //! Column-major and row-major layouts.
 
 use crate::dynamic::shape::bare;
-use crate::dynamic::tree::Draft;
+use crate::dynamic::tree::{Draft, PerLeaf};
 use crate::dynamic::{DynLayout, DynTuple};
 use crate::error::{Error, Verb, or_panic};
 use crate::flat::{self, FlatLeaf};
 use core::cmp::Reverse;
 
 /// Gives the leaves compact strides in the order of `key`, as [`flat::compact`] does.
+#[inline(always)]
 pub fn packed<K: Ord>(mut tree: Draft, key: impl Fn(usize, FlatLeaf) -> Option<K>) -> Draft {
-    flat::compact(&tree.leaves.clone(), &mut tree.leaves, key);
+    flat::compact(&PerLeaf::from_slice(&tree.leaves), &mut tree.leaves, key);
     tree
 }
 
