@@ -54,7 +54,7 @@ unsafe fn dispatch<const N: usize>(
     let panel = plain_panel(operands, share);
     match lone_run(panel, [1; N]).filter(|len| len * operands[0].memory.size < ALIGNED_ROW_BYTES) {
         Some(len) => visit(&Batch::of_run(operands, len)),
-        // With copies in their place, the operands and the panel need not be stored for a lone run.
+        // The braces make copies, so that only this arm has to put the operands and the panel in memory.
         // SAFETY: the caller vouches for the operands, `access` and `visit`, and the panel is theirs.
         None => unsafe { apply::apply(&{ *operands }, { panel }.as_ref(), access, share, &mut visit) },
     }

@@ -175,3 +175,32 @@ fn loops_fit_the_documented_stack() {
     assert_eq!(thread().spawn(nested).unwrap().join().unwrap(), (2, 3));
     assert_eq!(thread().spawn(streamed).unwrap().join().unwrap(), 1);
 }
+
+#[test]
+fn lanes_of_large_elements_need_little_stack() {
+    #[derive(Clone, Copy)]
+    struct Large([u8; 32 << 10]);
+    impl Default for Large {
+        fn default() -> Self {
+            Self([0; _])
+        }
+    }
+    impl std::ops::Add for Large {
+        type Output = Self;
+        fn add(mut self, other: Self) -> Self {
+            self.0[0] += other.0[0];
+            self
+        }
+    }
+    let on_stack = |kilobytes: usize| std::thread::Builder::new().stack_size(kilobytes << 10);
+    let (mut a, mut b) = (vec![Large([1; _]); 3], vec![Large([2; _]); 3]);
+    let copy_and_swap = move || {
+        let lane = Layout::new(2, 1_usize);
+        ViewMut::new(&mut a, lane).unwrap().copy_from(View::new(&b, lane).unwrap());
+        ViewMut::new(&mut a[1..], lane).unwrap().swap_with(ViewMut::new(&mut b, lane).unwrap());
+        (a, b)
+    };
+    let (a, b) = on_stack(224).spawn(copy_and_swap).unwrap().join().unwrap();
+    let sums = move || [a, b].map(|all| View::new(&all, Layout::new(3, 1_usize)).unwrap().sum().0[0]);
+    assert_eq!(on_stack(2048).spawn(sums).unwrap().join().unwrap(), [6, 5]);
+}

@@ -13,8 +13,9 @@ use crate::walk::Loop;
 /// takes that rest instead. It is known to be short, so each of its turns is a single register.
 const BYTES_IN_TURN: usize = 128;
 
-/// A line of so many bytes repays a call and the longer turns of a loop in wide registers, and a longer one a batch.
+/// A line of so many bytes repays a call, and the longer turns of a loop in wide registers.
 const WIDE_LINE_BYTES: usize = 384;
+/// A longer line repays the making of a batch.
 const LONGEST_LINE_BYTES: usize = 2 << 10;
 
 /// The most elements for which [`fold_line`] is the fastest way.

@@ -89,6 +89,7 @@ const fn orders(size: usize, spacing: usize, slots: usize) -> [[u8; LANE]; 2] {
 }
 
 impl Groups {
+    /// `padded` is the number of slots rounded up to a power of two. So many fields, at least two, fit a lane.
     #[inline]
     fn new(records: &Records, padded: usize) -> Self {
         let Format { direction, size, fields, slots } = records.format;

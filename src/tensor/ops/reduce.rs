@@ -258,7 +258,9 @@ where
         let mut closures = kernel::Closures::new(self.identity, &mut self.map, &mut self.combine);
         // Each row has a total of its own, so that it need not wait for the one before.
         let mut total = self.identity;
-        if M::STRIDED && row.strides == [1] && row.extent > if count > UNROLLED { SHORT_ROW / 4 } else { SHORT_ROW } {
+        let is_long = row.extent > if count > UNROLLED { SHORT_ROW / 4 } else { SHORT_ROW };
+        // A dozen totals side by side would take much of the stack if they were large.
+        if const { M::STRIDED && kernel::can_reduce::<T>() } && row.strides == [1] && is_long {
             for [start] in starts {
                 // SAFETY: this is a row of the source, and has no gaps.
                 let part = closures.total_of(unsafe { core::slice::from_raw_parts(src.element(start), row.extent) });

@@ -94,11 +94,15 @@ pub trait Together<const N: usize>: Copy {
         }
     }
 
-    /// Visits two tensors of `T` in a plain loop, if each is a line of up to `bytes`, which is over before a kernel for
-    /// bytes would have started. Returns whether it has. The compiler moves only sizes that are powers of two in vectors.
+    /// Folds without a state in a plain loop, if each tensor is one leaf of up to `bytes`. That is over before a kernel would
+    /// have started. Otherwise it returns false, as it does unless the compiler moves the elements, of type `T`, in vectors.
+    ///
+    /// # Safety
+    ///
+    /// That of any fold, with `access` being whatever `f` does.
     #[cfg_attr(optimised, inline(always))]
     unsafe fn try_short_line<T>(self, bytes: usize, mut f: impl FnMut(Self::Pointers)) -> bool {
-        if const { !Self::IS_LINE || !Self::IS_STRIDED || !size_of::<T>().is_power_of_two() } {
+        if const { !Self::IS_LINE || !Self::IS_STRIDED || !matches!(size_of::<T>(), 1 | 2 | 4 | 8 | 16 | 32) } {
             return false;
         }
         let Some((start, line)) = self.line(bytes / size_of::<T>()) else { return false };

@@ -15,7 +15,7 @@ const STRETCH: usize = 32;
 
 /// A plan costs as much as adding this many times the machine's `few_elements` one by one.
 const PLANNING_COST: usize = 2;
-/// In vectors, a batch of small matrices gets through this many times as many.
+/// A batch of small matrices is added in vectors, and so this many times as fast as one by one.
 const VECTOR_GAIN: usize = 20;
 
 /// Does the reduction of a panel, whose strides count bytes, or else returns false.
