@@ -171,8 +171,7 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
             const SHORT_LINE_BYTES: usize = 2 << 10;
             // SAFETY: the sizes are equal, and both are borrowed exclusively. The kernels get no empty job.
             unsafe {
-                let is_done =
-                    (ours, theirs).try_short_line::<T>(SHORT_LINE_BYTES, |(a, b)| a.write(b.replace(a.read())));
+                let is_done = (ours, theirs).try_short_line::<T>(SHORT_LINE_BYTES, |(a, b)| a.swap(b));
                 if !is_done && ours.layout.count() != 0 {
                     (ours, theirs).with_operands(|operands| crate::kernel::swap(operands));
                 }
