@@ -1,6 +1,7 @@
 //! Choosing a reduction's way, by an estimate of the time that each would take.
 //!
 //! Times are in cycles. Their factors were fitted to choose well for 2,400 random jobs on Zen 5, each run in every way.
+//! The two for the windows of a pooling were fitted on Zen 3.
 //! A poor estimate costs only time, but the list of ways to choose from is what makes a plan sound.
 
 use super::cascade::{Cascade, RADIX};
@@ -22,7 +23,7 @@ const PLAN: f32 = 1000.0;
 /// and is left out where the queues are deep, since the other factors were fitted there without it.
 const JUMP: f32 = 32.0;
 
-/// The bytes of totals in a tile that [`most_totals`] keeps small.
+/// The bytes of totals in a small tile, where those come from main memory.
 const FAR_TILE_BYTES: usize = 2 << 10;
 
 /// How a block gets to the reducer.
@@ -50,10 +51,15 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
         (dense, run) = (dense + 1, run * loops[dense].extent);
     }
     let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
-    let capacity =
-        Cascade::capacity(addends(loops), total_size).min(most_totals(loops, [total_size, src.size], machine));
+    let (bytes, each_total) = (elements.saturating_mul(src.size), addends(loops));
+    // Totals are cleared before they are added to. Where they are much of the traffic of main memory, small tiles let that
+    // overlap with reading the source. It was measured only without deep queues.
+    let is_far = bytes >= machine.contended_bytes() && !machine.has_deep_queues;
+    let wants_small_tiles = is_far && each_total < MOST_FIELDS && is_plain_matrix(loops, total_size);
+    let most_totals = if wants_small_tiles { (FAR_TILE_BYTES / total_size).max(LONG_ROW) } else { usize::MAX };
+    let capacity = Cascade::capacity(each_total, total_size).min(most_totals);
     let (in_place, staged) = (Limits { room: usize::MAX, capacity }, Limits { room, capacity: capacity.min(room) });
-    let waits = !machine.has_deep_queues && elements.saturating_mul(src.size) > machine.own_bytes;
+    let waits = !machine.has_deep_queues && bytes > machine.own_bytes;
     let job =
         Job { loops, sizes: [total_size, src.size], dense, limits: in_place, jump: if waits { JUMP } else { 0.0 } };
     let planning = PLAN / elements.min(room) as f32;
@@ -83,16 +89,9 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
     (best.1, if let Route::InPlace(_) = best.1 { in_place } else { staged })
 }
 
-/// Totals are cleared before they are added to. Where they are much of the traffic of main memory, small tiles let that overlap
-/// with reading the source. It was measured only without deep queues.
-fn most_totals(loops: &[Loop<2>], [total_size, size]: [usize; 2], machine: &Machine) -> usize {
-    let is_plain_matrix = loops.len() == 3 && loops.iter().any(|each| each.strides[0] == total_size as isize);
-    let is_far = volume(loops).saturating_mul(size) >= machine.contended_bytes();
-    if is_plain_matrix && is_far && addends(loops) < MOST_FIELDS && !machine.has_deep_queues {
-        (FAR_TILE_BYTES / total_size).max(LONG_ROW)
-    } else {
-        usize::MAX
-    }
+/// Whether there are two loops before the one that runs once, and the totals have no gaps along one of them.
+fn is_plain_matrix(loops: &[Loop<2>], total_size: usize) -> bool {
+    loops.len() == 3 && loops.iter().any(|each| each.strides[0] == total_size as isize)
 }
 
 #[derive(Clone, Copy)]
