@@ -35,7 +35,7 @@ def with_ndarray(dst: str, src: str, names: list[str], result: str) -> str:
 
 def build(write: Writer, rank: int, sources: int, folder: Path) -> float:
     names = [f"x{k}" for k in range(sources)]
-    lines = [f"type Places = strida::Layout<{LAYOUTS[rank]}>; type Rank = ndarray::Ix{rank};"]
+    lines = ["#![allow(unused)]", f"type Places = strida::Layout<{LAYOUTS[rank]}>; type Rank = ndarray::Ix{rank};"]
     for k, (dst, src) in zip(range(MAPS), itertools.cycle(itertools.product(TYPES, repeat=2))):
         result = f"({' + '.join(names)}) as {dst} * {k + 2} as {dst}"
         lines.append(f"#[inline(never)] pub fn f{k}{write(dst, src, names, result)}")

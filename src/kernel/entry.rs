@@ -1,64 +1,12 @@
 //! The jobs, as the tensors ask for them.
 
-use super::closure::cursor::Cursor;
-use super::closure::folding::Folding;
 use super::machine::{LEAST_FAR_BYTES, Machine};
 use super::operand::{Operand, has_swizzle};
 use super::simd::dim::Pointers;
-use super::strategy::apply::batch::{ALIGNED_ROW_BYTES, Batch};
+use super::strategy::apply::batch::Batch;
 use super::strategy::reduce::reducer::{LARGEST_ELEMENT, LONGEST_ROW, Reducer};
 use super::strategy::{apply, copy, fill, reduce, swap};
 use crate::walk::{Access, Nest, Panel, Share, for_each_nest};
-
-/// Folds `f` over pointers to the elements at each index of the share, in any order. `PINNED` compiles
-/// extra loops for a broadcast row of 1 to 4 elements, which pays where operands are [`Access::Pinned`].
-///
-/// # Safety
-///
-/// The operands have equally many elements, at least one, which are aligned and of the types in `C`. Each may be used
-/// as `access` says, and `f` keeps to that. One that is written has distinct elements, which are none of another's.
-#[inline(always)]
-pub unsafe fn apply<C: Cursor, State, const N: usize, const PINNED: bool>(
-    operands: &[Operand; N],
-    access: [Access; N],
-    share: Share,
-    state: State,
-    f: impl FnMut(State, C) -> State,
-) -> State {
-    let mut folding = Folding { state: Some(state), f };
-    // SAFETY: the caller vouches for the operands and `access`, and each batch has their types,
-    // which are `C`'s. Only a panic leaves the state absent.
-    unsafe {
-        dispatch(
-            operands,
-            access,
-            share,
-            #[inline(never)]
-            |batch| folding.visit::<C, PINNED>(batch),
-        );
-        folding.state.unwrap_unchecked()
-    }
-}
-
-/// # Safety
-///
-/// The operands have equally many elements, at least one, and each may be used as `access` says. One
-/// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
-#[inline(always)]
-unsafe fn dispatch<const N: usize>(
-    operands: &[Operand; N],
-    access: [Access; N],
-    share: Share,
-    mut visit: impl FnMut(&Batch),
-) {
-    let panel = plain_panel(operands, share);
-    match lone_run(panel, [1; N]).filter(|len| len * operands[0].memory.size < ALIGNED_ROW_BYTES) {
-        Some(len) => visit(&Batch::of_run(operands, len)),
-        // The braces make copies, so that only this arm has to put the operands and the panel in memory.
-        // SAFETY: the caller vouches for the operands, `access` and `visit`, and the panel is theirs.
-        None => unsafe { apply::apply(&{ *operands }, { panel }.as_ref(), access, share, &mut visit) },
-    }
-}
 
 /// The whole job as two loops whose strides count elements, if it is not shared and has no swizzle.
 /// The operands are not empty. For typed layouts, this shrinks to a few comparisons.
@@ -121,7 +69,7 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
             unsafe { copy::copy_two_loops(at, size, &row, &rows) }
         };
         // SAFETY: a valid copy may write `dst` and read `src`, and `copy_batch` does only that.
-        return unsafe { apply::apply(operands, None, [Access::Write, Access::Read], share, &mut copy_batch) };
+        return unsafe { apply::apply(operands, [Access::Write, Access::Read], share, &mut copy_batch) };
     }
     let machine = Machine::detect().shared_by(share.count);
     let mut copy_share = |nest: &mut Nest<2>| {
@@ -169,13 +117,19 @@ pub unsafe fn try_fill<T>(operands: &[Operand; 1], value: &T) -> bool {
 #[inline(never)]
 pub unsafe fn swap(operands @ [a, b]: &[Operand; 2]) {
     let (origins, size) = ([a.memory.origin, b.memory.origin], a.memory.size);
-    // SAFETY: the panel is the whole job, and `scaled` makes its offsets count bytes.
-    let in_registers =
-        |panel: Panel<2>| unsafe { swap::try_swap(origins, size, panel.scaled([size; 2]), Machine::detect()) };
-    if size != 0 && !plain_panel(operands, Share::WHOLE).is_some_and(in_registers) {
-        // SAFETY: a batch has the operands' elements, or their stand-ins in a buffer. Any value may be moved through one
-        // and back, since a swap cannot panic in between.
-        unsafe { dispatch(operands, [Access::Update; 2], Share::WHOLE, |batch| swap::swap_batch(batch, size)) }
+    if size == 0 {
+        return;
+    }
+    // SAFETY: a batch has the operands' elements, or their stand-ins in a buffer. Any value may be moved through one
+    // and back, since a swap cannot panic in between. The panel is the whole job, and `scaled` makes its offsets count bytes.
+    unsafe {
+        let (sizes, access, visit) =
+            ([size; 2], [Access::Update; 2], &mut |batch: &Batch| swap::swap_batch(batch, size));
+        match plain_panel(operands, Share::WHOLE) {
+            Some(panel) if swap::try_swap(origins, size, panel.scaled(sizes), Machine::detect()) => {}
+            Some(panel) => apply::apply_panel(&origins, &sizes, &panel, access, visit),
+            None => apply::apply(operands, access, Share::WHOLE, visit),
+        }
     }
 }
 

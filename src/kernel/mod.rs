@@ -38,10 +38,11 @@ mod entry;
 pub mod tests;
 
 pub use closure::cursor::Cursor;
-pub use closure::folding::{fold_line, longest_line};
+pub use closure::folding::{fold_batches, longest_line, try_fold_wide};
 pub use closure::reducer::Closures;
-pub use entry::{apply, can_reduce, copy, reduce, swap, try_fill};
+pub use entry::{can_reduce, copy, reduce, swap, try_fill};
 pub use operand::{Memory, Operand, Swizzle};
 #[cfg(feature = "matrixmultiply")]
 pub use simd::cache::PAGE;
+pub use strategy::apply::{apply, apply_panel, batch::Visit};
 pub use strategy::reduce::CUT_ROW;

@@ -27,13 +27,6 @@ pub trait Cursor: Copy {
     /// Each arrives at an element of its operand.
     unsafe fn add<const LEADING: usize>(self, leading: usize, others: usize) -> Self;
 
-    /// Moves each pointer by its own number of elements.
-    ///
-    /// # Safety
-    ///
-    /// Each arrives at an element of its operand.
-    unsafe fn offset(self, offsets: &[isize]) -> Self;
-
     /// Moves each pointer by its own number of bytes, so many times.
     fn step(self, strides: &[isize; OPERANDS], times: usize) -> Self;
 
@@ -66,12 +59,6 @@ macro_rules! cursor {
             unsafe fn add<const LEADING: usize>(self, leading: usize, others: usize) -> Self {
                 // SAFETY: the caller promises that each pointer arrives at an element of its own operand.
                 unsafe { ($(self.$k.add(if $k < LEADING { leading } else { others }),)+) }
-            }
-
-            #[inline(always)]
-            unsafe fn offset(self, offsets: &[isize]) -> Self {
-                // SAFETY: the caller promises that each pointer arrives at an element of its own operand.
-                unsafe { ($(self.$k.offset(offsets[$k]),)+) }
             }
 
             #[inline(always)]

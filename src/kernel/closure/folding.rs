@@ -5,8 +5,9 @@ use crate::kernel::arch::{assume_wide, in_wide, stream_line, try_in_wide, try_in
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::Pointers;
+use crate::kernel::simd::hints::opaque_number;
 use crate::kernel::simd::prefetch::delayed;
-use crate::kernel::strategy::apply::batch::{Ahead, Batch, MOVING, OPERANDS, Stepping, fills_lines};
+use crate::kernel::strategy::apply::batch::{Ahead, Batch, MOVING, OPERANDS, Stepping, Visit, fills_lines};
 use crate::walk::Loop;
 
 /// In AVX2, LLVM's loop over bytes takes this many in a turn, and what is left of a row only 8 at a time. A second loop
@@ -18,7 +19,7 @@ const WIDE_LINE_BYTES: usize = 384;
 /// A longer line repays the making of a batch.
 const LONGEST_LINE_BYTES: usize = 2 << 10;
 
-/// The most elements for which [`fold_line`] is the fastest way.
+/// The most elements for which a single loop is the fastest way.
 pub const fn longest_line<C: Cursor>() -> usize {
     LONGEST_LINE_BYTES / step_bytes::<C>()
 }
@@ -29,50 +30,65 @@ const fn step_bytes<C: Cursor>() -> usize {
     if larger == 0 { 1 } else { larger }
 }
 
-/// Folds over the steps of a short loop, whose strides count elements, without the cost of making a batch.
+/// Folds over the steps of a loop, whose strides count elements, in wide registers and without the cost of making a batch.
+/// If the loop is too short for those or has gaps, or the processor lacks them, it gives the state and the closure back.
 ///
 /// # Safety
 ///
 /// Each operand has an element at each step from `start`.
 #[inline(always)]
-pub unsafe fn fold_line<C: Cursor, State, F: FnMut(State, C) -> State, const N: usize>(
+pub unsafe fn try_fold_wide<C: Cursor, State, F: FnMut(State, C) -> State, const N: usize>(
     start: C,
     line: Loop<N>,
-    mut state: State,
-    mut f: F,
+    state: State,
+    f: F,
+) -> Result<State, (State, F)> {
+    if !line.steps_by([1; N]) || line.extent < const { WIDE_LINE_BYTES / step_bytes::<C>() } {
+        return Err((state, f));
+    }
+    let (mut folding, len) = (Folding { state: Some(state), f }, line.extent);
+    let is_done = try_in_wide(
+        &mut folding,
+        #[inline(always)]
+        move |Folding { state, f }| {
+            let Some(mut folded) = state.take() else { return };
+            for step in 0..len {
+                // SAFETY: this is one of the steps, and no operand has gaps.
+                folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
+            }
+            *state = Some(folded);
+        },
+    );
+    // SAFETY: only a panic leaves the state absent.
+    let state = unsafe { folding.state.unwrap_unchecked() };
+    if is_done { Ok(state) } else { Err((state, folding.f)) }
+}
+
+/// Folds `f` over each element of the batches that `plan` hands to its argument. `PINNED` compiles extra loops for a broadcast
+/// row of 1 to 4 elements, which pays where operands must stay in place.
+///
+/// # Safety
+///
+/// The batches are the planner's, for operands whose elements are aligned and of the types in `C`. `f` may be called on those.
+#[inline(always)]
+pub unsafe fn fold_batches<C: Cursor, State, const PINNED: bool>(
+    state: State,
+    f: impl FnMut(State, C) -> State,
+    plan: impl FnOnce(Visit),
 ) -> State {
-    if line.steps_by([1; N]) && line.extent >= const { WIDE_LINE_BYTES / step_bytes::<C>() } {
-        let mut folding = Folding { state: Some(state), f };
-        let is_done = try_in_wide(
-            &mut folding,
-            #[inline(always)]
-            move |Folding { state, f }| {
-                let Some(mut folded) = state.take() else { return };
-                for step in 0..line.extent {
-                    // SAFETY: this is one of the steps, and no operand has gaps.
-                    folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
-                }
-                *state = Some(folded);
-            },
-        );
-        // SAFETY: only a panic leaves the state absent.
-        (state, f) = (unsafe { folding.state.unwrap_unchecked() }, folding.f);
-        if is_done {
-            return state;
-        }
+    let mut folding = Folding { state: Some(state), f };
+    // SAFETY: the caller vouches for the batches. Only a panic leaves the state absent.
+    unsafe {
+        plan(&mut |batch| folding.visit::<C, PINNED>(batch));
+        folding.state.unwrap_unchecked()
     }
-    for step in 0..line.extent {
-        // SAFETY: this is one of the steps.
-        state = f(state, unsafe { start.offset(&line.advance([0; N], step)) });
-    }
-    state
 }
 
 /// A closure that folds over cursors, and its state. The state moves into a local while a batch
 /// runs, so that it can stay in registers.
-pub struct Folding<State, F> {
-    pub state: Option<State>,
-    pub f: F,
+struct Folding<State, F> {
+    state: Option<State>,
+    f: F,
 }
 
 impl<State, F> Folding<State, F> {
@@ -84,7 +100,7 @@ impl<State, F> Folding<State, F> {
     /// The batch's operands have the element types of `C`, and its strides are as its `stepping` says. For `Lines`, the
     /// processor is one for [`assume_wide`], and what it points to may be read.
     #[inline(always)]
-    pub unsafe fn visit<C: Cursor, const PINNED: bool>(&mut self, batch: &Batch)
+    unsafe fn visit<C: Cursor, const PINNED: bool>(&mut self, batch: &Batch)
     where
         F: FnMut(State, C) -> State,
     {
@@ -237,11 +253,14 @@ impl<State, F> Folding<State, F> {
     {
         let Some(mut state) = self.state.take() else { return };
         let (mut row, mut rows) = (C::new(&batch.start), batch.rows.extent);
+        let mut steps = batch.row.strides;
+        // Given plain strides, the compiler would add a second loop in vectors, for the case that each is one byte.
+        steps[0] = opaque_number(steps[0].wrapping_sub(2)).wrapping_add(2);
         while rows != 0 {
             // Stepping each pointer on from the last would make every element wait for the one before.
             let mut step = 0;
             while step < batch.row.extent {
-                state = (self.f)(state, row.step(&batch.row.strides, step));
+                state = (self.f)(state, row.step(&steps, step));
                 step += 1;
             }
             (row, rows) = (row.step(&batch.rows.strides, 1).hidden(), rows - 1);

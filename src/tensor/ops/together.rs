@@ -11,7 +11,7 @@
 use crate::flat::FlatLeaf;
 use crate::tensor::storage::lent::Lent;
 use crate::tensor::storage::mapping::{Listed, ViewLayout};
-use crate::walk::{Access, Loop, Nest, Panel};
+use crate::walk::{Access, Nest, Panel};
 #[cfg(has_kernels)]
 use crate::{kernel, walk::Share};
 
@@ -44,6 +44,8 @@ pub trait Together<const N: usize>: Copy {
     #[cfg(not(has_kernels))]
     type Pointers;
 
+    /// Bytes in each one's elements.
+    const SIZES: [usize; N];
     /// The least of the layouts' bounds on their size.
     const SIZE_BOUND: usize;
     const IS_INLINE: bool;
@@ -52,10 +54,16 @@ pub trait Together<const N: usize>: Copy {
 
     fn size(self) -> usize;
 
+    fn origins(self) -> [*mut u8; N];
+
     fn with_leaves<R>(self, f: impl FnOnce([&[FlatLeaf]; N]) -> R) -> R;
 
     #[cfg(has_kernels)]
     fn with_operands<R>(self, f: impl FnOnce(&[kernel::Operand; N]) -> R) -> R;
+
+    /// The same origins and layouts, without the types of the elements.
+    #[cfg(has_kernels)]
+    fn untyped(self) -> impl Together<N>;
 
     /// # Safety
     ///
@@ -84,9 +92,12 @@ pub trait Together<const N: usize>: Copy {
                 }
                 // Over the lanes of an array, the kernels' choices would take longer than each short lane does.
                 if const { Self::IS_LINE && Self::IS_STRIDED }
-                    && let Some((start, line)) = self.line(const { kernel::longest_line::<Self::Pointers>() })
+                    && let Some(line) = self.line(const { kernel::longest_line::<Self::Pointers>() })
                 {
-                    return kernel::fold_line(self.at(start), line, state, f);
+                    return kernel::try_fold_wide(self.at(line.start), line.row, state, f).unwrap_or_else(
+                        #[inline(always)]
+                        |(state, f)| self.fold_line(line, state, f),
+                    );
                 }
                 return self.fold_share::<State, PINNED>(access, Share::WHOLE, state, f);
             }
@@ -105,10 +116,23 @@ pub trait Together<const N: usize>: Copy {
         if const { !Self::IS_LINE || !Self::IS_STRIDED || !matches!(size_of::<T>(), 1 | 2 | 4 | 8 | 16 | 32) } {
             return false;
         }
-        let Some((start, line)) = self.line(bytes / size_of::<T>()) else { return false };
-        // SAFETY: the sizes are equal, so the line has the offsets of coordinates of the tensors.
-        (0..line.extent).for_each(|step| f(unsafe { self.at(line.advance(start, step)) }));
-        true
+        // SAFETY: the caller promises that the sizes are equal, and the line is the tensors'.
+        self.line(bytes / size_of::<T>()).map(|line| unsafe { self.fold_line(line, (), |(), at| f(at)) }).is_some()
+    }
+
+    /// Folds over the tensors' [`line`](Self::line) in a plain loop.
+    #[cfg_attr(optimised, inline(always))]
+    unsafe fn fold_line<State>(
+        self,
+        line: Panel<N>,
+        mut state: State,
+        mut f: impl FnMut(State, Self::Pointers) -> State,
+    ) -> State {
+        for step in 0..line.row.extent {
+            // SAFETY: the sizes are equal, so the line has the offsets of coordinates of the tensors.
+            state = f(state, unsafe { self.at(line.row.advance(line.start, step)) });
+        }
+        state
     }
 
     /// Folds over one share of the indices, by the kernels.
@@ -124,12 +148,28 @@ pub trait Together<const N: usize>: Copy {
         if self.size() == 0 {
             return state;
         }
-        self.with_operands(
-            #[cfg_attr(optimised, inline(always))]
-            // SAFETY: the size is not 0. The caller promises equal sizes, the use that `access` names, and no
-            // overlap with a written tensor.
-            |operands| unsafe { kernel::apply::<_, State, N, PINNED>(operands, access, share, state, f) },
-        )
+        let (tensors, sizes) = (self.untyped(), const { &Self::SIZES });
+        // SAFETY: the size is not 0. The caller promises equal sizes, the use that `access` names, and no overlap with a
+        // written tensor.
+        unsafe {
+            kernel::fold_batches::<_, State, PINNED>(
+                state,
+                f,
+                #[cfg_attr(optimised, inline(always))]
+                |visit| match tensors.panel() {
+                    Some(panel) if share.count == 1 => {
+                        kernel::apply_panel(&tensors.origins(), sizes, &panel, access, visit)
+                    }
+                    _ => apply(tensors, sizes, access, share, visit),
+                },
+            )
+        }
+    }
+
+    /// All the elements as two loops, if the layouts have no swizzle and their leaves merge into those. They are not empty.
+    #[inline]
+    fn panel(self) -> Option<Panel<N>> {
+        if const { Self::IS_STRIDED } { self.with_leaves(Panel::of) } else { None }
     }
 
     /// Folds over the elements where they are, without the kernels.
@@ -160,14 +200,14 @@ pub trait Together<const N: usize>: Copy {
         nest.fold_panels(nest.start, state, |state, panel| panel.fold(state, &mut f))
     }
 
-    /// The start and the steps of a single loop that has all the elements, if those are from 1 to `most`.
+    /// A single row that has all the elements, if those are from 1 to `most`.
     #[cfg_attr(optimised, inline(always))]
-    fn line(self, most: usize) -> Option<([isize; N], Loop<N>)> {
+    fn line(self, most: usize) -> Option<Panel<N>> {
         if !(1..=most).contains(&self.size()) {
             return None;
         }
-        let Panel { start, row, rows } = self.with_leaves(Panel::of)?.forwards();
-        (rows.extent == 1).then_some((start, row))
+        let panel = self.with_leaves(Panel::of)?.forwards();
+        (panel.rows.extent == 1).then_some(panel)
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -183,6 +223,29 @@ pub trait Together<const N: usize>: Copy {
     }
 }
 
+/// Hands `visit` batches that together have each index of the share once. The tensors' elements have these `sizes`.
+///
+/// Since the tensors are untyped, a user's build compiles this once for each tuple of layouts, and not for each closure.
+///
+/// # Safety
+///
+/// That of any fold, with `visit` in the place of `f`. The tensors are not empty.
+#[cfg(has_kernels)]
+#[inline(never)]
+unsafe fn apply<const N: usize>(
+    tensors: impl Together<N>,
+    sizes: &[usize; N],
+    access: [Access; N],
+    share: Share,
+    visit: kernel::Visit,
+) {
+    tensors.with_operands(|&(mut operands)| {
+        (0..N).for_each(|k| operands[k].memory.size = sizes[k]);
+        // SAFETY: the caller vouches for the tensors, and these are their elements.
+        unsafe { kernel::apply(&operands, access, share, visit) }
+    });
+}
+
 const fn least(numbers: &[usize]) -> usize {
     match numbers {
         [] => usize::MAX,
@@ -195,6 +258,7 @@ macro_rules! together {
     ($N:literal: $($T:ident $L:ident $k:tt),+) => {
         impl<$($T, $L: ViewLayout),+> Together<$N> for ($(Lent<'_, $T, $L>,)+) {
             type Pointers = ($(*mut $T,)+);
+            const SIZES: [usize; $N] = [$(size_of::<$T>()),+];
             const SIZE_BOUND: usize = least(&[$($L::SIZE_BOUND),+]);
             const IS_INLINE: bool = $(is_inline::<$L>())||+;
             const IS_STRIDED: bool = $($L::STRIDED)&&+;
@@ -206,6 +270,11 @@ macro_rules! together {
             }
 
             #[cfg_attr(optimised, inline(always))]
+            fn origins(self) -> [*mut u8; $N] {
+                [$(self.$k.origin.cast()),+]
+            }
+
+            #[cfg_attr(optimised, inline(always))]
             fn with_leaves<R>(self, f: impl FnOnce([&[FlatLeaf]; $N]) -> R) -> R {
                 f([$(self.$k.layout.listed_leaves().list()),+])
             }
@@ -214,6 +283,12 @@ macro_rules! together {
             #[cfg_attr(optimised, inline(always))]
             fn with_operands<R>(self, f: impl FnOnce(&[kernel::Operand; $N]) -> R) -> R {
                 f(&[$(self.$k.operand(self.$k.layout.listed_leaves().list())),+])
+            }
+
+            #[cfg(has_kernels)]
+            #[cfg_attr(optimised, inline(always))]
+            fn untyped(self) -> impl Together<$N> {
+                ($(Lent { origin: self.$k.origin.cast::<()>(), layout: self.$k.layout },)+)
             }
 
             #[cfg_attr(optimised, inline(always))]

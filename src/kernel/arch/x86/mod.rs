@@ -24,8 +24,8 @@ use crate::kernel::simd::streaming::{self, StreamKernel, Streams};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::{exchange_bytes, interleave, pixels, riffle, transpose, two_steps, wide};
 pub use caches::caches;
+use widths::X86;
 pub use widths::{assume_wide, in_wide, try_in_wide, try_in_widest};
-use widths::{has_avx512, has_fast_avx512, has_wide_registers};
 use xmm::Xmm;
 use ymm::Ymm;
 
@@ -33,9 +33,9 @@ use ymm::Ymm;
 #[inline]
 pub fn backends() -> &'static [&'static dyn Backend] {
     let all: &[&dyn Backend] = &[&X86::Avx512, &X86::Avx2, &X86::Sse2, &Portable];
-    match has_wide_registers() {
-        true if has_fast_avx512() => all,
-        true if has_avx512() => &[&X86::FirstAvx512, &X86::Avx2, &X86::Sse2, &Portable],
+    match X86::Avx2.is_present() {
+        true if X86::Avx512.is_present() => all,
+        true if X86::FirstAvx512.is_present() => &[&X86::FirstAvx512, &X86::Avx2, &X86::Sse2, &Portable],
         true => &all[1..],
         false => &all[2..],
     }
@@ -50,16 +50,6 @@ pub fn backends() -> &'static [&'static dyn Backend] {
 pub unsafe fn stream_line(at: Pointers) {
     // SAFETY: the caller promises all that this needs.
     unsafe { Ymm::stream_line(at) }
-}
-
-/// Each has the instructions of those before it.
-#[derive(Debug, PartialEq, PartialOrd)]
-enum X86 {
-    Sse2,
-    Avx2,
-    /// Skylake-class Xeons, whose clock the widest registers slow. They use those only to swap bytes.
-    FirstAvx512,
-    Avx512,
 }
 
 impl X86 {

@@ -1,36 +1,56 @@
 //! Finding out how wide the processor's registers are, and compiling a piece of code for them.
 
-/// Whether the processor has all these features. Without `std` to ask it, those that the build assumes count.
-macro_rules! has {
-    ($($feature:tt),+) => {{
-        #[cfg(feature = "std")]
-        let has_all = $(std::is_x86_feature_detected!($feature))&&+;
-        #[cfg(not(feature = "std"))]
-        let has_all = cfg!(all($(target_feature = $feature),+));
-        has_all
-    }};
-}
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// Whether the build leaves it to run time to find AVX2.
 const ASKS_FOR_WIDE: bool = cfg!(all(feature = "std", not(target_feature = "avx2")));
 
-/// Whether the processor has AVX2 and FMA. No processor has the first without the second.
-#[inline]
-pub fn has_wide_registers() -> bool {
-    has!("avx2", "fma")
+/// A kind of processor. Each has the instructions of those before it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum X86 {
+    Sse2 = 1,
+    /// With FMA. No processor has the one without the other.
+    Avx2,
+    /// Skylake-class Xeons, whose clock the widest registers slow. They use those only to swap bytes.
+    FirstAvx512,
+    Avx512,
 }
 
-/// Whether the processor has AVX-512's instructions for bytes, in registers of each width.
-#[inline]
-pub fn has_avx512() -> bool {
-    has!("avx512bw", "avx512vl")
-}
+impl X86 {
+    /// Whether this processor is of that kind, or a later one.
+    ///
+    /// The answer is kept in one byte. To ask for each feature would put a call in each of a closure's loops, and lengthen builds.
+    #[inline(always)]
+    pub fn is_present(self) -> bool {
+        static FOUND: AtomicU8 = AtomicU8::new(0);
+        #[cold]
+        fn find() -> u8 {
+            let found = X86::ask() as u8;
+            FOUND.store(found, Relaxed);
+            found
+        }
+        match if cfg!(feature = "std") { FOUND.load(Relaxed) } else { Self::ask() as u8 } {
+            found if found >= self as u8 => true,
+            0 => find() >= self as u8,
+            _ => false,
+        }
+    }
 
-/// Whether it also runs at full speed in the widest. Asking for VBMI leaves out the first processors with AVX-512, whose
-/// clock those registers slow.
-#[inline(always)]
-pub fn has_fast_avx512() -> bool {
-    has!("avx512vbmi", "avx512bw", "avx512dq", "avx512vl")
+    /// Without `std` to ask the processor, the features that the build assumes count.
+    #[inline]
+    fn ask() -> Self {
+        #[cfg(feature = "std")]
+        macro_rules! has(($($feature:tt),+) => { $(std::is_x86_feature_detected!($feature))&&+ });
+        #[cfg(not(feature = "std"))]
+        macro_rules! has(($($feature:tt),+) => { cfg!(all($(target_feature = $feature),+)) });
+        // VBMI came with the first processors that run at full speed in AVX-512.
+        match (has!("avx2", "fma"), has!("avx512bw", "avx512vl"), has!("avx512vbmi", "avx512dq")) {
+            (false, ..) => Self::Sse2,
+            (true, false, _) => Self::Avx2,
+            (true, true, false) => Self::FirstAvx512,
+            (true, true, true) => Self::Avx512,
+        }
+    }
 }
 
 /// Runs `code`: compiled for AVX2 if the processor has that, and otherwise as the rest of the build is.
@@ -38,7 +58,7 @@ pub fn has_fast_avx512() -> bool {
 /// As an argument, `state` is known to alias nothing else, so what it holds can stay in registers.
 #[inline(always)]
 pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    if const { ASKS_FOR_WIDE } && has_wide_registers() {
+    if const { ASKS_FOR_WIDE } && X86::Avx2.is_present() {
         // SAFETY: the processor has these features.
         unsafe { assume_wide(state, code) }
     } else {
@@ -51,7 +71,7 @@ pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
 pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
     if const { !ASKS_FOR_WIDE } {
         code(state);
-    } else if has_wide_registers() {
+    } else if X86::Avx2.is_present() {
         // SAFETY: the processor has these features.
         unsafe { assume_wide(state, code) }
     } else {
@@ -64,7 +84,7 @@ pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> b
 ///
 /// # Safety
 ///
-/// The processor [`has_wide_registers`].
+/// The processor has AVX2 and FMA.
 #[target_feature(enable = "avx2,fma")]
 pub unsafe fn assume_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
     code(state);
@@ -78,7 +98,7 @@ pub fn try_in_widest<State>(state: &mut State, code: impl FnOnce(&mut State)) ->
     fn widest<State>(state: &mut State, code: impl FnOnce(&mut State)) {
         code(state);
     }
-    if const { cfg!(all(feature = "std", not(target_feature = "avx512f"))) } && has_fast_avx512() {
+    if const { cfg!(all(feature = "std", not(target_feature = "avx512f"))) } && X86::Avx512.is_present() {
         // SAFETY: the processor has these features.
         unsafe { widest(state, code) };
         return true;

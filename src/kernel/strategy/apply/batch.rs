@@ -6,7 +6,7 @@ use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::vector::LANE;
 use crate::kernel::strategy::copy::job::dim_of;
-use crate::walk::{Loop, Nest, Panel};
+use crate::walk::{Access, Loop, Nest, Panel};
 
 /// Every job is padded to this many operands, with ones whose element size and strides are 0.
 pub const OPERANDS: usize = 6;
@@ -28,6 +28,9 @@ pub struct Batch {
     pub stepping: Stepping,
 }
 
+/// The code that is compiled for a closure.
+pub type Visit<'a> = &'a mut dyn FnMut(&Batch);
+
 impl Batch {
     /// Rows as they lie, whose stepping follows from their strides and the elements' `sizes`.
     #[inline(always)]
@@ -42,9 +45,9 @@ impl Batch {
 
     /// One row of `len` neighbouring elements, from each operand's origin on.
     #[inline(always)]
-    pub fn of_run<const N: usize>(operands: &[Operand; N], len: usize) -> Self {
-        let row = Loop { extent: len, strides: operands.each_ref().map(|operand| operand.memory.size as isize) };
-        Self::padded(origins_of(operands), row, Loop::ONCE, Stepping::Unit)
+    pub fn of_run<const N: usize>(origins: [*mut u8; N], sizes: [usize; N], len: usize) -> Self {
+        let row = Loop { extent: len, strides: sizes.map(|size| size as isize) };
+        Self::padded(origins, row, Loop::ONCE, Stepping::Unit)
     }
 
     /// Its first two operands as a destination and a source: their starts, and the loops along a row and from row to row.
@@ -135,10 +138,15 @@ pub struct Body<'a, const N: usize = OPERANDS> {
     pub is_pinned: bool,
     /// A lone operand is walked strictly in memory order.
     pub is_alone: bool,
-    pub visit: &'a mut dyn FnMut(&Batch),
+    pub visit: Visit<'a>,
 }
 
-impl<const N: usize> Body<'_, N> {
+impl<'a, const N: usize> Body<'a, N> {
+    #[inline(always)]
+    pub fn new(sizes: [usize; N], access: [Access; N], visit: Visit<'a>) -> Self {
+        Self { sizes, is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit }
+    }
+
     /// The same closure, for the planners. They are compiled once, for the most operands.
     #[inline(always)]
     pub fn padded(&mut self) -> Body<'_> {

@@ -43,11 +43,13 @@ mod tiling;
 mod traffic;
 mod turning;
 
+use core::array::from_fn;
+
 use crate::flat::FlatLeaf;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
 use crate::walk::{Access, Nest, Panel, Share, footprint, for_each_nest, volume};
-use batch::{Batch, Body, OPERANDS, SHORT_ROW, origins_of, padded, widened_panel};
+use batch::{ALIGNED_ROW_BYTES, Batch, Body, OPERANDS, SHORT_ROW, Visit, padded, widened_panel};
 use matrices::{MatrixJob, Split};
 use rows::RowPlan;
 pub use small::is_few;
@@ -56,6 +58,40 @@ use traffic::Traffic;
 /// Matrices of fewer elements do not repay a tile each. A block holds many of them.
 const SMALL_MATRIX: usize = 400;
 
+/// [`apply`], for a whole job of two loops without a swizzle. The panel's strides count elements, from the `origins`.
+///
+/// # Safety
+///
+/// That of [`apply`].
+#[inline(never)]
+pub unsafe fn apply_panel<const N: usize>(
+    origins: &[*mut u8; N],
+    &sizes: &[usize; N],
+    panel @ Panel { row, rows, .. }: &Panel<N>,
+    access: [Access; N],
+    visit: Visit,
+) {
+    if rows.extent == 1 && row.steps_by([1; N]) && row.extent * sizes[0] < ALIGNED_ROW_BYTES {
+        return visit(&Batch::of_run(*origins, sizes, row.extent));
+    }
+    let (mut body, in_bytes) = (Body::new(sizes, access, visit), panel.forwards().merged().scaled(sizes));
+    if small::needs_no_plan(&in_bytes, &body) {
+        return body.run(origins, &in_bytes);
+    }
+    let fits_buffer = N > 1 && in_bytes.row.extent >= SHORT_ROW && row.extent * rows.extent <= near::MOST_STAGED;
+    if fits_buffer && !rows::has_wide_steps(&[in_bytes.row, in_bytes.rows], sizes) {
+        let (panel, origins) = (&widened_panel(&in_bytes), &padded(*origins, core::ptr::null_mut()));
+        // SAFETY: the panel is the whole job.
+        if unsafe { MatrixJob { origins, access: &access, panel, outer: &[] }.try_run(&mut body.padded()) } {
+            return;
+        }
+    }
+    let leaves: [_; N] = from_fn(|k| [row, rows].map(|each| FlatLeaf::known(each.extent, each.strides[k])));
+    let operands = from_fn(|k| Operand { memory: Memory::plain(origins[k], sizes[k]), leaves: &leaves[k] });
+    // SAFETY: these have the panel's elements.
+    unsafe { apply(&operands, access, Share::WHOLE, body.visit) }
+}
+
 /// Hands `visit` batches that together have each coordinate of the share once.
 ///
 /// # Safety
@@ -63,32 +99,10 @@ const SMALL_MATRIX: usize = 400;
 /// The operands have equally many elements, at least one, and each may be used as `access` says. One
 /// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
 /// It takes every `Stepping`, but gets `Lines` only if the first operand is only written and none has a swizzle.
-/// Any `panel` is the whole job, with strides that count elements, and then no operand has a swizzle.
 #[inline(never)]
-pub unsafe fn apply<const N: usize>(
-    operands: &[Operand; N],
-    panel: Option<&Panel<N>>,
-    access: [Access; N],
-    share: Share,
-    visit: &mut dyn FnMut(&Batch),
-) {
+pub unsafe fn apply<const N: usize>(operands: &[Operand; N], access: [Access; N], share: Share, visit: Visit) {
     let sizes = operands.map(|operand| operand.memory.size);
-    let mut body = Body { sizes, is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit };
-    if let Some(panel) = panel {
-        let (panel, origins) = (panel.forwards().merged().scaled(sizes), origins_of(operands));
-        if small::needs_no_plan(&panel, sizes) {
-            return body.run(&origins, &panel);
-        }
-        let Panel { row, rows, .. } = panel;
-        let fits_buffer = N > 1 && row.extent >= SHORT_ROW && row.extent * rows.extent <= near::MOST_STAGED;
-        if fits_buffer && !rows::has_wide_steps(&[row, rows], sizes) {
-            let (panel, origins) = (&widened_panel(&panel), &padded(origins, core::ptr::null_mut()));
-            // SAFETY: the panel is the whole job.
-            if unsafe { MatrixJob { origins, access: &access, panel, outer: &[] }.try_run(&mut body.padded()) } {
-                return;
-            }
-        }
-    }
+    let mut body = Body::new(sizes, access, visit);
     if share.count == 1 && small::try_run(operands, &mut body) {
         return;
     }

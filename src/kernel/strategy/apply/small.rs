@@ -4,7 +4,7 @@ use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of};
 use super::rows::{LONG_ROW, has_wide_steps};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
-use crate::kernel::simd::cache::useful_steps;
+use crate::kernel::simd::cache::{stays_cached, useful_steps};
 use crate::walk::{Loop, Panel, bring_longest_to};
 
 /// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
@@ -29,15 +29,18 @@ fn worth(cost: usize) -> usize {
 
 /// Whether a job of two loops, whose strides count bytes, runs fastest as it is.
 #[inline(always)]
-pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, sizes: [usize; N]) -> bool {
-    let (elements, unit) = (row.extent * rows.extent, sizes.map(|size| size as isize));
+pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, body: &Body<N>) -> bool {
+    let (elements, sizes, unit) = (row.extent * rows.extent, body.sizes, body.sizes.map(|size| size as isize));
+    let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
     if is_few(elements) {
         true
     } else if row.extent < SHORT_ROW {
         false
     } else if row.steps_by(unit) {
-        let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
         elements <= worth(PLANNING_COST) || ((rows.extent == 1 || row.extent >= LONG_ROW) && is_cached())
+    } else if body.is_pinned {
+        // No operand can be staged, so blocks help only if the lines that a row crosses are lost before the next.
+        stays_cached(row.extent, &row.strides) && is_cached()
     } else {
         // An operand that runs down the columns, transposed or broadcast, is the quickest to stage.
         (elements <= worth(STAGING_COST) && (0..N).all(|k| rows.strides[k] != unit[k]))

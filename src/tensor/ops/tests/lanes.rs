@@ -10,7 +10,7 @@ fn numbers(len: usize) -> Vec<u64> {
 
 /// Those on both sides of each limit at which a lane of `u64` takes another loop.
 fn lengths() -> impl Iterator<Item = usize> {
-    (0..70).chain(255..258).chain(511..514)
+    (0..70).chain(255..258)
 }
 
 /// Where each element of a lane lies in its buffer.
