@@ -6,7 +6,7 @@ use crate::tensor::api::{AsView, CopyFrom, TensorBase, Tiles};
 use crate::tensor::loops::{Parts, ReduceFrom, Sources, SubViews, Zip};
 use crate::tensor::{
     Borrowed, ClippedTile, Listed, Movable, Reduction, Reference, Storage, StorageMut, Together, TypedLayout,
-    ViewLayout, ViewTiler, check_reduction, check_same_sizes, spread,
+    ViewLayout, ViewTiler, check_reduction, check_same_sizes, spread, writer,
 };
 use crate::walk::Share;
 use arrayvec::ArrayVec;
@@ -171,7 +171,7 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
         sources.check_sizes(layout).map_err(|fault| fault.during(Verb::Zip))?;
         let bytes = bytes_of::<T>(layout).max(bytes_of::<X>(layout));
         // SAFETY: the sizes are equal, the shares are disjoint, and `self` stays borrowed.
-        in_shares(bytes, |share| unsafe { sources.map_share_into(*dst.get(), share, &f) });
+        in_shares(bytes, |share| unsafe { sources.map_share_into(*dst.get(), share, writer(&f)) });
         Ok(())
     }
 

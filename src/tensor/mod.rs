@@ -35,6 +35,7 @@ pub(crate) use tiling::{
 pub(crate) use views::tiler::ViewTiler;
 #[cfg(feature = "rayon")]
 pub(crate) use {
+    ops::map::writer,
     ops::reduce::{Reduction, check_reduction, spread},
     ops::together::Together,
     storage::Reference,

@@ -18,10 +18,11 @@ use crate::tensor::tiling::along::Along;
 use crate::tensor::views::reshape::{Order, Reshaped, check_size, reshaped};
 use crate::walk::Access;
 use alloc::vec::Vec;
-use core::mem::needs_drop;
+use core::mem::{MaybeUninit, needs_drop};
 use typenum::Bit;
 
 /// Fills `room` by calling `make` with each element of `source`, and the place at the same index of `target`.
+/// That is a reference for the reason given at [`writer`](super::map::writer).
 ///
 /// # Safety
 ///
@@ -32,7 +33,7 @@ unsafe fn gather<T, U>(
     room: Allocation<U>,
     target: &impl ViewLayout,
     source: Lent<'_, T, impl ViewLayout>,
-    mut make: impl FnMut(&T, *mut U),
+    mut make: impl FnMut(&T, &mut MaybeUninit<U>),
 ) -> Allocation<U> {
     // SAFETY: the caller promises that `target` covers `0..size` of the empty `room`, and either fold
     // writes each of those elements once. `done` counts only a written prefix.
@@ -43,14 +44,15 @@ unsafe fn gather<T, U>(
                 // In memory order, what is written can be counted, and so dropped if `make` panics.
                 // A layout with too many loops for that order may leak some instead.
                 (target, source).fold_in_memory_order((), |(), [to, from]| {
-                    make(&*source.element(from), target.element(to));
+                    make(&*source.element(from), &mut *target.element(to).cast());
                     *done += usize::from(to as usize == *done);
                 });
             } else {
                 // Results of other sizes are seldom stored in vectors, so a buffer would only add a pass.
                 let writing = if size_of::<U>().is_power_of_two() { Access::Write } else { Access::Pinned };
-                (source, target)
-                    .fold::<(), true>([Access::Pinned, writing], (), move |(), (from, to)| make(&*from, to));
+                (source, target).fold::<(), true>([Access::Pinned, writing], (), move |(), (from, to)| {
+                    make(&*from, &mut *to.cast())
+                });
             }
         })
     }
@@ -74,7 +76,7 @@ unsafe fn gather_clones<T: Clone>(
         if is_primitive::<T>() {
             room.filled(target.count(), |origin, _| copy(Lent { origin, layout: target }, source))
         } else {
-            gather(room, target, source, |element, to: *mut T| to.write(element.clone()))
+            gather(room, target, source, |element, to| _ = to.write(element.clone()))
         }
     }
 }
@@ -95,7 +97,9 @@ impl<T, S: Storage<Elem = T>, L: TypedLayout> TensorBase<S, L> {
     pub fn map<U>(&self, mut f: impl FnMut(&T) -> U) -> HeapTensor<U, Strided<PlainShape<L>>> {
         let (room, layout) = self.room_alike();
         // SAFETY: the layout is compact and has the shape of `self`, and `room` is empty and that large.
-        let made = unsafe { gather(room, &layout, self.lend(), move |element, to| fields::write(to, f(element))) };
+        let made = unsafe {
+            gather(room, &layout, self.lend(), move |element, to| fields::write(to.as_mut_ptr(), f(element)))
+        };
         TensorBase { storage: Owned(made), layout }
     }
 

@@ -10,6 +10,7 @@ use crate::tensor::storage::mapping::ViewLayout;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
 use crate::tensor::storage::{Storage, StorageMut};
 use crate::walk::Access;
+use core::mem::MaybeUninit;
 use core::ops::{Add, Mul};
 
 /// What [`map_from`](TensorBase::map_from) reads into a tensor of layout `L`: one tensor of `Copy`
@@ -29,7 +30,7 @@ pub trait Sources<L> {
     ///
     /// The sizes are equal. `dst` may be written, and its elements are distinct and none of a source's.
     #[doc(hidden)]
-    unsafe fn map_into<T>(&self, dst: Lent<'_, T, L>, f: impl FnMut(Self::Item) -> T);
+    unsafe fn map_into<T>(&self, dst: Lent<'_, T, L>, write: impl Writer<T, Self::Item>);
 
     /// # Safety
     ///
@@ -37,7 +38,25 @@ pub trait Sources<L> {
     /// `share` may be written.
     #[doc(hidden)]
     #[cfg(feature = "rayon")]
-    unsafe fn map_share_into<T>(&self, dst: Lent<'_, T, L>, share: crate::walk::Share, f: impl FnMut(Self::Item) -> T);
+    unsafe fn map_share_into<T>(
+        &self,
+        dst: Lent<'_, T, L>,
+        share: crate::walk::Share,
+        write: impl Writer<T, Self::Item>,
+    );
+}
+
+/// A closure that writes the result for an item.
+pub trait Writer<T, Item>: FnMut(&mut MaybeUninit<T>, Item) {}
+
+impl<T, Item, F: FnMut(&mut MaybeUninit<T>, Item)> Writer<T, Item> for F {}
+
+/// Writes the results of `f`. The exclusive reference tells the compiler that this changes nothing which `f` has borrowed,
+/// such as a `Vec` of gains. Otherwise it would load those again for each element, in a scalar loop.
+#[inline(always)]
+pub fn writer<T, Item>(mut f: impl FnMut(Item) -> T) -> impl Writer<T, Item> {
+    // SAFETY: the reference may be written.
+    move |to: &mut MaybeUninit<T>, item| unsafe { fields::write(to.as_mut_ptr(), f(item)) }
 }
 
 /// Implements [`Sources`] for `$Self`, which `$parts` takes apart. `$item` puts its elements together.
@@ -57,14 +76,14 @@ macro_rules! sources {
             }
 
             #[inline(always)]
-            unsafe fn map_into<T>(&self, dst: Lent<'_, T, L>, mut f: impl FnMut(Self::Item) -> T) {
+            unsafe fn map_into<T>(&self, dst: Lent<'_, T, L>, mut write: impl Writer<T, Self::Item>) {
                 let $parts = self;
                 // SAFETY: the caller promises equal sizes, and distinct writable elements in `dst`, apart from
                 // the sources. Those stay borrowed, and are only read.
                 unsafe {
                     (dst, $($v.lent()),+).fold::<(), false>(writes_first(), (), move |(), (to, $($v),+)| {
                         $(let $v = fields::read($v);)+
-                        fields::write(to, f($item));
+                        write(&mut *to.cast(), $item);
                     });
                 }
             }
@@ -75,7 +94,7 @@ macro_rules! sources {
                 &self,
                 dst: Lent<'_, T, L>,
                 share: crate::walk::Share,
-                mut f: impl FnMut(Self::Item) -> T,
+                mut write: impl Writer<T, Self::Item>,
             ) {
                 let $parts = self;
                 // SAFETY: the caller promises equal sizes, and distinct writable elements in this share of `dst`,
@@ -83,7 +102,7 @@ macro_rules! sources {
                 unsafe {
                     (dst, $($v.lent()),+).fold_share::<(), false>(writes_first(), share, (), move |(), (to, $($v),+)| {
                         $(let $v = fields::read($v);)+
-                        fields::write(to, f($item));
+                        write(&mut *to.cast(), $item);
                     });
                 }
             }
@@ -147,7 +166,7 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     {
         sources.check_sizes(&self.layout).map_err(|fault| fault.during(Verb::Zip))?;
         // SAFETY: the sizes are equal, and the exclusive borrow keeps `self` apart from the sources.
-        unsafe { sources.map_into(self.lend_mut(), f) };
+        unsafe { sources.map_into(self.lend_mut(), writer(f)) };
         Ok(())
     }
 }
