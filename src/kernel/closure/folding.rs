@@ -7,8 +7,11 @@ use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::hints::opaque_number;
 use crate::kernel::simd::prefetch::delayed;
-use crate::kernel::strategy::apply::batch::{Ahead, Batch, MOVING, OPERANDS, Stepping, Visit, fills_lines};
-use crate::walk::Loop;
+use crate::kernel::simd::transpose::BLOCK_WIDTH;
+use crate::kernel::strategy::apply::batch::{
+    Ahead, Batch, MOVING, OPERANDS, Stepping, Visit, block_height, fills_lines,
+};
+use crate::walk::{Loop, Panel};
 
 /// In AVX2, LLVM's loop over bytes takes this many in a turn, and what is left of a row only 8 at a time. A second loop
 /// takes that rest instead. It is known to be short, so each of its turns is a single register.
@@ -65,13 +68,14 @@ pub unsafe fn try_fold_wide<C: Cursor, State, F: FnMut(State, C) -> State, const
 }
 
 /// Folds `f` over each element of the batches that `plan` hands to its argument. `PINNED` compiles extra loops for a broadcast
-/// row of 1 to 4 elements, which pays where operands must stay in place.
+/// row of 1 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices.
 ///
 /// # Safety
 ///
 /// The batches are the planner's, for operands whose elements are aligned and of the types in `C`. `f` may be called on those.
+/// With `PINNED`, the first has that access. With `IS_LINE`, each has one leaf.
 #[inline(always)]
-pub unsafe fn fold_batches<C: Cursor, State, const PINNED: bool>(
+pub unsafe fn fold_batches<C: Cursor, State, const PINNED: bool, const IS_LINE: bool>(
     state: State,
     f: impl FnMut(State, C) -> State,
     plan: impl FnOnce(Visit),
@@ -79,7 +83,7 @@ pub unsafe fn fold_batches<C: Cursor, State, const PINNED: bool>(
     let mut folding = Folding { state: Some(state), f };
     // SAFETY: the caller vouches for the batches. Only a panic leaves the state absent.
     unsafe {
-        plan(&mut |batch| folding.visit::<C, PINNED>(batch));
+        plan(&mut |batch| folding.visit::<C, PINNED, IS_LINE>(batch));
         folding.state.unwrap_unchecked()
     }
 }
@@ -92,15 +96,15 @@ struct Folding<State, F> {
 }
 
 impl<State, F> Folding<State, F> {
-    /// Visits each element of the batch. `PINNED` says that the first operand has that access. Repeating rows then get
-    /// loops of their own.
+    /// Visits each element of the batch.
     ///
     /// # Safety
     ///
-    /// The batch's operands have the element types of `C`, and its strides are as its `stepping` says. For `Lines`, the
-    /// processor is one for [`assume_wide`], and what it points to may be read.
+    /// The batch's operands have the element types of `C`, and its strides are as its `stepping` says. For `Lines`,
+    /// `Blocks` and `Edge`, the processor is one for [`assume_wide`], and what they point to may be read. The constants are as
+    /// for [`fold_batches`].
     #[inline(always)]
-    unsafe fn visit<C: Cursor, const PINNED: bool>(&mut self, batch: &Batch)
+    unsafe fn visit<C: Cursor, const PINNED: bool, const IS_LINE: bool>(&mut self, batch: &Batch)
     where
         F: FnMut(State, C) -> State,
     {
@@ -145,8 +149,29 @@ impl<State, F> Folding<State, F> {
                         |this| this.in_lines::<C>(batch, &*ahead),
                     )
                 }
+                (Stepping::Blocks(matrix), _) if const { !PINNED && !IS_LINE && block_height(C::SIZES) != 0 } => {
+                    assume_wide(
+                        self,
+                        #[inline(always)]
+                        move |this| {
+                            if const { block_height(C::SIZES) == 4 } {
+                                this.in_blocks::<C, 4>(batch, *matrix)
+                            } else {
+                                this.in_blocks::<C, 2>(batch, *matrix)
+                            }
+                        },
+                    )
+                }
+                (Stepping::Edge, _) if const { !PINNED && !IS_LINE && block_height(C::SIZES) != 0 } => assume_wide(
+                    self,
+                    #[inline(always)]
+                    |this| this.strided(batch),
+                ),
                 (stepping, _) => {
-                    debug_assert!(!matches!(stepping, Stepping::Lines(_)), "only a written first operand is streamed");
+                    debug_assert!(
+                        !matches!(stepping, Stepping::Lines(_) | Stepping::Blocks(_)),
+                        "the loop was left out"
+                    );
                     self.strided(batch);
                 }
             }
@@ -227,6 +252,38 @@ impl<State, F> Folding<State, F> {
         self.state = Some(state);
     }
 
+    /// Loads a block of each operand into registers, runs the closure on those, and stores the first.
+    ///
+    /// # Safety
+    ///
+    /// The stepping is `Blocks` of this matrix and this height, and the processor is one for [`assume_wide`].
+    #[inline(always)]
+    unsafe fn in_blocks<C: Cursor, const HEIGHT: usize>(&mut self, batch: &Batch, matrix: Panel<OPERANDS>)
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let Some(mut state) = self.state.take() else { return };
+        let (mut row, mut rows, steps) = (C::new(&batch.start), batch.rows.extent, batch.row.strides);
+        while rows != 0 {
+            let (mut at, mut left) = (row, batch.row.extent);
+            while left != 0 {
+                let (mut blocks, mut step) = (C::BLANK_BLOCKS, 0);
+                // SAFETY: this is a step of the batch. No operand is pinned, so copies may stand in for its elements.
+                unsafe {
+                    let first = at.load_blocks::<HEIGHT>(&mut blocks, &matrix);
+                    while step < HEIGHT * BLOCK_WIDTH {
+                        state = (self.f)(state, first.add::<OPERANDS>(step, 0));
+                        step += 1;
+                    }
+                    at.store_block::<HEIGHT>(&blocks, &matrix);
+                }
+                (at, left) = (at.step(&steps, 1).hidden(), left - 1);
+            }
+            (row, rows) = (row.step(&batch.rows.strides, 1), rows - 1);
+        }
+        self.state = Some(state);
+    }
+
     /// # Safety
     ///
     /// The stepping is `Repeating`, with rows of `LEN`.
@@ -254,8 +311,10 @@ impl<State, F> Folding<State, F> {
         let Some(mut state) = self.state.take() else { return };
         let (mut row, mut rows) = (C::new(&batch.start), batch.rows.extent);
         let mut steps = batch.row.strides;
-        // Given plain strides, the compiler would add a second loop in vectors, for the case that each is one byte.
-        steps[0] = opaque_number(steps[0].wrapping_sub(2)).wrapping_add(2);
+        // Given plain strides, the compiler vectorises only the case that each is one byte, and no costly closure at any other.
+        for step in &mut steps[..C::OPERANDS] {
+            *step = opaque_number(step.wrapping_sub(2)).wrapping_add(2);
+        }
         while rows != 0 {
             // Stepping each pointer on from the last would make every element wait for the one before.
             let mut step = 0;

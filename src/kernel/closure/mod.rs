@@ -3,8 +3,9 @@
 //!
 //! Those that vectorise are compiled again for wide registers. In a map from one source to elements of another size, and
 //! in a reduction to larger totals, arithmetic and not memory sets the pace. Those are compiled once more, for the widest.
-//! Two rarer loops exist only for wide registers: the one that holds sources still, and the one that streams.
+//! The rarer loops exist only for wide registers: those that hold sources still, that transpose them, and that stream.
 
+mod block;
 pub mod cursor;
 pub mod folding;
 pub mod reducer;

@@ -73,6 +73,12 @@ pub trait Backend: Debug + Sync {
         false
     }
 
+    /// Whether a closure's own loop transposes its sources faster than a tile does, by the architecture's `assume_wide` and
+    /// `transpose_block`.
+    fn transposes_in_closures(&self) -> bool {
+        false
+    }
+
     /// Copies evenly spaced rows to wherever they belong.
     ///
     /// # Safety

@@ -4,9 +4,12 @@ use core::marker::PhantomData;
 use core::ptr;
 
 use super::blocks::{Block, kernel, kernel_in};
-use super::spacing::Band;
+use super::spacing::{Band, Even};
 use super::tile::Kernel;
 use super::vector::{LANE, OneLane, TwoLanes, Vector, interleave_lanes};
+
+/// The elements in each row of a block that a closure's loop transposes.
+pub const BLOCK_WIDTH: usize = 8;
 
 /// The widest kernel for this size.
 pub fn two_lane_kernel<V: TwoLanes>(size: usize) -> Option<Kernel> {
@@ -135,6 +138,25 @@ pub unsafe fn load_interleaved<V: Vector, const N: usize>(src: &mut impl Band, a
             *row = V::load_lanes(base, low, high);
         }
         interleave_lanes(rows, unit)
+    }
+}
+
+/// Makes `HEIGHT` adjoining rows of [`BLOCK_WIDTH`] elements from as many columns, which are `step` bytes apart.
+///
+/// # Safety
+///
+/// Each column is a lane of `HEIGHT` elements, at most 4, and may be read. `rows` may be written. The processor has `V`'s instruction set.
+#[cfg_attr(optimised, inline(always))]
+pub unsafe fn columns_to_rows<V: TwoLanes, T, const HEIGHT: usize>(rows: *mut T, columns: *mut T, step: isize) {
+    for column in (0..BLOCK_WIDTH).step_by(2 * HEIGHT) {
+        // SAFETY: a register has room for an element of `2 * HEIGHT` columns, and those are among the block's.
+        unsafe {
+            let mut band =
+                Even { first: columns.byte_offset(column as isize * step).cast(), pitch: step, count: HEIGHT };
+            for (row, register) in load_interleaved::<V, HEIGHT>(&mut band, HEIGHT, size_of::<T>()).iter().enumerate() {
+                register.store(rows.add(row * BLOCK_WIDTH + column).cast());
+            }
+        }
     }
 }
 

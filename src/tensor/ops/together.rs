@@ -152,17 +152,17 @@ pub trait Together<const N: usize>: Copy {
         // SAFETY: the size is not 0. The caller promises equal sizes, the use that `access` names, and no overlap with a
         // written tensor.
         unsafe {
-            kernel::fold_batches::<_, State, PINNED>(
-                state,
-                f,
-                #[cfg_attr(optimised, inline(always))]
-                |visit| match tensors.panel() {
-                    Some(panel) if share.count == 1 => {
-                        kernel::apply_panel(&tensors.origins(), sizes, &panel, access, visit)
-                    }
-                    _ => apply(tensors, sizes, access, share, visit),
-                },
-            )
+            let plan = |visit: kernel::Visit| match tensors.panel() {
+                Some(panel) if share.count == 1 => {
+                    kernel::apply_panel(&tensors.origins(), sizes, &panel, access, visit)
+                }
+                _ => apply(tensors, sizes, access, share, visit),
+            };
+            if const { Self::IS_LINE } {
+                kernel::fold_batches::<_, State, PINNED, true>(state, f, plan)
+            } else {
+                kernel::fold_batches::<_, State, PINNED, false>(state, f, plan)
+            }
         }
     }
 

@@ -10,6 +10,7 @@ use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::element::{Class, Exactly};
 use crate::kernel::simd::records::{Direction, Format, RecordKernel, Records};
 use crate::kernel::simd::tile::Kernel;
+use crate::kernel::simd::transpose::BLOCK_WIDTH;
 use arrays::{Arrays, riffle_records};
 
 /// Whether the compiler has vectors to use. Without them, the rounds of [`arrays`] cost more than moving single elements.
@@ -57,6 +58,20 @@ pub fn try_in_widest<State>(_state: &mut State, _code: impl FnOnce(&mut State)) 
 pub unsafe fn stream_line(at: Pointers) {
     // SAFETY: the caller vouches for the copy.
     unsafe { core::ptr::copy_nonoverlapping(at.src, at.dst, LINE) }
+}
+
+/// Makes `HEIGHT` adjoining rows of [`BLOCK_WIDTH`] elements from as many columns, which are `step` bytes apart.
+///
+/// # Safety
+///
+/// The columns have no gaps and may be read, and `rows` may be written.
+pub unsafe fn transpose_block<T, const HEIGHT: usize>(rows: *mut T, columns: *mut T, step: isize) {
+    for k in 0..HEIGHT * BLOCK_WIDTH {
+        // SAFETY: this is an element of the block, on either side.
+        unsafe {
+            rows.add(k).copy_from(columns.byte_offset((k % BLOCK_WIDTH) as isize * step).add(k / BLOCK_WIDTH), 1)
+        };
+    }
 }
 
 #[derive(Debug)]

@@ -52,6 +52,18 @@ pub unsafe fn stream_line(at: Pointers) {
     unsafe { Ymm::stream_line(at) }
 }
 
+/// [`transpose::columns_to_rows`].
+///
+/// # Safety
+///
+/// That of the function, and the processor has AVX2.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub unsafe fn transpose_block<T, const HEIGHT: usize>(rows: *mut T, columns: *mut T, step: isize) {
+    // SAFETY: the caller promises all that this needs.
+    unsafe { transpose::columns_to_rows::<Ymm, T, HEIGHT>(rows, columns, step) }
+}
+
 impl X86 {
     fn avx2(&self) -> bool {
         *self >= Self::Avx2
@@ -133,6 +145,11 @@ impl Backend for X86 {
 
     fn streams_results(&self) -> bool {
         self.avx2()
+    }
+
+    fn transposes_in_closures(&self) -> bool {
+        // Tiles in the widest registers are about as fast, even with their buffer.
+        self.avx2() && !self.avx512()
     }
 
     unsafe fn write_rows(&self, rows: &Rows) {

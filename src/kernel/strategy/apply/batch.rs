@@ -99,6 +99,14 @@ pub enum Stepping {
     /// Only a back end that `streams_results` gets these, and only for a
     /// first operand that is only written and [`fills_lines`], from an address that is a multiple of its size.
     Lines(*const Ahead),
+    /// Each step of the batch's loops is a whole block of this matrix: [`block_height`] rows of `BLOCK_WIDTH` elements. The first
+    /// operand has no gaps in its rows. Each source has none either, or has one value for a row, or is transposed, with columns
+    /// that fill a lane. At least one is transposed.
+    ///
+    /// Only a back end that `transposes_in_closures` gets these, and only if the first operand is not pinned and the others are read.
+    Blocks(*const Panel<OPERANDS>),
+    /// Any strides, beside the `Blocks` of the same job.
+    Edge,
     Any,
 }
 
@@ -115,6 +123,21 @@ pub struct Ahead {
 /// Whether a closure's results of this size can be collected into whole cache lines.
 pub const fn fills_lines(size: usize) -> bool {
     CAN_PREFETCH && size.is_power_of_two() && size <= LANE
+}
+
+/// The rows in a closure's [`Stepping::Blocks`]: as many as a lane has of the narrowest source's elements. It is 0 if there are no
+/// blocks for elements of these sizes. Of narrower ones a block would have too many, and the compiler would not keep them in vectors.
+pub const fn block_height(sizes: &[usize]) -> usize {
+    let (mut k, mut height) = (0, 0);
+    while cfg!(has_vectors) && k < sizes.len() {
+        match sizes[k] {
+            size @ (4 | 8) if k != 0 && LANE / size > height => height = LANE / size,
+            0 | 4 | 8 => {}
+            _ => return 0,
+        }
+        k += 1;
+    }
+    height
 }
 
 impl Stepping {

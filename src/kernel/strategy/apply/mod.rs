@@ -6,6 +6,7 @@
 //! | Strategy | When |
 //! |---|---|
 //! | [`small`] | the job is over before a plan could be made |
+//! | [`fused`] | sources of 4 or 8 bytes are transposed and fit the caches; the closure's loop transposes them, with no buffer |
 //! | [`near`] | a lone matrix stays in the nearest caches, and only sources need a buffer |
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
@@ -25,6 +26,7 @@ pub mod batch;
 mod blocked;
 mod broadcast;
 mod direct;
+mod fused;
 mod lines;
 mod matrices;
 mod near;
@@ -81,8 +83,9 @@ pub unsafe fn apply_panel<const N: usize>(
     let fits_buffer = N > 1 && in_bytes.row.extent >= SHORT_ROW && row.extent * rows.extent <= near::MOST_STAGED;
     if fits_buffer && !rows::has_wide_steps(&[in_bytes.row, in_bytes.rows], sizes) {
         let (panel, origins) = (&widened_panel(&in_bytes), &padded(*origins, core::ptr::null_mut()));
+        let (job, body) = (MatrixJob { origins, access: &access, panel, outer: &[] }, &mut body.padded());
         // SAFETY: the panel is the whole job.
-        if unsafe { MatrixJob { origins, access: &access, panel, outer: &[] }.try_run(&mut body.padded()) } {
+        if unsafe { fused::try_run(&job, body) || job.try_run(body) } {
             return;
         }
     }
@@ -98,7 +101,7 @@ pub unsafe fn apply_panel<const N: usize>(
 ///
 /// The operands have equally many elements, at least one, and each may be used as `access` says. One
 /// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
-/// It takes every `Stepping`, but gets `Lines` only if the first operand is only written and none has a swizzle.
+/// It takes every `Stepping`, but gets `Lines` and `Blocks` only on the terms that those state, and never with a swizzle.
 #[inline(never)]
 pub unsafe fn apply<const N: usize>(operands: &[Operand; N], access: [Access; N], share: Share, visit: Visit) {
     let sizes = operands.map(|operand| operand.memory.size);
@@ -164,7 +167,7 @@ unsafe fn plan_nest(
 
     let traffic @ Traffic { bytes, is_crossed, stream } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
     // SAFETY: the nest is a share of the caller's operands, in the first one's order.
-    if is_crossed && stream.is_none() && unsafe { try_bands(body, memories, access, nest, machine) } {
+    if is_crossed && stream.is_none() && unsafe { try_along_first(body, memories, access, nest, machine) } {
         return;
     }
     if let Some(kernel) = stream.filter(|_| !is_swizzled && streamed_rows::suits(nest, memories, machine)) {
@@ -201,13 +204,13 @@ unsafe fn plan_nest(
     }
 }
 
-/// Runs the job in bands of the first operand's rows. Returns false, with nothing done, if those do not suit it.
+/// Runs a crossed job along the first operand's rows, fused or in bands. Returns false, with nothing done, if neither suits it.
 ///
 /// # Safety
 ///
 /// That of [`apply`], for the nest, which is in the first operand's order.
 #[inline(never)] // Keeps the second list of loops out of the frames of other jobs.
-unsafe fn try_bands(
+unsafe fn try_along_first(
     body: &mut Body,
     memories: &[Memory; OPERANDS],
     access: &[Access; OPERANDS],
@@ -217,7 +220,7 @@ unsafe fn try_bands(
     let staged = core::array::from_fn(|k| nest.loops[0].strides[k] != body.sizes[k] as isize);
     let Some(split) = Split::of(nest, RowPlan { loops: 1, staged }, memories, access) else { return false };
     // SAFETY: the job has the nest's loops.
-    unsafe { bands::try_run(&split.job(), body, machine) }
+    unsafe { fused::try_run(&split.job(), body) || bands::try_run(&split.job(), body, machine) }
 }
 
 /// Runs the job in small tiles. Returns false, with nothing done, if none suit it.

@@ -102,7 +102,7 @@ impl Kind {
 }
 
 impl Tiling {
-    fn new(kind: Kind, pieces: [Pieces; 2], follows_rows: bool) -> Self {
+    pub fn new(kind: Kind, pieces: [Pieces; 2], follows_rows: bool) -> Self {
         Self { pieces, follows_rows, strip: STRIP_STEPS, kind, band: pieces[1].longest(), margin: None }
     }
 

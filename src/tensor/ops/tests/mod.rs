@@ -2,6 +2,7 @@
 //!
 //! They are quick by default. `STRIDA_CASES=20000 cargo test --release --lib` is a long run.
 
+mod blocks;
 mod cases;
 mod lanes;
 mod maps;
