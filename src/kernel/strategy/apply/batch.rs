@@ -126,13 +126,14 @@ pub const fn fills_lines(size: usize) -> bool {
 }
 
 /// The rows in a closure's [`Stepping::Blocks`]: as many as a lane has of the narrowest source's elements. It is 0 if there are no
-/// blocks for elements of these sizes. Of narrower ones a block would have too many, and the compiler would not keep them in vectors.
+/// blocks for elements of these sizes. A block of narrower sources would be too large, and the compiler keeps no row of single bytes in a vector.
 pub const fn block_height(sizes: &[usize]) -> usize {
     let (mut k, mut height) = (0, 0);
     while cfg!(has_vectors) && k < sizes.len() {
         match sizes[k] {
             size @ (4 | 8) if k != 0 && LANE / size > height => height = LANE / size,
             0 | 4 | 8 => {}
+            2 if k == 0 => {}
             _ => return 0,
         }
         k += 1;

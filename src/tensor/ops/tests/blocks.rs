@@ -1,4 +1,4 @@
-//! Maps of 4- and 8-byte elements, whose transposed sources the closure's own loop takes in blocks.
+//! Maps from 4- and 8-byte elements, whose transposed sources the closure's own loop takes in blocks.
 
 use super::cases::{Case, Element, Extents};
 use crate::kernel::tests::machines::{count_as_far, on_each_machine};
@@ -58,10 +58,15 @@ fn check<T: Element, A: Element, B: Element>(random: &mut Random, sides: [usize;
 #[test]
 fn maps_in_blocks() {
     for_each_case(48, |random| {
-        let checks =
-            [check::<u32, u32, u32>, check::<u64, u64, u64>, check::<u32, u64, u64>, check::<u64, [u8; 4], u64>];
+        let checks = [
+            check::<u32, u32, u32>,
+            check::<u64, u64, u64>,
+            check::<u32, u64, u64>,
+            check::<u64, [u8; 4], u64>,
+            check::<u16, u32, u32>,
+        ];
         let sides = sides(random);
-        checks[random.below(4)](random, sides, false);
+        checks[random.below(5)](random, sides, false);
     });
 }
 
