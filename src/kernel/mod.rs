@@ -38,7 +38,8 @@ mod entry;
 pub mod tests;
 
 pub use closure::cursor::Cursor;
-pub use closure::folding::{fold_batches, longest_line, try_fold_wide};
+pub use closure::folding::fold_batches;
+pub use closure::line::{longest_line, try_fold_wide};
 pub use closure::reducer::Closures;
 pub use entry::{can_reduce, copy, reduce, swap, try_fill};
 pub use operand::{Memory, Operand, Swizzle};

@@ -11,61 +11,11 @@ use crate::kernel::simd::transpose::BLOCK_WIDTH;
 use crate::kernel::strategy::apply::batch::{
     Ahead, Batch, MOVING, OPERANDS, Stepping, Visit, block_height, fills_lines,
 };
-use crate::walk::{Loop, Panel};
+use crate::walk::Panel;
 
 /// In AVX2, LLVM's loop over bytes takes this many in a turn, and what is left of a row only 8 at a time. A second loop
 /// takes that rest instead. It is known to be short, so each of its turns is a single register.
 const BYTES_IN_TURN: usize = 128;
-
-/// A line of so many bytes repays a call, and the longer turns of a loop in wide registers.
-const WIDE_LINE_BYTES: usize = 384;
-/// A longer line repays the making of a batch.
-const LONGEST_LINE_BYTES: usize = 2 << 10;
-
-/// The most elements for which a single loop is the fastest way.
-pub const fn longest_line<C: Cursor>() -> usize {
-    LONGEST_LINE_BYTES / step_bytes::<C>()
-}
-
-/// The larger of the first two operands' elements, and at least 1.
-const fn step_bytes<C: Cursor>() -> usize {
-    let larger = if C::SIZES[0] > C::SIZES[1] { C::SIZES[0] } else { C::SIZES[1] };
-    if larger == 0 { 1 } else { larger }
-}
-
-/// Folds over the steps of a loop, whose strides count elements, in wide registers and without the cost of making a batch.
-/// If the loop is too short for those or has gaps, or the processor lacks them, it gives the state and the closure back.
-///
-/// # Safety
-///
-/// Each operand has an element at each step from `start`.
-#[inline(always)]
-pub unsafe fn try_fold_wide<C: Cursor, State, F: FnMut(State, C) -> State, const N: usize>(
-    start: C,
-    line: Loop<N>,
-    state: State,
-    f: F,
-) -> Result<State, (State, F)> {
-    if !line.steps_by([1; N]) || line.extent < const { WIDE_LINE_BYTES / step_bytes::<C>() } {
-        return Err((state, f));
-    }
-    let (mut folding, len) = (Folding { state: Some(state), f }, line.extent);
-    let is_done = try_in_wide(
-        &mut folding,
-        #[inline(always)]
-        move |Folding { state, f }| {
-            let Some(mut folded) = state.take() else { return };
-            for step in 0..len {
-                // SAFETY: this is one of the steps, and no operand has gaps.
-                folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
-            }
-            *state = Some(folded);
-        },
-    );
-    // SAFETY: only a panic leaves the state absent.
-    let state = unsafe { folding.state.unwrap_unchecked() };
-    if is_done { Ok(state) } else { Err((state, folding.f)) }
-}
 
 /// Folds `f` over each element of the batches that `plan` hands to its argument. `PINNED` compiles extra loops for a broadcast
 /// row of 1 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices.
@@ -90,9 +40,9 @@ pub unsafe fn fold_batches<C: Cursor, State, const PINNED: bool, const IS_LINE: 
 
 /// A closure that folds over cursors, and its state. The state moves into a local while a batch
 /// runs, so that it can stay in registers.
-struct Folding<State, F> {
-    state: Option<State>,
-    f: F,
+pub(super) struct Folding<State, F> {
+    pub state: Option<State>,
+    pub f: F,
 }
 
 impl<State, F> Folding<State, F> {

@@ -8,5 +8,6 @@
 mod block;
 pub mod cursor;
 pub mod folding;
+pub mod line;
 pub mod reducer;
 mod rows;
