@@ -80,7 +80,7 @@ pub fn run() {
             },
         );
     }
-    for shape @ (rows, columns) in [(700, 900), (3000, 3001)] {
+    for shape @ (rows, columns) in [(30, 40), (700, 900), (3000, 3001)] {
         let src = &buffer(rows * columns, |k| (k % 50) as f32);
         compare(
             table,
@@ -97,6 +97,18 @@ pub fn run() {
             },
         );
     }
+    let gains = &black_box(vec![0.5, 2.0]);
+    compare(
+        table,
+        "a map of 100×100 that reads a borrowed `Vec`",
+        None,
+        data.len(),
+        |out: &mut [f32]| {
+            let out = ArrayViewMut2::from_shape(square, out).unwrap();
+            Zip::from(out).and(array(data, square)).for_each(|to, x| *to = x * gains[1]);
+        },
+        |out| ViewMut::new(out, row_major(square)).unwrap().map_from(view(data, square), |x| x * gains[1]),
+    );
     let tile = black_box((4, 4));
     compare(
         table,

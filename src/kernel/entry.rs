@@ -1,4 +1,4 @@
-//! The jobs, as the tensors ask for them.
+//! Copies, fills, swaps and reductions, as the tensors ask for them.
 
 use super::machine::{LEAST_FAR_BYTES, Machine};
 use super::operand::{Operand, has_swizzle};

@@ -262,6 +262,7 @@ impl<State, F> Folding<State, F> {
         let (mut row, mut rows) = (C::new(&batch.start), batch.rows.extent);
         let mut steps = batch.row.strides;
         // Given plain strides, the compiler vectorises only the case that each is one byte, and no costly closure at any other.
+        // It makes no such case of a sum, so each stride is turned into one that it cannot simplify.
         for step in &mut steps[..C::OPERANDS] {
             *step = opaque_number(step.wrapping_sub(2)).wrapping_add(2);
         }

@@ -103,9 +103,10 @@ pub enum Stepping {
     /// operand has no gaps in its rows. Each source has none either, or has one value for a row, or is transposed, with columns
     /// that fill a lane. At least one is transposed.
     ///
-    /// Only a back end that `transposes_in_closures` gets these, and only if the first operand is not pinned and the others are read.
+    /// Only a back end that `transposes_in_closures` gets these, and only in a job of two loops or more, whose first
+    /// operand is not pinned and whose others are read.
     Blocks(*const Panel<OPERANDS>),
-    /// Any strides, beside the `Blocks` of the same job.
+    /// Any strides, in what the `Blocks` of a matrix leave. It comes only on their terms, so its loop may use the same instructions.
     Edge,
     Any,
 }

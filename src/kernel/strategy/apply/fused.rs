@@ -15,8 +15,8 @@ use crate::kernel::simd::transpose::BLOCK_WIDTH;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Access, Loop, Panel};
 
-/// The elements in a sweep, if nothing collides. From beyond the caches, a processor prefetches only long ones.
-const SWEEP: usize = 128;
+/// The elements in a sweep, if nothing collides. In a job so large that L3 may lose it, a processor prefetches only long ones.
+const NEAR_SWEEP: usize = 128;
 const FAR_SWEEP: usize = 512;
 
 /// Sweeps lie side by side for so many elements, before the first of them is continued.
@@ -80,11 +80,11 @@ fn has_blocks(job: &MatrixJob, sizes: &[usize; OPERANDS], height: usize) -> bool
 /// Tiles whose sweeps stay cached, and whether those go down the matrix. All but the last tiles are whole blocks.
 fn sweeps(job: &MatrixJob, sizes: [usize; OPERANDS], height: usize) -> Option<(Tiling, bool)> {
     let &Panel { row, rows, .. } = job.panel;
-    let most = if job.bytes(sizes) >= Machine::detect().far_transposed_bytes { FAR_SWEEP } else { SWEEP };
+    let most = if job.bytes(sizes) >= Machine::detect().far_transposed_bytes { FAR_SWEEP } else { NEAR_SWEEP };
     // Runs that come back to a set may take half of its ways.
     let ways = usize::from(WAYS / 2);
     let longest = |each: Loop<OPERANDS>| {
-        let periods = each.strides.iter().filter_map(|&pitch| period(pitch, SWEEP / ways));
+        let periods = each.strides.iter().filter_map(|&pitch| period(pitch, NEAR_SWEEP / ways));
         periods.map(|period| (period * ways).next_multiple_of(BLOCK_WIDTH)).fold(most, usize::min)
     };
     let (along, down) = (longest(row), longest(rows));

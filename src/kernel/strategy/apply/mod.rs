@@ -6,7 +6,7 @@
 //! | Strategy | When |
 //! |---|---|
 //! | [`small`] | the job is over before a plan could be made |
-//! | [`fused`] | sources of 4 or 8 bytes are transposed and fit the caches; the closure's loop transposes them, with no buffer |
+//! | [`fused`] | the closure's own loop can transpose the sources, as [`batch::block_height`] and the back end say, and the result is not streamed |
 //! | [`near`] | a lone matrix stays in the nearest caches, and only sources need a buffer |
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
@@ -60,11 +60,11 @@ use traffic::Traffic;
 /// Matrices of fewer elements do not repay a tile each. A block holds many of them.
 const SMALL_MATRIX: usize = 400;
 
-/// [`apply`], for a whole job of two loops without a swizzle. The panel's strides count elements, from the `origins`.
+/// [`apply`], for a whole job of two loops without a swizzle. The panel's strides count elements.
 ///
 /// # Safety
 ///
-/// That of [`apply`].
+/// That of [`apply`]. The panel starts at the `origins`, so its `start` is 0.
 #[inline(never)]
 pub unsafe fn apply_panel<const N: usize>(
     origins: &[*mut u8; N],
@@ -101,7 +101,7 @@ pub unsafe fn apply_panel<const N: usize>(
 ///
 /// The operands have equally many elements, at least one, and each may be used as `access` says. One
 /// that is written has distinct elements, which are none of another's. `visit` keeps to `access`.
-/// It takes every `Stepping`, but gets `Lines` and `Blocks` only on the terms that those state, and never with a swizzle.
+/// It takes every `Stepping`. But it gets `Lines`, `Blocks` and `Edge` only on the terms that those state, and never with a swizzle.
 #[inline(never)]
 pub unsafe fn apply<const N: usize>(operands: &[Operand; N], access: [Access; N], share: Share, visit: Visit) {
     let sizes = operands.map(|operand| operand.memory.size);
