@@ -150,7 +150,21 @@ pub trait Parts {
 }
 
 macro_rules! parts {
-    ($N:literal: $($P:ident $k:tt),+; $($Other:ident),*) => {
+    ($N:literal: $($P:ident $item:ident $k:tt),+; $($Other:ident),*) => { const _: () = {
+        /// Hands `f` the elements as separate arguments. In a tuple, a reference would not tell the compiler that writing it
+        /// changes nothing else, such as a `Vec` that a closure has borrowed. The loop could then stay scalar.
+        ///
+        /// # Safety
+        ///
+        /// The result is called only on elements that may be borrowed as those arguments.
+        #[inline(always)]
+        unsafe fn by_reference<State, $($P: Reference),+>(
+            mut f: impl FnMut(State, $($P),+) -> State,
+        ) -> impl FnMut(State, ($(*mut $P::Elem,)+)) -> State {
+            // SAFETY: the caller vouches for the elements.
+            move |state, at| unsafe { f(state, $($P::from_ptr(at.$k)),+) }
+        }
+
         impl<$($P: Part),+> Parts for ($($P,)+)
         where
             $(A::Layout: ZipWith<$Other::Layout>,)*
@@ -179,7 +193,8 @@ macro_rules! parts {
                 // SAFETY: the caller promises equal sizes, and that no element is handed out again. The elements
                 // of each `Part` may be borrowed as its `Item`.
                 unsafe {
-                    self.lend().fold::<State, true>([Access::Pinned; $N], state, move |state, at| f(state, ($($P::Item::from_ptr(at.$k),)+)))
+                    let each = by_reference(move |state, $($item: $P::Item),+| f(state, ($($item,)+)));
+                    self.lend().fold::<State, true>([Access::Pinned; $N], state, each)
                 }
             }
 
@@ -197,16 +212,17 @@ macro_rules! parts {
                 // SAFETY: the caller promises equal sizes, and that no element of the share is handed out again.
                 // The elements of each `Part` may be borrowed as its `Item`.
                 unsafe {
-                    tensors.fold_share::<(), true>([Access::Pinned; $N], share, (), move |(), at| f(($($P::Item::from_ptr(at.$k),)+)));
+                    let each = by_reference(move |(), $($item: $P::Item),+| f(($($item,)+)));
+                    tensors.fold_share::<(), true>([Access::Pinned; $N], share, (), each);
                 }
             }
         }
-    };
+    }; };
 }
 
-parts!(1: A 0;);
-parts!(2: A 0, B 1; B);
-parts!(3: A 0, B 1, C 2; B, C);
-parts!(4: A 0, B 1, C 2, D 3; B, C, D);
-parts!(5: A 0, B 1, C 2, D 3, E 4; B, C, D, E);
-parts!(6: A 0, B 1, C 2, D 3, E 4, F 5; B, C, D, E, F);
+parts!(1: A a 0;);
+parts!(2: A a 0, B b 1; B);
+parts!(3: A a 0, B b 1, C c 2; B, C);
+parts!(4: A a 0, B b 1, C c 2, D d 3; B, C, D);
+parts!(5: A a 0, B b 1, C c 2, D d 3, E e 4; B, C, D, E);
+parts!(6: A a 0, B b 1, C c 2, D d 3, E e 4, F f 5; B, C, D, E, F);
