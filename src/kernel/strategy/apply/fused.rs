@@ -7,7 +7,7 @@
 use super::batch::{Batch, Body, OPERANDS, Stepping, addresses, block_height};
 use super::matrices::MatrixJob;
 use super::pieces::Pieces;
-use super::shapes::is_scattered;
+use super::shapes::{Crossing, is_scattered};
 use super::tiling::{Kind, Tiling};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, WAYS, period};
@@ -80,7 +80,8 @@ fn has_blocks(job: &MatrixJob, sizes: &[usize; OPERANDS], height: usize) -> bool
 /// Tiles whose sweeps stay cached, and whether those go down the matrix. All but the last tiles are whole blocks.
 fn sweeps(job: &MatrixJob, sizes: [usize; OPERANDS], height: usize) -> Option<(Tiling, bool)> {
     let &Panel { row, rows, .. } = job.panel;
-    let most = if job.bytes(sizes) >= Machine::detect().far_transposed_bytes { FAR_SWEEP } else { NEAR_SWEEP };
+    let is_far = job.bytes(sizes) >= Machine::detect().far_transposed_bytes;
+    let most = if is_far { FAR_SWEEP } else { NEAR_SWEEP };
     // Runs that come back to a set may take half of its ways.
     let ways = usize::from(WAYS / 2);
     let longest = |each: Loop<OPERANDS>| {
@@ -92,7 +93,9 @@ fn sweeps(job: &MatrixJob, sizes: [usize; OPERANDS], height: usize) -> Option<(T
     if along + down < SHORTEST_SWEEPS || (down < 2 * BLOCK_WIDTH && is_scattered([row, rows], sizes, LINE)) {
         return None;
     }
-    let goes_down = down >= along;
+    // In a large job, sweeps of equal length follow the operands with more bytes.
+    let prefers_rows = || is_far && Crossing::of([row, rows], sizes).is_some_and(Crossing::follows_rows);
+    let goes_down = down > along || (down == along && !prefers_rows());
     let [width, length] = if goes_down { [SPAN, down] } else { [along, SPAN] };
     let pieces = [Pieces::new(row.extent, width, BLOCK_WIDTH, None), Pieces::new(rows.extent, length, height, None)];
     Some((Tiling::new(Kind::Broad, pieces, !goes_down), goes_down))
