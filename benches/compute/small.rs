@@ -135,6 +135,18 @@ fn total<'a>(elements: impl IntoIterator<Item = &'a u32>) -> u32 {
     total
 }
 
+/// Runs `code` from so many bytes into a cache line of instructions. A short loop that lies across two lines can take nearly
+/// twice as long. Of two copies that are half a line apart, one does not.
+#[inline(always)]
+fn after<const BYTES: usize>(code: impl FnOnce() -> u32) -> u32 {
+    // SAFETY: the assembler fills both gaps with instructions that do nothing.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!(".balign 64", ".skip {}, 0x90", const BYTES, options(nostack, preserves_flags));
+    }
+    code()
+}
+
 fn beside_slices() {
     let mut table = Table::new(
         "Iterators and short modes",
@@ -147,17 +159,26 @@ fn beside_slices() {
         if selected(name) {
             let layout = Layout::new((rows, columns), (shape!(1), pitch));
             let slices = || a.chunks(pitch).take(columns).map(|column| &column[..rows]);
-            let job = Job::new(name, vec![slices().flatten().sum::<u32>()])
-                .target(1.2)
-                .baseline(|out| out[0] = total(&a[..rows * columns]))
-                .contender("strida", |out| out[0] = total(View::new(a, layout).unwrap().iter()))
-                .contender("nested loops", |out| {
-                    out[0] = slices().fold(0, |total, column| column.iter().fold(total, |total, x| total + x))
-                })
-                .contender("a total for each column", |out| out[0] = slices().map(total).sum())
-                .contender("on a `DynLayout`", |out| {
-                    out[0] = total(View::new(a, DynLayout::from(layout)).unwrap().iter())
-                })
+            macro_rules! placed {
+                ($job:expr, $bytes:literal) => {
+                    $job.baseline(|out| out[0] = after::<$bytes>(|| total(&a[..rows * columns])))
+                        .contender("strida", |out| {
+                            out[0] = after::<$bytes>(|| total(View::new(a, layout).unwrap().iter()))
+                        })
+                        .contender("nested loops", |out| {
+                            let add = |total, column: &[u32]| column.iter().fold(total, |total, x| total + x);
+                            out[0] = after::<$bytes>(|| slices().fold(0, add))
+                        })
+                        .contender("a total for each column", |out| {
+                            out[0] = after::<$bytes>(|| slices().map(total).sum())
+                        })
+                        .contender("on a `DynLayout`", |out| {
+                            out[0] = after::<$bytes>(|| total(View::new(a, DynLayout::from(layout)).unwrap().iter()))
+                        })
+                };
+            }
+            let job = Job::new(name, vec![slices().flatten().sum::<u32>()]).target(1.2);
+            let job = placed!(placed!(job, 0), 32)
                 .contender("std's `flatten`", |out| out[0] = total(slices().flatten()))
                 .contender("ndarray", |out| {
                     let whole = ArrayView2::from_shape((columns, pitch), &a[..columns * pitch]).unwrap();

@@ -26,7 +26,7 @@ pub struct Job<'a, T> {
     target: Option<f64>,
     rounds: usize,
     expected: Vec<T>,
-    baseline: Option<Run<'a, T>>,
+    baselines: Vec<Run<'a, T>>,
     contenders: Vec<(&'static str, Run<'a, T>)>,
     /// Timed like contenders, but not checked.
     floors: Vec<(&'static str, Run<'a, T>)>,
@@ -46,8 +46,8 @@ pub struct Outcome {
 impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
     /// Every contender must turn a buffer of default values into `expected`.
     pub fn new(name: impl Into<String>, expected: Vec<T>) -> Self {
-        let (contenders, floors) = (Vec::new(), Vec::new());
-        Self { name: name.into(), target: None, rounds: MIN_ROUNDS, expected, baseline: None, contenders, floors }
+        let (baselines, contenders, floors) = (Vec::new(), Vec::new(), Vec::new());
+        Self { name: name.into(), target: None, rounds: MIN_ROUNDS, expected, baselines, contenders, floors }
     }
 
     pub fn target(mut self, ratio: impl Into<Option<f64>>) -> Self {
@@ -60,9 +60,9 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
         Self { rounds, ..self }
     }
 
-    /// What the times are divided by. Its output is not checked, since it may do a simpler job.
+    /// What the times are divided by. Its output is not checked, since it may do a simpler job. Of several, the fastest counts.
     pub fn baseline(mut self, run: impl FnMut(&mut [T]) + 'a) -> Self {
-        self.baseline = Some(Box::new(run));
+        self.baselines.push(Box::new(run));
         self
     }
 
@@ -98,12 +98,12 @@ impl<'a, T: Copy + Default + PartialEq> Job<'a, T> {
 
         self.contenders.append(&mut self.floors);
         drop_slow_ways(&mut self.contenders, &mut out);
-        let mut baseline = self.baseline.expect("a job needs a baseline");
+        assert!(!self.baselines.is_empty(), "a job needs a baseline");
         let mut best_baseline = f64::INFINITY;
         let mut best = vec![f64::INFINITY; self.contenders.len()];
         let (start, mut rounds) = (Instant::now(), 0);
         while rounds < self.rounds || start.elapsed() < JOB_TIME {
-            best_baseline = best_baseline.min(sample(&mut baseline, &mut out));
+            best_baseline = self.baselines.iter_mut().map(|run| sample(run, &mut out)).fold(best_baseline, f64::min);
             // Whoever follows the baseline finds its data in a shared cache for several runs, so the order alternates.
             for turn in 0..best.len() {
                 let place = if rounds % 2 == 0 { turn } else { best.len() - 1 - turn };
