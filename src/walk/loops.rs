@@ -97,9 +97,16 @@ pub fn crosses<const N: usize>(loops: &[Loop<N>], operand: usize) -> bool {
 /// Brings the first of the longest loops from `place` on to that place, if there is one. It may reorder those after it.
 #[inline(always)]
 pub fn bring_longest_to<L>(loops: &mut [L], place: usize, extent: impl Fn(&L) -> usize) {
-    for later in place + 1..loops.len() {
-        if extent(&loops[later]) > extent(&loops[place]) {
-            loops.swap(place, later);
+    if place + 1 >= loops.len() {
+        return;
+    }
+    // With a single call, the compiler inlines `extent`.
+    let mut longest = 0;
+    for next in place..loops.len() {
+        let length = extent(&loops[next]);
+        if length > longest {
+            longest = length;
+            loops.swap(place, next);
         }
     }
 }
