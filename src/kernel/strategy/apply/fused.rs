@@ -85,7 +85,9 @@ fn sweeps(job: &MatrixJob, sizes: [usize; OPERANDS], height: usize) -> Option<(T
     // Runs that come back to a set may take half of its ways.
     let ways = usize::from(WAYS / 2);
     let longest = |each: Loop<OPERANDS>| {
-        let periods = each.strides.iter().filter_map(|&pitch| period(pitch, NEAR_SWEEP / ways));
+        // A short side minds only the shortest periods, and a small job would notice the search for others.
+        let longest_period = (each.extent.min(NEAR_SWEEP) / ways).max(ways);
+        let periods = each.strides.iter().filter_map(|&pitch| period(pitch, longest_period));
         periods.map(|period| (period * ways).next_multiple_of(BLOCK_WIDTH)).fold(most, usize::min)
     };
     let (along, down) = (longest(row), longest(rows));
