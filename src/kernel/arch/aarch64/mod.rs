@@ -21,17 +21,6 @@ pub fn backends() -> &'static [&'static dyn Backend] {
     &[&Neon, &Portable]
 }
 
-/// [`transpose::columns_to_rows`].
-///
-/// # Safety
-///
-/// That of the function.
-#[inline]
-pub unsafe fn transpose_block<T, const HEIGHT: usize>(rows: *mut T, columns: *mut T, step: isize) {
-    // SAFETY: the caller promises the block, and the target has NEON.
-    unsafe { transpose::columns_to_rows::<Pair, T, HEIGHT>(rows, columns, step) }
-}
-
 /// It does not stream: these cores notice whole lines being written, and skip reading them.
 #[derive(Debug)]
 struct Neon;
@@ -66,10 +55,6 @@ impl Backend for Neon {
     fn exchange_kernel(&self, size: usize, pitches: Option<[isize; 2]>) -> Option<ExchangeKernel> {
         let pitch = pitches.map_or(0, |[_, pitch]| pitch);
         exchange_bytes::kernel::<Pair>(size, pitches).or_else(|| exchange::kernel::<Pair>(size, pitch))
-    }
-
-    fn transposes_in_closures(&self) -> bool {
-        true
     }
 
     unsafe fn write_rows(&self, rows: &Rows) {

@@ -130,7 +130,8 @@ pub const fn fills_lines(size: usize) -> bool {
 /// blocks for elements of these sizes. A block of narrower sources would be too large, and the compiler keeps no row of single bytes in a vector.
 pub const fn block_height(sizes: &[usize]) -> usize {
     let (mut k, mut height) = (0, 0);
-    while cfg!(has_vectors) && k < sizes.len() {
+    // For NEON, the compiler fills only half of each register from a block.
+    while cfg!(all(has_vectors, target_arch = "x86_64")) && k < sizes.len() {
         match sizes[k] {
             size @ (4 | 8) if k != 0 && LANE / size > height => height = LANE / size,
             0 | 4 | 8 => {}
