@@ -10,7 +10,7 @@ use super::pieces::Pieces;
 use super::shapes::{Crossing, is_scattered};
 use super::tiling::{Kind, Tiling};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, WAYS, period};
+use crate::kernel::simd::cache::{LINE, WAYS, is_spread, period};
 use crate::kernel::simd::transpose::BLOCK_WIDTH;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Access, Loop, Panel};
@@ -40,22 +40,31 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body) -> bool {
         return false;
     }
     let Some((tiling, goes_down)) = sweeps(job, body.sizes, height) else { return false };
-    let batch = |row, rows, stepping| Batch { start: *job.origins, row, rows, stepping };
-    let (along, down) = (row.scaled([BLOCK_WIDTH; OPERANDS]), rows.scaled([height; OPERANDS]));
-    let (sweep, across) = if goes_down { (down, along) } else { (along, down) };
-    let mut blocks = batch(sweep, across, Stepping::Blocks(job.panel));
-    let (mut right, mut bottom) = (batch(rows, row, Stepping::Edge), batch(row, rows, Stepping::Edge));
     job.for_each_tile(&tiling, |offsets, _, [w, h]| {
-        let mut visit = |batch: &mut Batch, offsets, extents: [usize; 2]| {
-            if !extents.contains(&0) {
-                (batch.start, [batch.row.extent, batch.rows.extent]) = (addresses(job.origins, offsets), extents);
-                (body.visit)(batch);
-            }
+        let mut visit = |offsets, row, rows, stepping| {
+            (body.visit)(&Batch { start: addresses(job.origins, offsets), row, rows, stepping });
         };
-        let (wide, high) = (w / BLOCK_WIDTH, h >> height.ilog2());
-        visit(&mut blocks, offsets, if goes_down { [high, wide] } else { [wide, high] });
-        visit(&mut right, row.advance(offsets, wide * BLOCK_WIDTH), [high * height, w % BLOCK_WIDTH]);
-        visit(&mut bottom, rows.advance(offsets, high * height), [w, h - high * height]);
+        let (wide, high) = (w - w % BLOCK_WIDTH, h - h % height);
+        let along = Loop { extent: wide / BLOCK_WIDTH, ..row.scaled([BLOCK_WIDTH; OPERANDS]) };
+        let down = Loop { extent: high / height, ..rows.scaled([height; OPERANDS]) };
+        let (sweep, across) = if goes_down { (down, along) } else { (along, down) };
+        visit(offsets, sweep, across, Stepping::Blocks(job.panel));
+        if wide != w {
+            visit(
+                row.advance(offsets, wide),
+                Loop { extent: high, ..rows },
+                Loop { extent: w - wide, ..row },
+                Stepping::Edge,
+            );
+        }
+        if high != h {
+            visit(
+                rows.advance(offsets, high),
+                Loop { extent: w, ..row },
+                Loop { extent: h - high, ..rows },
+                Stepping::Edge,
+            );
+        }
     });
     true
 }
@@ -85,9 +94,10 @@ fn sweeps(job: &MatrixJob, sizes: [usize; OPERANDS], height: usize) -> Option<(T
     // Runs that come back to a set may take half of its ways.
     let ways = usize::from(WAYS / 2);
     let longest = |each: Loop<OPERANDS>| {
-        // A short side minds only the shortest periods, and a small job would notice the search for others.
+        // A small job would notice a long search. Most pitches pass the quick test, and a short side minds only short periods.
+        let suspects = each.strides.iter().filter(|&&pitch| pitch != 0 && (is_far || !is_spread(pitch, 2)));
         let longest_period = (each.extent.min(NEAR_SWEEP) / ways).max(ways);
-        let periods = each.strides.iter().filter_map(|&pitch| period(pitch, longest_period));
+        let periods = suspects.filter_map(|&pitch| period(pitch, longest_period));
         periods.map(|period| (period * ways).next_multiple_of(BLOCK_WIDTH)).fold(most, usize::min)
     };
     let (along, down) = (longest(row), longest(rows));
