@@ -8,9 +8,9 @@ fn numbers(len: usize) -> Vec<u64> {
     (0..len as u64).map(|k| k * k + 1).collect()
 }
 
-/// Those on both sides of each limit at which a lane of `u64` takes another loop.
+/// Those on both sides of each limit at which a lane of `u64` takes another loop, and some well past the last.
 fn lengths() -> impl Iterator<Item = usize> {
-    (0..70).chain(255..258)
+    (0..70).chain(255..258).chain(511..514)
 }
 
 /// Where each element of a lane lies in its buffer.
