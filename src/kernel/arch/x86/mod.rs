@@ -148,7 +148,7 @@ impl Backend for X86 {
     }
 
     fn transposes_in_closures(&self) -> bool {
-        // Tiles in the widest registers are about as fast, even with their buffer.
+        // It has not been timed against tiles in the widest registers.
         self.avx2() && !self.avx512()
     }
 
