@@ -18,13 +18,6 @@ fn plain_panel<const N: usize>(operands: &[Operand; N], share: Share) -> Option<
     Panel::of(operands.each_ref().map(|operand| operand.leaves))
 }
 
-/// The panel's length, if it is one loop with these strides. A short job of that kind takes less time than its plan would.
-#[cfg_attr(optimised, inline(always))]
-fn lone_run<const N: usize>(panel: Option<Panel<N>>, strides: [isize; N]) -> Option<usize> {
-    let Panel { row, rows, .. } = panel?;
-    (rows.extent == 1 && row.steps_by(strides)).then_some(row.extent)
-}
-
 /// Copies each element in the share of `src` to the same index of `dst`.
 ///
 /// # Safety
@@ -39,7 +32,7 @@ pub unsafe fn copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     let at = Pointers { dst: dst.memory.origin, src: src.memory.origin };
     // SAFETY: the caller promises a valid copy, and it is not empty. The panel is the whole of it, and a run has no gaps.
     unsafe {
-        let is_done = match (lone_run(panel, [1; 2]), panel) {
+        let is_done = match (panel.and_then(|panel| panel.lone_run([1; 2])), panel) {
             (Some(len), _) if len * size < LEAST_FAR_BYTES => return copy::copy_run(at, len * size),
             (_, panel) => {
                 panel.is_some_and(|panel| copy::small::try_copy(at, size, &panel))
@@ -159,7 +152,8 @@ pub unsafe fn reduce(
     let panel = plain_panel(operands, share);
     // SAFETY: the caller vouches for the operands and the reducer. A run has no gaps, and one total.
     unsafe {
-        let Some(len) = lone_run(panel, [0, 1]).filter(|&len| apply::is_few(len) && len <= LONGEST_ROW) else {
+        let len = panel.and_then(|panel| panel.lone_run([0, 1]));
+        let Some(len) = len.filter(|&len| apply::is_few(len) && len <= LONGEST_ROW) else {
             return plan_reduction(operands, panel.as_ref(), share, partial, reducer);
         };
         reducer.clear(dst.memory.origin, 1);

@@ -49,6 +49,12 @@ impl<const N: usize> Panel<N> {
         Some((panel, by_rows || (across.static_stride() && across.step() == 1)))
     }
 
+    /// Its length, if it is one loop with these strides. A short job of that kind takes less time than its plan would.
+    #[inline(always)]
+    pub fn lone_run(&self, strides: [isize; N]) -> Option<usize> {
+        (self.rows.extent == 1 && self.row.steps_by(strides)).then_some(self.row.extent)
+    }
+
     /// The same panel, with each operand's offsets multiplied.
     #[inline(always)]
     pub fn scaled(self, scale: [usize; N]) -> Self {

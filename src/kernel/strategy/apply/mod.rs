@@ -73,8 +73,8 @@ pub unsafe fn apply_panel<const N: usize>(
     access: [Access; N],
     visit: Visit,
 ) {
-    if rows.extent == 1 && row.steps_by([1; N]) && row.extent * sizes[0] < ALIGNED_ROW_BYTES {
-        return visit(&Batch::of_run(*origins, sizes, row.extent));
+    if let Some(len) = panel.lone_run([1; N]).filter(|len| len * sizes[0] < ALIGNED_ROW_BYTES) {
+        return visit(&Batch::of_run(*origins, sizes, len));
     }
     let (mut body, in_bytes) = (Body::new(sizes, access, visit), panel.forwards().merged().scaled(sizes));
     if small::needs_no_plan(&in_bytes, &body) {
