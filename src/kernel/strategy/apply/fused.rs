@@ -29,86 +29,96 @@ const SHORTEST_SWEEPS: usize = 48;
 const EDGE_SHARE: usize = 6;
 const EDGE_COST: usize = 16;
 
-/// Returns false, with nothing done, if blocks do not suit the job.
+/// Returns false, with nothing done, if blocks do not suit the job. If it `is_far`, L3 may lose it.
 ///
 /// # Safety
 ///
 /// That of `apply`: each operand may be used as `access` says.
-pub unsafe fn try_run(job: &MatrixJob, body: &mut Body) -> bool {
-    let (&Panel { row, rows, .. }, height) = (job.panel, block_height(&body.sizes));
-    if !has_blocks(job, &body.sizes, height) {
-        return false;
-    }
-    let Some((tiling, goes_down)) = sweeps(job, body.sizes, height) else { return false };
+pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, is_far: bool) -> bool {
+    let (Panel { row, rows, .. }, sizes) = (job.panel, &body.sizes);
+    let Some(height) = height_of_blocks(job, &sizes[..job.access.len()]) else { return false };
+    let Some((tiling, goes_down)) = sweeps(job, sizes, height, is_far) else { return false };
+    let (along, down) = (row.scaled([BLOCK_WIDTH; OPERANDS]), rows.scaled([height; OPERANDS]));
+    let (sweep, across) = if goes_down { (down, along) } else { (along, down) };
+    let mut blocks = Batch { start: *job.origins, row: sweep, rows: across, stepping: Stepping::Blocks(job.panel) };
     job.for_each_tile(&tiling, |offsets, _, [w, h]| {
-        let mut visit = |offsets, row, rows, stepping| {
-            (body.visit)(&Batch { start: addresses(job.origins, offsets), row, rows, stepping });
+        let counts @ [columns, bands] = [w / BLOCK_WIDTH, h / height];
+        blocks.start = addresses(job.origins, offsets);
+        [blocks.row.extent, blocks.rows.extent] = if goes_down { [bands, columns] } else { counts };
+        (body.visit)(&blocks);
+        let mut visit_edge = |offsets, row, rows| {
+            (body.visit)(&Batch { start: addresses(&blocks.start, offsets), row, rows, stepping: Stepping::Edge });
         };
-        let (wide, high) = (w - w % BLOCK_WIDTH, h - h % height);
-        let along = Loop { extent: wide / BLOCK_WIDTH, ..row.scaled([BLOCK_WIDTH; OPERANDS]) };
-        let down = Loop { extent: high / height, ..rows.scaled([height; OPERANDS]) };
-        let (sweep, across) = if goes_down { (down, along) } else { (along, down) };
-        visit(offsets, sweep, across, Stepping::Blocks(job.panel));
+        let (wide, high) = (columns * BLOCK_WIDTH, bands * height);
         if wide != w {
-            visit(
-                row.advance(offsets, wide),
-                Loop { extent: high, ..rows },
-                Loop { extent: w - wide, ..row },
-                Stepping::Edge,
+            visit_edge(
+                row.advance([0; OPERANDS], wide),
+                Loop { extent: high, ..*rows },
+                Loop { extent: w - wide, ..*row },
             );
         }
         if high != h {
-            visit(
-                rows.advance(offsets, high),
-                Loop { extent: w, ..row },
-                Loop { extent: h - high, ..rows },
-                Stepping::Edge,
+            visit_edge(
+                rows.advance([0; OPERANDS], high),
+                Loop { extent: w, ..*row },
+                Loop { extent: h - high, ..*rows },
             );
         }
     });
     true
 }
 
-/// Whether the closure has a loop for blocks of this `height`, and they cover most of each matrix.
-fn has_blocks(job: &MatrixJob, sizes: &[usize; OPERANDS], height: usize) -> bool {
-    let &MatrixJob { access, panel: Panel { row, rows, .. }, .. } = job;
-    if height == 0 || access[0] == Access::Pinned || access[1..].iter().any(|&source| source != Access::Read) {
-        return false;
+/// The height of the closure's blocks, if it has a loop for them, and they cover most of each matrix.
+fn height_of_blocks(job: &MatrixJob, sizes: &[usize]) -> Option<usize> {
+    let (&MatrixJob { access, panel: Panel { row, rows, .. }, .. }, height) = (job, block_height(sizes));
+    if height == 0 || access[0] == Access::Pinned || row.strides[0] != sizes[0] as isize {
+        return None;
     }
-    let mut transposed =
-        (0..OPERANDS).filter(|&k| row.strides[k] != 0 && row.strides[k] != sizes[k] as isize).peekable();
-    let fills_lanes = |k: usize| k != 0 && sizes[k] * height == LANE && rows.strides[k] == sizes[k] as isize;
+    let mut is_crossed = false;
+    for (k, &size) in sizes.iter().enumerate().skip(1) {
+        let is_transposed = row.strides[k] != 0 && row.strides[k] != size as isize;
+        let fills_lanes = size * height == LANE && rows.strides[k] == size as isize;
+        if access[k] != Access::Read || (is_transposed && !fills_lanes) {
+            return None;
+        }
+        is_crossed |= is_transposed;
+    }
     let edges = [row.extent % BLOCK_WIDTH * rows.extent, rows.extent % height * row.extent];
     let edge_cost: usize = edges.iter().map(|&elements| if elements == 0 { 0 } else { elements + EDGE_COST }).sum();
-    transposed.peek().is_some()
-        && transposed.all(fills_lanes)
-        && edge_cost <= row.extent * rows.extent / EDGE_SHARE
-        && Machine::backend().transposes_in_closures()
+    (is_crossed && edge_cost <= row.extent * rows.extent / EDGE_SHARE && Machine::backend().transposes_in_closures())
+        .then_some(height)
 }
 
 /// Tiles whose sweeps stay cached, and whether those go down the matrix. All but the last tiles are whole blocks.
-fn sweeps(job: &MatrixJob, sizes: [usize; OPERANDS], height: usize) -> Option<(Tiling, bool)> {
-    let &Panel { row, rows, .. } = job.panel;
-    let is_far = job.bytes(sizes) >= Machine::detect().far_transposed_bytes;
-    let most = if is_far { FAR_SWEEP } else { NEAR_SWEEP };
-    // Runs that come back to a set may take half of its ways.
-    let ways = usize::from(WAYS / 2);
-    let longest = |each: Loop<OPERANDS>| {
-        // A small job would notice a long search. Most pitches pass the quick test, and a short side minds only short periods.
-        let suspects = each.strides.iter().filter(|&&pitch| pitch != 0 && (is_far || !is_spread(pitch, 2)));
-        let longest_period = (each.extent.min(NEAR_SWEEP) / ways).max(ways);
-        let periods = suspects.filter_map(|&pitch| period(pitch, longest_period));
-        periods.map(|period| (period * ways).next_multiple_of(BLOCK_WIDTH)).fold(most, usize::min)
-    };
-    let (along, down) = (longest(row), longest(rows));
+fn sweeps(job: &MatrixJob, sizes: &[usize; OPERANDS], height: usize, is_far: bool) -> Option<(Tiling, bool)> {
+    let Panel { row, rows, .. } = job.panel;
+    let [along, down] = [row, rows].map(|each| longest_sweep(each.extent, &each.strides[..job.access.len()], is_far));
     // A result's lines that collide must be finished at once, which the sweeps of one matrix may not do.
-    if along + down < SHORTEST_SWEEPS || (down < 2 * BLOCK_WIDTH && is_scattered([row, rows], sizes, LINE)) {
+    if along + down < SHORTEST_SWEEPS || (down < 2 * BLOCK_WIDTH && is_scattered([*row, *rows], *sizes, LINE)) {
         return None;
     }
     // In a large job, sweeps of equal length follow the operands with more bytes.
-    let prefers_rows = || is_far && Crossing::of([row, rows], sizes).is_some_and(Crossing::follows_rows);
+    let prefers_rows = || is_far && Crossing::of([*row, *rows], *sizes).is_some_and(Crossing::follows_rows);
     let goes_down = down > along || (down == along && !prefers_rows());
     let [width, length] = if goes_down { [SPAN, down] } else { [along, SPAN] };
     let pieces = [Pieces::new(row.extent, width, BLOCK_WIDTH, None), Pieces::new(rows.extent, length, height, None)];
     Some((Tiling::new(Kind::Broad, pieces, !goes_down), goes_down))
+}
+
+/// The most elements in a sweep along a side of this `extent`, which crosses runs that are these `pitches` apart.
+#[inline(always)]
+fn longest_sweep(extent: usize, pitches: &[isize], is_far: bool) -> usize {
+    // Runs that come back to a set may take half of its ways.
+    let ways = usize::from(WAYS / 2);
+    let mut longest = if is_far { FAR_SWEEP } else { NEAR_SWEEP };
+    for &pitch in pitches {
+        // A small job would notice a long search. Most pitches pass the quick test, and a short side minds only short periods.
+        if pitch.unsigned_abs() > LINE
+            && (is_far || !is_spread(pitch, 2))
+            && let Some(period) = period(pitch, (extent.min(NEAR_SWEEP) / ways).max(ways))
+        {
+            longest = longest.min((period * ways).next_multiple_of(BLOCK_WIDTH));
+        }
+    }
+    longest
 }

@@ -81,11 +81,12 @@ pub unsafe fn apply_panel<const N: usize>(
         return body.run(origins, &in_bytes);
     }
     let fits_buffer = N > 1 && in_bytes.row.extent >= SHORT_ROW && row.extent * rows.extent <= near::MOST_STAGED;
-    if fits_buffer && !rows::has_wide_steps(&[in_bytes.row, in_bytes.rows], sizes) {
+    if fits_buffer {
         let (panel, origins) = (&widened_panel(&in_bytes), &padded(*origins, core::ptr::null_mut()));
         let (job, body) = (MatrixJob { origins, access: &access, panel, outer: &[] }, &mut body.padded());
+        let may_stage = || !rows::has_wide_steps(&[in_bytes.row, in_bytes.rows], sizes);
         // SAFETY: the panel is the whole job.
-        if unsafe { fused::try_run(&job, body) || job.try_run(body) } {
+        if unsafe { fused::try_run(&job, body, false) || (may_stage() && job.try_run(body)) } {
             return;
         }
     }
@@ -219,8 +220,10 @@ unsafe fn try_along_first(
 ) -> bool {
     let staged = core::array::from_fn(|k| nest.loops[0].strides[k] != body.sizes[k] as isize);
     let Some(split) = Split::of(nest, RowPlan { loops: 1, staged }, memories, access) else { return false };
+    let job = split.job();
+    let is_far = job.bytes(body.sizes) >= machine.far_transposed_bytes;
     // SAFETY: the job has the nest's loops.
-    unsafe { fused::try_run(&split.job(), body) || bands::try_run(&split.job(), body, machine) }
+    unsafe { fused::try_run(&job, body, is_far) || bands::try_run(&job, body, machine) }
 }
 
 /// Runs the job in small tiles. Returns false, with nothing done, if none suit it.
