@@ -6,6 +6,7 @@
 //! The rarer loops exist only for wide registers: those that hold sources still, that transpose them, and that stream.
 
 mod block;
+mod columns;
 pub mod cursor;
 pub mod folding;
 pub mod line;

@@ -1,19 +1,14 @@
-//! The innermost loops of a reduction.
-//!
-//! The compiler may not regroup `combine`, so these loops keep totals side by side, one to each
-//! lane of a vector.
+//! A reduction's closures as a [`Reducer`]. Its longer loops are in [`rows`](super::rows) and [`columns`](super::columns).
 
-use core::array;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::slice;
 
 use crate::kernel::arch::{in_wide, try_in_widest};
-use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::hints::keep_lanes;
-use crate::kernel::simd::prefetch::{CAN_PREFETCH, prefetch_run};
+use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::strategy::reduce::reducer::{
-    LANES, LONG_ROW, MOST_FIELDS, PIECE, Quarters, ROWS_IN_TURNS, Reducer, lanes_for,
+    LANES, LONG_ROW, MOST_FIELDS, Quarters, ROWS_IN_TURNS, Reducer, Totals, lanes_for,
 };
 use crate::walk::Loop;
 
@@ -64,7 +59,7 @@ where
         );
     }
 
-    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Quarters, batch: Loop<2>) {
+    unsafe fn add_rows(&mut self, totals: Totals, src: *const u8, len: usize, rows: Quarters, batch: Loop<2>) {
         // SAFETY: both take rows of any length, and short ones have no gap between their quarters.
         unsafe {
             if len < LONG_ROW {
@@ -105,19 +100,20 @@ where
         }
     }
 
-    unsafe fn add_short_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>) {
+    unsafe fn add_short_rows(&mut self, totals: Totals, src: *const u8, len: usize, rows: Loop<1>) {
         let Loop { extent: count, strides: [pitch] } = rows;
+        let are_records = pitch == (len * size_of::<Source>()) as isize;
         in_wide(
             self,
             #[inline(always)]
             // SAFETY: each row has a total, and rows that adjoin are one run of records.
             |this| unsafe {
-                let totals = slice::from_raw_parts_mut(totals.cast(), count);
-                match (len, pitch == (len * size_of::<Source>()) as isize) {
-                    (2, true) => this.add_records::<2>(totals, row(src, count)),
-                    (3, true) => this.add_records::<3>(totals, row(src, count)),
-                    (MOST_FIELDS, true) => this.add_records::<MOST_FIELDS>(totals, row(src, count)),
-                    _ => this.add_neighbours(totals, src.cast(), len, pitch),
+                let room = slice::from_raw_parts_mut(totals.start.cast(), count);
+                match (len, are_records) {
+                    (2, true) => this.add_records::<2>(room, totals.are_blank, row(src, count)),
+                    (3, true) => this.add_records::<3>(room, totals.are_blank, row(src, count)),
+                    (MOST_FIELDS, true) => this.add_records::<MOST_FIELDS>(room, totals.are_blank, row(src, count)),
+                    _ => this.add_neighbours(room, totals.are_blank, src.cast(), len, pitch),
                 }
             },
         );
@@ -179,9 +175,6 @@ where
     }
 }
 
-/// A long row that is prefetched goes in pieces of this many lines.
-const PREFETCHED_LINES: usize = 4;
-
 /// A shorter row does not repay adding up the lanes of the widest registers, or the extra ones that go with prefetching.
 const WIDEST_ROW: usize = 384;
 
@@ -192,9 +185,24 @@ where
 {
     const WIDENS: bool = size_of::<Source>() < size_of::<Total>();
 
+    /// The values of some totals.
+    ///
+    /// # Safety
+    ///
+    /// They are initialised, unless they `are_blank`.
+    #[inline(always)]
+    pub(super) unsafe fn so_far<const N: usize>(
+        &self,
+        totals: &[MaybeUninit<Total>; N],
+        are_blank: bool,
+    ) -> [Total; N] {
+        // SAFETY: totals that are not blank are initialised.
+        if are_blank { [self.identity; N] } else { unsafe { totals.as_ptr().cast::<[Total; N]>().read() } }
+    }
+
     /// Runs `code` in wide registers, or in the widest if the totals are larger than the elements.
     #[inline(always)]
-    fn in_best_width(&mut self, code: impl FnOnce(&mut Self) + Copy) {
+    pub(super) fn in_best_width(&mut self, code: impl FnOnce(&mut Self) + Copy) {
         if !(const { Self::WIDENS } && try_in_widest(self, code)) {
             in_wide(self, code);
         }
@@ -224,167 +232,6 @@ where
                 }
             },
         );
-    }
-
-    /// # Safety
-    ///
-    /// That of [`Reducer::add_rows`]: at each step there are `len` initialised totals that overlap
-    /// nothing, and rows of `len` elements.
-    #[inline(never)] // In one function, the two kinds of loop would run out of registers.
-    unsafe fn add_batch<const SHORT: bool>(
-        &mut self,
-        totals: *mut u8,
-        src: *const u8,
-        len: usize,
-        rows: Quarters,
-        batch: Loop<2>,
-    ) {
-        self.in_best_width(
-            #[inline(always)]
-            |this| {
-                for step in 0..batch.extent {
-                    let [to, from] = batch.advance([0; 2], step);
-                    // SAFETY: the caller promises these totals, and rows with an element for each.
-                    unsafe {
-                        let (totals, src) =
-                            (slice::from_raw_parts_mut(totals.offset(to).cast(), len), src.offset(from));
-                        if SHORT {
-                            this.add_in_pieces(totals, src, rows.rows)
-                        } else {
-                            this.add_long_rows(totals, src, rows)
-                        }
-                    }
-                }
-            },
-        );
-    }
-
-    /// Cuts the rows into pieces of fixed lengths, so that no element is left to a scalar loop.
-    ///
-    /// # Safety
-    ///
-    /// Each row has as many elements as there are totals.
-    #[inline(always)]
-    unsafe fn add_in_pieces(&mut self, totals: &mut [Total], src: *const u8, rows: Loop<1>) {
-        let mut rest = (totals, src);
-        // SAFETY: what is left of each row stays as long as what is left of the totals.
-        unsafe {
-            while rest.0.len() >= PIECE {
-                rest = self.add_columns::<PIECE>(rest, rows);
-            }
-            rest = self.add_columns::<8>(rest, rows);
-            rest = self.add_columns::<4>(rest, rows);
-            rest = self.add_columns::<2>(rest, rows);
-            self.add_columns::<1>(rest, rows);
-        }
-    }
-
-    /// Adds the first `N` elements of each row, if it has so many. Returns the other totals, and the rest of the first row.
-    ///
-    /// # Safety
-    ///
-    /// Each row has as many elements as there are totals.
-    #[inline(always)]
-    unsafe fn add_columns<'a, const N: usize>(
-        &mut self,
-        (totals, src): (&'a mut [Total], *const u8),
-        Loop { extent, strides: [pitch] }: Loop<1>,
-    ) -> (&'a mut [Total], *const u8) {
-        if totals.len() < N {
-            return (totals, src);
-        }
-        let (Self { map, combine, .. }, (first, others)) = (self, totals.split_at_mut(N));
-        // SAFETY: it is called only for steps of the loop, and each row has `N` elements or more.
-        let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * pitch), N) };
-        let mut lanes = [first[0]; N];
-        lanes.copy_from_slice(first);
-        let half = extent / 2;
-        // Two rows at a time halve the wait for `combine`.
-        for step in 0..half {
-            let (a, b) = (row_at(2 * step), row_at(2 * step + 1));
-            for lane in 0..N {
-                let both = combine(map(a[lane]), map(b[lane]));
-                lanes[lane] = combine(lanes[lane], both);
-            }
-            keep_lanes();
-        }
-        if extent % 2 == 1 {
-            let last = row_at(extent - 1);
-            for lane in 0..N {
-                lanes[lane] = combine(lanes[lane], map(last[lane]));
-            }
-        }
-        first.copy_from_slice(&lanes);
-        (others, src.wrapping_add(N * size_of::<Source>()))
-    }
-
-    /// # Safety
-    ///
-    /// Each row has as many elements as there are totals.
-    #[inline(always)]
-    unsafe fn add_long_rows(&mut self, totals: &mut [Total], src: *const u8, Quarters { rows, gap }: Quarters) {
-        let (len, quarter) = (totals.len(), rows.extent / 4);
-        // SAFETY: it is called only for steps of `rows`, with the gaps that lie before each.
-        let row_at = |step: usize, gaps: usize| unsafe {
-            row::<Source>(src.offset(step as isize * rows.strides[0] + gaps as isize * gap), len)
-        };
-        // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
-        let fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter, k)));
-        if !CAN_PREFETCH || self.lead == 0 {
-            for rows in fours {
-                self.add_together::<4>(totals, rows);
-            }
-        } else {
-            for rows in fours {
-                self.add_prefetched(totals, rows);
-            }
-        }
-        let left = |k: usize| row_at(4 * quarter + k, 3);
-        match rows.extent % 4 {
-            1 => self.add_together::<1>(totals, array::from_fn(left)),
-            2 => self.add_together::<2>(totals, array::from_fn(left)),
-            3 => self.add_together::<3>(totals, array::from_fn(left)),
-            _ => {}
-        }
-    }
-
-    /// [`add_together`](Self::add_together) a piece at a time, with a prefetch before each.
-    #[inline(always)]
-    fn add_prefetched(&mut self, totals: &mut [Total], rows: [&[Source]; 4]) {
-        let (len, lead, mut done) = ((PREFETCHED_LINES * LINE).div_ceil(size_of::<Source>().max(1)), self.lead, 0);
-        let prefetch = |done: usize, bytes: usize| {
-            for row in rows {
-                prefetch_run(row.as_ptr().wrapping_add(done).cast::<u8>().wrapping_offset(lead), bytes);
-            }
-        };
-        for piece in totals.chunks_exact_mut(len) {
-            prefetch(done, PREFETCHED_LINES * LINE);
-            self.add_together(piece, rows.map(|row| &row[done..][..len]));
-            done += len;
-        }
-        let left = &mut totals[done..];
-        prefetch(done, left.len() * size_of::<Source>());
-        let (Self { map, combine, .. }, [a, b, c, d]) = (self, rows);
-        // Indexing would keep its bounds checks here, and the compiler would then leave up to a whole turn of vectors scalar.
-        for ((((total, &a), &b), &c), &d) in
-            left.iter_mut().zip(&a[done..]).zip(&b[done..]).zip(&c[done..]).zip(&d[done..])
-        {
-            let all = [b, c, d].into_iter().fold(map(a), |all, each| combine(all, map(each)));
-            *total = combine(*total, all);
-        }
-    }
-
-    /// Adds the rows to one another, and then to the totals.
-    #[inline(always)]
-    fn add_together<const N: usize>(&mut self, totals: &mut [Total], rows: [&[Source]; N]) {
-        let Self { map, combine, .. } = self;
-        for i in 0..totals.len() {
-            let mut all = map(rows[0][i]);
-            for row in &rows[1..] {
-                all = combine(all, map(row[i]));
-            }
-            totals[i] = combine(totals[i], all);
-        }
     }
 }
 

@@ -104,17 +104,37 @@ where
     }
 
     /// Adds each record to its total. The compiler splits several records into their fields with shuffles.
+    ///
+    /// # Safety
+    ///
+    /// The totals are initialised, unless they `are_blank`.
     #[inline(always)]
-    pub(super) fn add_records<const FIELDS: usize>(&mut self, totals: &mut [Total], records: &[[Source; FIELDS]]) {
-        let Self { map, combine, .. } = self;
-        for (total, record) in totals.iter_mut().zip(records) {
-            *total = if let [a, b, c, d] = record[..] {
-                // Four narrow fields are then loaded as one word. Three would be slower for it.
-                let all = total_of_four(combine, [a, b, c, d].map(&mut *map));
-                combine(*total, all)
-            } else {
-                record.iter().fold(*total, |total, &field| combine(total, map(field)))
+    pub(super) unsafe fn add_records<const FIELDS: usize>(
+        &mut self,
+        totals: &mut [MaybeUninit<Total>],
+        are_blank: bool,
+        records: &[[Source; FIELDS]],
+    ) {
+        let Self { identity, map, combine, .. } = self;
+        let mut add = |start: Total, second_start: Option<Total>, record: &[Source; FIELDS]| {
+            let [a, b, c, d] = record[..] else {
+                return record.iter().fold(start, |total, &field| combine(total, map(field)));
             };
+            // Four narrow fields are then loaded as one word. Three would be slower for it.
+            let [a, b, c, d] = [a, b, c, d].map(&mut *map);
+            let (a, b) = (combine(start, a), second_start.map_or(b, |start| combine(start, b)));
+            total_of_four(combine, [a, b, c, d])
+        };
+        if are_blank {
+            for (total, record) in totals.iter_mut().zip(records) {
+                // With a single identity, the compiler fills only half of each register with floats that come from bytes.
+                total.write(add(*identity, Some(*identity), record));
+            }
+        } else {
+            for (total, record) in totals.iter_mut().zip(records) {
+                // SAFETY: totals that are not blank are initialised.
+                total.write(add(unsafe { total.assume_init() }, None, record));
+            }
         }
     }
 
@@ -140,7 +160,7 @@ where
             let mut lanes = [[*identity; 4]; ROWS_IN_TURNS];
             for k in 0..ROWS_IN_TURNS {
                 for lane in 0..4 {
-                    lanes[k][lane] = map(at(k, 0)[lane]);
+                    lanes[k][lane] = combine(*identity, map(at(k, 0)[lane]));
                 }
             }
             for chunk in 1..chunks {
@@ -161,18 +181,21 @@ where
     ///
     /// # Safety
     ///
-    /// There is a row of `len` elements for each total, `pitch` bytes after the one before.
+    /// There is a row of `len` elements for each total, `pitch` bytes after the one before. The totals are initialised, unless they `are_blank`.
     #[inline(always)]
     pub(super) unsafe fn add_neighbours(
         &mut self,
-        totals: &mut [Total],
+        totals: &mut [MaybeUninit<Total>],
+        are_blank: bool,
         mut src: *const Source,
         len: usize,
         pitch: isize,
     ) {
         let (groups, rest) = totals.as_chunks_mut::<NEIGHBOURS>();
         for group in groups {
-            let (Self { map, combine, .. }, mut lanes) = (&mut *self, *group);
+            // SAFETY: the caller vouches for the totals.
+            let mut lanes = unsafe { self.so_far(group, are_blank) };
+            let Self { map, combine, .. } = self;
             for place in 0..len {
                 for lane in 0..NEIGHBOURS {
                     // SAFETY: this is an element of the lane's row.
@@ -181,13 +204,15 @@ where
                 }
                 keep_lanes();
             }
-            (*group, src) = (lanes, src.wrapping_byte_offset(pitch.wrapping_mul(NEIGHBOURS as isize)));
+            (*group, src) =
+                (lanes.map(MaybeUninit::new), src.wrapping_byte_offset(pitch.wrapping_mul(NEIGHBOURS as isize)));
         }
         for total in rest {
-            // SAFETY: this is the total's row.
-            let row = unsafe { row::<Source>(src.cast(), len) };
+            // SAFETY: the caller vouches for the total, and this is its row.
+            let ([start], row) =
+                unsafe { (self.so_far(array::from_ref(total), are_blank), row::<Source>(src.cast(), len)) };
             let Self { map, combine, .. } = self;
-            *total = row.iter().fold(*total, |total, &element| combine(total, map(element)));
+            total.write(row.iter().fold(start, |total, &element| combine(total, map(element))));
             src = src.wrapping_byte_offset(pitch);
         }
     }

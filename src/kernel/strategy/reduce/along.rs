@@ -1,8 +1,9 @@
 //! Giving each row one total, by whichever of a reducer's loops suits the rows' length and number.
 
 use super::cascade::Cascade;
-use super::fours;
-use super::reducer::{LANES, LONGEST_ROW, ROWS_IN_TURNS, Reducer, SHORT_ROW};
+use super::halving::{self, Parts};
+use super::reducer::{LANES, LONGEST_ROW, ROWS_IN_TURNS, Reducer, SHORT_ROW, Totals};
+use super::way::is_kept;
 use crate::walk::Loop;
 
 /// A lone row of this many elements is cut into parts that are read in turns.
@@ -12,23 +13,33 @@ pub const CUT_ROW: usize = 384;
 ///
 /// # Safety
 ///
-/// That of [`Reducer`]'s methods: each step of `rows` leads to an initialised total, and to `len` elements with no gaps.
+/// That of [`Reducer`]'s methods: each step of `rows` leads to a total, and to `len` elements with no gaps.
+/// The totals adjoin, or are all the same one.
 #[inline]
 pub unsafe fn add_each_row(
     reducer: &mut dyn Reducer,
-    (totals, src): (*mut u8, *const u8),
+    (totals, src): (Totals, *const u8),
     [total_size, size]: [usize; 2],
     len: usize,
     rows: Loop<2>,
 ) {
     // SAFETY: the calls share out the caller's rows, or the elements of one, and each gets their totals.
     unsafe {
-        if fours::suits(len, rows.extent, [total_size, size]) && rows.strides[0] == total_size as isize {
-            return fours::add_each_row(reducer, (totals, src), size, len, rows);
+        if rows.strides[0] == total_size as isize {
+            let adjoin = rows.strides[1] == (len * size) as isize;
+            if let Some(parts) = Parts::of(len, rows.extent, adjoin, [total_size, size]) {
+                return halving::add_each_row(reducer, (totals, src), [total_size, size], len, rows, parts);
+            }
+            if len < SHORT_ROW {
+                return reducer.add_short_rows(
+                    totals,
+                    src,
+                    len,
+                    Loop { extent: rows.extent, strides: [rows.strides[1]] },
+                );
+            }
         }
-        if len < SHORT_ROW && rows.strides[0] == total_size as isize {
-            return reducer.add_short_rows(totals, src, len, Loop { extent: rows.extent, strides: [rows.strides[1]] });
-        }
+        let totals = totals.initialised(if is_kept(&rows) { rows.extent } else { 1 }, reducer);
         // Rows that are far apart give the processor several streams to prefetch.
         let part = Loop { extent: rows.extent / ROWS_IN_TURNS, ..rows };
         if part.extent != 0 {
@@ -75,11 +86,11 @@ pub unsafe fn add_long_row(reducer: &mut dyn Reducer, cascade: &mut Cascade, row
     unsafe {
         for done in (0..part).step_by(LONGEST_ROW) {
             let (piece, apart) = (LONGEST_ROW.min(part - done), [0, (part * size) as isize]);
-            cascade.expect(ROWS_IN_TURNS, reducer);
-            reducer.add_in_turns(cascade.totals, row.add(done * size), piece, apart, Loop::ONCE);
+            let total = cascade.expect(ROWS_IN_TURNS, reducer).initialised(1, reducer);
+            reducer.add_in_turns(total, row.add(done * size), piece, apart, Loop::ONCE);
         }
-        cascade.expect(1, reducer);
-        reducer.add_row(cascade.totals, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
+        let total = cascade.expect(1, reducer).initialised(1, reducer);
+        reducer.add_row(total, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::along;
 use super::cascade::{Cascade, RADIX};
-use super::reducer::{LONG_ROW, LONGEST_ROW, Quarters, Reducer};
+use super::reducer::{LONG_ROW, LONGEST_ROW, Quarters, Reducer, Totals};
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, is_kept};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
@@ -56,6 +56,8 @@ impl Adder {
         let [row, rows] = [0, 1].map(|place| *nest.loops.get(place).unwrap_or(&Loop::ONCE));
         (self.panel.row, self.panel.rows) = (row, rows);
         nest.loops.drain(..nest.loops.len().min(2));
+        // A blank total that came round again would lose what it had been given.
+        debug_assert!(nest.loops.iter().all(is_kept) && (self.way == Way::Along || is_kept(&rows) || rows.extent == 1));
     }
 
     /// How far ahead of each element the reducer should prefetch. The processor does better by itself on long streams.
@@ -98,8 +100,8 @@ impl Adder {
             },
             // SAFETY: the rows have no gaps, and the cascade has a total for each that is kept.
             Way::Along => unsafe {
-                cascade.expect(if is_kept(&second) { 1 } else { second.extent }, reducer);
-                for corner in self.corners(cascade.totals, src) {
+                let totals = cascade.expect(if is_kept(&second) { 1 } else { second.extent }, reducer);
+                for corner in self.corners(totals, src) {
                     along::add_each_row(reducer, corner, self.sizes, first.extent, second);
                 }
             },
@@ -118,7 +120,7 @@ impl Adder {
     unsafe fn add_across(&self, lanes: usize, src: *const u8, cascade: &mut Cascade, reducer: &mut dyn Reducer) {
         let Panel { row: Loop { extent: count, strides: [_, pitch] }, rows: second, .. } = self.panel;
         let (len, whole, step) = (self.width * lanes, count >> lanes.ilog2(), pitch.wrapping_mul(lanes as isize));
-        let (corners, quarter) = (self.corners(cascade.totals, src), whole / 4);
+        let quarter = whole / 4;
         for done in (0..quarter.max(1)).step_by(RADIX) {
             let part = RADIX.min(quarter - done);
             // The last turn also takes the rows that do not fill four quarters, and those that do not fill the lanes.
@@ -128,12 +130,18 @@ impl Adder {
             // SAFETY: the turns share out the rows. Each has `width` elements, and where several are taken as one they
             // adjoin. The cascade has that many totals for each lane, at each step of the kept loops.
             unsafe {
-                cascade.expect(part + usize::from(extra + left != 0), reducer);
-                for (totals, src) in corners.clone() {
+                let totals = cascade.expect(part + usize::from(extra + left != 0), reducer);
+                for (totals, src) in self.corners(totals, src) {
                     reducer.add_rows(totals, src.offset(skipped as isize * step), len, rows, second);
                     if left != 0 {
                         let rest = src.offset((count - left) as isize * pitch);
-                        reducer.add_rows(totals, rest, self.width * left, Loop::ONCE.into(), second);
+                        reducer.add_rows(
+                            Totals::begun(totals.start),
+                            rest,
+                            self.width * left,
+                            Loop::ONCE.into(),
+                            second,
+                        );
                     }
                 }
             }
@@ -142,9 +150,9 @@ impl Adder {
 
     /// The totals and the elements at each step of the further loops.
     #[inline]
-    fn corners(&self, totals: *mut u8, src: *const u8) -> impl Iterator<Item = (*mut u8, *const u8)> + Clone {
+    fn corners(&self, totals: Totals, src: *const u8) -> impl Iterator<Item = (Totals, *const u8)> {
         let offsets = (0..volume(&self.outer.loops)).map(|step| offsets_at(&self.outer.loops, [0; 2], step));
-        offsets.map(move |[to, from]| (totals.wrapping_offset(to), src.wrapping_offset(from)))
+        offsets.map(move |[to, from]| (totals.offset(to), src.wrapping_offset(from)))
     }
 }
 

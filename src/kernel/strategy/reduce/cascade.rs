@@ -3,7 +3,7 @@
 //! An `f32` total of 2²⁴ no longer grows by 1. So a level of totals takes only a few additions, and
 //! is then itself added to the next level. Each addition thus combines numbers of similar magnitude.
 
-use super::reducer::Reducer;
+use super::reducer::{Reducer, Totals};
 
 /// Additions to each level but the last, before it is passed on.
 pub const RADIX: usize = 16;
@@ -59,9 +59,10 @@ impl Cascade {
     ///
     /// # Safety
     ///
-    /// The room and any result are writable and aligned, and the reducer's totals have the size given to `new`.
+    /// The room and any result are writable and aligned, and the reducer's totals have the size given to `new`. No totals
+    /// were left blank after an earlier call.
     #[inline]
-    pub unsafe fn expect(&mut self, additions: usize, reducer: &mut dyn Reducer) {
+    pub unsafe fn expect(&mut self, additions: usize, reducer: &mut dyn Reducer) -> Totals {
         // SAFETY: the caller vouches for the room and the reducer. Each level passed on has had
         // `RADIX` additions, and the next is below `levels`.
         unsafe {
@@ -70,11 +71,10 @@ impl Cascade {
                 self.pass_on(level, level + 1, reducer);
                 level += 1;
             }
-            if self.additions[0] == 0 {
-                reducer.clear(self.totals, self.len);
-            }
         }
+        let are_blank = self.additions[0] == 0;
         self.additions[0] += additions;
+        Totals { start: self.totals, are_blank }
     }
 
     /// Gathers all the levels in the first, and starts over at the next `expect`.

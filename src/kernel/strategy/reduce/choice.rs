@@ -1,11 +1,11 @@
 //! Choosing a reduction's way, by an estimate of the time that each would take.
 //!
 //! Times are in cycles. Their factors were fitted to choose well for 2,400 random jobs on Zen 5, each run in every way.
-//! The two for the windows of a pooling were fitted on Zen 3.
+//! Those for the windows of a pooling, and for the calls of halving, were fitted on Zen 3.
 //! A poor estimate costs only time, but the list of ways to choose from is what makes a plan sound.
 
 use super::cascade::{Cascade, RADIX};
-use super::fours;
+use super::halving::Parts;
 use super::reducer::{LONG_ROW, MOST_FIELDS, PIECE, ROWS_IN_TURNS, SHORT_ROW, lanes_for};
 use super::tile::is_halved;
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
@@ -141,9 +141,10 @@ impl Job<'_> {
     fn time_along(&self) -> f32 {
         let (len, rows, [total_size, size]) = (self.loops[0].extent, self.loops[1], self.sizes);
         let count = rows.extent.min(if is_kept(&rows) { self.limits.capacity } else { RADIX });
+        let parts = Parts::of(len, count, self.dense > 1, self.sizes).filter(|_| is_kept(&rows));
         let row = match len {
-            _ if is_kept(&rows) && fours::suits(len, count, self.sizes) => 2.2 + self.vectors(len) + (len % 4) as f32,
-            ..=MOST_FIELDS if is_kept(&rows) && self.dense > 1 => 4.0 * self.vectors(len),
+            _ if parts == Some(Parts::Places) => 2.2 + self.vectors(len) + (len % 4) as f32,
+            _ if parts.is_some() || (len <= MOST_FIELDS && is_kept(&rows) && self.dense > 1) => 4.0 * self.vectors(len),
             ..SHORT_ROW if is_kept(&rows) => 1.4 + len as f32 * if size < 4 { 1.1 } else { 0.5 },
             // The lanes are added up one by one, and so are the elements after the last whole vector.
             _ => {
@@ -151,7 +152,10 @@ impl Job<'_> {
                 1.2 * lanes as f32 + 0.4 * self.vectors(len).max((len / lanes) as f32) + 0.65 * (len % lanes) as f32
             }
         };
-        (row + 2.0 * CALL / count as f32) / len as f32
+        // Halving takes more calls. Where a window's other rows come in later blocks, each of those is as slow to start as several.
+        let is_window = is_kept(&rows) && addends(&self.loops[1..]) > 1;
+        let calls = 2 + if parts.is_some() { 3 } else { 0 } + if is_window { 4 } else { 0 };
+        (row + calls as f32 * CALL / count as f32) / len as f32
     }
 
     fn time_across(&self, front: usize, lanes: usize) -> f32 {

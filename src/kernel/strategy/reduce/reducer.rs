@@ -40,12 +40,52 @@ impl From<Loop<1>> for Quarters {
     }
 }
 
+/// Totals that are about to be added to.
+#[derive(Clone, Copy)]
+pub struct Totals {
+    pub start: *mut u8,
+    /// Whether they are not initialised yet, and count as the identity. To clear them first would be a quarter of the work,
+    /// where each has only a few addends.
+    pub are_blank: bool,
+}
+
+impl Totals {
+    #[inline(always)]
+    pub fn blank(start: *mut u8) -> Self {
+        Self { start, are_blank: true }
+    }
+
+    #[inline(always)]
+    pub fn begun(start: *mut u8) -> Self {
+        Self { start, are_blank: false }
+    }
+
+    #[inline(always)]
+    pub fn offset(self, bytes: isize) -> Self {
+        Self { start: self.start.wrapping_offset(bytes), ..self }
+    }
+
+    /// Clears `len` of them if they are blank, and returns their start.
+    ///
+    /// # Safety
+    ///
+    /// That of [`Reducer::clear`].
+    #[inline(always)]
+    pub unsafe fn initialised(self, len: usize, reducer: &mut (impl Reducer + ?Sized)) -> *mut u8 {
+        if self.are_blank {
+            // SAFETY: the caller promises room for these totals.
+            unsafe { reducer.clear(self.start, len) };
+        }
+        self.start
+    }
+}
+
 /// The innermost loops of a reduction. To *add* is to map and combine, whatever those are.
 ///
 /// # Safety
 ///
-/// For each method: `totals` are aligned, may be written, and overlap nothing else. Unless the
-/// method sets them, they are initialised. All elements and other totals are aligned, and a row has no gaps.
+/// For each method: `totals` are aligned, may be written, and overlap nothing else. They are initialised, unless they are
+/// blank or the method sets them. All elements and other totals are aligned, and a row has no gaps.
 /// It has `len` elements, where a method takes that. Strides count bytes.
 pub trait Reducer {
     /// From now on, [`add_rows`](Self::add_rows) and [`add_in_turns`](Self::add_in_turns) prefetch this many bytes from
@@ -58,15 +98,15 @@ pub trait Reducer {
     /// Combines `len` totals with as many `others`.
     unsafe fn merge(&mut self, totals: *mut u8, others: *const u8, len: usize);
 
-    /// Adds element `i` of each row to total `i`, at each step of `batch`. The totals' stride comes first.
-    unsafe fn add_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Quarters, batch: Loop<2>);
+    /// Adds element `i` of each row to total `i`, at each step of `batch`, which has totals of its own. Their stride comes first.
+    unsafe fn add_rows(&mut self, totals: Totals, src: *const u8, len: usize, rows: Quarters, batch: Loop<2>);
 
     /// At each of the `steps`, adds all of each of [`ROWS_IN_TURNS`] rows to its total. Those are `apart` by these strides.
     /// The totals' strides come first, and may be 0.
     unsafe fn add_in_turns(&mut self, totals: *mut u8, src: *const u8, len: usize, apart: [isize; 2], steps: Loop<2>);
 
     /// Adds all of row `i` to total `i`. It suits many rows of a few elements.
-    unsafe fn add_short_rows(&mut self, totals: *mut u8, src: *const u8, len: usize, rows: Loop<1>);
+    unsafe fn add_short_rows(&mut self, totals: Totals, src: *const u8, len: usize, rows: Loop<1>);
 
     /// Takes rows of `chunks` times four elements, at least four, and sets four totals for each: one for each place in
     /// a chunk. The number of rows is a multiple of [`ROWS_IN_TURNS`].

@@ -1,7 +1,7 @@
 //! The strategies for a short reduction, which add straight to the destination.
 
 use super::along::add_each_row;
-use super::reducer::{LONG_ROW, LONGEST_ROW, Reducer};
+use super::reducer::{LONG_ROW, LONGEST_ROW, Reducer, Totals};
 use super::way::{MOST_ROWS, is_kept};
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::operand::{Memory, Operand, with_small_nest};
@@ -53,17 +53,16 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
     }
     // SAFETY: the totals and each row have no gaps.
     unsafe {
-        reducer.clear(dst.origin, totals);
         if is_kept(&row) {
             reducer.add_rows(
-                dst.origin,
+                Totals::blank(dst.origin),
                 src.origin,
                 row.extent,
                 Loop { extent: rows.extent, strides: [rows.strides[1]] }.into(),
                 Loop::ONCE,
             );
         } else {
-            add_each_row(reducer, (dst.origin, src.origin), [dst.size, src.size], row.extent, rows);
+            add_each_row(reducer, (Totals::blank(dst.origin), src.origin), [dst.size, src.size], row.extent, rows);
         }
     }
     true
@@ -90,10 +89,7 @@ unsafe fn try_batch(
     if suits {
         let (totals, rows) = (dst.address(start[0]), Loop { extent: rows.extent, strides: [rows.strides[1]] });
         // SAFETY: the loops are the whole job, and all their totals adjoin.
-        unsafe {
-            reducer.clear(totals, row.extent * batch.extent);
-            reducer.add_rows(totals, src.address(start[1]), row.extent, rows.into(), batch);
-        }
+        unsafe { reducer.add_rows(Totals::blank(totals), src.address(start[1]), row.extent, rows.into(), batch) };
     }
     suits
 }

@@ -147,6 +147,31 @@ fn a_total_for_each_of_many_rows() {
     });
 }
 
+/// Each total gets a row from each layer, so all but the first are added to totals that have begun.
+fn check_layers<T: Element, A: Element>(random: &mut Random, len: usize, add: fn(T, T) -> T) {
+    let (rows, layers) = (90 + random.below(1 + 12_000 / len), 1 + random.below(2));
+    let data: Vec<A> = (0..len * rows * layers).map(|_| A::of(random.next())).collect();
+    let total = |row: usize| {
+        let addends = data.chunks(len).skip(row).step_by(rows).flatten();
+        addends.fold(T::of(0), |total, x| add(total, T::of(x.number())))
+    };
+    let src = View::new(&data, col_major((len, rows, layers))).unwrap();
+    check_totals(col_major((1, rows, 1)), src, add, (0..rows).map(total));
+}
+
+#[test]
+fn rows_whose_totals_are_halved() {
+    for_each_case(2, |random| {
+        for len in [2, 3, 4, 6, 8, 10, 12, 16, 24, 32, 48, 64] {
+            check_layers::<u8, u8>(random, len, u8::wrapping_add);
+            check_layers::<u16, u16>(random, len, u16::wrapping_add);
+            check_layers::<u32, u8>(random, len, u32::wrapping_add);
+            check_layers::<u32, u32>(random, len, u32::wrapping_add);
+            check_layers::<u64, u32>(random, len, u64::wrapping_add);
+        }
+    });
+}
+
 fn check_columns<T: Element, A: Element>(random: &mut Random, (width, rows): (usize, usize), add: fn(T, T) -> T) {
     let (pitch, matrices) = (width * rows + random.below(2), 1 + random.below(2.max(60_000 / (width * rows))));
     let data: Vec<A> = (0..pitch * matrices).map(|_| A::of(random.next())).collect();
