@@ -27,30 +27,51 @@ where
     #[inline(never)] // In one function, the two kinds of loop would run out of registers.
     pub(super) unsafe fn add_batch<const SHORT: bool>(
         &mut self,
-        Totals { start: totals, are_blank }: Totals,
+        totals: Totals,
         src: *const u8,
         len: usize,
         rows: Quarters,
         batch: Loop<2>,
     ) {
-        self.in_best_width(
-            #[inline(always)]
-            |this| {
-                for step in 0..batch.extent {
-                    let [to, from] = batch.advance([0; 2], step);
-                    // SAFETY: the caller promises these totals, and rows with an element for each.
-                    unsafe {
-                        let (totals, src) =
-                            (slice::from_raw_parts_mut(totals.offset(to).cast(), len), src.offset(from));
-                        if SHORT {
-                            this.add_in_pieces(totals, are_blank, src, rows.rows)
-                        } else {
-                            this.add_long_rows(totals, are_blank, src, rows)
-                        }
+        let steps = || (0..batch.extent).map(|step| batch.advance([0; 2], step));
+        // SAFETY: the caller promises these totals, and rows with an element for each.
+        unsafe {
+            if !self.try_in_best_width(
+                #[inline(always)]
+                |this| {
+                    for [to, from] in steps() {
+                        this.add_matrix::<SHORT, CAN_PREFETCH>(totals.offset(to), src.offset(from), len, rows);
                     }
+                },
+            ) {
+                for [to, from] in steps() {
+                    let totals = Totals::begun(totals.offset(to).initialised(len, self));
+                    self.add_matrix::<SHORT, false>(totals, src.offset(from), len, rows);
                 }
-            },
-        );
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// That of [`add_batch`](Self::add_batch), for one step.
+    #[inline(always)]
+    unsafe fn add_matrix<const SHORT: bool, const MAY_PREFETCH: bool>(
+        &mut self,
+        Totals { start, are_blank }: Totals,
+        src: *const u8,
+        len: usize,
+        rows: Quarters,
+    ) {
+        // SAFETY: the caller promises these totals, and rows with an element for each.
+        unsafe {
+            let totals = slice::from_raw_parts_mut(start.cast(), len);
+            if SHORT {
+                self.add_in_pieces(totals, are_blank, src, rows.rows)
+            } else {
+                self.add_long_rows::<MAY_PREFETCH>(totals, are_blank, src, rows)
+            }
+        }
     }
 
     /// Cuts the rows into pieces of fixed lengths, so that no element is left to a scalar loop.
@@ -124,7 +145,7 @@ where
     ///
     /// Each row has as many elements as there are totals. Those are initialised, unless they `are_blank`.
     #[inline(always)]
-    unsafe fn add_long_rows(
+    unsafe fn add_long_rows<const MAY_PREFETCH: bool>(
         &mut self,
         totals: &mut [MaybeUninit<Total>],
         are_blank: bool,
@@ -152,7 +173,7 @@ where
         }
         // SAFETY: any blank totals have just been set.
         let totals = unsafe { slice::from_raw_parts_mut(totals.as_mut_ptr().cast(), len) };
-        if !CAN_PREFETCH || self.lead == 0 {
+        if !MAY_PREFETCH || self.lead == 0 {
             for rows in fours {
                 self.add_together::<4>(totals, rows);
             }

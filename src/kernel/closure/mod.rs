@@ -3,7 +3,8 @@
 //!
 //! Those that vectorise are compiled again for wide registers. In a map from one source to elements of another size, and
 //! in a reduction to larger totals, arithmetic and not memory sets the pace. Those are compiled once more, for the widest.
-//! The rarer loops exist only for wide registers: those that hold sources still, that transpose them, and that stream.
+//! The rarer loops exist only for wide registers: those that hold sources still, that transpose them, and that stream;
+//! and those of a reduction that prefetch, or start from blank totals.
 
 mod block;
 mod columns;

@@ -4,12 +4,10 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::slice;
 
-use crate::kernel::arch::{in_wide, try_in_widest};
+use crate::kernel::arch::{in_wide, try_in_wide, try_in_widest};
 use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
-use crate::kernel::strategy::reduce::reducer::{
-    LANES, LONG_ROW, MOST_FIELDS, Quarters, ROWS_IN_TURNS, Reducer, Totals, lanes_for,
-};
+use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, Quarters, ROWS_IN_TURNS, Reducer, Totals, lanes_for};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -73,8 +71,12 @@ where
     unsafe fn add_in_turns(&mut self, totals: *mut u8, src: *const u8, len: usize, apart: [isize; 2], steps: Loop<2>) {
         // SAFETY: each call gets the caller's rows and totals.
         unsafe {
-            if CAN_PREFETCH && len >= WIDEST_ROW && self.lead != 0 {
-                return self.add_prefetched_in_turns(totals, src, len, &apart, &steps);
+            if CAN_PREFETCH
+                && len >= WIDEST_ROW
+                && self.lead != 0
+                && self.try_prefetched_in_turns(totals, src, len, &apart, &steps)
+            {
+                return;
             }
             if const { Self::WIDENS }
                 && len >= WIDEST_ROW
@@ -101,22 +103,17 @@ where
     }
 
     unsafe fn add_short_rows(&mut self, totals: Totals, src: *const u8, len: usize, rows: Loop<1>) {
-        let Loop { extent: count, strides: [pitch] } = rows;
-        let are_records = pitch == (len * size_of::<Source>()) as isize;
-        in_wide(
-            self,
-            #[inline(always)]
-            // SAFETY: each row has a total, and rows that adjoin are one run of records.
-            |this| unsafe {
-                let room = slice::from_raw_parts_mut(totals.start.cast(), count);
-                match (len, are_records) {
-                    (2, true) => this.add_records::<2>(room, totals.are_blank, row(src, count)),
-                    (3, true) => this.add_records::<3>(room, totals.are_blank, row(src, count)),
-                    (MOST_FIELDS, true) => this.add_records::<MOST_FIELDS>(room, totals.are_blank, row(src, count)),
-                    _ => this.add_neighbours(room, totals.are_blank, src.cast(), len, pitch),
-                }
-            },
-        );
+        // SAFETY: each call gets the caller's rows and totals.
+        unsafe {
+            if !try_in_wide(
+                self,
+                #[inline(always)]
+                |this| this.add_each_short_row(totals, src, len, rows),
+            ) {
+                let totals = Totals::begun(totals.initialised(rows.extent, self));
+                self.add_each_short_row(totals, src, len, rows);
+            }
+        }
     }
 
     unsafe fn total_by_place(&mut self, totals: *mut u8, src: *const u8, chunks: usize, rows: Loop<1>) {
@@ -200,27 +197,28 @@ where
         if are_blank { [self.identity; N] } else { unsafe { totals.as_ptr().cast::<[Total; N]>().read() } }
     }
 
-    /// Runs `code` in wide registers, or in the widest if the totals are larger than the elements.
+    /// Runs `code` in wide registers, or in the widest if the totals are larger than the elements. Returns false instead
+    /// if the processor has neither.
     #[inline(always)]
-    pub(super) fn in_best_width(&mut self, code: impl FnOnce(&mut Self) + Copy) {
-        if !(const { Self::WIDENS } && try_in_widest(self, code)) {
-            in_wide(self, code);
-        }
+    pub(super) fn try_in_best_width(&mut self, code: impl FnOnce(&mut Self) + Copy) -> bool {
+        (const { Self::WIDENS } && try_in_widest(self, code)) || try_in_wide(self, code)
     }
 
+    /// Returns false, with nothing done, if the processor has no wide registers.
+    ///
     /// # Safety
     ///
     /// That of [`Reducer::add_in_turns`].
     #[inline(never)] // Short rows would notice its share of their function.
-    unsafe fn add_prefetched_in_turns(
+    unsafe fn try_prefetched_in_turns(
         &mut self,
         totals: *mut u8,
         src: *const u8,
         len: usize,
         &apart: &[isize; 2],
         &steps: &Loop<2>,
-    ) {
-        self.in_best_width(
+    ) -> bool {
+        self.try_in_best_width(
             #[inline(always)]
             // SAFETY: these are the caller's rows and totals.
             |this| unsafe {
@@ -231,7 +229,7 @@ where
                     this.add_in_lanes::<LANES, true>(totals, src, len, apart, steps);
                 }
             },
-        );
+        )
     }
 }
 

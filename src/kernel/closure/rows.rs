@@ -5,11 +5,12 @@
 use core::array;
 use core::hint::black_box;
 use core::mem::MaybeUninit;
+use core::slice;
 
 use super::reducer::{Closures, row};
 use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::prefetch_near;
-use crate::kernel::strategy::reduce::reducer::ROWS_IN_TURNS;
+use crate::kernel::strategy::reduce::reducer::{MOST_FIELDS, ROWS_IN_TURNS, Totals};
 use crate::walk::Loop;
 
 /// A lane takes this many elements before it is added to the others, which keeps a sum of floats accurate.
@@ -103,13 +104,36 @@ where
         totals
     }
 
+    /// # Safety
+    ///
+    /// That of `Reducer::add_short_rows`: each row has `len` elements, and a total.
+    #[inline(always)]
+    pub(super) unsafe fn add_each_short_row(
+        &mut self,
+        Totals { start, are_blank }: Totals,
+        src: *const u8,
+        len: usize,
+        Loop { extent: count, strides: [pitch] }: Loop<1>,
+    ) {
+        // SAFETY: each row has a total, and rows that adjoin are one run of records.
+        unsafe {
+            let totals = slice::from_raw_parts_mut(start.cast(), count);
+            match (len, pitch == (len * size_of::<Source>()) as isize) {
+                (2, true) => self.add_records::<2>(totals, are_blank, row(src, count)),
+                (3, true) => self.add_records::<3>(totals, are_blank, row(src, count)),
+                (MOST_FIELDS, true) => self.add_records::<MOST_FIELDS>(totals, are_blank, row(src, count)),
+                _ => self.add_neighbours(totals, are_blank, src.cast(), len, pitch),
+            }
+        }
+    }
+
     /// Adds each record to its total. The compiler splits several records into their fields with shuffles.
     ///
     /// # Safety
     ///
     /// The totals are initialised, unless they `are_blank`.
     #[inline(always)]
-    pub(super) unsafe fn add_records<const FIELDS: usize>(
+    unsafe fn add_records<const FIELDS: usize>(
         &mut self,
         totals: &mut [MaybeUninit<Total>],
         are_blank: bool,
@@ -183,7 +207,7 @@ where
     ///
     /// There is a row of `len` elements for each total, `pitch` bytes after the one before. The totals are initialised, unless they `are_blank`.
     #[inline(always)]
-    pub(super) unsafe fn add_neighbours(
+    unsafe fn add_neighbours(
         &mut self,
         totals: &mut [MaybeUninit<Total>],
         are_blank: bool,
