@@ -44,6 +44,7 @@ where
                     }
                 },
             ) {
+                // Old processors do without the loops that prefetch or start blank, which would lengthen every build.
                 for [to, from] in steps() {
                     let totals = Totals::begun(totals.offset(to).initialised(len, self));
                     self.add_matrix::<SHORT, false>(totals, src.offset(from), len, rows);
@@ -160,6 +161,7 @@ where
         // One row of each quarter at a time: where rows adjoin, the processor then sees four streams to prefetch.
         let mut fours = (0..quarter).map(|step| array::from_fn(|k| row_at(step + k * quarter, k)));
         let left = |k: usize| row_at(4 * quarter + k, 3);
+        // Blank totals start from the rows that are left over, or else from the first four.
         if are_blank {
             match rows.extent % 4 {
                 1 => self.set_to::<1>(totals, array::from_fn(left)),

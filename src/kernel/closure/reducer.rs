@@ -110,6 +110,7 @@ where
                 #[inline(always)]
                 |this| this.add_each_short_row(totals, src, len, rows),
             ) {
+                // A second copy of the loops for blank totals, for old processors, would lengthen every build.
                 let totals = Totals::begun(totals.initialised(rows.extent, self));
                 self.add_each_short_row(totals, src, len, rows);
             }

@@ -140,6 +140,7 @@ where
         records: &[[Source; FIELDS]],
     ) {
         let Self { identity, map, combine, .. } = self;
+        // The first of four fields is added to `start`, and the second to any `second_start`.
         let mut add = |start: Total, second_start: Option<Total>, record: &[Source; FIELDS]| {
             let [a, b, c, d] = record[..] else {
                 return record.iter().fold(start, |total, &field| combine(total, map(field)));
@@ -151,7 +152,8 @@ where
         };
         if are_blank {
             for (total, record) in totals.iter_mut().zip(records) {
-                // With a single identity, the compiler fills only half of each register with floats that come from bytes.
+                // The second identity changes no total. Without that one more step, the compiler would use only half of
+                // each register to add bytes as floats.
                 total.write(add(*identity, Some(*identity), record));
             }
         } else {

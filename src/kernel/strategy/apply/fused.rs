@@ -4,16 +4,19 @@
 //! *sweeps* a line of blocks, down the matrix or along it. A sweep uses only a part of a cache line in each run of memory that it
 //! crosses, so it must be short enough for the next sweep to find those lines again.
 
+use arrayvec::ArrayVec;
+
 use super::batch::{Batch, Body, OPERANDS, Stepping, addresses, block_height};
 use super::matrices::MatrixJob;
 use super::pieces::Pieces;
 use super::shapes::{Crossing, is_scattered};
+use super::stage::Sides;
 use super::tiling::{Kind, Tiling};
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{LINE, WAYS, is_spread, period};
 use crate::kernel::simd::transpose::BLOCK_WIDTH;
 use crate::kernel::simd::vector::LANE;
-use crate::walk::{Access, Loop, Panel};
+use crate::walk::{Access, Loop, Panel, offsets_at, volume};
 
 /// The elements in a sweep, if nothing collides. In a job so large that L3 may lose it, a processor prefetches only long ones.
 const NEAR_SWEEP: usize = 128;
@@ -29,48 +32,109 @@ const SHORTEST_SWEEPS: usize = 48;
 const EDGE_SHARE: usize = 6;
 const EDGE_COST: usize = 16;
 
+/// Matrices of up to so many elements go in groups, if there are so many of them. A group has about so many bytes in all.
+const MOST_GROUPED: usize = 400;
+const FEWEST_GROUPED: usize = 4;
+const GROUP_BYTES: usize = 16 << 10;
+
 /// Returns false, with nothing done, if blocks do not suit the job. If it `is_far`, L3 may lose it.
 ///
 /// # Safety
 ///
 /// That of `apply`: each operand may be used as `access` says.
 pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, is_far: bool) -> bool {
-    let (Panel { row, rows, .. }, sizes) = (job.panel, &body.sizes);
-    let Some(height) = height_of_blocks(job, &sizes[..job.access.len()]) else { return false };
-    let Some((tiling, goes_down)) = sweeps(job, sizes, height, is_far) else { return false };
+    let Some(height) = height_of_blocks(job.panel, job.access, &body.sizes[..job.access.len()]) else { return false };
+    let Some((tiling, goes_down)) = sweeps(job, &body.sizes, height, is_far) else { return false };
+    let Panel { row, rows, .. } = job.panel;
     let (along, down) = (row.scaled([BLOCK_WIDTH; OPERANDS]), rows.scaled([height; OPERANDS]));
+    if let [matrices, outer @ ..] = job.outer
+        && row.extent * rows.extent <= MOST_GROUPED
+        && matrices.extent >= FEWEST_GROUPED
+    {
+        let blocks =
+            [Loop { extent: rows.extent / height, ..down }, Loop { extent: row.extent / BLOCK_WIDTH, ..along }];
+        run_in_groups(&MatrixJob { outer, ..*job }, matrices, blocks, height, body);
+        return true;
+    }
     let (sweep, across) = if goes_down { (down, along) } else { (along, down) };
     let mut blocks = Batch { start: *job.origins, row: sweep, rows: across, stepping: Stepping::Blocks(job.panel) };
-    job.for_each_tile(&tiling, |offsets, _, [w, h]| {
-        let counts @ [columns, bands] = [w / BLOCK_WIDTH, h / height];
+    job.for_each_tile(&tiling, |offsets, _, sides @ [width, length]| {
+        let counts @ [columns, bands] = [width / BLOCK_WIDTH, length / height];
         blocks.start = addresses(job.origins, offsets);
         [blocks.row.extent, blocks.rows.extent] = if goes_down { [bands, columns] } else { counts };
         (body.visit)(&blocks);
-        let mut visit_edge = |offsets, row, rows| {
+        for_each_edge(job.panel, sides, height, |offsets, [row, rows]| {
             (body.visit)(&Batch { start: addresses(&blocks.start, offsets), row, rows, stepping: Stepping::Edge });
-        };
-        let (wide, high) = (columns * BLOCK_WIDTH, bands * height);
-        if wide != w {
-            visit_edge(
-                row.advance([0; OPERANDS], wide),
-                Loop { extent: high, ..*rows },
-                Loop { extent: w - wide, ..*row },
-            );
-        }
-        if high != h {
-            visit_edge(
-                rows.advance([0; OPERANDS], high),
-                Loop { extent: w, ..*row },
-                Loop { extent: h - high, ..*rows },
-            );
-        }
+        });
     });
     true
 }
 
-/// The height of the closure's blocks, if it has a loop for them, and they cover most of each matrix.
-fn height_of_blocks(job: &MatrixJob, sizes: &[usize]) -> Option<usize> {
-    let (&MatrixJob { access, panel: Panel { row, rows, .. }, .. }, height) = (job, block_height(sizes));
+/// Visits each edge that whole blocks of this `height` leave in a tile: its offsets from the tile's corner, and its two loops.
+#[inline(always)]
+fn for_each_edge(
+    Panel { row, rows, .. }: &Panel<OPERANDS>,
+    [width, length]: Sides,
+    height: usize,
+    mut visit: impl FnMut([isize; OPERANDS], [Loop<OPERANDS>; 2]),
+) {
+    let (wide, high) = (width - width % BLOCK_WIDTH, length - length % height);
+    if wide != width {
+        visit(
+            row.advance([0; OPERANDS], wide),
+            [Loop { extent: high, ..*rows }, Loop { extent: width - wide, ..*row }],
+        );
+    }
+    if high != length {
+        visit(
+            rows.advance([0; OPERANDS], high),
+            [Loop { extent: width, ..*row }, Loop { extent: length - high, ..*rows }],
+        );
+    }
+}
+
+/// Runs the job at each step of a loop over small `matrices`, whose whole `blocks` have this `height`. A call of the closure would
+/// take longer to start than a matrix does. So each call has one line of blocks, or of an edge, from every matrix in a group.
+#[inline(never)] // Keeps the batches out of the frames of other jobs.
+fn run_in_groups(
+    job: &MatrixJob,
+    matrices: &Loop<OPERANDS>,
+    blocks: [Loop<OPERANDS>; 2],
+    height: usize,
+    body: &mut Body,
+) {
+    let (Panel { start, row, rows }, mut parts) = (job.panel, ArrayVec::<_, 3>::new());
+    let mut add_part = |offsets, [a, b]: [Loop<OPERANDS>; 2], stepping| {
+        let [line, lines] = if a.extent >= b.extent { [a, b] } else { [b, a] };
+        parts.push((offsets, lines, Batch { start: *job.origins, row: line, rows: *matrices, stepping }));
+    };
+    add_part([0; OPERANDS], blocks, Stepping::Blocks(job.panel));
+    for_each_edge(job.panel, [row.extent, rows.extent], height, |offsets, edge| {
+        add_part(offsets, edge, Stepping::Edge)
+    });
+    let most = GROUP_BYTES.div_ceil(row.extent * rows.extent * body.sizes.iter().sum::<usize>());
+    for step in 0..volume(job.outer) {
+        let start = offsets_at(job.outer, *start, step);
+        for first in (0..matrices.extent).step_by(most) {
+            let corner = addresses(job.origins, matrices.advance(start, first));
+            for (offsets, lines, batch) in &mut parts {
+                (batch.start, batch.rows.extent) = (addresses(&corner, *offsets), most.min(matrices.extent - first));
+                for _ in 0..lines.extent {
+                    (body.visit)(batch);
+                    batch.start = addresses(&batch.start, lines.strides);
+                }
+            }
+        }
+    }
+}
+
+/// The height of the closure's blocks, if it has a loop for them, and they cover most of the matrix.
+pub fn height_of_blocks(
+    Panel { row, rows, .. }: &Panel<OPERANDS>,
+    access: &[Access],
+    sizes: &[usize],
+) -> Option<usize> {
+    let height = block_height(sizes);
     if height == 0 || access[0] == Access::Pinned || row.strides[0] != sizes[0] as isize {
         return None;
     }

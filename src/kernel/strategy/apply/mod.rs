@@ -107,7 +107,7 @@ pub unsafe fn apply_panel<const N: usize>(
 pub unsafe fn apply<const N: usize>(operands: &[Operand; N], access: [Access; N], share: Share, visit: Visit) {
     let sizes = operands.map(|operand| operand.memory.size);
     let mut body = Body::new(sizes, access, visit);
-    if share.count == 1 && small::try_run(operands, &mut body) {
+    if share.count == 1 && small::try_run(operands, &access, &mut body) {
         return;
     }
     let memories = padded(operands.map(|operand| operand.memory), Memory::plain(core::ptr::null_mut(), 0));

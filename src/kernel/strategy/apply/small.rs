@@ -1,16 +1,18 @@
 //! Running a closure on a small job of any rank where it lies, which takes less time than planning any buffer would.
 
-use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of};
+use super::batch::{Batch, Body, SHORT_ROW, Stepping, addresses, origins_of, widened_panel};
+use super::fused::height_of_blocks;
 use super::rows::{LONG_ROW, has_wide_steps};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Operand, tiny_loops, with_small_nest};
-use crate::kernel::simd::cache::{stays_cached, useful_steps};
-use crate::walk::{Loop, Panel, bring_longest_to};
+use crate::kernel::simd::cache::{WAYS, is_spread, stays_cached, useful_steps};
+use crate::walk::{Access, Loop, Panel, bring_longest_to};
 
 /// Each plan costs as much as a closure's strided loop over this many times the machine's `few_elements`: that for a
-/// transposed matrix, that for any other matrix, and that for blocks.
+/// transposed matrix, that for any other matrix, that for several fused matrices, and that for blocks.
 const TRANSPOSING_COST: usize = 2;
 const STAGING_COST: usize = 4;
+const FUSING_COST: usize = 10;
 const PLANNING_COST: usize = 32;
 /// Along rows without gaps, a closure gets through up to this many times as many elements.
 const VECTOR_GAIN: usize = 4;
@@ -52,7 +54,7 @@ pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, body: 
 ///
 /// The operands have equally many elements, at least one, and the sizes of `body`.
 #[inline(always)]
-pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> bool {
+pub fn try_run<const N: usize>(operands: &[Operand; N], access: &[Access], body: &mut Body<N>) -> bool {
     if !body.is_alone
         && let Some([row, rows, planes]) = tiny_loops(operands)
     {
@@ -69,7 +71,9 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> b
         let has_rows = |row| Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW;
         let is_dense = nest.loops.first().copied().is_some_and(has_rows);
         let gain = if is_dense { nest.loops[0].extent / SHORT_ROW } else { 1 };
-        if elements > most.saturating_mul(gain) {
+        if elements > most.saturating_mul(gain)
+            || (elements > worth(FUSING_COST) && has_blocks(&nest.loops, access, &body.sizes))
+        {
             return false;
         }
         if !body.is_alone {
@@ -79,5 +83,16 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], body: &mut Body<N>) -> b
         }
         body.run_nest(&origins_of(operands), nest);
         true
+    })
+}
+
+/// Whether the closure's own loop can transpose the sources, and the results' rows do not collide. The loops are in the first operand's order.
+#[inline(always)]
+fn has_blocks<const N: usize>(loops: &[Loop<N>], access: &[Access], sizes: &[usize; N]) -> bool {
+    let [row, outer @ ..] = loops else { return false };
+    let rows = outer.iter().find(|each| (1..N).any(|k| each.strides[k] == sizes[k] as isize && row.strides[k] != 0));
+    rows.is_some_and(|&rows| {
+        is_spread(rows.strides[0], WAYS)
+            && height_of_blocks(&widened_panel(&Panel { start: [0; N], row: *row, rows }), access, sizes).is_some()
     })
 }

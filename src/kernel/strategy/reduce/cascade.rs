@@ -59,8 +59,8 @@ impl Cascade {
     ///
     /// # Safety
     ///
-    /// The room and any result are writable and aligned, and the reducer's totals have the size given to `new`. No totals
-    /// were left blank after an earlier call.
+    /// The room and any result are writable and aligned, and the reducer's totals have the size given to `new`. The caller
+    /// initialises all the totals that this returns, before the next `expect` or `finish`.
     #[inline]
     pub unsafe fn expect(&mut self, additions: usize, reducer: &mut dyn Reducer) -> Totals {
         // SAFETY: the caller vouches for the room and the reducer. Each level passed on has had

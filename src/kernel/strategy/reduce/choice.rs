@@ -52,8 +52,8 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
     }
     let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
     let (bytes, each_total) = (elements.saturating_mul(src.size), addends(loops));
-    // Totals are cleared before they are added to. Where they are much of the traffic of main memory, small tiles let that
-    // overlap with reading the source. It was measured only without deep queues.
+    // Where totals are much of the traffic of main memory, small tiles let any clearing of them overlap with reading the
+    // source. It was measured only without deep queues.
     let is_far = bytes >= machine.contended_bytes() && !machine.has_deep_queues;
     let wants_small_tiles = is_far && each_total < MOST_FIELDS && is_plain_matrix(loops, total_size);
     let most_totals = if wants_small_tiles { (FAR_TILE_BYTES / total_size).max(LONG_ROW) } else { usize::MAX };

@@ -8,7 +8,12 @@ use crate::kernel::buffer::buffer;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::Loop;
 
-const LONGEST_ROW: usize = 64;
+/// The most elements in a row.
+const MOST_ELEMENTS: usize = 64;
+
+/// Shuffling records apart pays only in rows of up to so many bytes: for totals of 1 or 2 bytes, and for larger ones.
+const NARROW_RECORDS_BYTES: usize = 64;
+const WIDE_RECORDS_BYTES: usize = 24;
 
 /// The fewest rows that repay the calls.
 const FEWEST_ROWS: usize = 96;
@@ -29,16 +34,21 @@ impl Parts {
     /// The fastest for so many `rows` of `len` elements, if any beat the other loops. The totals' size comes first.
     #[inline]
     pub fn of(len: usize, rows: usize, adjoin: bool, [total_size, size]: [usize; 2]) -> Option<Self> {
-        if len > LONGEST_ROW || rows < FEWEST_ROWS {
+        if len > MOST_ELEMENTS || rows < FEWEST_ROWS {
             return None;
         }
-        // Four bytes are loaded as a word, and widened by shifts. Other records take shuffles, which pay only in short rows.
-        let (fields, most_bytes) = match [total_size, size] {
-            [4, 1] => (MOST_FIELDS, LONGEST_ROW),
-            _ if total_size > 2 * size => (len, 0),
-            _ => (if len.is_multiple_of(3) { 3 } else { 2 }, if total_size <= 2 { 64 } else { 24 }),
+        // Four bytes are loaded as a word, and widened by shifts.
+        let are_words = [total_size, size] == [4, 1];
+        let fields = if are_words {
+            MOST_FIELDS
+        } else if len.is_multiple_of(3) {
+            3
+        } else {
+            2
         };
-        if adjoin && len * size <= most_bytes && len > fields && len == fields << (len / fields).ilog2() {
+        let most_bytes = if total_size <= 2 { NARROW_RECORDS_BYTES } else { WIDE_RECORDS_BYTES };
+        let gains = are_words || (total_size <= 2 * size && len * size <= most_bytes);
+        if adjoin && gains && len > fields && len == fields << (len / fields).ilog2() {
             Some(Self::Records(fields))
         } else {
             (4 * total_size == LANE && len >= 8 && len * size > LANE).then_some(Self::Places)
@@ -73,6 +83,8 @@ pub unsafe fn add_each_row(
         Parts::Records(fields) => (len / fields, rows.extent, len),
     };
     let most_rows = BUFFER_BYTES / (each_row * total_size);
+    // Otherwise some totals would never be set.
+    debug_assert!(each_row >= 2 && (parts != Parts::Places || most_rows.is_multiple_of(ROWS_IN_TURNS)));
     // SAFETY: the calls share out the rows and their elements. The buffers have room for the totals of `most_rows`, and for half of those.
     unsafe {
         for first in (0..covered_rows).step_by(most_rows) {

@@ -85,7 +85,8 @@ impl Totals {
 /// # Safety
 ///
 /// For each method: `totals` are aligned, may be written, and overlap nothing else. They are initialised, unless they are
-/// blank or the method sets them. All elements and other totals are aligned, and a row has no gaps.
+/// blank or the method sets them. Either way it leaves them initialised, even if it gets no rows.
+/// All elements and other totals are aligned, and a row has no gaps.
 /// It has `len` elements, where a method takes that. Strides count bytes.
 pub trait Reducer {
     /// From now on, [`add_rows`](Self::add_rows) and [`add_in_turns`](Self::add_in_turns) prefetch this many bytes from

@@ -79,6 +79,28 @@ fn maps_in_the_longest_sweeps() {
 }
 
 #[test]
+fn maps_of_small_matrices_in_groups() {
+    for_each_case(24, |random| {
+        let (width, height) = ([8, 16, 17, 25][random.below(4)], [4, 8, 13, 16][random.below(4)]);
+        let sides = [width, height, 4 + random.below(5000 / (width * height))];
+        [check::<u32, u32, u32>, check::<u64, u64, u64>, check::<u16, u32, u32>][random.below(3)](random, sides, false);
+    });
+}
+
+#[test]
+fn groups_of_matrices_at_each_step_of_another_loop() {
+    for_each_case(2, |random| {
+        let modes: Extents = [17, 13, 12, 3].map(|extent| vec![extent]).to_vec();
+        let dst = Case::<u32>::strided(random, &modes, &[1, 17, 221, 2652]);
+        let src = Case::<u32>::strided(random, &modes, &[13, 1, -221, 2700]);
+        let expected = dst.with_values(|k| !src.at(k));
+        on_each_machine(|machine| {
+            assert!(dst.after(|dst| dst.map_from(src.view(), |x| !x)) == expected, "{machine:?}")
+        });
+    });
+}
+
+#[test]
 fn updates_in_blocks() {
     for_each_case(8, |random| {
         let sides = sides(random);
