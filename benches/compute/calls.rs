@@ -2,7 +2,7 @@
 
 use crate::harness::{Table, buffer};
 use crate::small::compare;
-use ndarray::{ArrayView2, ArrayView3, ArrayViewMut2, Axis, Zip, s};
+use ndarray::{ArrayView2, ArrayView3, ArrayViewMut2, ArrayViewMut3, Axis, Zip, s};
 use std::hint::black_box;
 use strida::prelude::*;
 
@@ -97,6 +97,23 @@ pub fn run() {
             },
         );
     }
+    let batch = black_box((150, 8, 8));
+    compare(
+        table,
+        "a transposed map of 150 matrices of 8×8",
+        None,
+        150 * 64,
+        |out: &mut [f32]| {
+            let src = ArrayView3::from_shape(batch, &data[..150 * 64]).unwrap().permuted_axes([0, 2, 1]);
+            // ndarray's inner loop runs along the last mode, so the longest goes there.
+            let out = ArrayViewMut3::from_shape(batch, out).unwrap().permuted_axes([1, 2, 0]);
+            Zip::from(out).and(src.permuted_axes([1, 2, 0])).for_each(|to, x| *to = x * 2.0);
+        },
+        |out| {
+            let src = View::new(data, row_major(batch)).unwrap().select(shape!(0, 2, 1));
+            ViewMut::new(out, row_major(batch)).unwrap().map_from(src, |x| x * 2.0);
+        },
+    );
     let gains = &black_box(vec![0.5, 2.0]);
     compare(
         table,

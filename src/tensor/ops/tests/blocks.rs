@@ -90,9 +90,9 @@ fn maps_of_small_matrices_in_groups() {
 #[test]
 fn groups_of_matrices_at_each_step_of_another_loop() {
     for_each_case(2, |random| {
-        let modes: Extents = [17, 13, 12, 3].map(|extent| vec![extent]).to_vec();
-        let dst = Case::<u32>::strided(random, &modes, &[1, 17, 221, 2652]);
-        let src = Case::<u32>::strided(random, &modes, &[13, 1, -221, 2700]);
+        let modes: Extents = [17, 16, 12, 3].map(|extent| vec![extent]).to_vec();
+        let dst = Case::<u32>::strided(random, &modes, &[1, 17, 272, 3264]);
+        let src = Case::<u32>::strided(random, &modes, &[16, 1, -272, 3300]);
         let expected = dst.with_values(|k| !src.at(k));
         on_each_machine(|machine| {
             assert!(dst.after(|dst| dst.map_from(src.view(), |x| !x)) == expected, "{machine:?}")
