@@ -23,9 +23,6 @@ const PLAN: f32 = 1000.0;
 /// and is left out where the queues are deep, since the other factors were fitted there without it.
 const JUMP: f32 = 32.0;
 
-/// The bytes of totals in a small tile, where those come from main memory.
-const FAR_TILE_BYTES: usize = 2 << 10;
-
 /// How a block gets to the reducer.
 #[derive(Clone, Copy)]
 pub enum Route {
@@ -51,15 +48,9 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
         (dense, run) = (dense + 1, run * loops[dense].extent);
     }
     let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
-    let (bytes, each_total) = (elements.saturating_mul(src.size), addends(loops));
-    // Where totals are much of the traffic of main memory, small tiles let any clearing of them overlap with reading the
-    // source. It was measured only without deep queues.
-    let is_far = bytes >= machine.contended_bytes() && !machine.has_deep_queues;
-    let wants_small_tiles = is_far && each_total < MOST_FIELDS && is_plain_matrix(loops, total_size);
-    let most_totals = if wants_small_tiles { (FAR_TILE_BYTES / total_size).max(LONG_ROW) } else { usize::MAX };
-    let capacity = Cascade::capacity(each_total, total_size).min(most_totals);
+    let capacity = Cascade::capacity(addends(loops), total_size);
     let (in_place, staged) = (Limits { room: usize::MAX, capacity }, Limits { room, capacity: capacity.min(room) });
-    let waits = !machine.has_deep_queues && bytes > machine.own_bytes;
+    let waits = !machine.has_deep_queues && elements.saturating_mul(src.size) > machine.own_bytes;
     let job =
         Job { loops, sizes: [total_size, src.size], dense, limits: in_place, jump: if waits { JUMP } else { 0.0 } };
     let planning = PLAN / elements.min(room) as f32;
@@ -87,11 +78,6 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
         consider(Job { dense: loops.len() - 1, limits: staged, jump: 0.0, ..job }, packing, Route::Packed);
     }
     (best.1, if let Route::InPlace(_) = best.1 { in_place } else { staged })
-}
-
-/// Whether there are two loops before the one that runs once, and the totals have no gaps along one of them.
-fn is_plain_matrix(loops: &[Loop<2>], total_size: usize) -> bool {
-    loops.len() == 3 && loops.iter().any(|each| each.strides[0] == total_size as isize)
 }
 
 #[derive(Clone, Copy)]
