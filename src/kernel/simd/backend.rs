@@ -68,14 +68,9 @@ pub trait Backend: Debug + Sync {
         None
     }
 
-    /// Whether a closure's own loop can write past the caches too, by the architecture's `assume_wide` and `stream_line`.
-    fn streams_results(&self) -> bool {
-        false
-    }
-
-    /// Whether a closure's own loop transposes its sources faster than a tile does, by the architecture's `assume_wide` and
-    /// `transpose_block`.
-    fn transposes_in_closures(&self) -> bool {
+    /// Whether a closure's own loop can write past the caches and transpose its sources, by the architecture's `assume_wide`,
+    /// `stream_line` and `transpose_block`.
+    fn has_wide_closures(&self) -> bool {
         false
     }
 

@@ -143,13 +143,8 @@ impl Backend for X86 {
         Some(unsafe { if self.avx2() { streaming::kernel::<Ymm>() } else { streaming::kernel::<Xmm>() } })
     }
 
-    fn streams_results(&self) -> bool {
+    fn has_wide_closures(&self) -> bool {
         self.avx2()
-    }
-
-    fn transposes_in_closures(&self) -> bool {
-        // It has not been timed against tiles in the widest registers.
-        self.avx2() && !self.avx512()
     }
 
     unsafe fn write_rows(&self, rows: &Rows) {

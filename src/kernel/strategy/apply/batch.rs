@@ -96,14 +96,14 @@ pub enum Stepping {
     /// back to where a line of that operand starts. An operand after the first [`MOVING`] may have a stride of 0. Its value
     /// is then repeated from its start, as often as a line has elements.
     ///
-    /// Only a back end that `streams_results` gets these, and only for a
+    /// Only a back end that `has_wide_closures` gets these, and only for a
     /// first operand that is only written and [`fills_lines`], from an address that is a multiple of its size.
     Lines(*const Ahead),
     /// Each step of the batch's loops is a whole block of this matrix: [`block_height`] rows of `BLOCK_WIDTH` elements. The first
     /// operand has no gaps in its rows. Each source has none either, or has one value for a row, or is transposed, with columns
     /// that fill a lane. At least one is transposed.
     ///
-    /// Only a back end that `transposes_in_closures` gets these, and only in a job of two loops or more, whose first
+    /// Only a back end that `has_wide_closures` gets these, and only in a job of two loops or more, whose first
     /// operand is not pinned and whose others are read.
     Blocks(*const Panel<OPERANDS>),
     /// Any strides, in what the `Blocks` of a matrix leave. It comes only on their terms, so its loop may use the same instructions.

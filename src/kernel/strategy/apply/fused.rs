@@ -13,31 +13,36 @@ use super::shapes::{Crossing, is_scattered};
 use super::stage::Sides;
 use super::tiling::{Kind, Tiling};
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::{LINE, WAYS, is_spread, period};
+use crate::kernel::simd::cache::{LINE, LONG_RUN, WAYS, is_spread, period};
 use crate::kernel::simd::transpose::BLOCK_WIDTH;
 use crate::kernel::simd::vector::LANE;
 use crate::walk::{Access, Loop, Panel, offsets_at, volume};
 
-/// The elements in a sweep, if nothing collides. In a job so large that L3 may lose it, a processor prefetches only long ones.
+/// The elements in a sweep, if nothing collides. In a job so large that L3 may lose it, a processor without deep queues
+/// prefetches only long ones.
 const NEAR_SWEEP: usize = 128;
 const FAR_SWEEP: usize = 512;
 
 /// Sweeps lie side by side for so many elements, before the first of them is continued.
 const SPAN: usize = 128;
 
-/// If the longest sweeps in the two directions add up to fewer elements, the rows collide too much to do without a buffer.
+/// If the longest sweeps in the two directions add up to fewer elements, and neither spans the matrix, the rows collide too much
+/// to do without a buffer.
 const SHORTEST_SWEEPS: usize = 48;
 
 /// The elements outside whole blocks take a scalar loop. They may be one in so many, with each edge counted as a few more.
 const EDGE_SHARE: usize = 6;
 const EDGE_COST: usize = 16;
 
+/// A block's row of 2-byte results fills half a register. In a matrix of more elements, tiles that store whole lines are faster.
+const MOST_NARROWED: usize = 1000;
+
 /// Matrices of up to so many elements go in groups, if there are so many of them. A group has about so many bytes in all.
 const MOST_GROUPED: usize = 400;
 const FEWEST_GROUPED: usize = 4;
 const GROUP_BYTES: usize = 16 << 10;
 
-/// Returns false, with nothing done, if blocks do not suit the job. If it `is_far`, L3 may lose it.
+/// Returns false, with nothing done, if blocks do not suit the job. If it `is_far`, it takes long sweeps.
 ///
 /// # Safety
 ///
@@ -149,7 +154,9 @@ pub fn height_of_blocks(
     }
     let edges = [row.extent % BLOCK_WIDTH * rows.extent, rows.extent % height * row.extent];
     let edge_cost: usize = edges.iter().map(|&elements| if elements == 0 { 0 } else { elements + EDGE_COST }).sum();
-    (is_crossed && edge_cost <= row.extent * rows.extent / EDGE_SHARE && Machine::backend().transposes_in_closures())
+    let (elements, backend) = (row.extent * rows.extent, Machine::backend());
+    let turns_faster = || sizes[0] == 2 && elements > MOST_NARROWED && backend.stores_whole_lines();
+    (is_crossed && edge_cost <= elements / EDGE_SHARE && backend.has_wide_closures() && !turns_faster())
         .then_some(height)
 }
 
@@ -157,8 +164,14 @@ pub fn height_of_blocks(
 fn sweeps(job: &MatrixJob, sizes: &[usize; OPERANDS], height: usize, is_far: bool) -> Option<(Tiling, bool)> {
     let Panel { row, rows, .. } = job.panel;
     let [along, down] = [row, rows].map(|each| longest_sweep(each.extent, &each.strides[..job.access.len()], is_far));
-    // A result's lines that collide must be finished at once, which the sweeps of one matrix may not do.
-    if along + down < SHORTEST_SWEEPS || (down < 2 * BLOCK_WIDTH && is_scattered([*row, *rows], *sizes, LINE)) {
+    // A result's lines that collide must be finished at once, which the sweeps of one matrix may not do. With many stores
+    // under way, its runs must also be long enough to spread those over several sets.
+    let has_short_runs = || {
+        let shortest = if Machine::detect().has_deep_queues { LONG_RUN } else { LINE };
+        along * sizes[0] < shortest || is_scattered([*row, *rows], *sizes, shortest)
+    };
+    let are_cut_short = along + down < SHORTEST_SWEEPS && along < row.extent && down < rows.extent;
+    if are_cut_short || (down < 2 * BLOCK_WIDTH && has_short_runs()) {
         return None;
     }
     // In a large job, sweeps of equal length follow the operands with more bytes.

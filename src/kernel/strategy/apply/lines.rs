@@ -19,7 +19,7 @@ fn cycles_for_a_line(machine: &Machine) -> usize {
 
 /// Whether a first operand with this element, and others at multiples of its `size` from it, can be written so.
 pub fn can_stream(element: *const u8, size: usize, machine: Machine) -> bool {
-    fills_lines(size) && element.addr().is_multiple_of(size) && machine.backend.streams_results()
+    fills_lines(size) && element.addr().is_multiple_of(size) && machine.backend.has_wide_closures()
 }
 
 /// The element sizes of the sources that come from main memory. A broadcast stays in the caches.

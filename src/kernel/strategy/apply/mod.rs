@@ -221,7 +221,7 @@ unsafe fn try_along_first(
     let staged = core::array::from_fn(|k| nest.loops[0].strides[k] != body.sizes[k] as isize);
     let Some(split) = Split::of(nest, RowPlan { loops: 1, staged }, memories, access) else { return false };
     let job = split.job();
-    let is_far = job.bytes(body.sizes) >= machine.far_transposed_bytes;
+    let is_far = job.bytes(body.sizes) >= machine.far_transposed_bytes && !machine.has_deep_queues;
     // SAFETY: the job has the nest's loops.
     unsafe { fused::try_run(&job, body, is_far) || bands::try_run(&job, body, machine) }
 }
