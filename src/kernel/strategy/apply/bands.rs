@@ -36,8 +36,8 @@ pub unsafe fn try_run(job: &MatrixJob, body: &mut Body, machine: Machine) -> boo
     let [source_collides, result_collides] =
         [row.strides[source], rows.strides[0]].map(|pitch| !is_spread(pitch, WAYS));
     let gains = match size {
-        // Beyond a few times the core's own caches, small tiles widen bytes faster, unless the queues are deep.
-        1 if sizes[0] > 1 && bytes / 8 >= machine.own_bytes && !machine.has_deep_queues => false,
+        // Beyond a few times the core's own caches, small tiles widen bytes faster.
+        1 if sizes[0] > 1 && bytes / 8 >= machine.own_bytes => false,
         1 => (source_collides || result_collides) && bytes > machine.own_bytes / 4,
         // Where both sides collide, a large job is slow whichever way small tiles follow one another.
         _ => source_collides && share_a_set(rows.strides[0]) && bytes >= machine.far_transposed_bytes,

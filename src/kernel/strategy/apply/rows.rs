@@ -100,11 +100,9 @@ pub fn moving(row: &[Loop<OPERANDS>], first_size: usize) -> usize {
 }
 
 /// Whether operand `k` has rows of a line or two, which a later loop than the second continues. From main memory, a closure
-/// then waits for each row, while a copy reads several at once. That was measured only without deep queues.
-/// There are at least two loops.
-fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize, machine: &Machine) -> bool {
-    !machine.has_deep_queues
-        && loops[0].extent * loops[0].strides[k].unsigned_abs() <= 2 * LINE
+/// then waits for each row, while a copy reads several at once. There are at least two loops.
+fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize) -> bool {
+    loops[0].extent * loops[0].strides[k].unsigned_abs() <= 2 * LINE
         && loops[2..].iter().any(|each| each.rank_in(k) < loops[1].rank_in(k))
 }
 
@@ -166,7 +164,7 @@ fn price(
             && first.strides[k] == memory.size as isize
             && first.extent >= SHORT_ROW.max(REGISTER / memory.size)
             && !is_broadcast(loops, k)
-            && !(streams && waits_for_each_row(loops, k, machine))
+            && !(streams && waits_for_each_row(loops, k))
         {
             cost += ROW_COST / first.extent;
         }

@@ -295,7 +295,7 @@ fn broad_sides(
     let [columns_collide, rows_collide] =
         [row, rows].map(|each| each.strides.iter().any(|&pitch| !is_spread(pitch, 2 * WAYS)));
     let widens = row.strides[0] == sizes[0] as isize && sizes[0] > transposed;
-    if widens && (columns_collide || rows_collide) && !machine.has_deep_queues {
+    if widens && (columns_collide || rows_collide) {
         // The results are most of the traffic, so they alone get long runs.
         return [(LONG_RUN / sizes[0]).max(least_side(narrowest)), (2 * LINE / narrowest).max(LONG_ROW)];
     }

@@ -97,7 +97,7 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
         Route::Direct => {
             let shape = tile_shape(matrices, kernel, DIRECT);
             // A short sweep along the source finishes a line of 8-byte elements within two blocks.
-            let finishes_lines = matrices.size == 8 && !machine.has_deep_queues && short_sweep(&matrices.src).is_some();
+            let finishes_lines = matrices.size == 8 && short_sweep(&matrices.src).is_some();
             let mut grid =
                 if finishes_lines { grid(matrices, kernel, shape) } else { direct_grid(matrices, kernel, shape) };
             if matrices.bytes() >= machine.far_bytes {
@@ -221,16 +221,11 @@ fn direct_grid<'a>(matrices: &'a Matrices, kernel: Kernel, shape: TileShape) -> 
 fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -> (Grid<'a>, usize) {
     let Matrices { size, src, dst, .. } = *matrices;
     let collides = has_colliding_loop(&dst);
-    let (has_half_the_rows, follow) = if machine.has_deep_queues {
-        // Short pieces stream well, so a slice of single bytes can fit half the budget with a line of each source row.
-        (size == 1 && !collides, Side::Dst)
-    } else {
-        // A tile of short elements has hundreds of source rows, which the processor reads best by going on along the same
-        // ones. That leaves the destination's rows unfinished, so they must be cut on lines.
-        let follows_source = matches!(size, 1 | 2 | 4) && rows_start_alike(&src);
-        let are_far_apart = collides && dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
-        (are_far_apart && size <= 2, if follows_source { Side::Src } else { Side::Dst })
-    };
+    // A tile of short elements has hundreds of source rows, which a processor without deep queues reads best by going on along
+    // the same ones. That leaves the destination's rows unfinished, so they must be cut on lines.
+    let follows_source = !machine.has_deep_queues && matches!(size, 1 | 2 | 4) && rows_start_alike(&src);
+    let are_far_apart = collides && dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
+    let has_half_the_rows = !machine.has_deep_queues && are_far_apart && size <= 2;
     let row_bytes = STAGED.row_bytes >> u32::from(has_half_the_rows);
     let src_rows = tile_shape(matrices, kernel, Budget { row_bytes, ..STAGED }).src_rows;
     let src_rows = src_rows.min(streamed::longest_row(kernel.dst_rows) / size);
@@ -249,5 +244,6 @@ fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -
         _ if shape.dst_rows <= fitting => shape.dst_rows,
         rows => rows.max(LINE / size),
     };
+    let follow = if follows_source { Side::Src } else { Side::Dst };
     (Grid { follow, ..grid(matrices, kernel, shape) }, slice_rows)
 }
