@@ -50,6 +50,13 @@ impl Machine {
         if cfg!(test) { Self::detect().backend } else { arch::backends()[0] }
     }
 
+    /// Whether a small matrix may be taken to be cached, without a look at the other fields. Only a test's machine has no
+    /// caches, so that small jobs reach the plans for large ones.
+    #[inline(always)]
+    pub fn has_caches() -> bool {
+        !cfg!(test) || Self::detect().near_bytes != 0
+    }
+
     #[inline]
     pub fn detect() -> Self {
         #[cfg(test)]

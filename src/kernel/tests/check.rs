@@ -7,6 +7,7 @@ use super::guarded::Guarded;
 use super::machines::on_each_machine;
 use super::random::Random;
 use crate::flat::FlatLeaf;
+use crate::kernel::machine::{Machine, PRETENDED};
 use crate::kernel::simd::dim::Dim;
 use crate::kernel::{Memory, Operand, copy};
 use crate::walk::Share;
@@ -51,6 +52,11 @@ fn offsets(dims: &[Dim], stride: fn(&Dim) -> isize) -> Vec<usize> {
 
 /// Checks a copy of at least one element on every machine, with buffers at odd addresses.
 pub fn check(size: usize, dims: &[Dim]) {
+    check_adjusted(size, dims, |machine| machine);
+}
+
+/// The same, on each machine as `adjust` leaves it.
+pub fn check_adjusted(size: usize, dims: &[Dim], adjust: fn(Machine) -> Machine) {
     let (from, to) = (offsets(dims, |dim| dim.src), offsets(dims, |dim| dim.dst));
     let span = |offsets: &[usize]| (offsets.iter().max().unwrap() + 1) * size;
     let mut random = Random((from.len() * size) as u64);
@@ -70,6 +76,8 @@ pub fn check(size: usize, dims: &[Dim]) {
     let src = Guarded::new(&src);
     let mut starts = src.starts.into_iter().cycle().skip(random.below(2));
     on_each_machine(|machine| {
+        let machine = adjust(machine);
+        PRETENDED.set(Some(machine));
         let mut dst = blank.clone();
         let at = (
             dst.as_mut_ptr().wrapping_add(dst_lead + to[0] * size),

@@ -1,6 +1,6 @@
 //! Every path of a copy against a plain loop.
 
-use super::check::{check, check_values, copy_dims, dim, transpose};
+use super::check::{check, check_adjusted, check_values, copy_dims, dim, transpose};
 use super::random::for_each_case;
 use crate::kernel::arch;
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
@@ -332,6 +332,14 @@ fn batches_of_small_matrices() {
                 check(size, &[a, b, dim(count, -matrix - 1, matrix + 2), dim(2, 1, 70 * matrix + 200)]);
             }
         }
+    }
+}
+
+#[test]
+fn batches_of_matrices_from_main_memory() {
+    for (size, rows, columns) in [(1, 17, 18), (2, 9, 8), (4, 8, 8), (4, 17, 18), (8, 5, 9)] {
+        let ([a, b], matrix) = (transpose(rows, columns, 0, 0), (rows * columns) as isize);
+        check_adjusted(size, &[a, b, dim(67, matrix, matrix)], |machine| Machine { far_bytes: 0, ..machine });
     }
 }
 

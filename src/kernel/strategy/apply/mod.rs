@@ -81,7 +81,7 @@ pub unsafe fn apply_panel<const N: usize>(
         return body.run(origins, &in_bytes);
     }
     let fits_buffer = N > 1 && in_bytes.row.extent >= SHORT_ROW && row.extent * rows.extent <= near::MOST_STAGED;
-    if fits_buffer {
+    if fits_buffer && Machine::has_caches() {
         let (panel, origins) = (&widened_panel(&in_bytes), &padded(*origins, core::ptr::null_mut()));
         let (job, body) = (MatrixJob { origins, access: &access, panel, outer: &[] }, &mut body.padded());
         let may_stage = || !rows::has_wide_steps(&[in_bytes.row, in_bytes.rows], sizes);

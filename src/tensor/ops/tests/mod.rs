@@ -7,4 +7,5 @@ mod cases;
 mod lanes;
 mod maps;
 mod reductions;
+mod swaps;
 mod typed;
