@@ -67,7 +67,7 @@ pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
             let following = if end < count { Some((tile, end)) } else { next.map(|next| (next, 0)) };
             let read_to = tile.at.src.wrapping_add(end * tile.size);
             let mut ahead = following.map_or(Lookahead::NONE, |(tile, first)| {
-                source_of(tile, first..tile.dst_rows.len().min(first + height), read_to, (end - done) * bytes)
+                source_of(grid, tile, first..tile.dst_rows.len().min(first + height), read_to, (end - done) * bytes)
             });
             let at = tile.at.offset(0, (first * tile.size) as isize);
             let slice = Tile { at, dst_rows: &tile.dst_rows[first..end], ..*tile };
@@ -89,12 +89,21 @@ pub unsafe fn copy(grid: &Grid, slice_rows: usize, stream: StreamKernel) {
 
 /// The source of these destination `rows`, to arrive while so many bytes are `streamed`. The slice before them has
 /// `read_to` as the end of its first source row.
-fn source_of<'a>(tile: &Tile<'a>, rows: Range<usize>, read_to: *const u8, streamed: usize) -> Lookahead<'a> {
+fn source_of<'a>(
+    grid: &Grid,
+    tile: &Tile<'a>,
+    rows: Range<usize>,
+    read_to: *const u8,
+    streamed: usize,
+) -> Lookahead<'a> {
     let (base, bytes) = (tile.at.src.wrapping_add(rows.start * tile.size), rows.len() * tile.size);
     if tile.src_pitch == Some(bytes as isize) {
         Lookahead::new(base, &[0], bytes * tile.src_rows.len(), false, streamed)
     } else {
-        Lookahead::new(base, tile.src_rows, bytes, base == read_to, streamed)
+        // Short rows that adjoin in groups continue one another. To fetch the first line of a group as well, each would
+        // take two prefetches, and so many hold up the stream.
+        let adjoin_in_groups = bytes < LINE && grid.matrices.dst.row_stride() == bytes as isize;
+        Lookahead::new(base, tile.src_rows, bytes, base == read_to || adjoin_in_groups, streamed)
     }
 }
 
