@@ -223,8 +223,9 @@ fn streamed_grid<'a>(matrices: &'a Matrices, kernel: Kernel, machine: Machine) -
     let collides = has_colliding_loop(&dst);
     // A tile of short elements has hundreds of source rows, which a processor reads best by going on along the same ones.
     // That leaves the destination's rows unfinished, so they must be cut on lines. With deep queues, it gains only for
-    // bytes in colliding rows.
-    let gains = if machine.has_deep_queues { size == 1 && collides } else { matches!(size, 1 | 2 | 4) };
+    // bytes in rows that share a set.
+    let gains =
+        if machine.has_deep_queues { size == 1 && share_a_set(dst.row_stride()) } else { matches!(size, 1 | 2 | 4) };
     let follows_source = gains && rows_start_alike(&src);
     let are_far_apart = collides && dst.row_stride().unsigned_abs().is_multiple_of(4 * PAGE);
     let has_half_the_rows = !machine.has_deep_queues && are_far_apart && size <= 2;
