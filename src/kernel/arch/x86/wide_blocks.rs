@@ -10,6 +10,10 @@ use crate::kernel::simd::tile::{Kernel, Tile};
 use crate::kernel::simd::transpose::{Lanes, load_interleaved};
 use crate::kernel::simd::vector::{LANE, Vector, interleave_lanes};
 
+/// Blocks overlap at a tile's ragged edges, so wide ones move more elements twice. Unless rows collide, they are so little
+/// faster that they may move only this much of what narrow ones would.
+const MOST_SIXTEENTHS: usize = 17;
+
 /// The kernel for this size, if it has one. It takes the same tiles as AVX2's.
 pub fn kernel(size: usize) -> Option<Kernel> {
     Some(match size {
@@ -32,13 +36,14 @@ const fn or_narrower<const SRC: usize, const DST: usize, const N: usize>() -> Ke
                 kernel_in::<Ymm, Lanes<Ymm>, DST, N>().copy,
             ]
         };
-        let (src_rows, are_spread) =
-            (tile.src_rows.len(), |pitch: Option<isize>| pitch.is_none_or(|it| is_spread(it, WAYS)));
+        let (src_rows, dst_rows) = (tile.src_rows.len(), tile.dst_rows.len());
+        let are_spread = |pitch: Option<isize>| pitch.is_none_or(|it| is_spread(it, WAYS));
         // There is room for wide blocks without much overlap, and their source rows would not evict one another.
         let is_wide =
             (src_rows == SRC || src_rows > SRC + DST) && (SRC <= usize::from(WAYS) || are_spread(tile.src_pitch));
+        let moved_in = |src: usize, dst: usize| src_rows.next_multiple_of(src) * dst_rows.next_multiple_of(dst);
         let kernel = match (is_wide, are_spread(tile.dst_pitch)) {
-            (true, true) if tile.dst_rows.len() >= DST => halves,
+            (true, true) if dst_rows >= DST && moved_in(SRC, DST) * 16 <= moved_in(DST, N) * MOST_SIXTEENTHS => halves,
             (true, false) if tile.sweep == Side::Dst => quarters,
             _ => narrow,
         };
