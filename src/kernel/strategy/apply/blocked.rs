@@ -90,11 +90,13 @@ impl BlockedJob<'_> {
     }
 
     /// The operand whose runs consecutive blocks continue. That is the largest in place, so that the processor's
-    /// prefetcher keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged one.
+    /// prefetcher keeps up with the closure. A streamed job prefetches for itself, and follows its largest staged one,
+    /// or else its largest source.
     fn followed(&self) -> usize {
         let follows_staged = self.stream.is_some() && self.rows.is_some();
         let bytes = |k: usize| footprint(&self.nest.loops, k) * self.memories[k].size;
-        (0..OPERANDS).max_by_key(|&k| (self.is_staged(k) == follows_staged).then(|| bytes(k))).unwrap_or(0)
+        let suiting = (0..OPERANDS).filter(|&k| self.is_staged(k) == follows_staged).max_by_key(|&k| bytes(k));
+        suiting.or_else(|| (1..OPERANDS).max_by_key(|&k| bytes(k))).unwrap_or(0)
     }
 
     /// # Safety
@@ -108,9 +110,10 @@ impl BlockedJob<'_> {
         self.lay_out(&mut workplace, &extents, buffer, buffer_bytes(block_bytes));
         let mut blocks = Blocks::new(loops, *start);
         blocks.cut(&extents, |each| each.rank_in(followed));
-        let row_bytes = extents[..self.row_loops()].iter().product::<usize>() * body.sizes[0];
-        let streams =
-            self.stream.is_some() && self.rows.is_some() && !self.is_staged(0) && row_bytes >= STREAMED_ROW_BYTES;
+        let streams = self.stream.is_some()
+            && self.rows.is_some()
+            && !self.is_staged(0)
+            && self.written_run(&extents) >= STREAMED_ROW_BYTES;
         let mut tails = [Tail::NONE; SLICE_ROWS];
         let mut streamer = self.stream.filter(|_| streams).map(|kernel| Streamer::new(kernel, &mut tails));
         let (mut footprints, prefetches) = (Footprints::new(), self.is_far_and_crossed_in_place());
@@ -197,6 +200,14 @@ impl BlockedJob<'_> {
 
     fn row_loops(&self) -> usize {
         self.rows.map_or(1, |rows| rows.loops)
+    }
+
+    /// The first operand's bytes in a row of a block with these extents, or in all the rows of a panel if they adjoin.
+    fn written_run(&self, extents: &[usize]) -> usize {
+        let (row, outer) = extents.split_at(self.row_loops());
+        let bytes = row.iter().product::<usize>() * self.memories[0].size;
+        let adjoin = self.nest.loops.get(row.len()).is_some_and(|rows| rows.strides[0] == bytes as isize);
+        if adjoin { bytes * outer[0] } else { bytes }
     }
 
     fn block_extents(&self, block_bytes: usize) -> Extents {

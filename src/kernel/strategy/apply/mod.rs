@@ -12,7 +12,7 @@
 //! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
 //! | [`streamed_rows`] | rows are long and have no gaps, and the job has much traffic |
-//! | [`direct`] | nothing needs a buffer, and the job is large |
+//! | [`direct`] | nothing needs a buffer, and the job is large, but not one with much traffic that permutes rows |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
 //! | [`blocked`] | every other job |
 //!
@@ -55,7 +55,7 @@ use batch::{ALIGNED_ROW_BYTES, Batch, Body, OPERANDS, SHORT_ROW, Visit, padded, 
 use matrices::{MatrixJob, Split};
 use rows::RowPlan;
 pub use small::is_few;
-use traffic::Traffic;
+use traffic::{Traffic, permutes_rows};
 
 /// Matrices of fewer elements do not repay a tile each. A block holds many of them.
 const SMALL_MATRIX: usize = 400;
@@ -185,14 +185,18 @@ unsafe fn plan_nest(
     if rows.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic, machine) }) {
         return;
     }
+    // Only blocks prefetch and stream rows as short as these.
+    let needs_blocks = stream.is_some() && (1..OPERANDS).any(|k| permutes_rows(&nest.loops, k));
+    let stages_only_repeats =
+        |rows: RowPlan| rows.staged.contains(&true) && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k));
     match rows {
-        Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW => {
+        Some(rows) if rows.staged == [false; OPERANDS] && row >= SHORT_ROW && !needs_blocks => {
             if bytes < machine.far_bytes || machine.has_deep_queues || body.sizes[0] == 0 {
                 return in_place(nest, body);
             }
             direct::run(body, nest, &memories.map(|memory| memory.origin))
         }
-        Some(rows) if row >= broadcast::SHORTEST_ROW && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k)) => {
+        Some(rows) if row >= broadcast::SHORTEST_ROW && stages_only_repeats(rows) => {
             // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.
             unsafe { broadcast::run(body, nest, memories, rows.staged) }
         }

@@ -13,7 +13,7 @@ use crate::walk::Panel;
 
 const SLICE_BYTES: usize = 4 << 10;
 
-/// Shorter rows are not worth streaming, unless the next piece of each follows soon.
+/// Shorter rows are not worth streaming, unless they adjoin, or the next piece of each follows soon.
 pub const STREAMED_ROW_BYTES: usize = 256;
 
 /// The most rows in a slice. A streamer with so many slots serves any panel.

@@ -4,12 +4,16 @@ use arrayvec::ArrayVec;
 
 use super::batch::OPERANDS;
 use crate::kernel::machine::Machine;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::streaming::StreamKernel;
-use crate::walk::{Access, Loop, crosses, footprint};
+use crate::walk::{Access, Loop, crosses, footprint, is_broadcast, volume};
 
 /// A matrix with so many elements each way spends little on its edges when it is streamed, and so gains from that sooner.
 /// That is lost on a second transposed source, whose staging holds up the stream.
 const BROAD_SIDE: usize = 256;
+
+/// A processor prefetches about so many runs of memory at once.
+const FOLLOWED_RUNS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Traffic {
@@ -40,9 +44,23 @@ impl Traffic {
                 weight / 5 >= far_bytes / 2 || (is_broad && bytes / 2 >= far_bytes)
             })
         } else {
-            machine.streams_in_order(bytes)
+            // To permute short rows is to transpose wide elements.
+            let transposes = || (1..OPERANDS).any(|k| waits_for_each_row(loops, k));
+            machine.streams_in_order(bytes) || (bytes / 5 >= machine.far_transposed_bytes / 2 && transposes())
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
         Self { bytes, is_crossed, stream: if can_stream && is_far { machine.backend.stream_kernel() } else { None } }
     }
+}
+
+/// Whether the loops take a row from each of more runs of operand `k` than a processor prefetches, before they continue any.
+/// A broadcast needs no prefetching, since it stays cached.
+pub fn permutes_rows(loops: &[Loop<OPERANDS>], k: usize) -> bool {
+    let continuing = (1..loops.len()).min_by_key(|&place| loops[place].rank_in(k));
+    continuing.is_some_and(|place| volume(&loops[1..place]) > FOLLOWED_RUNS) && !is_broadcast(loops, k)
+}
+
+/// Whether they do so with rows of a line or two. From main memory, a closure then waits for each row, while a copy reads several at once.
+pub fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize) -> bool {
+    permutes_rows(loops, k) && loops[0].extent * loops[0].strides[k].unsigned_abs() <= 2 * LINE
 }

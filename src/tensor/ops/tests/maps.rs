@@ -424,6 +424,26 @@ fn maps_that_reverse_modes_of_powers_of_two() {
 }
 
 #[test]
+fn maps_that_permute_short_rows() {
+    fn check<T: Element, A: Element>(random: &mut Random) {
+        let [len, rows, planes] =
+            [[3, 8, 30, 70][random.below(4)] + random.below(20), 17 + random.below(30), 2 + random.below(9)];
+        let (extents, pitch) = (vec![vec![len], vec![rows], vec![planes]], len + [0, 0, 5][random.below(3)]);
+        let (in_order, permuted) = ([1, pitch, pitch * rows], [1, len * planes, len]);
+        let [in_order, permuted] = [in_order, permuted].map(|strides| strides.map(|stride| stride as isize));
+        let (dst, a) =
+            (Case::<T>::strided(random, &extents, &in_order), Case::<A>::strided(random, &extents, &permuted));
+        let second = [in_order, permuted, [0, 1, 0]][random.below(3)];
+        check_once_each(&dst, &a, &Case::strided(random, &extents, &second), || {});
+    }
+    for_each_case(24, |random| {
+        [check::<u32, u8>, check::<u8, u64>, check::<[u8; 3], u16>, check::<[u64; 8], [u32; 3]>][random.below(4)](
+            random,
+        )
+    });
+}
+
+#[test]
 fn maps_that_take_runs_in_turns() {
     for_each_case(12, |random| {
         let shapes =
