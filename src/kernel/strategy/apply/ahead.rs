@@ -15,7 +15,7 @@ use crate::walk::{Loop, Nest, offsets_at, volume};
 /// The most runs that are prefetched for a block, over all operands.
 const MOST_RUNS: usize = 512;
 
-/// A closure's scalar loop takes a slice of about so many elements between prefetches, and its progress is counted in such steps.
+/// A closure takes a slice of about so many elements between prefetches, and its progress is counted in such steps.
 const SLICE: usize = 128;
 const STEP: usize = 16;
 

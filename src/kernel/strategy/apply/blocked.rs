@@ -8,6 +8,7 @@ use super::rows::{LONG_ROW, RowPlan};
 use super::slices::run_in_strips;
 use super::stage::dst_first;
 use super::stream::{SLICE_ROWS, STREAMED_ROW_BYTES, Stream};
+use super::traffic::permutes_rows;
 use crate::kernel::buffer::with_buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
@@ -116,7 +117,8 @@ impl BlockedJob<'_> {
             && self.written_run(&extents) >= STREAMED_ROW_BYTES;
         let mut tails = [Tail::NONE; SLICE_ROWS];
         let mut streamer = self.stream.filter(|_| streams).map(|kernel| Streamer::new(kernel, &mut tails));
-        let (mut footprints, prefetches) = (Footprints::new(), self.is_far_and_crossed_in_place());
+        let (mut footprints, prefetches) =
+            (Footprints::new(), self.is_far_and_crossed_in_place() || self.scatters_far_results());
         if streams || prefetches {
             self.memories.iter().for_each(|memory| footprints.push(memory, blocks.inside()));
         }
@@ -183,6 +185,13 @@ impl BlockedJob<'_> {
             && self.rows.is_none()
             && (0..OPERANDS).any(|k| crosses(loops, k))
             && (0..OPERANDS).map(bytes).fold(0, usize::saturating_add) / 2 >= self.machine.far_transposed_bytes
+    }
+
+    /// Whether the job would be streamed, but for results that are staged to change their order. The closure would then wait for
+    /// each run of its sources, and the copy for each of the results.
+    fn scatters_far_results(&self) -> bool {
+        let loops = &self.nest.loops;
+        self.stream.is_some() && self.is_staged(0) && (crosses(loops, 0) || permutes_rows(loops, 0))
     }
 
     fn is_staged(&self, operand: usize) -> bool {

@@ -13,7 +13,10 @@ use crate::walk::{Access, Loop, crosses, footprint, is_broadcast, volume};
 const BROAD_SIDE: usize = 256;
 
 /// A processor prefetches about so many runs of memory at once.
-const FOLLOWED_RUNS: usize = 16;
+const FOLLOWED_RUNS: usize = 8;
+
+/// To permute rows of up to so many bytes is as slow as a transpose.
+const SHORT_ROW_BYTES: usize = 2 * LINE;
 
 #[derive(Clone, Copy)]
 pub struct Traffic {
@@ -44,8 +47,8 @@ impl Traffic {
                 weight / 5 >= far_bytes / 2 || (is_broad && bytes / 2 >= far_bytes)
             })
         } else {
-            // To permute short rows is to transpose wide elements.
-            let transposes = || (1..OPERANDS).any(|k| waits_for_each_row(loops, k));
+            let has_short_rows = |k: usize| loops[0].extent * loops[0].strides[k].unsigned_abs() <= SHORT_ROW_BYTES;
+            let transposes = || (1..OPERANDS).any(|k| permutes_rows(loops, k) && has_short_rows(k));
             machine.streams_in_order(bytes) || (bytes / 5 >= machine.far_transposed_bytes / 2 && transposes())
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
@@ -58,9 +61,4 @@ impl Traffic {
 pub fn permutes_rows(loops: &[Loop<OPERANDS>], k: usize) -> bool {
     let continuing = (1..loops.len()).min_by_key(|&place| loops[place].rank_in(k));
     continuing.is_some_and(|place| volume(&loops[1..place]) > FOLLOWED_RUNS) && !is_broadcast(loops, k)
-}
-
-/// Whether they do so with rows of a line or two. From main memory, a closure then waits for each row, while a copy reads several at once.
-pub fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize) -> bool {
-    permutes_rows(loops, k) && loops[0].extent * loops[0].strides[k].unsigned_abs() <= 2 * LINE
 }
