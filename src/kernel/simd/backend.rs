@@ -30,8 +30,8 @@ pub trait Backend: Debug + Sync {
     }
 
     /// A kernel that touches few rows at a time, for rows that would evict one another from the cache. It suits a
-    /// matrix with so many elements along its shorter side, but may not fit it.
-    fn collision_kernel(&self, _size: usize, _shortest_side: usize) -> Option<Kernel> {
+    /// matrix with so many elements along its shorter side and bytes between its source rows, but may not fit it.
+    fn collision_kernel(&self, _size: usize, _shortest_side: usize, _src_pitch: isize) -> Option<Kernel> {
         None
     }
 

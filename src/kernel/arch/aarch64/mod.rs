@@ -38,7 +38,7 @@ impl Backend for Neon {
         kernels.copied().find(|kernel| kernel.fits(src_rows, dst_rows))
     }
 
-    fn collision_kernel(&self, size: usize, _shortest_side: usize) -> Option<Kernel> {
+    fn collision_kernel(&self, size: usize, _shortest_side: usize, _src_pitch: isize) -> Option<Kernel> {
         two_steps::kernel::<Pair>(size)
     }
 

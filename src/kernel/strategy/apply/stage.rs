@@ -111,7 +111,9 @@ impl Stage {
         let is_turned = access == Access::Write && self.largest[1] >= 2 * LINE && machine.backend.stores_whole_lines();
         let collides = !is_turned && self.size == 1 && !is_spread(self.strides[0], 2 * WAYS);
         let shortest_side = self.largest[0].min(self.largest[1]);
-        let careful = if collides { machine.backend.collision_kernel(self.size, shortest_side) } else { None };
+        let read_pitch = if access == Access::Write { 0 } else { self.strides[0] };
+        let careful =
+            collides.then(|| machine.backend.collision_kernel(self.size, shortest_side, read_pitch)).flatten();
         let kernel = |src_rows, dst_rows| {
             let careful = careful.filter(|kernel| kernel.fits(src_rows, dst_rows));
             Some(careful.or_else(|| machine.backend.tile_kernel(self.size, src_rows, dst_rows))?.copy)

@@ -130,9 +130,8 @@ pub unsafe fn copy(matrices: &Matrices, kernel: Kernel, machine: Machine) {
 fn with_collision_kernel(matrices: &Matrices, route: Route, usual: Kernel, machine: Machine) -> (Route, Kernel) {
     let Matrices { size, src, dst, .. } = matrices;
     let fits = |kernel: &Kernel| machine.has_stack_to_spare && matrices.is_dense() && kernel.fits(dst.len, src.len);
-    let Some(careful) = machine.backend.collision_kernel(*size, src.len.min(dst.len)).filter(fits) else {
-        return (route, usual);
-    };
+    let careful = machine.backend.collision_kernel(*size, src.len.min(dst.len), dst.row_stride());
+    let Some(careful) = careful.filter(fits) else { return (route, usual) };
     // It has a buffer of its own, and so needs no staging. But it writes short elements to a row in short runs. With
     // deep queues, that is slower than staging if the rows are long, and all share a set.
     let needs_long_runs =
