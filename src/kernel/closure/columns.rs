@@ -68,7 +68,7 @@ where
         unsafe {
             let totals = slice::from_raw_parts_mut(start.cast(), len);
             if SHORT {
-                self.add_in_pieces(totals, are_blank, src, rows.rows)
+                self.add_in_pieces::<MAY_PREFETCH>(totals, are_blank, src, rows.rows)
             } else {
                 self.add_long_rows::<MAY_PREFETCH>(totals, are_blank, src, rows)
             }
@@ -81,7 +81,7 @@ where
     ///
     /// Each row has as many elements as there are totals. Those are initialised, unless they `are_blank`.
     #[inline(always)]
-    unsafe fn add_in_pieces(
+    unsafe fn add_in_pieces<const MAY_PREFETCH: bool>(
         &mut self,
         totals: &mut [MaybeUninit<Total>],
         are_blank: bool,
@@ -91,23 +91,28 @@ where
         let mut rest = (totals, src);
         // SAFETY: what is left of each row stays as long as what is left of the totals.
         unsafe {
-            while rest.0.len() >= PIECE {
-                rest = self.add_columns::<PIECE>(rest, are_blank, rows);
+            // A piece of single bytes is too small a part of a line to repay a prefetch.
+            while const { MAY_PREFETCH && size_of::<Source>() > 1 } && self.lead != 0 && rest.0.len() >= PIECE {
+                rest = self.add_columns::<PIECE, true>(rest, are_blank, rows);
             }
-            rest = self.add_columns::<8>(rest, are_blank, rows);
-            rest = self.add_columns::<4>(rest, are_blank, rows);
-            rest = self.add_columns::<2>(rest, are_blank, rows);
-            self.add_columns::<1>(rest, are_blank, rows);
+            while rest.0.len() >= PIECE {
+                rest = self.add_columns::<PIECE, false>(rest, are_blank, rows);
+            }
+            rest = self.add_columns::<8, false>(rest, are_blank, rows);
+            rest = self.add_columns::<4, false>(rest, are_blank, rows);
+            rest = self.add_columns::<2, false>(rest, are_blank, rows);
+            self.add_columns::<1, false>(rest, are_blank, rows);
         }
     }
 
     /// Adds the first `N` elements of each row, if it has so many. Returns the other totals, and the rest of the first row.
+    /// If it `PREFETCHES`, that is as much as it reads.
     ///
     /// # Safety
     ///
     /// Each row has as many elements as there are totals. Those are initialised, unless they `are_blank`.
     #[inline(always)]
-    unsafe fn add_columns<'a, const N: usize>(
+    unsafe fn add_columns<'a, const N: usize, const PREFETCHES: bool>(
         &mut self,
         (totals, src): (&'a mut [MaybeUninit<Total>], *const u8),
         are_blank: bool,
@@ -121,11 +126,14 @@ where
         let row_at = |step: usize| unsafe { row::<Source>(src.offset(step as isize * pitch), N) };
         // SAFETY: the caller vouches for the totals.
         let mut lanes = unsafe { self.so_far(first, are_blank) };
-        let Self { map, combine, .. } = self;
+        let &mut Self { ref mut map, ref mut combine, lead, .. } = self;
         let half = extent / 2;
         // Two rows at a time halve the wait for `combine`.
         for step in 0..half {
             let (a, b) = (row_at(2 * step), row_at(2 * step + 1));
+            if PREFETCHES {
+                prefetch_rows([a, b], lead, N * size_of::<Source>());
+            }
             for lane in 0..N {
                 let both = combine(map(a[lane]), map(b[lane]));
                 lanes[lane] = combine(lanes[lane], both);
@@ -163,6 +171,9 @@ where
         let left = |k: usize| row_at(4 * quarter + k, 3);
         // Blank totals start from the rows that are left over, or else from the first four.
         if are_blank {
+            if MAY_PREFETCH && self.lead != 0 {
+                prefetch_first_rows(src.wrapping_offset(self.lead), len * size_of::<Source>(), Quarters { rows, gap });
+            }
             match rows.extent % 4 {
                 1 => self.set_to::<1>(totals, array::from_fn(left)),
                 2 => self.set_to::<2>(totals, array::from_fn(left)),
@@ -198,9 +209,7 @@ where
     fn add_prefetched(&mut self, totals: &mut [Total], rows: [&[Source]; 4]) {
         let (len, lead, mut done) = ((PREFETCHED_LINES * LINE).div_ceil(size_of::<Source>().max(1)), self.lead, 0);
         let prefetch = |done: usize, bytes: usize| {
-            for row in rows {
-                prefetch_run(row.as_ptr().wrapping_add(done).cast::<u8>().wrapping_offset(lead), bytes);
-            }
+            prefetch_rows(rows, lead.wrapping_add_unsigned(done * size_of::<Source>()), bytes)
         };
         for piece in totals.chunks_exact_mut(len) {
             prefetch(done, PREFETCHED_LINES * LINE);
@@ -244,4 +253,23 @@ where
         }
         combine(total, all)
     }
+}
+
+/// Prefetches so many bytes, from `lead` bytes after the start of each row.
+#[inline(always)]
+fn prefetch_rows<Source, const N: usize>(rows: [&[Source]; N], lead: isize, bytes: usize) {
+    for row in rows {
+        prefetch_run(row.as_ptr().cast::<u8>().wrapping_offset(lead), bytes);
+    }
+}
+
+/// Prefetches so many bytes of each row from which blank totals would start: those left over, or else the first of each quarter.
+#[inline(never)] // Spares each closure's build a copy.
+fn prefetch_first_rows(src: *const u8, bytes: usize, Quarters { rows, gap }: Quarters) {
+    let (Loop { extent, strides: [pitch] }, quarter) = (rows, rows.extent / 4);
+    let (first, count, step) = match extent % 4 {
+        0 => (0, extent.min(4), quarter as isize * pitch + gap),
+        left => (4 * quarter as isize * pitch + 3 * gap, left, pitch),
+    };
+    (0..count as isize).for_each(|k| prefetch_run(src.wrapping_offset(first + k * step), bytes));
 }

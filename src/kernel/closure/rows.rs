@@ -9,7 +9,7 @@ use core::slice;
 
 use super::reducer::{Closures, row};
 use crate::kernel::simd::hints::keep_lanes;
-use crate::kernel::simd::prefetch::prefetch_near;
+use crate::kernel::simd::prefetch::prefetch;
 use crate::kernel::strategy::reduce::reducer::{MOST_FIELDS, ROWS_IN_TURNS, Totals};
 use crate::walk::Loop;
 
@@ -66,8 +66,7 @@ where
             let (mut lanes, chunks) = ([[self.identity; LANES]; ROWS_IN_TURNS], DEPTH.min((len - done) / LANES));
             for _ in 0..chunks {
                 if PREFETCHES {
-                    rows.iter()
-                        .for_each(|row| prefetch_near(row.wrapping_add(done).wrapping_byte_offset(self.lead).cast()));
+                    rows.iter().for_each(|row| prefetch(row.wrapping_add(done).wrapping_byte_offset(self.lead).cast()));
                 }
                 // A loop over the rows can be too large for the compiler to unroll, and the lanes then stay scalar.
                 let [a, b, c, d] = &mut lanes;

@@ -8,7 +8,7 @@ pub const CAN_PREFETCH: bool = cfg!(all(has_vectors, target_arch = "x86_64"));
 /// Main memory delivers about this much of one run in the time that a line takes to arrive.
 const DISTANCE: usize = 2 << 10;
 
-/// Starts loading a line into the second-level cache, for a later step of the job.
+/// Starts loading a line into the second-level cache.
 #[inline(always)]
 pub fn prefetch(_address: *const u8) {
     // SAFETY: the target has SSE, and a prefetch is only a hint.
@@ -18,7 +18,8 @@ pub fn prefetch(_address: *const u8) {
     }
 }
 
-/// Starts loading a line into the first-level cache, for the loop that is running.
+/// Starts loading a line into the first-level cache. That suits only lines from other caches: on Zen 4, to prefetch
+/// main memory in this way makes a loop take a fifth longer.
 #[inline(always)]
 pub fn prefetch_near(_address: *const u8) {
     // SAFETY: the target has SSE, and a prefetch is only a hint.
@@ -28,10 +29,10 @@ pub fn prefetch_near(_address: *const u8) {
     }
 }
 
-/// [`prefetch_near`], for each line's worth of a run of bytes.
+/// [`prefetch`], for each line's worth of a run of bytes.
 #[inline(always)]
 pub fn prefetch_run(start: *const u8, bytes: usize) {
-    (0..bytes).step_by(LINE).for_each(|byte| prefetch_near(start.wrapping_add(byte)));
+    (0..bytes).step_by(LINE).for_each(|byte| prefetch(start.wrapping_add(byte)));
 }
 
 /// The cycles in a step of [`delayed`].

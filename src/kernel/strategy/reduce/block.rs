@@ -6,6 +6,7 @@ use super::reducer::{LONG_ROW, LONGEST_ROW, Quarters, Reducer, Totals};
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, is_kept};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
+use crate::kernel::simd::cache::PAGE;
 use crate::kernel::simd::prefetch::lead;
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::Blocks;
@@ -63,6 +64,7 @@ impl Adder {
     /// How far ahead of each element the reducer should prefetch. The processor does better by itself on long streams.
     pub fn lead(&self) -> isize {
         let (Panel { row, rows, .. }, [total_size, size]) = (self.panel, self.sizes);
+        let reach = rows.strides[1].unsigned_abs().max(row.extent * row.strides[1].unsigned_abs());
         match self.way {
             // Each turn would take so little of a line that the prefetches set the pace.
             Way::Along if total_size == 1 => 0,
@@ -75,6 +77,13 @@ impl Adder {
                 0
             }
             Way::Along => lead(row.extent * size, rows.strides[1]),
+            // Short rows are read a few columns at a time, which a processor foresees only within a page.
+            Way::Across { lanes, .. } if self.width * lanes < LONG_ROW && reach < PAGE => 0,
+            // A matrix is not read in order, so it prefetches the next of its batch, and not its own later rows.
+            Way::Across { .. } if rows.extent > 1 => rows.strides[1],
+            Way::Across { lanes, .. } if self.width * lanes < LONG_ROW => {
+                row.strides[1].wrapping_mul(row.extent.min(lanes * MOST_ROWS) as isize)
+            }
             Way::Across { lanes, .. }
                 if row.extent > lanes * MOST_ROWS && row.strides[1] == (self.width * size) as isize =>
             {

@@ -90,7 +90,7 @@ impl Totals {
 /// It has `len` elements, where a method takes that. Strides count bytes.
 pub trait Reducer {
     /// From now on, [`add_rows`](Self::add_rows) and [`add_in_turns`](Self::add_in_turns) prefetch this many bytes from
-    /// each element of a long row. With 0, as at first, they do not.
+    /// each element. With 0, as at first, they do not.
     fn set_lead(&mut self, lead: isize);
 
     /// Sets `len` totals to the identity.
