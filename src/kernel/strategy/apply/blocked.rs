@@ -17,7 +17,7 @@ use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::streaming::{StreamKernel, Streamer, Tail};
 use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
-use crate::walk::{Access, Loop, MOST_LOOPS, Nest, bring_longest_to, crosses, footprint, volume};
+use crate::walk::{Access, Loop, MOST_LOOPS, Nest, bring_longest_to, crosses, footprint, is_broadcast, volume};
 
 /// Bytes of staged elements in a block; or of all its elements, if none are staged.
 const LARGE_BLOCK: usize = 64 << 10;
@@ -240,6 +240,8 @@ impl BlockedJob<'_> {
         // but the ends of a streamed run are slow too, which counts where its elements are the wider ones.
         let weights = core::array::from_fn(|k| match self.memories[k].size {
             0 => 0,
+            // A broadcast stays cached, and long runs of it would shorten those of the others.
+            _ if is_broadcast(loops, k) => 0,
             _ if self.is_staged(k) => 1,
             _ if self.stream.is_some() && self.memories[0].size <= bytes => 2,
             _ if self.stream.is_some() => 8,
