@@ -43,6 +43,8 @@ pub struct BlockedJob<'a> {
     pub access: &'a [Access; OPERANDS],
     /// With `None`, nothing is staged, and the closure follows the operands' own strides.
     pub rows: Option<RowPlan>,
+    /// As in [`Traffic`](super::traffic::Traffic).
+    pub is_far: bool,
     pub stream: Option<StreamKernel>,
     pub machine: Machine,
 }
@@ -118,7 +120,7 @@ impl BlockedJob<'_> {
         let mut tails = [Tail::NONE; SLICE_ROWS];
         let mut streamer = self.stream.filter(|_| streams).map(|kernel| Streamer::new(kernel, &mut tails));
         let (mut footprints, prefetches) =
-            (Footprints::new(), self.is_far_and_crossed_in_place() || self.scatters_far_results());
+            (Footprints::new(), self.is_far_and_crossed_in_place() || self.is_far_and_out_of_order());
         if streams || prefetches {
             self.memories.iter().for_each(|memory| footprints.push(memory, blocks.inside()));
         }
@@ -174,7 +176,7 @@ impl BlockedJob<'_> {
     }
 
     /// Whether the closure itself goes across some operand's rows, in main memory. It would then wait for each of their lines.
-    /// A copy that stages them has many under way, and gains nothing from prefetches.
+    /// A copy that stages them has many under way, and gains from prefetches only in a larger job.
     fn is_far_and_crossed_in_place(&self) -> bool {
         let loops = &self.nest.loops;
         // Short gaps are loaded too.
@@ -187,11 +189,10 @@ impl BlockedJob<'_> {
             && (0..OPERANDS).map(bytes).fold(0, usize::saturating_add) / 2 >= self.machine.far_transposed_bytes
     }
 
-    /// Whether the job would be streamed, but for results that are staged to change their order. The closure would then wait for
-    /// each run of its sources, and the copy for each of the results.
-    fn scatters_far_results(&self) -> bool {
+    /// Whether the job comes from main memory, and a processor does not foresee the order of some operand's runs.
+    fn is_far_and_out_of_order(&self) -> bool {
         let loops = &self.nest.loops;
-        self.stream.is_some() && self.is_staged(0) && (crosses(loops, 0) || permutes_rows(loops, 0))
+        CAN_PREFETCH && self.is_far && (0..OPERANDS).any(|k| crosses(loops, k) || permutes_rows(loops, k))
     }
 
     fn is_staged(&self, operand: usize) -> bool {

@@ -14,7 +14,7 @@
 //! | [`streamed_rows`] | rows are long and have no gaps, and the job has much traffic |
 //! | [`direct`] | nothing needs a buffer, and the job is large, but not one with much traffic that permutes rows |
 //! | [`broadcast`] | only sources with one value for each long row need a buffer |
-//! | [`blocked`] | every other job |
+//! | [`blocked`] | every other job, and one with much traffic that updates its first operand out of order |
 //!
 //! The jobs with most traffic write past the caches. In tiles and long rows, the closure does that itself, in whole [`lines`]. In blocks
 //! its results go through a [`stream`], while [`ahead`] is prefetched. None of this is generic, so each closure costs only
@@ -166,9 +166,11 @@ unsafe fn plan_nest(
         return in_place(nest, body);
     }
 
-    let traffic @ Traffic { bytes, is_crossed, stream } = Traffic::of(&nest.loops, body.sizes, access[0], machine);
+    let traffic @ Traffic { bytes, is_crossed, is_far, needs_prefetches, stream } =
+        Traffic::of(&nest.loops, body.sizes, access[0], machine);
+    let may_fuse = is_crossed && stream.is_none() && !needs_prefetches;
     // SAFETY: the nest is a share of the caller's operands, in the first one's order.
-    if is_crossed && stream.is_none() && unsafe { try_along_first(body, memories, access, nest, machine) } {
+    if may_fuse && unsafe { try_along_first(body, memories, access, nest, machine) } {
         return;
     }
     if let Some(kernel) = stream.filter(|_| !is_swizzled && streamed_rows::suits(nest, memories, machine)) {
@@ -181,12 +183,13 @@ unsafe fn plan_nest(
     let row = nest.loops[0].extent;
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
+    let for_tiles = rows.filter(|_| !needs_prefetches);
     // SAFETY: the nest is a share of the caller's operands, and `Traffic` has checked the first one.
-    if rows.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic, machine) }) {
+    if for_tiles.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic, machine) }) {
         return;
     }
-    // Only blocks prefetch and stream rows as short as these.
-    let needs_blocks = stream.is_some() && (1..OPERANDS).any(|k| permutes_rows(&nest.loops, k));
+    // Long rows have been streamed by now, and only blocks can prefetch or stream the others.
+    let needs_blocks = needs_prefetches || (stream.is_some() && (1..OPERANDS).any(|k| permutes_rows(&nest.loops, k)));
     let stages_only_repeats =
         |rows: RowPlan| rows.staged.contains(&true) && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k));
     match rows {
@@ -204,7 +207,7 @@ unsafe fn plan_nest(
         _ => {
             // SAFETY: the nest is a share of the caller's operands and has a loop, and `choose`
             // stages each swizzled one. `Traffic` has checked the first operand's access and size.
-            unsafe { blocked::BlockedJob { nest, memories, access, rows, stream, machine }.run(body) }
+            unsafe { blocked::BlockedJob { nest, memories, access, rows, is_far, stream, machine }.run(body) }
         }
     }
 }

@@ -1,10 +1,12 @@
-//! How much memory a job moves, and whether its results should be written past the caches.
+//! How much memory a job moves, and whether it should be prefetched, or its results written past the caches.
 
 use arrayvec::ArrayVec;
 
 use super::batch::OPERANDS;
+use super::shapes::is_narrow;
 use crate::kernel::machine::Machine;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, LONG_RUN};
+use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::{Access, Loop, crosses, footprint, is_broadcast, volume};
 
@@ -12,7 +14,7 @@ use crate::walk::{Access, Loop, crosses, footprint, is_broadcast, volume};
 /// That is lost on a second transposed source, whose staging holds up the stream.
 const BROAD_SIDE: usize = 256;
 
-/// A processor prefetches about so many runs of memory at once.
+/// A processor keeps up by itself with short rows that come from so many runs of memory in turn.
 const FOLLOWED_RUNS: usize = 8;
 
 /// To permute rows of up to so many bytes is as slow as a transpose.
@@ -24,6 +26,11 @@ pub struct Traffic {
     pub bytes: usize,
     /// Whether some operand runs across the first one, as a transposed source does.
     pub is_crossed: bool,
+    /// Whether it is large enough to come from main memory, for the way in which its operands run.
+    pub is_far: bool,
+    /// Whether it then has more runs under way than a processor prefetches, and updates its first operand or only reads that.
+    /// Such a job cannot be streamed, and is fastest in blocks, each of which prefetches the next.
+    pub needs_prefetches: bool,
     /// What to stream the first operand with, if that pays. It is then only written, and has elements of 1 to 64 bytes.
     pub stream: Option<StreamKernel>,
 }
@@ -35,28 +42,39 @@ impl Traffic {
         let bytes = (0..OPERANDS).map(bytes_of).fold(0, usize::saturating_add);
         let crossing: ArrayVec<usize, OPERANDS> = (0..OPERANDS).filter(|&k| crosses(loops, k)).collect();
         let is_crossed = !crossing.is_empty();
+        // A transposed source's fastest loop steps from one written row to the next.
+        let crossed_rows = || crossing.iter().filter_map(|&k| loops.iter().min_by_key(|each| each.rank_in(k)));
+        let permutes = |most_bytes: usize| {
+            (1..OPERANDS)
+                .any(|k| permutes_rows(loops, k) && loops[0].extent * loops[0].strides[k].unsigned_abs() <= most_bytes)
+        };
         // A closure stages its transposed sources whether it streams or not, so streaming pays later than in a copy.
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
             let weight =
                 crossing.iter().filter(|&&k| sizes[k] == 1).map(|&k| bytes_of(k)).fold(bytes, usize::saturating_add);
-            // A transposed source's fastest loop steps from one written row to the next.
-            crossing.iter().filter_map(|&k| loops.iter().min_by_key(|each| each.rank_in(k))).any(|rows| {
+            crossed_rows().any(|rows| {
                 let far_bytes = machine.far_bytes_in_rows(rows.extent, rows.strides[0]);
                 let is_broad = loops[0].extent.min(rows.extent) >= BROAD_SIDE && crossing.len() == 1;
                 weight / 5 >= far_bytes / 2 || (is_broad && bytes / 2 >= far_bytes)
             })
         } else {
-            let has_short_rows = |k: usize| loops[0].extent * loops[0].strides[k].unsigned_abs() <= SHORT_ROW_BYTES;
-            let transposes = || (1..OPERANDS).any(|k| permutes_rows(loops, k) && has_short_rows(k));
-            machine.streams_in_order(bytes) || (bytes / 5 >= machine.far_transposed_bytes / 2 && transposes())
+            machine.streams_in_order(bytes)
+                || (bytes / 5 >= machine.far_transposed_bytes / 2 && permutes(SHORT_ROW_BYTES))
         };
         let can_stream = access == Access::Write && (1..=64).contains(&sizes[0]);
-        Self { bytes, is_crossed, stream: if can_stream && is_far { machine.backend.stream_kernel() } else { None } }
+        let stream = if can_stream && is_far { machine.backend.stream_kernel() } else { None };
+        let has_many_runs =
+            |&rows: &Loop<OPERANDS>| !is_narrow(rows, loops[0], sizes) && !is_narrow(loops[0], rows, sizes);
+        let needs_prefetches = CAN_PREFETCH
+            && is_far
+            && access != Access::Write
+            && (crossed_rows().any(has_many_runs) || permutes(LONG_RUN));
+        Self { bytes, is_crossed, is_far, needs_prefetches, stream }
     }
 }
 
-/// Whether the loops take a row from each of more runs of operand `k` than a processor prefetches, before they continue any.
+/// Whether the loops take a row from each of more runs of operand `k` than a processor keeps up with, before they continue any.
 /// A broadcast needs no prefetching, since it stays cached.
 pub fn permutes_rows(loops: &[Loop<OPERANDS>], k: usize) -> bool {
     let continuing = (1..loops.len()).min_by_key(|&place| loops[place].rank_in(k));
