@@ -172,6 +172,22 @@ fn draw(label: &str, round: fn(f64) -> usize, row: &mut dyn FnMut(Option<Outcome
     }
 }
 
+/// Jobs from main memory whose runs are too short, or too many, for a processor to prefetch by itself.
+pub fn batches(row: &mut dyn FnMut(Option<Outcome>)) {
+    let (heads, in_order) = ([48, 197, 12, 64], [0, 1, 2, 3]);
+    row(map("a batch of tokens to heads, scaled", form(heads, &[0, 2, 1, 3]), form(heads, &in_order), |x: f32| {
+        x * 0.125
+    }));
+    let (photo, to_byte) = ([2160, 1920, 3], |x: u32| (x >> 4) as u8);
+    row(map("transposed pixels, u32 to u8", form(photo, &[1, 0, 2]), form(photo, &[0, 1, 2]), to_byte));
+    let planes = [300, 150, 170];
+    let (turned, gains) = (form(planes, &[0, 2, 1]), form(planes, &[0]));
+    let name = "a batch of transposes, with a gain for each";
+    row(map2(name, turned, form(planes, &[0, 1, 2]), gains, |x: f32, gain: f32| x * gain));
+    row(sum("a batch of column sums, 100×96", [1400, 100, 96]));
+    row(sum("a batch of column sums, 25×320", [1700, 25, 320]));
+}
+
 /// The time for each byte should stay flat. At each size, a row is whole cache lines.
 pub fn growing(row: &mut dyn FnMut(Option<Outcome>)) {
     for (megabytes, side) in [(16, 2000), (50, 3536), (160, 6320)] {

@@ -33,6 +33,7 @@ fn main() {
     report("Pooling", [None; 2], pooling::run);
     report("Repacking", [None, Some(2.0)], repacking::run);
     repacking::print_gapped_floor();
+    report("Large batches", [None; 2], jobs::batches);
     report("Growing sizes", [None; 2], jobs::growing);
     small::run();
     calls::run();
