@@ -225,7 +225,13 @@ impl BlockedJob<'_> {
         let bytes_of = |counts: &dyn Fn(usize) -> bool| -> usize {
             (0..OPERANDS).filter(|&k| counts(k)).map(|k| self.memories[k].size).sum()
         };
-        let bytes = if self.rows.is_some() { bytes_of(&|k| self.is_staged(k)) } else { bytes_of(&|_| true) };
+        let staged_bytes = bytes_of(&|k| self.is_staged(k));
+        let bytes = match (self.rows, staged_bytes) {
+            (None, _) => bytes_of(&|_| true),
+            // Rows that are only prefetched gain from blocks twice as large.
+            (Some(_), 0) => bytes_of(&|_| true) / 2,
+            (Some(_), _) => staged_bytes,
+        };
         let most = (block_bytes / bytes.max(1)).max(LONG_ROW);
         let mut extents: Extents = loops.iter().map(|_| 1).collect();
         if self.rows.is_some() {

@@ -6,10 +6,10 @@
 //! | Strategy | When |
 //! |---|---|
 //! | [`small`] | the job is over before a plan could be made |
-//! | [`fused`] | the closure's own loop can transpose the sources, as [`batch::block_height`] and the back end say, and the result is not streamed |
+//! | [`fused`] | the closure's own loop can transpose the sources, as [`batch::block_height`] and the back end say, and the job is neither streamed nor prefetched in blocks |
 //! | [`near`] | a lone matrix stays in the nearest caches, and only sources need a buffer |
 //! | [`matrices`] | operands are transposed or narrow, and fit the caches; each part is small, by a [`tiling`] |
-//! | [`bands`] | one source is transposed, rows collide, and the result is not streamed |
+//! | [`bands`] | one source is transposed, rows collide, and the same holds |
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
 //! | [`streamed_rows`] | rows are long and have no gaps, and the job has much traffic |
 //! | [`direct`] | nothing needs a buffer, and the job is large, but not one with much traffic that permutes rows |
