@@ -14,7 +14,7 @@ mod zmm;
 use super::portable::Portable;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::bands::{self, BandKernel};
-use crate::kernel::simd::cache::{LINE, PAGE, SETS, WAYS, is_spread, share_a_set};
+use crate::kernel::simd::cache::{Caches, LINE, PAGE, WAYS, is_spread, share_a_set};
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::exchange::{self, ExchangeKernel};
 use crate::kernel::simd::records::{Format, RecordKernel};
@@ -99,7 +99,7 @@ impl Backend for X86 {
 
     fn collision_kernel(&self, size: usize, shortest_side: usize, src_pitch: isize) -> Option<Kernel> {
         // The widest kernel reads sixteen rows of bytes at a time. That is too many for one set of eight ways, as on Zen 4.
-        let is_crowded = || size == 1 && share_a_set(src_pitch) && caches().first <= SETS * LINE * usize::from(WAYS);
+        let is_crowded = || size == 1 && share_a_set(src_pitch) && caches().first <= Caches::TYPICAL.first;
         let gains = self.avx512() && shortest_side * size >= LINE && !is_crowded();
         patches::copy_kernel(size).filter(|_| gains).or_else(|| two_steps::kernel::<Ymm>(size).filter(|_| self.avx2()))
     }

@@ -19,7 +19,8 @@ use crate::kernel::strategy::copy::copy_nest;
 use crate::walk::block::{BLOCK_LOOPS, Blocks, Extents, Growth};
 use crate::walk::{Access, Loop, MOST_LOOPS, Nest, bring_longest_to, crosses, footprint, is_broadcast, volume};
 
-/// Bytes of staged elements in a block; or of all its elements, if none are staged.
+/// Bytes of staged elements in a block. With none staged, it is those of all its elements, or half of those if
+/// its rows have no gaps.
 const LARGE_BLOCK: usize = 64 << 10;
 /// The same where the copy that stages an operand may take much more stack for buffers of its own.
 const SMALL_BLOCK: usize = 32 << 10;
@@ -116,7 +117,7 @@ impl BlockedJob<'_> {
         let streams = self.stream.is_some()
             && self.rows.is_some()
             && !self.is_staged(0)
-            && self.written_run(&extents) >= STREAMED_ROW_BYTES;
+            && self.adjoining_results(&extents) >= STREAMED_ROW_BYTES;
         let mut tails = [Tail::NONE; SLICE_ROWS];
         let mut streamer = self.stream.filter(|_| streams).map(|kernel| Streamer::new(kernel, &mut tails));
         let (mut footprints, prefetches) =
@@ -213,7 +214,7 @@ impl BlockedJob<'_> {
     }
 
     /// The first operand's bytes in a row of a block with these extents, or in all the rows of a panel if they adjoin.
-    fn written_run(&self, extents: &[usize]) -> usize {
+    fn adjoining_results(&self, extents: &[usize]) -> usize {
         let (row, outer) = extents.split_at(self.row_loops());
         let bytes = row.iter().product::<usize>() * self.memories[0].size;
         let adjoin = self.nest.loops.get(row.len()).is_some_and(|rows| rows.strides[0] == bytes as isize);

@@ -1,10 +1,11 @@
 //! Choosing the rows along which a closure runs, and so which operands go through a buffer.
 
 use super::batch::{MOVING, OPERANDS, SHORT_ROW};
+use super::traffic::waits_for_each_row;
 use super::turning;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{LINE, WAYS, is_spread, share_a_set};
+use crate::kernel::simd::cache::{WAYS, is_spread, share_a_set};
 use crate::kernel::simd::vector::REGISTER;
 use crate::walk::{Access, Loop, Nest, crosses, is_broadcast, volume};
 
@@ -97,13 +98,6 @@ pub fn choose(
 pub fn moving(row: &[Loop<OPERANDS>], first_size: usize) -> usize {
     let is_long = volume(row).saturating_mul(first_size) >= HELD_ROW_BYTES;
     if is_long && row.iter().all(|each| each.strides[MOVING..] == [0; OPERANDS - MOVING]) { MOVING } else { OPERANDS }
-}
-
-/// Whether operand `k` has rows of a line or two, which a later loop than the second continues. From main memory, a closure
-/// then waits for each row, while a copy reads several at once. There are at least two loops.
-fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize) -> bool {
-    loops[0].extent * loops[0].strides[k].unsigned_abs() <= 2 * LINE
-        && loops[2..].iter().any(|each| each.rank_in(k) < loops[1].rank_in(k))
 }
 
 /// The cost for each element, if the first `count` loops make up a row.

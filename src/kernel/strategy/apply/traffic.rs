@@ -44,10 +44,8 @@ impl Traffic {
         let is_crossed = !crossing.is_empty();
         // A transposed source's fastest loop steps from one written row to the next.
         let crossed_rows = || crossing.iter().filter_map(|&k| loops.iter().min_by_key(|each| each.rank_in(k)));
-        let permutes = |most_bytes: usize| {
-            (1..OPERANDS)
-                .any(|k| permutes_rows(loops, k) && loops[0].extent * loops[0].strides[k].unsigned_abs() <= most_bytes)
-        };
+        let permutes =
+            |most_bytes: usize| (1..OPERANDS).any(|k| permutes_rows(loops, k) && row_bytes(loops, k) <= most_bytes);
         // A closure stages its transposed sources whether it streams or not, so streaming pays later than in a copy.
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
@@ -77,6 +75,22 @@ impl Traffic {
 /// Whether the loops take a row from each of more runs of operand `k` than a processor keeps up with, before they continue any.
 /// A broadcast needs no prefetching, since it stays cached.
 pub fn permutes_rows(loops: &[Loop<OPERANDS>], k: usize) -> bool {
+    volume(loops_between_rows(loops, k)) > FOLLOWED_RUNS && !is_broadcast(loops, k)
+}
+
+/// Whether operand `k` has rows of a line or two, which a later loop than the second continues. From main memory, a closure
+/// then waits for each row, while a copy reads several at once.
+pub fn waits_for_each_row(loops: &[Loop<OPERANDS>], k: usize) -> bool {
+    row_bytes(loops, k) <= SHORT_ROW_BYTES && !loops_between_rows(loops, k).is_empty()
+}
+
+/// The bytes of operand `k` that the first loop passes.
+fn row_bytes(loops: &[Loop<OPERANDS>], k: usize) -> usize {
+    loops[0].extent * loops[0].strides[k].unsigned_abs()
+}
+
+/// The loops that run after one row of operand `k`, and before the loop that leads to the nearest other row.
+fn loops_between_rows(loops: &[Loop<OPERANDS>], k: usize) -> &[Loop<OPERANDS>] {
     let continuing = (1..loops.len()).min_by_key(|&place| loops[place].rank_in(k));
-    continuing.is_some_and(|place| volume(&loops[1..place]) > FOLLOWED_RUNS) && !is_broadcast(loops, k)
+    &loops[1..continuing.unwrap_or(1)]
 }

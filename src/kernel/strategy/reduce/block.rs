@@ -64,7 +64,6 @@ impl Adder {
     /// How far ahead of each element the reducer should prefetch. The processor does better by itself on long streams.
     pub fn lead(&self) -> isize {
         let (Panel { row, rows, .. }, [total_size, size]) = (self.panel, self.sizes);
-        let reach = rows.strides[1].unsigned_abs().max(row.extent * row.strides[1].unsigned_abs());
         match self.way {
             // Each turn would take so little of a line that the prefetches set the pace.
             Way::Along if total_size == 1 => 0,
@@ -77,19 +76,26 @@ impl Adder {
                 0
             }
             Way::Along => lead(row.extent * size, rows.strides[1]),
+            Way::Across { lanes, .. } => self.lead_across(lanes),
+        }
+    }
+
+    /// [`lead`](Self::lead), for a way across with these lanes.
+    fn lead_across(&self, lanes: usize) -> isize {
+        let Panel { row: Loop { extent: count, strides: [_, pitch] }, rows: batch, .. } = self.panel;
+        let (row_bytes, is_short) = (self.width * self.sizes[1], self.width * lanes < LONG_ROW);
+        if is_short && batch.strides[1].unsigned_abs().max(count * pitch.unsigned_abs()) < PAGE {
             // Short rows are read a few columns at a time, which a processor foresees only within a page.
-            Way::Across { lanes, .. } if self.width * lanes < LONG_ROW && reach < PAGE => 0,
+            0
+        } else if batch.extent > 1 {
             // A matrix is not read in order, so it prefetches the next of its batch, and not its own later rows.
-            Way::Across { .. } if rows.extent > 1 => rows.strides[1],
-            Way::Across { lanes, .. } if self.width * lanes < LONG_ROW => {
-                row.strides[1].wrapping_mul(row.extent.min(lanes * MOST_ROWS) as isize)
-            }
-            Way::Across { lanes, .. }
-                if row.extent > lanes * MOST_ROWS && row.strides[1] == (self.width * size) as isize =>
-            {
-                0
-            }
-            Way::Across { lanes, .. } => lead(self.width * lanes * size, row.strides[1].wrapping_mul(lanes as isize)),
+            batch.strides[1]
+        } else if is_short {
+            pitch.wrapping_mul(count.min(lanes * MOST_ROWS) as isize)
+        } else if count > lanes * MOST_ROWS && pitch == row_bytes as isize {
+            0
+        } else {
+            lead(row_bytes * lanes, pitch.wrapping_mul(lanes as isize))
         }
     }
 
