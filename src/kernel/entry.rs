@@ -81,24 +81,15 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
     }
 }
 
-/// Copies `value` to each element, if the operand is two or more short rows. Otherwise it returns false, with nothing done.
+/// Copies `value` to each element, if that is faster than a closure on such rows. Otherwise it returns false, with nothing done.
 ///
 /// # Safety
 ///
 /// The operand has elements of type `T`, at least one, which may be written. `T` is `Copy`.
 #[inline(always)]
 pub unsafe fn try_fill<T>(operands: &[Operand; 1], value: &T) -> bool {
-    let (size, mut pattern) = (size_of::<T>(), fill::Pattern::uninit());
-    if !size_of_val(&pattern).is_multiple_of(size) {
-        return false;
-    }
-    // SAFETY: the copies of `value` just fill the pattern. The caller vouches for the operand.
-    unsafe {
-        for place in (0..size_of_val(&pattern)).step_by(size) {
-            pattern.as_mut_ptr().cast::<u8>().add(place).copy_from(core::ptr::from_ref(value).cast(), size);
-        }
-        fill::try_fill(operands, plain_panel(operands, Share::WHOLE), pattern)
-    }
+    // SAFETY: the caller vouches for the operand, and `value` is borrowed, so it is none of its elements.
+    unsafe { fill::try_fill(operands, plain_panel(operands, Share::WHOLE), core::ptr::from_ref(value).cast()) }
 }
 
 /// Swaps the elements at each index.

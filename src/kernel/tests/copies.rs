@@ -103,6 +103,40 @@ fn short_rows_with_one_value_each() {
     }
 }
 
+/// Each has a few stores of one width, or a loop of them that may step to the start of a register.
+#[test]
+fn rows_of_one_word_with_every_tail() {
+    for size in [1, 2, 4, 8] {
+        for width in (2..=72 / size).chain([250, 257, 300, 385, 450].map(|bytes| bytes / size)) {
+            check(size, &[dim(width, 0, 1), dim(3, width as isize % 2, width as isize + 9)]);
+        }
+    }
+}
+
+#[test]
+fn repeats_of_any_loops_are_copied_onwards() {
+    for_each_case(120, |random| {
+        let (size, mut room, mut pitch) = ([1, 2, 3, 4, 12, 16, 40][random.below(7)], 9000, 1);
+        let repeat = random.below(3);
+        let dims: Vec<Dim> = (0..=repeat + random.below(2))
+            .map(|place| {
+                let extent = 2 + random.below(if place == repeat { room } else { room.min(9) });
+                let src = if place == repeat || random.below(4) == 0 { 0 } else { random.below(23) as isize - 11 };
+                let dst = pitch + [0, 0, 0, 5][random.below(4)];
+                (room, pitch) = ((room / extent).max(1), dst * extent as isize);
+                dim(extent, src, dst)
+            })
+            .collect();
+        check(size, &dims);
+    });
+}
+
+#[test]
+fn repeats_in_several_parts() {
+    check(24, &[dim(2, -1, 1), dim(21, 0, 2), dim(301, 2, 43)]);
+    check(100, &[dim(3, 2, 1), dim(5, 0, 3), dim(190, -7, 15), dim(2, 1, 2900)]);
+}
+
 #[test]
 fn transposes_whose_rows_several_tiles_continue() {
     for (size, rows, columns) in [(1, 645, 515), (3, 420, 70), (4, 330, 530), (8, 170, 67), (40, 45, 70)] {

@@ -92,7 +92,7 @@ pub(super) unsafe fn try_repeat<T, L: ViewLayout>(dst: Lent<'_, T, L>, value: &T
         return false;
     }
     #[cfg(has_kernels)]
-    if const { size_of::<T>().is_power_of_two() } {
+    if const { matches!(size_of::<T>(), 1 | 2 | 4 | 8) } {
         // SAFETY: `dst` is not empty and may be written, and a primitive is `Copy`.
         return !L::IS_LINE && (dst,).with_operands(|operands| unsafe { crate::kernel::try_fill(operands, value) });
     }

@@ -13,7 +13,7 @@
 //! | [`streamed_tiles`] | sources are transposed or narrow, and the job has much [`traffic`] |
 //! | [`streamed_rows`] | rows are long and have no gaps, and the job has much traffic |
 //! | [`direct`] | nothing needs a buffer, and the job is large, but not one with much traffic that permutes rows |
-//! | [`broadcast`] | only sources with one value for each long row need a buffer |
+//! | [`broadcast`] | only sources with one value for each row need a buffer |
 //! | [`blocked`] | every other job, and one with much traffic that updates its first operand out of order |
 //!
 //! The jobs with most traffic write past the caches. In tiles and long rows, the closure does that itself, in whole [`lines`]. In blocks
@@ -199,7 +199,7 @@ unsafe fn plan_nest(
             }
             direct::run(body, nest, &memories.map(|memory| memory.origin))
         }
-        Some(rows) if row >= broadcast::SHORTEST_ROW && stages_only_repeats(rows) => {
+        Some(rows) if stages_only_repeats(rows) && broadcast::suits(&nest.loops, rows.staged) => {
             // SAFETY: `choose` stages each operand that has a swizzle or gaps, and none with large or empty elements.
             unsafe { broadcast::run(body, nest, memories, rows.staged) }
         }

@@ -8,6 +8,7 @@ use crate::kernel::buffer::buffer;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::kernel::simd::prefetch::prefetch;
 use crate::kernel::simd::streaming::StreamKernel;
 use crate::walk::{Loop, Nest};
@@ -66,7 +67,7 @@ pub unsafe fn run(
             for k in (MOVING..OPERANDS).filter(|&k| strides[k] == 0 && sizes[k] != 0) {
                 let room = buffer.wrapping_add(k * REPEATED_BYTES);
                 // SAFETY: the source is an element of the operand, whose room is large enough.
-                unsafe { repeat(lines.start[k], sizes[k], room, LINE / sizes[0]) };
+                unsafe { repeat(Pointers { dst: room, src: lines.start[k] }, sizes[k], LINE / sizes[0], &Dim::ONCE) };
                 lines.start[k] = room;
             }
             // SAFETY: this is a whole row, and is longer than a line.

@@ -5,6 +5,7 @@ use core::ops::Range;
 use core::ptr;
 
 use super::job::Job;
+use super::splat;
 use crate::kernel::arch::in_wide;
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::simd::cache::{PAGE, collides, useful_steps};
@@ -196,16 +197,16 @@ unsafe fn copy_runs(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
 ///
 /// `size` is in class `C`, and the copy over the two loops is valid.
 unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
+    if let Some(splat) = splat::kernel_along(line, size) {
+        // SAFETY: the line is whole elements without gaps, of the kernel's size.
+        return unsafe { splat(at, line.extent * size, lines) };
+    }
     let (line, lines) = (line.word_by_word(), lines.word_by_word());
     for i in 0..lines.extent {
         let at = at.along(&lines, i);
-        // SAFETY: every arm copies this one line. Those that spell the strides as constants let
-        // the compiler vectorise broadcasts and reversals.
+        // SAFETY: every arm copies this one line. With the strides spelt as constants, the compiler vectorises a reversal.
         unsafe {
             match C::SIZE.map(|size| size as isize) {
-                Some(dst) if line.dst == dst && line.src == 0 => {
-                    copy_line::<C>(at, size, line.extent, dst, 0);
-                }
                 Some(dst) if line.dst == dst && line.src == -dst => {
                     copy_line::<C>(at, size, line.extent, dst, -dst);
                 }

@@ -4,9 +4,10 @@
 //! |---|---|
 //! | [`small`] | the copy is over before a plan could be made |
 //! | [`swizzled`] | either side has a swizzle |
+//! | [`splat`] | a stride of 0 fills each row with one machine word |
+//! | [`repeated`] | a stride of 0 repeats any other part several times |
 //! | [`streamed_runs`] | both sides have the same long runs, and too many for the caches |
 //! | [`three_by_three`] | many such matrices of words are transposed |
-//! | [`repeated`] | a stride of 0 fills a row with one short record |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`shuffled`] | each lane of the destination comes from a few of the source, and [`short_modes`] finds nothing cheaper |
 //! | [`patches`] | many narrow matrices have short rows |
@@ -23,6 +24,7 @@ mod repeated;
 mod short_modes;
 mod shuffled;
 pub mod small;
+pub mod splat;
 mod streamed_runs;
 mod swizzled;
 mod three_by_three;
@@ -90,8 +92,9 @@ pub unsafe fn try_few_loops(operands @ [dst, src]: &[Operand; 2]) -> bool {
             if !lines::is_few(job.elements(), job.size) && !lines::is_few_for_its_gaps(job.size, job.dims) {
                 // A job that is made anew here lets the small ones keep theirs in registers.
                 copy_job(Job { dims: job.dims, ..job }, Machine::detect());
-            } else if elements > lines::most_unplanned() || !repeated::try_copy(&mut job) {
-                // Doubling does not pay where the job is small only since its runs are long.
+            } else if elements > lines::most_unplanned() || !repeated::try_copy(&mut job, &|part| lines::copy_few(part))
+            {
+                // To copy a repeat onwards does not pay where the job is small only since its runs are long.
                 lines::copy_few(job);
             }
         }
@@ -107,7 +110,7 @@ pub unsafe fn try_few_loops(operands @ [dst, src]: &[Operand; 2]) -> bool {
 pub unsafe fn copy_within_caches(at: Pointers, size: usize, row: &Dim, rows: &Dim) {
     // SAFETY: the caller promises a valid copy of `row` and `rows`, and each call gets just those loops.
     unsafe {
-        if row.src == 0 && (row.extent * size >= LINE || rows.extent == 1) {
+        if splat::suits(size, row, rows) || (row.src == 0 && (row.extent * size >= LINE || rows.extent == 1)) {
             copy_two_loops(at, size, row, rows);
         } else if !small::try_loops(at, size, row, rows) {
             let (mut nest, machine) = (Nest::new(), Machine::detect().within_caches());
@@ -120,8 +123,23 @@ pub unsafe fn copy_within_caches(at: Pointers, size: usize, row: &Dim, rows: &Di
 /// # Safety
 ///
 /// The copy is valid.
-#[inline(never)]
+#[inline(always)]
 unsafe fn copy_job(mut job: Job, machine: Machine) {
+    // SAFETY: the caller promises that `job` is valid, and `copy_from_source` carries out any valid part of it.
+    unsafe {
+        if !repeated::try_copy(&mut job, &|part| copy_from_source(part, machine)) {
+            copy_from_source(job, machine);
+        }
+    }
+}
+
+/// Reads each element from the source, even if that repeats it.
+///
+/// # Safety
+///
+/// The copy is valid.
+#[inline(never)]
+unsafe fn copy_from_source(job: Job, machine: Machine) {
     // SAFETY: the caller promises that `job` is valid.
     if unsafe { streamed_runs::try_copy(&job, machine) } {
         return;
@@ -132,10 +150,6 @@ unsafe fn copy_job(mut job: Job, machine: Machine) {
     }
     // SAFETY: the caller promises that `job` is valid.
     if unsafe { three_by_three::try_copy(&job) } {
-        return;
-    }
-    // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
-    if unsafe { repeated::try_copy(&mut job) } {
         return;
     }
     let suits_lines = suits_lines(&job, machine);

@@ -1,64 +1,138 @@
-//! The strategy for a short record that a stride of 0 repeats, such as one colour for a whole row.
+//! The strategy for a part that a stride of 0 repeats, such as one colour for a whole row, or one row for several.
+//!
+//! That part is made once, from however short or scattered elements, and then copied onwards in ever longer runs.
 
-use super::job::Job;
-use super::lines;
+use super::job::{Dims, Job};
+use super::{lines, splat};
 use crate::kernel::simd::cache::LINE;
-use crate::kernel::simd::dim::{Dim, Pointers, walk};
+use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
+use crate::kernel::simd::vector::REGISTER;
+use crate::walk::bring_longest_to;
 
-/// To fill fewer bytes than this with one record is not worth the calls, and a longer record needs no help.
-const FEW_BYTES: usize = 256;
+/// Larger elements are copied as fast as any run.
+const LARGEST_ELEMENT: usize = 256;
 
-/// So many short rows repay making the first of them from single words.
-const MANY_ROWS: usize = 32;
+/// A run grows by this factor at a time, until it has so many bytes.
+const GROWTH: usize = 8;
+const RUN_BYTES: usize = 2 << 10;
 
-/// What is written already is copied onwards in pieces of about this size, which stay in the nearest cache.
-const PIECE_BYTES: usize = 4 << 10;
+/// A run that fills no register gains little, so it takes this many repeats to pay.
+const MANY_REPEATS: usize = 16;
 
-/// Copies the record once to a row, doubles what the row has, and copies it to the further rows that have the same
-/// record. Returns false, with nothing done, if the job is of another kind.
+/// The job goes in parts of about this size, so that what was made is still cached when it is copied.
+const PART_BYTES: usize = 256 << 10;
+
+/// A loop with a stride of 0 in the source, of which only the first steps are `made` from there.
+#[derive(Clone, Copy)]
+struct Repeat {
+    place: usize,
+    made: usize,
+    /// How many of the loops before it leave no gap in the destination, and their bytes.
+    inside: usize,
+    record: usize,
+    /// Whether its own steps leave none either, so that a run can have several.
+    adjoins: bool,
+}
+
+/// Returns false, with nothing done, if the job is of another kind.
 ///
 /// # Safety
 ///
-/// The copy is valid.
+/// The copy is valid, and `make` carries out any valid copy that it is given.
 #[inline(always)]
-pub unsafe fn try_copy(job: &mut Job) -> bool {
+pub unsafe fn try_copy(job: &mut Job, make: &dyn Fn(Job)) -> bool {
     // SAFETY: this is the caller's copy.
-    job.dims.iter().any(|dim| dim.src == 0) && unsafe { try_doubling(job.at, job.size, job.dims) }
+    job.dims.iter().any(|dim| dim.src == 0) && unsafe { try_repeat(job.at, job.size, job.dims, make) }
 }
 
 /// # Safety
 ///
-/// These make a valid [`Job`].
+/// That of [`try_copy`], for the [`Job`] that these make. It has a loop.
 #[inline(never)] // A small copy would notice its share of the caller, or having to keep its job in memory.
-unsafe fn try_doubling(at: Pointers, size: usize, dims: &mut [Dim]) -> bool {
-    let (record, inside) = Job { at, size, dims }.record(|dim| dim.src != 0);
-    let (fields, [Dim { extent, dst, src: 0 }, outer @ ..]) = dims.split_at_mut(inside) else { return false };
-    let (alike, outer) = match outer {
-        [alike @ Dim { src: 0, .. }, outer @ ..] => (*alike, outer),
-        _ => (Dim::ONCE, outer),
-    };
-    let bytes = record * *extent;
-    // Plain loops fill a long row at full speed with a record that is one machine word.
-    let is_word = fields.is_empty() && matches!(record, 1 | 2 | 4 | 8);
-    if (is_word && (bytes > LINE || alike.extent < MANY_ROWS))
-        || *dst != record as isize
-        || record >= FEW_BYTES
-        || bytes * alike.extent < FEW_BYTES.max(8 * record)
-    {
-        return false;
+unsafe fn try_repeat(at: Pointers, size: usize, dims: &mut [Dim], make: &dyn Fn(Job)) -> bool {
+    if splat::suits(size, &dims[0], dims.get(1).unwrap_or(&Dim::ONCE)) {
+        bring_longest_to(dims, 1, |dim| dim.extent.min(lines::SHORT_LINE));
+        // SAFETY: this is the caller's copy.
+        unsafe { lines::copy(Job { at, size, dims }) };
+        return true;
     }
-    // SAFETY: the first record is a part of the copy. Each piece is whole records of this row,
-    // and comes from those that are done. The other rows are parts of the copy too, and do not overlap this one.
-    walk(at, outer, &mut |at| unsafe {
-        lines::copy(Job { at, size, dims: fields });
-        let (mut done, mut piece) = (record, record);
-        while done < bytes {
-            lines::copy_run(Pointers { dst: at.dst.add(done), src: at.dst }, piece.min(bytes - done));
-            done += piece;
-            piece = if piece < PIECE_BYTES { done } else { piece };
+    let Some(repeat) = Repeat::find(size, dims) else { return false };
+    // A part has some steps of one loop, and all the steps of those before it.
+    let fits = |loops: usize| size * volume(&dims[..loops]) <= PART_BYTES;
+    let (inner, rest) = dims.split_at((repeat.place + 1..dims.len()).find(|&k| !fits(k + 1)).unwrap_or(dims.len()));
+    let (cut, outer) = rest.split_first().unwrap_or((&Dim::ONCE, rest));
+    let steps = (PART_BYTES / (size * volume(inner))).max(1);
+    walk(at, outer, &mut |at| {
+        for first in (0..cut.extent).step_by(steps) {
+            let last = Dim { extent: steps.min(cut.extent - first), ..*cut };
+            // SAFETY: this is a part of the copy, with the loops for which `repeat` was found.
+            unsafe { repeat.copy(at.along(cut, first), size, inner, last, make) };
         }
-        let next = Pointers { src: at.dst, ..at }.along(&alike, 1);
-        lines::copy_two_loops(next, bytes, &Dim { extent: alike.extent - 1, ..alike }, &Dim::ONCE);
     });
     true
+}
+
+impl Repeat {
+    /// The one that leaves the least to make.
+    fn find(size: usize, dims: &[Dim]) -> Option<Self> {
+        let (mut best, mut most, mut inside, mut record) = (None, 1, 0, size);
+        for (place, dim) in dims.iter().enumerate() {
+            let adjoins = inside == place && dim.dst == record as isize;
+            if dim.src == 0 {
+                let made = if adjoins { LINE.div_ceil(record) } else { 1 };
+                let (run, repeats) = (record * made, dim.extent / made);
+                let pays = match run / size {
+                    4.. if run > REGISTER && size <= LARGEST_ELEMENT / 2 => repeats >= 4,
+                    2.. if size <= LARGEST_ELEMENT / 2 => {
+                        repeats >= MANY_REPEATS && (adjoins || dim.dst > splat::CLOSE_BYTES as isize)
+                    }
+                    _ => adjoins && repeats >= 4 * MANY_REPEATS,
+                };
+                if pays && repeats > most {
+                    (best, most) = (Some(Self { place, made, inside, record, adjoins }), repeats);
+                }
+            }
+            if adjoins {
+                (inside, record) = (place + 1, record * dim.extent);
+            }
+        }
+        best.filter(|_| size <= LARGEST_ELEMENT)
+    }
+
+    /// # Safety
+    ///
+    /// That of [`try_copy`], for the job of these loops and the `last`. They start with those for which this was found.
+    unsafe fn copy(self, at: Pointers, size: usize, dims: &[Dim], last: Dim, make: &dyn Fn(Job)) {
+        let (Self { place, made, inside, record, adjoins }, room) = (self, &mut Dims::new());
+        let (before, [repeat, after @ ..]) = dims.split_at(place) else { return };
+        // Fills the room with the loops from `first` on, and this one in the place of the repeat.
+        let list = |room: &mut Dims, first: usize, own: Dim, source: fn(&Dim) -> isize| {
+            room.clear();
+            before[first..].iter().for_each(|dim| room.push(Dim { src: source(dim), ..*dim }));
+            if own.extent > 1 {
+                room.push(own);
+            }
+            after.iter().for_each(|dim| room.push(Dim { src: source(dim), ..*dim }));
+            if last.extent > 1 {
+                room.push(Dim { src: source(&last), ..last });
+            }
+        };
+        let (extent, stride) = (repeat.extent, repeat.dst);
+        list(room, 0, Dim { extent: made, ..*repeat }, |dim| dim.src);
+        make(Job { at, size, dims: room });
+        let (mut done, mut in_run) = (made, made);
+        while done < extent {
+            let left = extent - done;
+            in_run = in_run.min(left);
+            let grows = adjoins && in_run * record < RUN_BYTES && left >= 2 * GROWTH * in_run;
+            let runs =
+                Dim { extent: if grows { GROWTH - 1 } else { left / in_run }, dst: stride * in_run as isize, src: 0 };
+            list(room, inside, runs, |dim| dim.dst);
+            let at = Pointers { dst: at.dst.wrapping_offset(done as isize * stride), src: at.dst };
+            // SAFETY: the source is steps that are done, and the destination later ones, which get the same elements.
+            unsafe { lines::copy(Job { at, size: in_run * record, dims: room }) };
+            done += runs.extent * in_run;
+            in_run = if grows { done } else { in_run };
+        }
+    }
 }

@@ -60,6 +60,16 @@ fn fills_of_short_rows() {
     });
 }
 
+#[test]
+fn fills_of_a_few_columns_with_gaps() {
+    for_each_case(12, |random| {
+        let extents = vec![vec![2 + random.below(4)], vec![10 + random.below(600)], vec![1 + random.below(2)]];
+        let step = [2, -3][random.below(2)];
+        let dst = Case::<u16>::strided(random, &extents, &[step, 17, -17 * 700]);
+        assert!(dst.after(|dst| dst.fill(7)) == dst.with_values(|_| 7), "{}", dst.layout);
+    });
+}
+
 fn check_maps<T: Element, A: Element, B: Element>(random: &mut Random, extents: Extents) {
     let dst = Case::<T>::new(random, &extents, false);
     let (a, b) = (Case::<A>::new(random, &extents, true), Case::<B>::new(random, &extents, true));
@@ -544,8 +554,11 @@ fn a_broadcast_beside_a_reversed_source() {
 #[test]
 fn one_value_for_each_long_row() {
     // The rows are many, so that the repeated operand is too large to be staged whole.
-    for_each_case(4, |random| {
-        let (len, rows) = (250 + random.below(400), 70 + random.below(9));
+    // A short row is repeated whole, and a long one in pieces.
+    let mut lens = [70, 150, 256, 400, 650].into_iter().cycle();
+    for_each_case(5, |random| {
+        let len = lens.next().unwrap() + random.below(2) * random.below(80);
+        let rows = 28_000 / len + random.below(9);
         let data: Vec<u16> = (0..len * rows).map(|_| random.next() as u16).collect();
         let biases: Vec<[u8; 3]> = (0..rows).map(|_| Element::of(random.next())).collect();
         let a = View::new(&data, Layout::new((len, rows), (1_usize, len))).unwrap();
