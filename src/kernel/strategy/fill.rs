@@ -1,9 +1,8 @@
 //! Filling rows with one value. A closure would spend a short one in the set-up of its loop, and in the slow loops at its end.
 
-use super::copy::copy_two_loops;
 use super::copy::splat::{self, Splat};
+use super::copy::{copy_columns, suits_columns};
 use crate::kernel::operand::{Memory, Operand, with_small_nest};
-use crate::kernel::simd::cache::stays_cached;
 use crate::kernel::simd::dim::{Dim, Pointers};
 use crate::walk::{Loop, Panel, bring_longest_to};
 
@@ -12,10 +11,6 @@ const LONGEST_ROW_BYTES: usize = 32 << 10;
 
 /// Where a job has three loops or more, a longer loop takes the place of one with fewer rows than this, to save calls.
 const FEW_ROWS: usize = 8;
-
-/// Rows of no more elements, with gaps between those, are filled a column at a time, in strips of so many rows.
-const FEW_COLUMNS: usize = 4;
-const STRIP_ROWS: usize = 256;
 
 /// Returns false, with nothing done, unless the operand's rows suit this, and its elements are machine words.
 ///
@@ -43,7 +38,7 @@ fn suits(row: Loop<1>, rows: Loop<1>, size: usize) -> bool {
     if row.strides == [size as isize] {
         row.extent * size <= LONGEST_ROW_BYTES
     } else {
-        row.extent <= FEW_COLUMNS && rows.extent >= 2 * FEW_ROWS && stays_cached(STRIP_ROWS, &rows.strides)
+        suits_columns(&filling(row), &filling(rows))
     }
 }
 
@@ -73,16 +68,15 @@ unsafe fn try_nest(operands @ [dst]: &[Operand; 1], value: *const u8, splat: Spl
 /// such element, and `splat` is the kernel for their `size`.
 #[inline(always)]
 unsafe fn fill(at: Pointers, size: usize, &Panel { start, row, rows }: &Panel<1>, splat: Splat) {
-    let [row, rows] = [row, rows].map(|each| Dim { extent: each.extent, dst: each.strides[0], src: 0 });
-    let at = at.offset(start[0], 0);
-    // SAFETY: the kernel gets whole rows that have no gaps, or else single elements.
+    let (at, row, rows) = (at.offset(start[0], 0), filling(row), filling(rows));
+    // SAFETY: both copy the value to each element of the panel, and the kernel gets only rows that have no gaps.
     unsafe {
-        if row.dst == size as isize {
-            return splat(at, row.extent * size, &rows);
-        }
-        for first in (0..rows.extent).step_by(STRIP_ROWS) {
-            let strip = Dim { extent: STRIP_ROWS.min(rows.extent - first), ..rows };
-            copy_two_loops(at.along(&rows, first), size, &strip, &row);
-        }
+        if row.dst == size as isize { splat(at, row.extent * size, &rows) } else { copy_columns(at, size, &row, &rows) }
     }
+}
+
+/// The loop as that of a copy from one value.
+#[inline(always)]
+fn filling(Loop { extent, strides: [dst] }: Loop<1>) -> Dim {
+    Dim { extent, dst, src: 0 }
 }

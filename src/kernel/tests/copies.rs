@@ -132,6 +132,13 @@ fn repeats_of_any_loops_are_copied_onwards() {
 }
 
 #[test]
+fn a_few_columns_with_gaps_go_in_strips() {
+    for (size, columns, rows) in [(1, 2, 128), (2, 3, 129), (4, 2, 450), (1, 4, 300)] {
+        check(size, &[dim(columns, 3, 2), dim(rows, -7, 8), dim(2, 1, 4000)]);
+    }
+}
+
+#[test]
 fn repeats_in_several_parts() {
     check(24, &[dim(2, -1, 1), dim(21, 0, 2), dim(301, 2, 43)]);
     check(100, &[dim(3, 2, 1), dim(5, 0, 3), dim(190, -7, 15), dim(2, 1, 2900)]);

@@ -179,15 +179,18 @@ unsafe fn plan_nest(
         return unsafe { streamed_rows::run(body, nest, &memories.map(|memory| memory.origin), kernel, &machine) };
     }
     let may_stage = is_swizzled || !rows::has_wide_steps(&nest.loops, body.sizes);
-    let rows = if may_stage { rows::choose(nest, memories, access, stream.is_some(), &machine) } else { None };
-    let row = nest.loops[0].extent;
-    let is_repeated =
-        |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
+    let mut rows = if may_stage { rows::choose(nest, memories, access, stream.is_some(), &machine) } else { None };
     let for_tiles = rows.filter(|_| !needs_prefetches);
     // SAFETY: the nest is a share of the caller's operands, and `Traffic` has checked the first one.
     if for_tiles.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic, machine) }) {
         return;
     }
+    if !is_far && !is_swizzled && rows.take_if(|rows| rows.is_costly).is_some() {
+        nest.order_by(0);
+    }
+    let row = nest.loops[0].extent;
+    let is_repeated =
+        |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
     // Long rows have been streamed by now, and only blocks can prefetch or stream the others.
     let needs_blocks = needs_prefetches || (stream.is_some() && (1..OPERANDS).any(|k| permutes_rows(&nest.loops, k)));
     let stages_only_repeats =
@@ -226,7 +229,9 @@ unsafe fn try_along_first(
     machine: Machine,
 ) -> bool {
     let staged = core::array::from_fn(|k| nest.loops[0].strides[k] != body.sizes[k] as isize);
-    let Some(split) = Split::of(nest, RowPlan { loops: 1, staged }, memories, access) else { return false };
+    let Some(split) = Split::of(nest, RowPlan { loops: 1, staged, is_costly: false }, memories, access) else {
+        return false;
+    };
     let job = split.job();
     let is_far = job.bytes(body.sizes) >= machine.far_transposed_bytes && !machine.has_deep_queues;
     // SAFETY: the job has the nest's loops.

@@ -5,7 +5,7 @@ use super::traffic::waits_for_each_row;
 use super::turning;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
-use crate::kernel::simd::cache::{WAYS, is_spread, share_a_set};
+use crate::kernel::simd::cache::{WAYS, collides, is_spread, share_a_set};
 use crate::kernel::simd::vector::REGISTER;
 use crate::walk::{Access, Loop, Nest, crosses, is_broadcast, volume};
 
@@ -30,12 +30,17 @@ const FEW_ROWS: usize = 4;
 const BYTE_COST: usize = 16;
 const ROW_COST: usize = 128 * BYTE_COST;
 
+/// Without small tiles, a scalar loop beats a plan that costs more than this, and stages a word or more for each element.
+const MOST_COST_IN_BLOCKS: usize = 10 * BYTE_COST + 1;
+
 /// Which loops make up a row, and which operands are staged so that each has no gap in it, or is held at one value.
 #[derive(Clone, Copy)]
 pub struct RowPlan {
     /// How many of the nest's leading loops make up a row.
     pub loops: usize,
     pub staged: [bool; OPERANDS],
+    /// Whether a scalar loop in the first operand's order is faster than to stage those in blocks.
+    pub is_costly: bool,
 }
 
 /// Whether a scalar loop beats staging, because of the operands' gaps or their direction. There is at least one loop.
@@ -68,6 +73,7 @@ pub fn choose(
     streams: bool,
     machine: &Machine,
 ) -> Option<RowPlan> {
+    let is_cached = nest.loops.iter().take(2).all(|each| !collides(each.extent, &each.strides));
     // The best nest is kept whole. Sorting again would not bring it back, since a stride of 0 has no direction.
     let (mut best, mut ordered): (Option<(usize, RowPlan)>, _) = (None, Nest::new());
     for lead in (0..OPERANDS).filter(|&lead| memories[lead].size != 0) {
@@ -86,12 +92,15 @@ pub fn choose(
             break;
         }
     }
-    let Some((_, rows)) = best else {
+    let Some((cost, rows)) = best else {
         nest.order_by(0);
         return None;
     };
     nest.copy_from(&ordered);
-    Some(rows)
+    let staged = (0..OPERANDS).filter(|&k| rows.staged[k] && !is_broadcast(&nest.loops, k));
+    let is_costly =
+        cost > MOST_COST_IN_BLOCKS && is_cached && staged.map(|k| memories[k].size).sum::<usize>() >= WORD_BYTES;
+    Some(RowPlan { is_costly, ..rows })
 }
 
 /// How many operands move along a row of these loops. The closure holds the others still, each at its one value.
@@ -164,5 +173,5 @@ fn price(
         }
         (cost, staged[k]) = (cost + trips * weight * BYTE_COST / 2, true);
     }
-    Some((cost, RowPlan { loops: count, staged }))
+    Some((cost, RowPlan { loops: count, staged, is_costly: false }))
 }

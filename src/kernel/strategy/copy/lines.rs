@@ -19,6 +19,10 @@ pub const LONG_LINE: usize = 16;
 /// In a small copy, a shorter loop than this gives its place to a longer one.
 pub const SHORT_LINE: usize = LONG_LINE / 2;
 
+/// So few columns are copied one at a time, in strips of so many rows, which stay in the nearest cache.
+const FEW_COLUMNS: usize = 4;
+const STRIP_ROWS: usize = 128;
+
 /// Choosing another strategy and setting it up cost as much as plain loops over this many times the machine's `few_elements`.
 const PLANNING_COST: usize = 4;
 
@@ -95,6 +99,27 @@ pub unsafe fn copy_few(job: Job) {
     }
     // SAFETY: these are the same loops.
     unsafe { copy(job) }
+}
+
+/// Whether [`copy_columns`] beats a short loop along each row. Rows that lie further apart wait for memory either way.
+#[inline(always)]
+pub fn suits_columns(row: &Dim, rows: &Dim) -> bool {
+    row.extent <= FEW_COLUMNS
+        && rows.extent >= LONG_LINE
+        && rows.dst.unsigned_abs().max(rows.src.unsigned_abs()) <= REGISTER
+}
+
+/// Copies a matrix a column at a time, in strips of rows that stay cached.
+///
+/// # Safety
+///
+/// `size` is not 0, and the copy over the two loops is valid.
+pub unsafe fn copy_columns(at: Pointers, size: usize, row: &Dim, rows: &Dim) {
+    for first in (0..rows.extent).step_by(STRIP_ROWS) {
+        let strip = Dim { extent: STRIP_ROWS.min(rows.extent - first), ..*rows };
+        // SAFETY: the strips make up the copy.
+        unsafe { copy_two_loops(at.along(rows, first), size, &strip, row) };
+    }
 }
 
 /// # Safety

@@ -33,14 +33,14 @@ pub mod tiled;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand, tiny_loops, with_small_nest};
 use crate::kernel::simd::cache::{LINE, WAYS, is_spread};
-use crate::kernel::simd::dim::{Dim, Pointers, volume};
+use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::tile::Kernel;
 use crate::kernel::simd::vector::REGISTER;
 use crate::kernel::simd::wide;
 use crate::walk::{Loop, Nest};
 use job::{Dims, Job};
 use lines::LONG_LINE;
-pub use lines::{copy_run, copy_two_loops};
+pub use lines::{copy_columns, copy_run, copy_two_loops, suits_columns};
 use tiled::runs::{Matrices, fastest_in_src};
 
 /// Elements this large are read efficiently in any order: `LARGE` ones from the caches, `HUGE` ones from main memory.
@@ -172,6 +172,12 @@ unsafe fn copy_from_source(job: Job, machine: Machine) {
     // SAFETY: `job` is valid, and `copy_job` carries out any valid part that `gapped` gives it.
     if machine.may_pack_records && unsafe { gapped::try_copy(&job, &|part| copy_job(part, packing)) } {
         return;
+    }
+    if let (None, [row, rows, outer @ ..]) = (dense, &*job.dims)
+        && suits_columns(row, rows)
+    {
+        // SAFETY: the matrices make up the valid `job`.
+        return walk(job.at, outer, &mut |at| unsafe { copy_columns(at, job.size, row, rows) });
     }
     if dense.is_none() && job.elements() * job.size <= machine.own_bytes / 8 && lines::has_cached_line(job.dims) {
         // A tile would move its elements one by one too, and through tables.

@@ -65,7 +65,7 @@ fn fills_of_a_few_columns_with_gaps() {
     for_each_case(12, |random| {
         let extents = vec![vec![2 + random.below(4)], vec![10 + random.below(600)], vec![1 + random.below(2)]];
         let step = [2, -3][random.below(2)];
-        let dst = Case::<u16>::strided(random, &extents, &[step, 17, -17 * 700]);
+        let dst = Case::<u16>::strided(random, &extents, &[step, 15, -15 * 700]);
         assert!(dst.after(|dst| dst.fill(7)) == dst.with_values(|_| 7), "{}", dst.layout);
     });
 }
