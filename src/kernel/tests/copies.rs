@@ -114,6 +114,22 @@ fn rows_of_one_word_with_every_tail() {
 }
 
 #[test]
+fn mirrored_rows_of_words_with_every_tail() {
+    for size in [1, 2, 4, 8] {
+        for width in [31, 32, 33, 56, 64, 72, 96, 104, 128, 139].map(|bytes| bytes / size) {
+            check(size, &[dim(width, -1, 1), dim(3, -150, width as isize + 1)]);
+        }
+    }
+}
+
+/// No lane may be loaded from where it first would be, at either end of the row.
+#[test]
+fn a_short_source_is_shuffled_into_many_rows() {
+    check(2, &[dim(37, -1, 2), dim(60, 0, 75)]);
+    check(1, &[dim(3, -1, 1), dim(7, 3, 3), dim(3, 0, 22), dim(50, 0, 70)]);
+}
+
+#[test]
 fn repeats_of_any_loops_are_copied_onwards() {
     for_each_case(120, |random| {
         let (size, mut room, mut pitch) = ([1, 2, 3, 4, 12, 16, 40][random.below(7)], 9000, 1);

@@ -3,7 +3,7 @@
 //! Choosing tiles and planning their copies takes as long as a thousand elements do. So each source is staged by a plain
 //! copy, in strips of whole rows.
 
-use super::batch::{Batch, Body, OPERANDS, Stepping};
+use super::batch::{Batch, Body, OPERANDS, SHORT_ROW, Stepping};
 use super::pieces::Pieces;
 use super::rows::{LARGEST_STAGED, moving};
 use super::shapes::is_short;
@@ -49,7 +49,8 @@ pub fn beats_tiles(Panel { row, rows, .. }: &Panel<OPERANDS>, sizes: &[usize; OP
     elements.saturating_mul(sizes.iter().sum()) <= most_bytes && !is_short(row.extent.min(rows.extent), sizes)
 }
 
-/// Returns false, with nothing done, if an operand with gaps in its rows is not just read, or they have too many bytes.
+/// Returns false, with nothing done, if an operand with gaps in its rows is not just read, or they have too many bytes, or are
+/// short and lie apart.
 ///
 /// # Safety
 ///
@@ -70,6 +71,11 @@ pub unsafe fn try_run(
             return false;
         }
         *(if has_one_row(k) { &mut once_bytes } else { &mut row_bytes }) += sizes[k] * row.extent;
+    }
+    // Short rows are slow unless they can be joined.
+    let adjoins = |k: usize| row.strides[k].wrapping_mul(row.extent as isize) == rows.strides[k];
+    if row.extent < SHORT_ROW && !(0..operands).all(|k| is_staged(k) || adjoins(k)) {
+        return false;
     }
     let all_bytes = row_bytes.saturating_mul(rows.extent);
     if all_bytes.saturating_add(once_bytes) > MOST_STAGED {

@@ -5,7 +5,7 @@ use core::ops::Range;
 use core::ptr;
 
 use super::job::Job;
-use super::splat;
+use super::{mirror, splat};
 use crate::kernel::arch::in_wide;
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::simd::cache::{PAGE, collides, useful_steps};
@@ -226,15 +226,16 @@ unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: &Dim, lines: &Di
         // SAFETY: the line is whole elements without gaps, of the kernel's size.
         return unsafe { splat(at, line.extent * size, lines) };
     }
+    if let Some(mirror) = mirror::kernel_along(line, size) {
+        // SAFETY: the line fills a register, runs backwards in the source, and has no gaps. Its elements have the kernel's size.
+        return unsafe { mirror(at, line.extent * size, lines) };
+    }
     let (line, lines) = (line.word_by_word(), lines.word_by_word());
     for i in 0..lines.extent {
         let at = at.along(&lines, i);
-        // SAFETY: every arm copies this one line. With the strides spelt as constants, the compiler vectorises a reversal.
+        // SAFETY: every arm copies this one line.
         unsafe {
-            match C::SIZE.map(|size| size as isize) {
-                Some(dst) if line.dst == dst && line.src == -dst => {
-                    copy_line::<C>(at, size, line.extent, dst, -dst);
-                }
+            match C::SIZE {
                 None if (size, line.src, line.dst) == (3, 3, 4) => spread_triples(at, line.extent),
                 // Each element takes two moves, and four elements would have more offsets than x86 has registers.
                 None if cfg!(target_arch = "x86_64") => copy_line::<C>(at, size, line.extent, line.dst, line.src),

@@ -8,6 +8,7 @@
 //! | [`repeated`] | a stride of 0 repeats any other part several times |
 //! | [`streamed_runs`] | both sides have the same long runs, and too many for the caches |
 //! | [`three_by_three`] | many such matrices of words are transposed |
+//! | [`mirror`] | rows of machine words run backwards in the source |
 //! | [`narrow`] | a few long rows are interleaved into short records, or split out of them |
 //! | [`shuffled`] | each lane of the destination comes from a few of the source, and [`short_modes`] finds nothing cheaper |
 //! | [`patches`] | many narrow matrices have short rows |
@@ -18,6 +19,7 @@
 mod gapped;
 pub mod job;
 mod lines;
+mod mirror;
 pub mod narrow;
 mod patches;
 mod repeated;
@@ -151,6 +153,10 @@ unsafe fn copy_from_source(job: Job, machine: Machine) {
     // SAFETY: the caller promises that `job` is valid.
     if unsafe { three_by_three::try_copy(&job) } {
         return;
+    }
+    if job.dims.first().is_some_and(|line| mirror::kernel_along(line, job.size).is_some()) {
+        // SAFETY: `job` is valid, and the strategies that refused it left it unchanged.
+        return unsafe { lines::copy(job) };
     }
     let suits_lines = suits_lines(&job, machine);
     // To repeat each element is to interleave a row with itself.

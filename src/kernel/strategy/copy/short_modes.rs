@@ -44,15 +44,8 @@ fn accesses(piece: usize) -> usize {
 
 /// Shuffles take longer to plan, so their loads and stores together must be as few as the elements' loads alone.
 fn to_beat_elements(&Job { size, ref dims, .. }: &Job) -> Option<usize> {
-    let budget = match dims.first().filter(|line| line.extent >= LONG_LINE) {
-        _ if size >= LANE => return None,
-        // The compiler vectorises plain loops that repeat a word, or reverse a row of large ones.
-        Some(line) if line.src == 0 && line.dst == size as isize && size.is_power_of_two() => return None,
-        Some(line) if line.src == -line.dst && matches!(size, 4 | 8) => return None,
-        Some(_) => LONG_LINE_BUDGET,
-        None => usize::MAX,
-    };
-    Some(budget.min(accesses(size)))
+    let is_long = dims.first().is_some_and(|line| line.extent >= LONG_LINE);
+    (size < LANE).then(|| accesses(size).min(if is_long { LONG_LINE_BUDGET } else { usize::MAX }))
 }
 
 /// Tiles suit the caches better. So they always win if they move whole lanes, or large elements from far apart.

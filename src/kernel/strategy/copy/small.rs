@@ -4,6 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::job::dim_of;
 use super::lines::{LONG_LINE, SHORT_LINE, copy_two_loops, is_few, most_unplanned};
+use super::splat;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::cache::{WAYS, collides, is_spread, share_a_set, stays_cached};
 use crate::kernel::simd::dim::{Dim, Pointers, Side, reverse};
@@ -28,6 +29,7 @@ static UNREAD_TABLE: [isize; MOST_ROWS] = [0; MOST_ROWS];
 fn repays_tile(row: &Dim, rows: &Dim, size: usize) -> bool {
     let (width, height) = (row.extent, rows.extent);
     match width.min(height) {
+        _ if splat::suits(size, row, rows) => false,
         // Plain loops are quick to fill rows with one value each, if those are few, or are long and have small elements.
         _ if row.src == 0 && (height < LONG_LINE || width * height <= most_unplanned()) => false,
         _ if row.src == 0 && width > FEW_ROWS && size < 4 => false,

@@ -48,7 +48,8 @@ impl Source {
             return unsafe { kernel(at, &loops, &lowered) };
         }
         // The steps come near both ends of the source. A single step never gets here, since the source has a lane.
-        let cut = usize::from(loops[1].extent > 1);
+        let [inner, outer] = loops.map(|dim| (dim.extent - 1) * dim.src.unsigned_abs());
+        let cut = usize::from(outer >= inner);
         let (mut halves, half) = ([loops; 2], loops[cut].extent / 2);
         (halves[0][cut].extent, halves[1][cut].extent) = (half, loops[cut].extent - half);
         // SAFETY: the halves have the caller's steps, in the same order.
