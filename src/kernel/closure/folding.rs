@@ -18,7 +18,7 @@ use crate::walk::Panel;
 const BYTES_IN_TURN: usize = 128;
 
 /// Folds `f` over each element of the batches that `plan` hands to its argument. `PINNED` compiles extra loops for a broadcast
-/// row of 1 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices.
+/// column, or a row of 2 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices.
 ///
 /// # Safety
 ///
@@ -84,7 +84,13 @@ impl<State, F> Folding<State, F> {
                             #[inline(always)]
                             |this| this.along_rows::<C, MOVING>(batch),
                         ) => {}
-                (Stepping::Repeating, 1) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 1>(batch),
+                (Stepping::AllHeld, _)
+                    if const { PINNED && C::OPERANDS > 1 }
+                        && try_in_wide(
+                            self,
+                            #[inline(always)]
+                            |this| this.along_rows::<C, 1>(batch),
+                        ) => {}
                 (Stepping::Repeating, 2) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
                 (Stepping::Repeating, 3) if const { PINNED && C::OPERANDS > 1 } => in_wide(
                     self,

@@ -89,8 +89,10 @@ pub enum Stepping {
     /// The first [`MOVING`] operands have no gaps within a row. Each of the others, of which there is at
     /// least one, has one value for a row: such as a bias for each plane.
     Held,
-    /// No gaps, and rows of 1 to 4 elements. The first operand's rows adjoin, and each other
-    /// operand repeats one row. Only jobs with pinned operands, which cannot be staged, have these.
+    /// The same, with the first operand alone in motion. Only jobs with pinned operands, which cannot be staged, have these.
+    AllHeld,
+    /// No gaps, and rows of 2 to 4 elements. The first operand's rows adjoin, and each other
+    /// operand repeats one row. These too are only for pinned operands.
     Repeating,
     /// No gaps, and the first operand is written past the caches, in whole cache lines. So both ends of each row are moved
     /// back to where a line of that operand starts. An operand after the first [`MOVING`] may have a stride of 0. Its value
@@ -183,19 +185,13 @@ impl<'a, const N: usize> Body<'a, N> {
     #[cfg_attr(optimised, inline(always))]
     pub fn run(&mut self, origins: &[*mut u8; N], &Panel { start, row, rows }: &Panel<N>) {
         let mut batch = self.fastest_form(addresses(origins, start), row, rows);
-        let is_dense = matches!(batch.stepping, Stepping::Unit | Stepping::Held);
+        let is_dense = matches!(batch.stepping, Stepping::Unit | Stepping::Held | Stepping::AllHeld);
         if is_dense && rows.extent == 1 && row.extent.saturating_mul(self.sizes[0]) >= ALIGNED_ROW_BYTES {
             let head = batch.start[0].addr().wrapping_neg() % LINE / self.sizes[0];
             batch.row.extent = head;
             (self.visit)(&batch);
             batch.start[..N].copy_from_slice(&addresses(origins, row.advance(start, head)));
             batch.row.extent = row.extent - head;
-        } else if self.repeats_one_element(&row) {
-            for step in 0..rows.extent {
-                let start = addresses(origins, rows.advance(start, step));
-                (self.visit)(&Batch::padded(start, Loop::ONCE, row, Stepping::Repeating));
-            }
-            return;
         }
         (self.visit)(&batch);
     }
@@ -204,7 +200,7 @@ impl<'a, const N: usize> Body<'a, N> {
     #[cfg_attr(optimised, inline(always))]
     pub fn run_nest<const ROOM: usize>(&mut self, origins: &[*mut u8; N], nest: &Nest<N, ROOM>) {
         match nest.loops[..] {
-            [row, rows, _, ..] if !self.repeats_one_element(&row) => {
+            [row, rows, _, ..] => {
                 let mut batch = self.fastest_form(*origins, row, rows);
                 nest.for_each_panel(nest.start, |panel| {
                     (0..N).for_each(|k| batch.start[k] = origins[k].wrapping_offset(panel.start[k]));
@@ -222,9 +218,11 @@ impl<'a, const N: usize> Body<'a, N> {
         if self.is_alone && row.extent * self.sizes[0] < LANE {
             // Along rows without gaps, a fill of bytes would call `memset` for each.
             Batch::padded(start, row, rows, Stepping::Any)
+        } else if self.holds_all_sources(&row) {
+            Batch::padded(start, row, rows, Stepping::AllHeld)
         } else if row.extent >= SHORT_ROW || rows.extent <= 2 * row.extent || self.is_alone {
             Batch::new(start, row, rows, self.sizes)
-        } else if row.extent <= 4 && row.steps_by(unit) && self.moves_only_first(&rows, row.extent) {
+        } else if (2..=4).contains(&row.extent) && row.steps_by(unit) && self.moves_only_first(&rows, row.extent) {
             Batch::padded(start, row, rows, Stepping::Repeating)
         } else if stays_cached(rows.extent, &rows.strides) {
             Batch::padded(start, rows, row, Stepping::Any)
@@ -233,10 +231,10 @@ impl<'a, const N: usize> Body<'a, N> {
         }
     }
 
-    /// Whether a long row has no gaps in the first operand, and is one element of each other.
+    /// Whether a row is not short, and suits [`Stepping::AllHeld`].
     #[inline(always)]
-    fn repeats_one_element(&self, row: &Loop<N>) -> bool {
-        row.extent >= 4 * SHORT_ROW && self.moves_only_first(row, 1) && Stepping::along(row, self.sizes).is_none()
+    pub fn holds_all_sources(&self, row: &Loop<N>) -> bool {
+        row.extent >= SHORT_ROW && !self.is_alone && self.moves_only_first(row, 1)
     }
 
     /// Whether the loop moves a pinned first operand by so many elements, and no other operand at all.

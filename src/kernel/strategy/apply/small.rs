@@ -68,7 +68,9 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], access: &[Access], body:
     }
     let most = worth(PLANNING_COST);
     with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest, elements| {
-        let has_rows = |row| Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW;
+        let has_rows = |row| {
+            (Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW) || body.holds_all_sources(&row)
+        };
         let is_dense = nest.loops.first().copied().is_some_and(has_rows);
         let gain = if is_dense { nest.loops[0].extent / SHORT_ROW } else { 1 };
         if elements > most.saturating_mul(gain)

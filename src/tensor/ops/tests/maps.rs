@@ -600,6 +600,28 @@ fn one_gain_for_each_channel_of_few_pixels() {
 }
 
 #[test]
+fn zips_with_one_value_for_each_row() {
+    fn check<T: Element>(random: &mut Random, len: usize) {
+        let extents = vec![vec![len], vec![1 + random.below(20)], vec![1 + random.below(3)]];
+        let (step, pitch) = ([1, -1][random.below(2)], (len + random.below(2)) as isize);
+        let rows = Case::<T>::strided(random, &extents, &[step, pitch, 21 * pitch]);
+        let values = Case::<T>::strided(random, &extents, &[0, -1, 20]);
+        let expected = rows.with_values(|k| T::of(mix(rows.at(k), values.at(k))));
+        on_each_machine(|machine| {
+            let result = rows.after(|to| to.zip_with(values.view(), |to, &x| *to = T::of(mix(*to, x))));
+            assert!(result == expected, "{}, {machine:?}", rows.layout);
+        });
+    }
+    for_each_case(1, |random| {
+        for len in [7, 8, 33, 150] {
+            check::<u8>(random, len);
+            check::<u32>(random, len);
+        }
+        check::<u64>(random, 1100);
+    });
+}
+
+#[test]
 fn four_sources_and_updates() {
     for_each_case(400, |random| {
         let extents = extents(random);
