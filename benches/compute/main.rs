@@ -1,5 +1,6 @@
 //! Loops that change a layout and compute, beside a `memcpy` that moves as many bytes as they read and write.
 
+mod broadcasts;
 mod calls;
 #[path = "../harness/mod.rs"]
 mod harness;
@@ -30,6 +31,7 @@ fn main() {
     report("The same jobs at other sizes", [Some(1.3), Some(2.5)], jobs::everyday_resized);
     report("Shapes drawn at random", [Some(1.3), Some(2.5)], jobs::drawn);
     report("Powers of two drawn at random", [Some(1.3), Some(2.5)], jobs::drawn_powers_of_two);
+    report("Broadcasts", [None; 2], broadcasts::run);
     report("Pooling", [None; 2], pooling::run);
     report("Repacking", [None, Some(2.0)], repacking::run);
     repacking::print_gapped_floor();
