@@ -84,7 +84,7 @@ impl<State, F> Folding<State, F> {
                             #[inline(always)]
                             |this| this.along_rows::<C, MOVING>(batch),
                         ) => {}
-                (Stepping::AllHeld, _)
+                (Stepping::SourcesHeld, _)
                     if const { PINNED && C::OPERANDS > 1 }
                         && try_in_wide(
                             self,

@@ -89,8 +89,8 @@ pub enum Stepping {
     /// The first [`MOVING`] operands have no gaps within a row. Each of the others, of which there is at
     /// least one, has one value for a row: such as a bias for each plane.
     Held,
-    /// The same, with the first operand alone in motion. Only jobs with pinned operands, which cannot be staged, have these.
-    AllHeld,
+    /// The first operand has no gaps within a row, and each other has one value for it. Only jobs with pinned operands, which cannot be staged, have these.
+    SourcesHeld,
     /// No gaps, and rows of 2 to 4 elements. The first operand's rows adjoin, and each other
     /// operand repeats one row. These too are only for pinned operands.
     Repeating,
@@ -185,7 +185,7 @@ impl<'a, const N: usize> Body<'a, N> {
     #[cfg_attr(optimised, inline(always))]
     pub fn run(&mut self, origins: &[*mut u8; N], &Panel { start, row, rows }: &Panel<N>) {
         let mut batch = self.fastest_form(addresses(origins, start), row, rows);
-        let is_dense = matches!(batch.stepping, Stepping::Unit | Stepping::Held | Stepping::AllHeld);
+        let is_dense = matches!(batch.stepping, Stepping::Unit | Stepping::Held | Stepping::SourcesHeld);
         if is_dense && rows.extent == 1 && row.extent.saturating_mul(self.sizes[0]) >= ALIGNED_ROW_BYTES {
             let head = batch.start[0].addr().wrapping_neg() % LINE / self.sizes[0];
             batch.row.extent = head;
@@ -219,7 +219,7 @@ impl<'a, const N: usize> Body<'a, N> {
             // Along rows without gaps, a fill of bytes would call `memset` for each.
             Batch::padded(start, row, rows, Stepping::Any)
         } else if self.holds_all_sources(&row) {
-            Batch::padded(start, row, rows, Stepping::AllHeld)
+            Batch::padded(start, row, rows, Stepping::SourcesHeld)
         } else if row.extent >= SHORT_ROW || rows.extent <= 2 * row.extent || self.is_alone {
             Batch::new(start, row, rows, self.sizes)
         } else if (2..=4).contains(&row.extent) && row.steps_by(unit) && self.moves_only_first(&rows, row.extent) {
@@ -231,7 +231,7 @@ impl<'a, const N: usize> Body<'a, N> {
         }
     }
 
-    /// Whether a row is not short, and suits [`Stepping::AllHeld`].
+    /// Whether a row is not short, and suits [`Stepping::SourcesHeld`].
     #[inline(always)]
     pub fn holds_all_sources(&self, row: &Loop<N>) -> bool {
         row.extent >= SHORT_ROW && !self.is_alone && self.moves_only_first(row, 1)

@@ -25,13 +25,16 @@ const WHOLE_BYTES: usize = 1 << 10;
 const SHORTEST_ROW: usize = 16;
 const SMALLEST_PANEL: usize = 8 * PIECE;
 
-/// Whether the strategy beats blocks, which join any rows, and keep what they have staged if an outer loop repeats it.
+/// Whether this is faster than [`blocked`](super::blocked). That wins on short rows whose values come round again in an outer
+/// loop, since it stages those only once.
 pub fn suits(loops: &[Loop<OPERANDS>], repeated: [bool; OPERANDS]) -> bool {
-    let is_new = |each: &Loop<OPERANDS>| (0..OPERANDS).any(|k| repeated[k] && each.strides[k] != 0);
+    let has_new_values = |each: &Loop<OPERANDS>| (0..OPERANDS).any(|k| repeated[k] && each.strides[k] != 0);
     match loops {
         [row, ..] if row.extent >= 2 * PIECE => true,
         [row, rows, ..] => {
-            row.extent >= SHORTEST_ROW && row.extent * rows.extent >= SMALLEST_PANEL && loops[1..].iter().all(is_new)
+            row.extent >= SHORTEST_ROW
+                && row.extent * rows.extent >= SMALLEST_PANEL
+                && loops[1..].iter().all(has_new_values)
         }
         _ => false,
     }
@@ -47,7 +50,8 @@ pub unsafe fn run(body: &mut Body, nest: &Nest<OPERANDS>, memories: &[Memory; OP
     let (whole, sizes, origins) = (nest.loops[0], body.sizes, memories.map(|memory| memory.origin));
     let staged = || (0..OPERANDS).filter(|&k| repeated[k]);
     let step_bytes: usize = staged().map(|k| sizes[k]).sum();
-    let is_whole = whole.extent * step_bytes <= if whole.extent < 2 * PIECE { ROOM } else { WHOLE_BYTES };
+    // A short row is repeated whole. A long one has any length at all if the results have no bytes.
+    let is_whole = whole.extent.saturating_mul(step_bytes) <= if whole.extent < 2 * PIECE { ROOM } else { WHOLE_BYTES };
     let width = if is_whole { whole.extent } else { PIECE };
     let height = ROOM / (width * step_bytes);
     let mut row = Loop { extent: width, ..whole };

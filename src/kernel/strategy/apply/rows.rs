@@ -30,8 +30,8 @@ const FEW_ROWS: usize = 4;
 const BYTE_COST: usize = 16;
 const ROW_COST: usize = 128 * BYTE_COST;
 
-/// Without small tiles, a scalar loop beats a plan that costs more than this, and stages a word or more for each element.
-const MOST_COST_IN_BLOCKS: usize = 10 * BYTE_COST + 1;
+/// A plan that stages a word or more for each element, in blocks, is slower than a scalar loop from this cost on.
+const SLOW_BLOCKS_COST: usize = 10 * BYTE_COST + BYTE_COST / 8;
 
 /// Which loops make up a row, and which operands are staged so that each has no gap in it, or is held at one value.
 #[derive(Clone, Copy)]
@@ -99,7 +99,7 @@ pub fn choose(
     nest.copy_from(&ordered);
     let staged = (0..OPERANDS).filter(|&k| rows.staged[k] && !is_broadcast(&nest.loops, k));
     let is_costly =
-        cost > MOST_COST_IN_BLOCKS && is_cached && staged.map(|k| memories[k].size).sum::<usize>() >= WORD_BYTES;
+        cost >= SLOW_BLOCKS_COST && is_cached && staged.map(|k| memories[k].size).sum::<usize>() >= WORD_BYTES;
     Some(RowPlan { is_costly, ..rows })
 }
 

@@ -113,7 +113,7 @@ pub fn suits_columns(row: &Dim, rows: &Dim) -> bool {
 ///
 /// # Safety
 ///
-/// `size` is not 0, and the copy over the two loops is valid.
+/// `size` is not 0, both loops have steps, and the copy over them is valid.
 pub unsafe fn copy_columns(at: Pointers, size: usize, row: &Dim, rows: &Dim) {
     for first in (0..rows.extent).step_by(STRIP_ROWS) {
         let strip = Dim { extent: STRIP_ROWS.min(rows.extent - first), ..*rows };
@@ -124,7 +124,7 @@ pub unsafe fn copy_columns(at: Pointers, size: usize, row: &Dim, rows: &Dim) {
 
 /// # Safety
 ///
-/// `size` is not 0, and the copy over the two loops is valid.
+/// `size` is not 0, both loops have steps, and the copy over them is valid.
 #[inline]
 pub unsafe fn copy_two_loops(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
     // SAFETY: the caller promises a valid copy, and this is the kernel for its size.
@@ -220,8 +220,9 @@ unsafe fn copy_runs(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
 
 /// # Safety
 ///
-/// `size` is in class `C`, and the copy over the two loops is valid.
+/// `size` is in class `C`, both loops have steps, and the copy over them is valid.
 unsafe fn copy_lines<C: Class>(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
+    debug_assert!(line.extent != 0 && lines.extent != 0);
     if let Some(splat) = splat::kernel_along(line, size) {
         // SAFETY: the line is whole elements without gaps, of the kernel's size.
         return unsafe { splat(at, line.extent * size, lines) };

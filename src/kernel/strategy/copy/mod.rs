@@ -94,9 +94,11 @@ pub unsafe fn try_few_loops(operands @ [dst, src]: &[Operand; 2]) -> bool {
             if !lines::is_few(job.elements(), job.size) && !lines::is_few_for_its_gaps(job.size, job.dims) {
                 // A job that is made anew here lets the small ones keep theirs in registers.
                 copy_job(Job { dims: job.dims, ..job }, Machine::detect());
-            } else if elements > lines::most_unplanned() || !repeated::try_copy(&mut job, &|part| lines::copy_few(part))
-            {
-                // To copy a repeat onwards does not pay where the job is small only since its runs are long.
+                return true;
+            }
+            // Repeats gain nothing where the job is small only since its runs are long.
+            let has_long_runs = elements > lines::most_unplanned();
+            if has_long_runs || !repeated::try_copy(&mut job, &|part| lines::copy_few(part)) {
                 lines::copy_few(job);
             }
         }

@@ -1,6 +1,7 @@
 //! The strategy for a part that a stride of 0 repeats, such as one colour for a whole row, or one row for several.
 //!
-//! That part is made once, from however short or scattered elements, and then copied onwards in ever longer runs.
+//! That part is made once, from however short or scattered elements, and then copied onwards in ever longer runs. For a row of 5,000
+//! RGB pixels of one colour, 22 are made from the source. Seven copies of those give 176, seven of these 1,408, and the rest are copies of all that.
 
 use super::job::{Dims, Job};
 use super::{lines, splat};
@@ -9,28 +10,31 @@ use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::vector::REGISTER;
 use crate::walk::bring_longest_to;
 
-/// Larger elements are copied as fast as any run.
-const LARGEST_ELEMENT: usize = 256;
+/// Elements of up to so many bytes are slower than a run, and those of up to twice as many a little slower.
+const SMALL_ELEMENT: usize = 128;
 
 /// A run grows by this factor at a time, until it has so many bytes.
 const GROWTH: usize = 8;
 const RUN_BYTES: usize = 2 << 10;
 
-/// A run that fills no register gains little, so it takes this many repeats to pay.
-const MANY_REPEATS: usize = 16;
+/// The fewest runs that repay a second pass: if they save much, less, or little.
+const FEWEST_RUNS: [usize; 3] = [4, 16, 64];
 
 /// The job goes in parts of about this size, so that what was made is still cached when it is copied.
 const PART_BYTES: usize = 256 << 10;
 
-/// A loop with a stride of 0 in the source, of which only the first steps are `made` from there.
+/// A loop with a stride of 0 in the source.
 #[derive(Clone, Copy)]
 struct Repeat {
+    /// Its index among the job's loops.
     place: usize,
+    /// How many of its steps are copied from the source. The others are copied from those.
     made: usize,
-    /// How many of the loops before it leave no gap in the destination, and their bytes.
+    /// How many of the job's leading loops, all before this one, leave no gap in the destination.
     inside: usize,
+    /// The bytes that those cover.
     record: usize,
-    /// Whether its own steps leave none either, so that a run can have several.
+    /// Whether this loop continues that record without a gap, so that a run can span several of its steps.
     adjoins: bool,
 }
 
@@ -73,30 +77,36 @@ unsafe fn try_repeat(at: Pointers, size: usize, dims: &mut [Dim], make: &dyn Fn(
 }
 
 impl Repeat {
-    /// The one that leaves the least to make.
+    /// Of the repeats that pay, the one that leaves the smallest share of the job to be made.
     fn find(size: usize, dims: &[Dim]) -> Option<Self> {
         let (mut best, mut most, mut inside, mut record) = (None, 1, 0, size);
         for (place, dim) in dims.iter().enumerate() {
             let adjoins = inside == place && dim.dst == record as isize;
             if dim.src == 0 {
                 let made = if adjoins { LINE.div_ceil(record) } else { 1 };
-                let (run, repeats) = (record * made, dim.extent / made);
-                let pays = match run / size {
-                    4.. if run > REGISTER && size <= LARGEST_ELEMENT / 2 => repeats >= 4,
-                    2.. if size <= LARGEST_ELEMENT / 2 => {
-                        repeats >= MANY_REPEATS && (adjoins || dim.dst > splat::CLOSE_BYTES as isize)
-                    }
-                    _ => adjoins && repeats >= 4 * MANY_REPEATS,
-                };
-                if pays && repeats > most {
-                    (best, most) = (Some(Self { place, made, inside, record, adjoins }), repeats);
+                let (repeat, runs) = (Self { place, made, inside, record, adjoins }, dim.extent / made);
+                if runs > most && repeat.fewest_runs(size, dim).is_some_and(|fewest| runs >= fewest) {
+                    (best, most) = (Some(repeat), runs);
                 }
             }
             if adjoins {
                 (inside, record) = (place + 1, record * dim.extent);
             }
         }
-        best.filter(|_| size <= LARGEST_ELEMENT)
+        best
+    }
+
+    /// How many runs of the made steps it takes to beat a copy of each element, if any number does. `dim` is the loop itself.
+    fn fewest_runs(&self, size: usize, dim: &Dim) -> Option<usize> {
+        let (run, is_small) = (self.record * self.made, size <= SMALL_ELEMENT);
+        if is_small && run >= 4 * size && run > REGISTER {
+            Some(FEWEST_RUNS[0])
+        } else if is_small && run >= 2 * size {
+            (self.adjoins || dim.dst > splat::CLOSE_BYTES as isize).then_some(FEWEST_RUNS[1])
+        } else {
+            // Only runs that grow are longer than such elements.
+            (self.adjoins && size <= 2 * SMALL_ELEMENT).then_some(FEWEST_RUNS[2])
+        }
     }
 
     /// # Safety
@@ -120,6 +130,7 @@ impl Repeat {
         let (extent, stride) = (repeat.extent, repeat.dst);
         list(room, 0, Dim { extent: made, ..*repeat }, |dim| dim.src);
         make(Job { at, size, dims: room });
+        // Each turn copies the first `in_run` steps to later ones. If that run is short, the next turn takes all that are done.
         let (mut done, mut in_run) = (made, made);
         while done < extent {
             let left = extent - done;

@@ -12,7 +12,7 @@ use crate::kernel::simd::vector::{LANE, REGISTER};
 /// A longer row repays a step to the start of a register, so that no further store straddles two cache lines.
 const LONG_ROW_BYTES: usize = 8 * REGISTER;
 
-/// Rows that start no further apart share the stores of a shuffle.
+/// Where rows start no further apart than this, a shuffle writes several with one masked store.
 pub const CLOSE_BYTES: usize = LANE / 2;
 
 /// Fills so many bytes from the start of each row with its element of the source.
@@ -23,7 +23,7 @@ pub const CLOSE_BYTES: usize = LANE / 2;
 /// that many bytes, which are whole elements, at least one. That copy is valid.
 pub type Splat = unsafe fn(Pointers, usize, &Dim);
 
-/// There is one for each size of a machine word.
+/// The kernel for elements of this size, if it is that of a machine word.
 #[inline(always)]
 pub fn kernel(size: usize) -> Option<Splat> {
     Some(match size {
@@ -41,7 +41,7 @@ pub fn kernel_along(line: &Dim, size: usize) -> Option<Splat> {
     if line.src == 0 && line.dst == size as isize { kernel(size) } else { None }
 }
 
-/// Whether there is one, and it is the best way. Short rows that adjoin, or nearly so, are better made several at a time.
+/// Whether the `line` has a kernel, and no other strategy is faster. Short rows that adjoin, or nearly so, are better made several at a time.
 #[inline(always)]
 pub fn suits(size: usize, line: &Dim, lines: &Dim) -> bool {
     let bytes = line.extent * size;
@@ -54,7 +54,7 @@ pub fn suits(size: usize, line: &Dim, lines: &Dim) -> bool {
 /// That of [`Splat`], for elements as large as `Word`. `WORDS` of them fill a register.
 unsafe fn splat<Word: Copy, const WORDS: usize>(at: Pointers, bytes: usize, rows: &Dim) {
     let rows = rows.word_by_word();
-    // SAFETY: each store has a power of two of bytes. It is at least half a row, and so has whole elements, or else it is a register.
+    // SAFETY: a store's bytes are a power of two, no more than a row and no fewer than an element. So it has whole elements.
     unsafe {
         match bytes.max(size_of::<Word>()) {
             1 => splat_by::<Word, WORDS, 1>(at, bytes, rows),

@@ -407,6 +407,28 @@ fn a_map_that_panics_leaves_only_whole_elements() {
     check::<4>();
 }
 
+/// The bytes of such a broadcast overflow a `usize`, and no buffer may be sized by them.
+#[test]
+fn a_map_of_an_endless_broadcast_gets_under_way() {
+    let huge = usize::MAX / 16 + 2;
+    for (extents, strides) in [([huge, 1], [0, 0]), ([huge, 3], [0, 1]), ([3, huge], [1, 0]), ([huge - 1, 2], [0, -1])]
+    {
+        let src = View::new(&[7_u128; 3], DynLayout::new(extents, strides)).unwrap();
+        on_each_machine(|machine| {
+            let (mut units, mut calls) =
+                (HeapTensor::<(), _>::from_vec(vec![(); src.size()], DynLayout::col_major(extents)).unwrap(), 0);
+            let until_tired = |x| {
+                calls += usize::from(x == 7);
+                if x != 7 || calls == 500 {
+                    resume_unwind(Box::new(()))
+                }
+            };
+            assert!(catch_unwind(AssertUnwindSafe(|| units.map_from(&src, until_tired))).is_err());
+            assert_eq!(calls, 500, "{}, {machine:?}", src.layout());
+        });
+    }
+}
+
 #[test]
 fn a_map_of_thousands_of_distant_rows() {
     for_each_case(1, |random| {

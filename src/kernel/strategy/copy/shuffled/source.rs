@@ -28,7 +28,8 @@ impl Source {
     ///
     /// # Safety
     ///
-    /// That of the kernel, but of the source it needs only that each ingredient starts at a byte that it takes.
+    /// That of the kernel, but of the source it needs only that each ingredient starts at a byte that it takes. The
+    /// steps of the second loop write different lines of records, so only those of the first keep their order.
     pub unsafe fn shuffle(&self, kernel: ShuffleKernel, at: Pointers, loops: [Dim; 2], recipe: &Recipe) {
         let from_here = |address: usize| address.wrapping_sub(at.src.addr()) as isize;
         let [low, high] = extremes(&loops);
@@ -47,12 +48,13 @@ impl Source {
             // SAFETY: each ingredient now starts and ends inside the source, and takes the same bytes.
             return unsafe { kernel(at, &loops, &lowered) };
         }
-        // The steps come near both ends of the source. A single step never gets here, since the source has a lane.
+        // The steps come near both ends of the source. Steps that all read the same place never get here, since the source has
+        // a lane. So the loop that reaches further has two or more.
         let [inner, outer] = loops.map(|dim| (dim.extent - 1) * dim.src.unsigned_abs());
         let cut = usize::from(outer >= inner);
         let (mut halves, half) = ([loops; 2], loops[cut].extent / 2);
         (halves[0][cut].extent, halves[1][cut].extent) = (half, loops[cut].extent - half);
-        // SAFETY: the halves have the caller's steps, in the same order.
+        // SAFETY: the halves have the caller's steps, and each line's are in the same order.
         unsafe {
             self.shuffle(kernel, at, halves[0], recipe);
             self.shuffle(kernel, at.along(&loops[cut], half), halves[1], recipe);
