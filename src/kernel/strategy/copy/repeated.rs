@@ -85,7 +85,7 @@ impl Repeat {
             if dim.src == 0 {
                 let made = if adjoins { LINE.div_ceil(record) } else { 1 };
                 let (repeat, runs) = (Self { place, made, inside, record, adjoins }, dim.extent / made);
-                if runs > most && repeat.fewest_runs(size, dim).is_some_and(|fewest| runs >= fewest) {
+                if runs > most && repeat.fewest_runs(size, &dims[inside]).is_some_and(|fewest| runs >= fewest) {
                     (best, most) = (Some(repeat), runs);
                 }
             }
@@ -96,13 +96,13 @@ impl Repeat {
         best
     }
 
-    /// How many runs of the made steps it takes to beat a copy of each element, if any number does. `dim` is the loop itself.
-    fn fewest_runs(&self, size: usize, dim: &Dim) -> Option<usize> {
+    /// How many runs of the made steps it takes to beat a copy of each element, if any number does. The `next` loop steps from one record to another.
+    fn fewest_runs(&self, size: usize, next: &Dim) -> Option<usize> {
         let (run, is_small) = (self.record * self.made, size <= SMALL_ELEMENT);
         if is_small && run >= 4 * size && run > REGISTER {
             Some(FEWEST_RUNS[0])
         } else if is_small && run >= 2 * size {
-            (self.adjoins || dim.dst > splat::CLOSE_BYTES as isize).then_some(FEWEST_RUNS[1])
+            (self.adjoins || next.dst > splat::CLOSE_BYTES as isize).then_some(FEWEST_RUNS[1])
         } else {
             // Only runs that grow are longer than such elements.
             (self.adjoins && size <= 2 * SMALL_ELEMENT).then_some(FEWEST_RUNS[2])
