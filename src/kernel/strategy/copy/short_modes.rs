@@ -16,6 +16,9 @@ const INTERLEAVING_COST: usize = 2;
 /// A plain loop along a long line is hard to beat with more.
 const LONG_LINE_BUDGET: usize = 10;
 
+/// Beside tiles, a shuffle's recipe repays its making from this many bytes on, for each of the machine's `few_elements`.
+const RECIPE_COST: usize = 40;
+
 /// Returns false, with nothing done, if neither beats what would run otherwise: this kernel for `tiles`, or else
 /// a loop over single elements.
 ///
@@ -28,7 +31,7 @@ pub unsafe fn try_copy(job: &Job, tiles: Option<Kernel>, machine: Machine) -> bo
     let patches = Patches::find(job, room, machine);
     let budget = match &patches {
         Some(patches) => Some(INTERLEAVING_COST + 2 * accesses(patches.piece.min(LANE))),
-        None => tiles.map_or_else(|| to_beat_elements(job), |kernel| to_beat_tiles(job, kernel)),
+        None => tiles.map_or_else(|| to_beat_elements(job), |kernel| to_beat_tiles(job, kernel, &machine)),
     };
     // SAFETY: the job is valid, and `patches` is a plan for it.
     unsafe {
@@ -48,8 +51,12 @@ fn to_beat_elements(&Job { size, ref dims, .. }: &Job) -> Option<usize> {
     (size < LANE).then(|| accesses(size).min(if is_long { LONG_LINE_BUDGET } else { usize::MAX }))
 }
 
-/// Tiles suit the caches better. So they always win if they move whole lanes, or large elements from far apart.
-fn to_beat_tiles(&Job { size, ref dims, .. }: &Job, kernel: Kernel) -> Option<usize> {
+/// Tiles suit the caches better. So they always win if they move whole lanes, or large elements from far apart. They also win
+/// on a small job, since they take less planning.
+fn to_beat_tiles(job @ &Job { size, ref dims, .. }: &Job, kernel: Kernel, machine: &Machine) -> Option<usize> {
+    if job.elements() * size < machine.few_elements.saturating_mul(RECIPE_COST) {
+        return None;
+    }
     let [stored, loaded] = [kernel.src_rows, kernel.dst_rows].map(|rows| LANE.min(rows * size));
     let may_lose = stored.min(loaded) < LANE && (size <= 4 || dims[0].src.unsigned_abs() <= 2 * LANE);
     // Cutting an odd piece out of a register costs as much as storing it.

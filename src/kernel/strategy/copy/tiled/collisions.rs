@@ -55,13 +55,22 @@ fn first_crowded_row(run: &Run, ways: u8) -> Option<usize> {
     if run.len <= usize::from(ways) || (run.dims[0].extent >= run.len.min(SWEEP) && is_spread(run.row_stride(), ways)) {
         return None;
     }
-    let mut lines_in_set = [0; SETS];
-    let mut previous = None;
-    (0..run.len.min(SWEEP)).find(|&position| {
-        let line = run.locate(position).0 as usize / LINE;
-        if previous.replace(line) != Some(line) {
-            lines_in_set[line % SETS] += 1;
-        }
-        lines_in_set[line % SETS] > ways
+    // Rows within so few bytes have no more lines than that in any set.
+    let span: usize = run.dims.iter().map(|dim| (dim.extent - 1) * run.row_stride_along(dim).unsigned_abs()).sum();
+    if span + LINE <= usize::from(ways) * SETS * LINE {
+        return None;
+    }
+    let (mut lines_in_set, mut previous) = ([0; SETS], None);
+    let (rows, pass, pitch) = (run.len.min(SWEEP), run.dims[0].extent, run.row_stride());
+    // To locate a row takes divisions, so that is done once for each pass of the first loop.
+    (0..rows).step_by(pass).find_map(|first| {
+        let start = run.locate(first).0;
+        (first..rows.min(first + pass)).find(|position| {
+            let line = start.wrapping_add((position - first) as isize * pitch) as usize / LINE;
+            if previous.replace(line) != Some(line) {
+                lines_in_set[line % SETS] += 1;
+            }
+            lines_in_set[line % SETS] > ways
+        })
     })
 }
