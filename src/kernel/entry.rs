@@ -85,7 +85,7 @@ unsafe fn plan_copy(operands @ [dst, src]: &[Operand; 2], share: Share) {
 ///
 /// # Safety
 ///
-/// The operand has elements of type `T`, at least one, which may be written. `T` is `Copy`.
+/// The operand has elements of type `T`, at least one, which may be written. `T` is `Copy`, and has bytes.
 #[inline(always)]
 pub unsafe fn try_fill<T>(operands: &[Operand; 1], value: &T) -> bool {
     // SAFETY: the caller vouches for the operand, and `value` is borrowed, so it is none of its elements.

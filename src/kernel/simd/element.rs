@@ -122,3 +122,18 @@ macro_rules! for_size {
     }};
 }
 pub(crate) use for_size;
+
+/// The instance of `$kernel::<Word, WORDS>` for elements of `$size` bytes, if those make a machine word. `WORDS` of them fill a register.
+macro_rules! for_word {
+    ($kernel:ident, $size:expr) => {{
+        use $crate::kernel::simd::vector::REGISTER;
+        match $size {
+            1 => Some($kernel::<u8, REGISTER> as _),
+            2 => Some($kernel::<u16, { REGISTER / 2 }> as _),
+            4 => Some($kernel::<u32, { REGISTER / 4 }> as _),
+            8 => Some($kernel::<u64, { REGISTER / 8 }> as _),
+            _ => None,
+        }
+    }};
+}
+pub(crate) use for_word;

@@ -93,7 +93,7 @@ pub(super) unsafe fn try_repeat<T, L: ViewLayout>(dst: Lent<'_, T, L>, value: &T
     }
     #[cfg(has_kernels)]
     if const { matches!(size_of::<T>(), 1 | 2 | 4 | 8) } {
-        // SAFETY: `dst` is not empty and may be written, and a primitive is `Copy`.
+        // SAFETY: `dst` is not empty and may be written, and such a primitive is `Copy` and has bytes.
         return !L::IS_LINE && (dst,).with_operands(|operands| unsafe { crate::kernel::try_fill(operands, value) });
     }
     let has_runs = || dst.layout.listed_leaves().list().iter().any(|leaf| leaf.step() == 1 && leaf.extent > 1);

@@ -22,7 +22,7 @@ const MIN_LINE_BYTES: usize = 1 << 10;
 ///
 /// The copy is valid, and `pack` carries out any valid copy that it is given.
 pub unsafe fn try_copy(job: &Job, pack: &dyn Fn(Job)) -> bool {
-    let (record, inside) = job.record(|_| true);
+    let (record, inside) = job.record();
     let (fields @ [_, ..], [line, outer @ ..]) = job.dims.split_at(inside) else { return false };
     if record > LANE || line.extent * record < MIN_LINE_BYTES {
         return false;

@@ -31,10 +31,10 @@ impl<'a> Job<'a> {
     }
 
     /// The record at the start of the destination: its bytes, and how many leading loops cover them
-    /// with no gap. It ends before the first loop that is not `wanted`.
-    pub fn record(&self, wanted: impl Fn(&Dim) -> bool) -> (usize, usize) {
+    /// with no gap.
+    pub fn record(&self) -> (usize, usize) {
         let (mut bytes, mut inside) = (self.size, 0);
-        while let Some(dim) = self.dims.get(inside).filter(|dim| dim.dst == bytes as isize && wanted(dim)) {
+        while let Some(dim) = self.dims.get(inside).filter(|dim| dim.dst == bytes as isize) {
             (bytes, inside) = (bytes * dim.extent, inside + 1);
         }
         (bytes, inside)

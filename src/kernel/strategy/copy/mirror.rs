@@ -5,6 +5,7 @@ use core::mem::MaybeUninit;
 
 use crate::kernel::arch::in_wide;
 use crate::kernel::simd::dim::{Dim, Pointers};
+use crate::kernel::simd::element::for_word;
 use crate::kernel::simd::hints::{opaque, opaque_number};
 use crate::kernel::simd::vector::REGISTER;
 
@@ -19,16 +20,8 @@ pub type Mirror = unsafe fn(Pointers, usize, &Dim);
 /// The kernel for a `line` of elements of this size, if it has no gaps, runs backwards in the source and fills a register.
 #[inline(always)]
 pub fn kernel_along(line: &Dim, size: usize) -> Option<Mirror> {
-    if line.dst != size as isize || line.src != -line.dst || line.extent * size < REGISTER {
-        return None;
-    }
-    Some(match size {
-        1 => mirror::<u8, REGISTER>,
-        2 => mirror::<u16, { REGISTER / 2 }>,
-        4 => mirror::<u32, { REGISTER / 4 }>,
-        8 => mirror::<u64, { REGISTER / 8 }>,
-        _ => return None,
-    })
+    let is_mirrored = line.dst == size as isize && line.src == -line.dst && line.extent * size >= REGISTER;
+    if is_mirrored { for_word!(mirror, size) } else { None }
 }
 
 /// # Safety

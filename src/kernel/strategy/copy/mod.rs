@@ -26,7 +26,7 @@ mod repeated;
 mod short_modes;
 mod shuffled;
 pub mod small;
-pub mod splat;
+mod splat;
 mod streamed_runs;
 mod swizzled;
 mod three_by_three;

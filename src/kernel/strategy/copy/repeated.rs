@@ -60,7 +60,7 @@ unsafe fn try_repeat(at: Pointers, size: usize, dims: &mut [Dim], make: &dyn Fn(
         unsafe { lines::copy(Job { at, size, dims }) };
         return true;
     }
-    let Some(repeat) = Repeat::find(size, dims) else { return false };
+    let Some(repeat) = Repeat::find(&Job { at, size, dims }) else { return false };
     // A part has some steps of one loop, and all the steps of those before it.
     let fits = |loops: usize| size * volume(&dims[..loops]) <= PART_BYTES;
     let (inner, rest) = dims.split_at((repeat.place + 1..dims.len()).find(|&k| !fits(k + 1)).unwrap_or(dims.len()));
@@ -78,19 +78,15 @@ unsafe fn try_repeat(at: Pointers, size: usize, dims: &mut [Dim], make: &dyn Fn(
 
 impl Repeat {
     /// Of the repeats that pay, the one that leaves the smallest share of the job to be made.
-    fn find(size: usize, dims: &[Dim]) -> Option<Self> {
-        let (mut best, mut most, mut inside, mut record) = (None, 1, 0, size);
-        for (place, dim) in dims.iter().enumerate() {
-            let adjoins = inside == place && dim.dst == record as isize;
-            if dim.src == 0 {
-                let made = if adjoins { LINE.div_ceil(record) } else { 1 };
-                let (repeat, runs) = (Self { place, made, inside, record, adjoins }, dim.extent / made);
-                if runs > most && repeat.fewest_runs(size, &dims[inside]).is_some_and(|fewest| runs >= fewest) {
-                    (best, most) = (Some(repeat), runs);
-                }
-            }
-            if adjoins {
-                (inside, record) = (place + 1, record * dim.extent);
+    fn find(job @ &Job { size, ref dims, .. }: &Job) -> Option<Self> {
+        let ((_, dense), mut best, mut most) = (job.record(), None, 1);
+        for (place, dim) in dims.iter().enumerate().filter(|(_, dim)| dim.src == 0) {
+            let (inside, adjoins) = (dense.min(place), place < dense);
+            let record = size * volume(&dims[..inside]);
+            let made = if adjoins { LINE.div_ceil(record) } else { 1 };
+            let (repeat, runs) = (Self { place, made, inside, record, adjoins }, dim.extent / made);
+            if runs > most && repeat.fewest_runs(size, &dims[inside]).is_some_and(|fewest| runs >= fewest) {
+                (best, most) = (Some(repeat), runs);
             }
         }
         best

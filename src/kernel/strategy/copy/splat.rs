@@ -6,6 +6,7 @@ use core::mem::MaybeUninit;
 
 use crate::kernel::arch::in_wide;
 use crate::kernel::simd::dim::{Dim, Pointers};
+use crate::kernel::simd::element::for_word;
 use crate::kernel::simd::hints::opaque;
 use crate::kernel::simd::vector::{LANE, REGISTER};
 
@@ -23,22 +24,10 @@ pub const CLOSE_BYTES: usize = LANE / 2;
 /// that many bytes, which are whole elements, at least one. That copy is valid.
 pub type Splat = unsafe fn(Pointers, usize, &Dim);
 
-/// The kernel for elements of this size, if it is that of a machine word.
-#[inline(always)]
-pub fn kernel(size: usize) -> Option<Splat> {
-    Some(match size {
-        1 => splat::<u8, REGISTER>,
-        2 => splat::<u16, { REGISTER / 2 }>,
-        4 => splat::<u32, { REGISTER / 4 }>,
-        8 => splat::<u64, { REGISTER / 8 }>,
-        _ => return None,
-    })
-}
-
-/// The kernel for a `line` of elements of this size, if it repeats one of them and leaves no gaps.
+/// The kernel for a `line` of elements of this size, if it repeats one machine word and leaves no gaps.
 #[inline(always)]
 pub fn kernel_along(line: &Dim, size: usize) -> Option<Splat> {
-    if line.src == 0 && line.dst == size as isize { kernel(size) } else { None }
+    if line.src == 0 && line.dst == size as isize { for_word!(splat, size) } else { None }
 }
 
 /// Whether the `line` has a kernel, and no other strategy is faster. Short rows that adjoin, or nearly so, are better made several at a time.
