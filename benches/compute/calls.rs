@@ -21,6 +21,29 @@ pub fn run() {
         |out| out[0] = array(data, square) == array(same, square),
         |out| out[0] = view(data, square) == view(same, square),
     );
+    let level = &buffer(300 * 300, |k| (k / 300 + k % 300) as u8);
+    compare(
+        table,
+        "`==` of 300×300 bytes and their transpose",
+        None,
+        1,
+        |out| {
+            let level = ArrayView2::from_shape(black_box((300, 300)), level).unwrap();
+            out[0] = level == level.t();
+        },
+        |out| {
+            let level = View::new(level, row_major(black_box((300, 300)))).unwrap();
+            out[0] = level == level.select(shape!(1, 0));
+        },
+    );
+    compare(
+        table,
+        "a new tensor by `map` of a mirrored 100×100",
+        None,
+        1,
+        |out| out[0] = black_box(array(data, square).slice(s![.., ..;-1]).map(|x| x * 2.0))[(7, 7)],
+        |out| out[0] = black_box(view(data, square).flip::<1>().map(|x| x * 2.0))[(7, 7)],
+    );
     compare(
         table,
         "an owned copy of 8×8",

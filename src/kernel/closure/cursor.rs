@@ -31,7 +31,7 @@ pub trait Cursor: Copy {
     /// # Safety
     ///
     /// Each arrives at an element of its operand.
-    unsafe fn add<const LEADING: usize>(self, leading: usize, others: usize) -> Self;
+    unsafe fn add<const LEADING: usize>(self, leading: usize, others: isize) -> Self;
 
     /// Moves each pointer by its own number of bytes, so many times.
     fn step(self, strides: &[isize; OPERANDS], times: usize) -> Self;
@@ -78,9 +78,9 @@ macro_rules! cursor {
             }
 
             #[inline(always)]
-            unsafe fn add<const LEADING: usize>(self, leading: usize, others: usize) -> Self {
+            unsafe fn add<const LEADING: usize>(self, leading: usize, others: isize) -> Self {
                 // SAFETY: the caller promises that each pointer arrives at an element of its own operand.
-                unsafe { ($(self.$k.add(if $k < LEADING { leading } else { others }),)+) }
+                unsafe { ($(if $k < LEADING { self.$k.add(leading) } else { self.$k.offset(others) },)+) }
             }
 
             #[inline(always)]

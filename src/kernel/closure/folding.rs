@@ -18,7 +18,7 @@ use crate::walk::Panel;
 const BYTES_IN_TURN: usize = 128;
 
 /// Folds `f` over each element of the batches that `plan` hands to its argument. `PINNED` compiles extra loops for a broadcast
-/// column, or a row of 2 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices.
+/// column, a mirror image, or a row of 2 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices.
 ///
 /// # Safety
 ///
@@ -65,7 +65,7 @@ impl<State, F> Folding<State, F> {
                 && try_in_widest(
                     self,
                     #[inline(always)]
-                    |this| this.along_rows::<C, OPERANDS>(batch),
+                    |this| this.along_rows::<C, OPERANDS, 0>(batch),
                 )
             {
                 return;
@@ -74,7 +74,7 @@ impl<State, F> Folding<State, F> {
                 (Stepping::Unit, _) => in_wide(
                     self,
                     #[inline(always)]
-                    |this| this.along_rows::<C, OPERANDS>(batch),
+                    |this| this.along_rows::<C, OPERANDS, 0>(batch),
                 ),
                 // A second copy of this loop, for old processors, would lengthen every build.
                 (Stepping::Held, _)
@@ -82,14 +82,21 @@ impl<State, F> Folding<State, F> {
                         && try_in_wide(
                             self,
                             #[inline(always)]
-                            |this| this.along_rows::<C, MOVING>(batch),
+                            |this| this.along_rows::<C, MOVING, 0>(batch),
                         ) => {}
                 (Stepping::SourcesHeld, _)
                     if const { PINNED && C::OPERANDS > 1 }
                         && try_in_wide(
                             self,
                             #[inline(always)]
-                            |this| this.along_rows::<C, 1>(batch),
+                            |this| this.along_rows::<C, 1, 0>(batch),
+                        ) => {}
+                (Stepping::Mirrored, _)
+                    if const { PINNED && C::OPERANDS == 2 }
+                        && try_in_wide(
+                            self,
+                            #[inline(always)]
+                            |this| this.along_rows::<C, 1, -1>(batch),
                         ) => {}
                 (Stepping::Repeating, 2) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
                 (Stepping::Repeating, 3) if const { PINNED && C::OPERANDS > 1 } => in_wide(
@@ -136,9 +143,9 @@ impl<State, F> Folding<State, F> {
 
     /// # Safety
     ///
-    /// The first `LEADING` operands have no gaps in their rows, and the others have a stride of 0 there.
+    /// The first `LEADING` operands have no gaps in their rows, and the others have a stride of `OTHERS` elements there.
     #[inline(always)]
-    unsafe fn along_rows<C: Cursor, const LEADING: usize>(&mut self, batch: &Batch)
+    unsafe fn along_rows<C: Cursor, const LEADING: usize, const OTHERS: isize>(&mut self, batch: &Batch)
     where
         F: FnMut(State, C) -> State,
     {
@@ -150,13 +157,14 @@ impl<State, F> Folding<State, F> {
             let mut step = 0;
             while step < len - rest {
                 // SAFETY: the rows of the operands that move have no gaps.
-                state = (self.f)(state, unsafe { row.add::<LEADING>(step, 0) });
+                state = (self.f)(state, unsafe { row.add::<LEADING>(step, OTHERS * step as isize) });
                 step += 1;
             }
             if const { C::HAS_ONLY_BYTES } {
                 for step in 0..rest {
+                    let step = len - rest + step;
                     // SAFETY: these are the last elements of the same row.
-                    state = (self.f)(state, unsafe { row.add::<LEADING>(len - rest + step, 0) });
+                    state = (self.f)(state, unsafe { row.add::<LEADING>(step, OTHERS * step as isize) });
                 }
             }
             // The compiler vectorises only operands that do not overlap. Could it see the rows, it would test the span of
@@ -253,7 +261,7 @@ impl<State, F> Folding<State, F> {
         for row in 0..batch.rows.extent {
             for step in 0..LEN {
                 // SAFETY: the first operand's rows adjoin, and the others have just one.
-                state = (self.f)(state, unsafe { start.add::<1>(row * LEN + step, step) });
+                state = (self.f)(state, unsafe { start.add::<1>(row * LEN + step, step as isize) });
             }
         }
         self.state = Some(state);

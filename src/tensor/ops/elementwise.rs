@@ -12,7 +12,7 @@ use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
 use crate::tensor::storage::view::ViewMut;
 use crate::tensor::storage::{Storage, StorageMut};
-use crate::walk::Access::Pinned;
+use crate::walk::Access::{Pinned, Read};
 
 #[inline(always)]
 fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
@@ -246,8 +246,9 @@ where
         unsafe {
             if is_primitive::<S::Elem>() && is_primitive::<Other::Elem>() {
                 // Numbers are compared in vectors, by a loop that cannot stop. So the first pair gets a look before it.
+                // No code of the user's sees where they lie, so one side may go through a buffer.
                 let may_be_equal = both.size() == 0 || *both.0.element(0) == *both.1.element(0);
-                may_be_equal && both.fold::<bool, true>([Pinned; 2], true, |equal, (a, b)| equal & (*a == *b))
+                may_be_equal && both.fold::<bool, true>([Pinned, Read], true, |equal, (a, b)| equal & (*a == *b))
             } else {
                 both.fold::<bool, true>([Pinned; 2], true, |equal, (a, b)| equal && *a == *b)
             }

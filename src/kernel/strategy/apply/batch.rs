@@ -91,6 +91,8 @@ pub enum Stepping {
     Held,
     /// The first operand has no gaps within a row, and each other has one value for it. Only jobs with pinned operands, which cannot be staged, have these.
     SourcesHeld,
+    /// There are two operands, of which the first is pinned. Neither has gaps within a row, and the second runs backwards.
+    Mirrored,
     /// No gaps, and rows of 2 to 4 elements. The first operand's rows adjoin, and each other
     /// operand repeats one row. These too are only for pinned operands.
     Repeating,
@@ -220,6 +222,8 @@ impl<'a, const N: usize> Body<'a, N> {
             Batch::padded(start, row, rows, Stepping::Any)
         } else if self.holds_all_sources(&row) {
             Batch::padded(start, row, rows, Stepping::SourcesHeld)
+        } else if self.mirrors(&row) {
+            Batch::padded(start, row, rows, Stepping::Mirrored)
         } else if row.extent >= SHORT_ROW || rows.extent <= 2 * row.extent || self.is_alone {
             Batch::new(start, row, rows, self.sizes)
         } else if (2..=4).contains(&row.extent) && row.steps_by(unit) && self.moves_only_first(&rows, row.extent) {
@@ -235,6 +239,16 @@ impl<'a, const N: usize> Body<'a, N> {
     #[inline(always)]
     pub fn holds_all_sources(&self, row: &Loop<N>) -> bool {
         row.extent >= SHORT_ROW && !self.is_alone && self.moves_only_first(row, 1)
+    }
+
+    /// Whether a row is not short, and suits [`Stepping::Mirrored`].
+    #[inline(always)]
+    pub fn mirrors(&self, row: &Loop<N>) -> bool {
+        let &[first, second, ref others @ ..] = &self.sizes[..] else { return false };
+        self.is_pinned
+            && row.strides[..2] == [first as isize, -(second as isize)]
+            && row.extent >= SHORT_ROW
+            && others.iter().all(|&size| size == 0)
     }
 
     /// Whether the loop moves a pinned first operand by so many elements, and no other operand at all.

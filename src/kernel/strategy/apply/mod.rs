@@ -77,7 +77,7 @@ pub unsafe fn apply_panel<const N: usize>(
         return visit(&Batch::of_run(*origins, sizes, len));
     }
     let (mut body, in_bytes) = (Body::new(sizes, access, visit), panel.forwards().merged().scaled(sizes));
-    if small::needs_no_plan(&in_bytes, &body) {
+    if small::needs_no_plan(&in_bytes, &access, &body) {
         return body.run(origins, &in_bytes);
     }
     let fits_buffer = N > 1 && in_bytes.row.extent >= SHORT_ROW && row.extent * rows.extent <= near::MOST_STAGED;
@@ -168,6 +168,10 @@ unsafe fn plan_nest(
 
     let traffic @ Traffic { bytes, is_crossed, is_far, needs_prefetches, stream } =
         Traffic::of(&nest.loops, body.sizes, access[0], machine);
+    // The closure has a loop of its own for a mirror image, which so needs no buffer.
+    if body.mirrors(&nest.loops[0]) && !is_swizzled && !needs_prefetches {
+        return in_place(nest, body);
+    }
     let may_fuse = is_crossed && stream.is_none() && !needs_prefetches;
     // SAFETY: the nest is a share of the caller's operands, in the first one's order.
     if may_fuse && unsafe { try_along_first(body, memories, access, nest, machine) } {

@@ -31,16 +31,20 @@ fn worth(cost: usize) -> usize {
 
 /// Whether a job of two loops, whose strides count bytes, runs fastest as it is.
 #[inline(always)]
-pub fn needs_no_plan<const N: usize>(&Panel { row, rows, .. }: &Panel<N>, body: &Body<N>) -> bool {
+pub fn needs_no_plan<const N: usize>(
+    &Panel { row, rows, .. }: &Panel<N>,
+    access: &[Access; N],
+    body: &Body<N>,
+) -> bool {
     let (elements, sizes, unit) = (row.extent * rows.extent, body.sizes, body.sizes.map(|size| size as isize));
     let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
     if is_few(elements) {
         true
     } else if row.extent < SHORT_ROW {
         false
-    } else if row.steps_by(unit) {
+    } else if row.steps_by(unit) || body.mirrors(&row) {
         elements <= worth(PLANNING_COST) || ((rows.extent == 1 || row.extent >= LONG_ROW) && is_cached())
-    } else if body.is_pinned {
+    } else if *access == [Access::Pinned; N] {
         // No operand can be staged, so blocks help only if the lines that a row crosses are lost before the next.
         stays_cached(row.extent, &row.strides) && is_cached()
     } else {
@@ -69,7 +73,9 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], access: &[Access], body:
     let most = worth(PLANNING_COST);
     with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest, elements| {
         let has_rows = |row| {
-            (Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW) || body.holds_all_sources(&row)
+            (Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW)
+                || body.holds_all_sources(&row)
+                || body.mirrors(&row)
         };
         let is_dense = nest.loops.first().copied().is_some_and(has_rows);
         let gain = if is_dense { nest.loops[0].extent / SHORT_ROW } else { 1 };

@@ -1,6 +1,6 @@
 //! Copies, fills, maps and zips.
 
-use super::cases::{Case, Element, Extents, extents};
+use super::cases::{Case, Element, Extents, GUARD, extents};
 use crate::algebra::col_major;
 use crate::dynamic::DynLayout;
 use crate::kernel::tests::machines::{count_as_far, on_each_machine};
@@ -527,6 +527,26 @@ fn one_element_that_differs_makes_tensors_unequal() {
         b.data[b.places[[0, last, random.below(last + 1)][random.below(3)]]] ^= 1;
         on_each_machine(|machine| assert!(a.view() != b.view(), "{} and {}, {machine:?}", a.layout, b.layout));
     });
+}
+
+/// Rows of a few elements to several turns of a vector loop, of which either operand's run backwards.
+#[test]
+fn references_to_mirror_images() {
+    fn check<T: Element, A: Element>(random: &mut Random) {
+        let (len, rows) = (7 + random.below(300), 1 + random.below(9));
+        let (extents, step, pitch) = (vec![vec![len], vec![rows]], [1, -1][random.below(2)], len as isize + 1);
+        let dst = Case::<T>::strided(random, &extents, &[-step, pitch]);
+        let src = Case::<A>::strided(random, &extents, &[step, pitch]);
+        let typed = View::new(&src.data[GUARD..], Layout::new((len, rows), (step, pitch))).unwrap();
+        let updated = dst.with_values(|k| T::of(mix(dst.at(k), src.at(k))));
+        let mapped: Vec<T> = (0..len * rows).map(|k| T::of(src.at(k).number())).collect();
+        on_each_machine(|machine| {
+            let result = dst.after(|dst| dst.zip_with(src.view(), |x, y| *x = T::of(mix(*x, *y))));
+            assert!(result == updated, "{} with {}, {machine:?}", dst.layout, src.layout);
+            assert!(typed.map(|x| T::of(x.number())).into_vec() == mapped, "{}, {machine:?}", src.layout);
+        });
+    }
+    for_each_case(30, |random| [check::<u8, u8>, check::<u32, u8>, check::<u32, [u8; 3]>][random.below(3)](random));
 }
 
 #[test]
