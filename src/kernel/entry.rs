@@ -166,14 +166,14 @@ unsafe fn plan_reduction(
     reducer: &mut dyn Reducer,
 ) -> bool {
     let sizes = [dst.memory.size, src.memory.size];
-    if let Some(panel) = panel
-        // SAFETY: the panel is the whole job.
-        && unsafe { reduce::small::try_reduce(&dst.memory, &src.memory, panel.scaled(sizes), reducer) }
-    {
-        return true;
-    }
-    // SAFETY: the caller vouches for the operands, and the share is all of them.
-    if share.count == 1 && unsafe { reduce::small::try_nest(operands, reducer) } {
+    // SAFETY: the caller vouches for the operands, and each call gets all of them.
+    let is_done = unsafe {
+        match panel {
+            Some(panel) => reduce::small::try_panel([&dst.memory, &src.memory], panel.scaled(sizes), reducer),
+            None => share.count == 1 && reduce::small::try_nest(operands, reducer),
+        }
+    };
+    if is_done {
         return true;
     }
     let mut nest = Nest::new();
@@ -181,11 +181,6 @@ unsafe fn plan_reduction(
         return false;
     }
     nest.order_by(1);
-    let is_plain = share.count == 1 && !has_swizzle(operands);
-    // SAFETY: the nest is the whole job, and neither side has a swizzle.
-    if is_plain && unsafe { reduce::small::try_in_source_order(&dst.memory, &src.memory, &nest, reducer) } {
-        return true;
-    }
     if nest.keep(share, |each| partial || reduce::is_kept(each)) {
         // SAFETY: the nest is this share of the operands, and the caller vouches for their elements.
         unsafe { reduce::reduce(&dst.memory, &src.memory, &mut nest, Machine::detect(), reducer) };

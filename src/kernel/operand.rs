@@ -42,12 +42,13 @@ pub fn has_swizzle<const N: usize>(operands: &[Operand; N]) -> bool {
     operands.iter().any(|operand| operand.memory.swizzle.is_some())
 }
 
-/// Calls `run` with the loops of a small job, in the first operand's order and with strides that count bytes, and with its
+/// Calls `run` with the loops of a small job, in the order of the operand `lead` and with strides that count bytes, and with its
 /// number of elements. Returns its answer; or false if the job has over `most` elements, a swizzle, or no nest of a few loops.
 /// The operands are equally large, and not empty.
 #[inline(always)]
 pub fn with_small_nest<const N: usize>(
     operands: &[Operand; N],
+    lead: usize,
     most: usize,
     run: impl FnOnce(&mut Nest<N, FEW_LOOPS>, usize) -> bool,
 ) -> bool {
@@ -55,7 +56,7 @@ pub fn with_small_nest<const N: usize>(
     let elements = flat::size(operands[0].leaves);
     elements <= most
         && !has_swizzle(operands)
-        && nest.refine_in_order(each.map(|operand| operand.leaves), each.map(|operand| operand.memory.size))
+        && nest.refine_in_order(each.map(|operand| operand.leaves), each.map(|operand| operand.memory.size), lead)
         && run(&mut nest, elements)
 }
 

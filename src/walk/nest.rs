@@ -75,35 +75,35 @@ impl<const N: usize, const ROOM: usize> Nest<N, ROOM> {
         }
     }
 
-    /// [`refine`](Self::refine), and then [`order_by`](Self::order_by) the first operand.
+    /// [`refine`](Self::refine), and then [`order_by`](Self::order_by) the operand `lead`.
     #[inline(always)]
-    pub fn refine_in_order(&mut self, mut layouts: [&[FlatLeaf]; N], scale: [usize; N]) -> bool {
-        if self.try_in_one_pass(layouts, scale).is_some() {
+    pub fn refine_in_order(&mut self, mut layouts: [&[FlatLeaf]; N], scale: [usize; N], lead: usize) -> bool {
+        if self.try_in_one_pass(layouts, scale, lead).is_some() {
             return true;
         }
         self.start = [0; N];
         self.loops.clear();
         let is_refined = self.refine(&mut layouts, scale);
         if is_refined {
-            self.order_by(0);
+            self.order_by(lead);
         }
         is_refined
     }
 
-    /// Most jobs have the same extents in each layout, and strides that rise or fall throughout the first. Their loops
+    /// Most jobs have the same extents in each layout, and strides that rise or fall throughout the `lead`. Their loops
     /// need neither cuts nor a sort, which a small job would notice. Other jobs leave the nest half filled.
     #[inline(always)]
-    fn try_in_one_pass(&mut self, layouts: [&[FlatLeaf]; N], scale: [usize; N]) -> Option<()> {
-        let (leaves, falls) = (layouts[0].len(), layouts[0].first()?.step() > layouts[0].last()?.step());
+    fn try_in_one_pass(&mut self, layouts: [&[FlatLeaf]; N], scale: [usize; N], lead: usize) -> Option<()> {
+        let (leaves, falls) = (layouts[0].len(), layouts[lead].first()?.step() > layouts[lead].last()?.step());
         let mut inner = Loop::ONCE;
         for place in 0..leaves {
             let mut next = loop_at(layouts, if falls { leaves - 1 - place } else { place })?.scaled(scale);
-            next.run_forwards(0, &mut self.start);
+            next.run_forwards(lead, &mut self.start);
             if inner.extent == 1 {
                 inner = next;
             } else if next.extent == 1 || inner.is_continued_by(&next) {
                 inner.extent *= next.extent;
-            } else if inner.rank_in(0) <= next.rank_in(0) {
+            } else if inner.rank_in(lead) <= next.rank_in(lead) {
                 self.loops.try_push(core::mem::replace(&mut inner, next)).ok()?;
             } else {
                 return None;

@@ -5,7 +5,6 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use crate::kernel::arch::{in_wide, try_in_wide, try_in_widest};
-use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, Quarters, ROWS_IN_TURNS, Reducer, Totals, lanes_for};
 use crate::walk::Loop;
@@ -148,19 +147,8 @@ where
         in_wide(
             self,
             #[inline(always)]
-            |Self { identity, map, combine, .. }| {
-                for [to, from] in (0..rows.extent).map(|step| rows.advance([0; 2], step)) {
-                    // SAFETY: these are the row's elements and its total, which is read only if it is initialised.
-                    unsafe {
-                        let (total, mut sum) = (totals.offset(to).cast::<Total>(), *identity);
-                        for [offset] in (0..row.extent).map(|step| row.advance([from], step)) {
-                            sum = combine(sum, map(src.offset(offset).cast::<Source>().read()));
-                            keep_lanes();
-                        }
-                        total.write(if sets { sum } else { combine(*total, sum) });
-                    }
-                }
-            },
+            // SAFETY: these are the caller's rows and totals.
+            |this| unsafe { this.add_each_element(totals, src, row, rows, sets) },
         );
     }
 

@@ -242,6 +242,68 @@ where
         }
     }
 
+    /// # Safety
+    ///
+    /// That of `Reducer::add_one_by_one`: each row has its elements and a total, which is initialised unless this `sets` it.
+    #[inline(always)]
+    pub(super) unsafe fn add_each_element(
+        &mut self,
+        mut totals: *mut u8,
+        mut src: *const u8,
+        row: Loop<1>,
+        Loop { extent: mut left, strides: [to, pitch] }: Loop<2>,
+        sets: bool,
+    ) {
+        // SAFETY: the turns share out the rows. A total is read only if it is initialised, as a shared one is from here on.
+        unsafe {
+            if sets && to == 0 {
+                totals.cast::<Total>().write(self.identity);
+            }
+            let add = |combine: &mut Combine, total: *mut u8, sum| {
+                total.cast::<Total>().write(if sets && to != 0 { sum } else { combine(*total.cast(), sum) });
+            };
+            while left >= ROWS_IN_TURNS {
+                let sums = self.totals_of_elements::<ROWS_IN_TURNS>(src, row, pitch);
+                if to == 0 {
+                    let sum = total_of_four(&mut self.combine, sums);
+                    add(&mut self.combine, totals, sum);
+                } else {
+                    (0..ROWS_IN_TURNS).for_each(|k| add(&mut self.combine, totals.offset(k as isize * to), sums[k]));
+                }
+                let turn = ROWS_IN_TURNS as isize;
+                (totals, src) = (totals.wrapping_offset(turn * to), src.wrapping_offset(turn * pitch));
+                left -= ROWS_IN_TURNS;
+            }
+            while left != 0 {
+                let [sum] = self.totals_of_elements(src, row, pitch);
+                add(&mut self.combine, totals, sum);
+                (totals, src, left) = (totals.wrapping_offset(to), src.wrapping_offset(pitch), left - 1);
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// There are `ROWS` such rows, each `pitch` bytes after the one before.
+    #[inline(always)]
+    unsafe fn totals_of_elements<const ROWS: usize>(
+        &mut self,
+        mut src: *const u8,
+        row: Loop<1>,
+        pitch: isize,
+    ) -> [Total; ROWS] {
+        let (mut sums, Self { map, combine, .. }) = ([self.identity; ROWS], self);
+        for _ in 0..row.extent {
+            for k in 0..ROWS {
+                // SAFETY: this is an element of row `k`.
+                sums[k] = combine(sums[k], map(unsafe { src.offset(k as isize * pitch).cast::<Source>().read() }));
+            }
+            src = src.wrapping_offset(row.strides[0]);
+            keep_lanes();
+        }
+        sums
+    }
+
     /// The total of one short row.
     #[inline(always)]
     pub fn total_of(&mut self, row: &[Source]) -> Total {

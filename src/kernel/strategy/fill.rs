@@ -46,7 +46,7 @@ fn suits(row: Loop<1>, rows: Loop<1>, size: usize) -> bool {
 #[inline(never)]
 unsafe fn try_nest(operands @ [dst]: &[Operand; 1], value: *const u8) -> bool {
     let Memory { origin, size, .. } = dst.memory;
-    with_small_nest(operands, usize::MAX, |nest, _| {
+    with_small_nest(operands, 0, usize::MAX, |nest, _| {
         bring_longest_to(&mut nest.loops, 1, |each| each.extent.min(FEW_ROWS));
         let [row, rows] = [0, 1].map(|place| *nest.loops.get(place).unwrap_or(&Loop::ONCE));
         if !suits(row, rows, size) {

@@ -71,7 +71,7 @@ pub fn try_run<const N: usize>(operands: &[Operand; N], access: &[Access], body:
         return true;
     }
     let most = worth(PLANNING_COST);
-    with_small_nest(operands, most.saturating_mul(VECTOR_GAIN), |nest, elements| {
+    with_small_nest(operands, 0, most.saturating_mul(VECTOR_GAIN), |nest, elements| {
         let has_rows = |row| {
             (Stepping::along(&row, body.sizes).is_some() && row.extent >= SHORT_ROW)
                 || body.holds_all_sources(&row)

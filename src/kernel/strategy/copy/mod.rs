@@ -86,7 +86,7 @@ pub unsafe fn try_few_loops(operands @ [dst, src]: &[Operand; 2]) -> bool {
         unsafe { small::copy_tiny(at, size, &loops) };
         return true;
     }
-    with_small_nest(operands, usize::MAX, |nest, elements| {
+    with_small_nest(operands, 0, usize::MAX, |nest, elements| {
         let room = &mut Dims::new();
         let mut job = Job::new(at.offset(nest.start[0], nest.start[1]), size, &nest.loops, room);
         // SAFETY: the job is the same copy, and a refusal leaves it unchanged.

@@ -9,6 +9,7 @@ mod block;
 mod cascade;
 mod choice;
 mod halving;
+mod one_by_one;
 mod plan;
 pub mod reducer;
 pub mod small;

@@ -1,41 +1,38 @@
 //! The strategies for a short reduction, which add straight to the destination.
 
 use super::along::add_each_row;
+use super::one_by_one;
 use super::reducer::{LONG_ROW, LONGEST_ROW, Reducer, Totals};
 use super::way::{MOST_ROWS, is_kept};
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::operand::{Memory, Operand, with_small_nest};
-use crate::walk::{Loop, Nest, Panel, bring_longest_to, offsets_at, volume};
+use crate::walk::{Loop, Panel, volume};
 
 /// So many elements in a row repay the set-up of a tile of totals.
 const MANY_ELEMENTS: usize = 2048;
 
-/// A row with gaps is added up so many elements at a time.
-const STRETCH: usize = 32;
+/// A batch of small matrices needs no plan up to this many times the machine's `few_elements`.
+const BATCH_FACTOR: usize = 40;
 
-/// A plan costs as much as adding this many times the machine's `few_elements` one by one.
-const PLANNING_COST: usize = 2;
-/// A batch of small matrices is added in vectors, and so this many times as fast as one by one.
-const VECTOR_GAIN: usize = 20;
-
-/// Does the reduction of a panel, whose strides count bytes, or else returns false.
+/// Does the reduction of a panel, whose offsets count bytes, or else returns false.
 ///
 /// # Safety
 ///
 /// That of [`reduce`](super::reduce): `src` may be read and `dst` written, and their elements are
-/// the reducer's. Neither side has a swizzle, and the panel starts at offset 0.
+/// the reducer's. Neither side has a swizzle.
 #[inline]
-pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &mut dyn Reducer) -> bool {
-    let Panel { row, rows, .. } =
-        if panel.row.rank_in(1) <= panel.rows.rank_in(1) { panel } else { panel.transposed() };
-    if rows.extent == 1 && !is_kept(&row) && row.strides[1] != src.size as isize && row.extent <= STRETCH * MOST_ROWS {
-        // SAFETY: the row is the whole job.
-        unsafe { total_row_with_gaps(dst.origin, src.origin, row, reducer) };
-        return true;
+pub unsafe fn try_panel(memories @ [dst, src]: [&Memory; 2], panel: Panel<2>, reducer: &mut dyn Reducer) -> bool {
+    let mut panel = if panel.row.rank_in(1) <= panel.rows.rank_in(1) { panel } else { panel.transposed() };
+    for each in [&mut panel.row, &mut panel.rows] {
+        each.run_forwards(usize::from(!is_kept(each)), &mut panel.start);
     }
+    let Panel { start: [to, from], row, rows } = panel.merged();
+    if is_kept(&row) && is_kept(&rows) {
+        return false;
+    }
+    let (totals, elements) = (dst.origin.wrapping_offset(to), src.origin.wrapping_offset(from));
     let kept = if is_kept(&row) { row } else { rows };
-    let totals = if is_kept(&kept) { kept.extent } else { 1 };
-    let is_dense = row.strides[1] == src.size as isize && (totals == 1 || kept.strides[0] == dst.size as isize);
+    let is_dense = row.strides[1] == src.size as isize && (!is_kept(&kept) || kept.strides[0] == dst.size as isize);
     let is_short = if is_kept(&row) {
         row.extent <= MANY_ELEMENTS && rows.extent <= MOST_ROWS
     } else {
@@ -48,148 +45,79 @@ pub unsafe fn try_reduce(dst: &Memory, src: &Memory, panel: Panel<2>, reducer: &
         };
         row.extent <= LONGEST_ROW && (rows.extent <= MOST_ROWS || (is_kept(&rows) && needs_no_plan && !is_large_crop()))
     };
-    if !is_dense || !is_short || (is_kept(&row) && is_kept(&rows)) {
-        return false;
-    }
-    // SAFETY: the totals and each row have no gaps.
+    // SAFETY: each call gets the whole job. In a dense one, the totals and each row have no gaps.
     unsafe {
-        if is_kept(&row) {
-            reducer.add_rows(
-                Totals::blank(dst.origin),
-                src.origin,
-                row.extent,
-                Loop { extent: rows.extent, strides: [rows.strides[1]] }.into(),
-                Loop::ONCE,
-            );
+        if is_dense && is_short && is_kept(&row) {
+            let rows = Loop { extent: rows.extent, strides: [rows.strides[1]] };
+            reducer.add_rows(Totals::blank(totals), elements, row.extent, rows.into(), Loop::ONCE);
+        } else if is_dense && is_short {
+            add_each_row(reducer, (Totals::blank(totals), elements), [dst.size, src.size], row.extent, rows);
+        } else if row.extent * rows.extent <= most_one_by_one(memories, &row) {
+            let turns = is_kept(&row) || (!is_kept(&rows) && rows.extent > row.extent);
+            one_by_one::add_panel(totals, elements, if turns { [rows, row] } else { [row, rows] }, true, reducer);
         } else {
-            add_each_row(reducer, (Totals::blank(dst.origin), src.origin), [dst.size, src.size], row.extent, rows);
+            return false;
         }
     }
     true
 }
 
-/// Adds up the rows of each matrix in a small `batch`, if neither they nor the totals have gaps. Otherwise it returns false.
-///
-/// # Safety
-///
-/// That of [`try_reduce`], for these loops from the offsets `start`.
-#[inline]
-unsafe fn try_batch(
-    [dst, src]: [&Memory; 2],
-    start: [isize; 2],
-    loops @ [row, rows, batch]: [Loop<2>; 3],
-    reducer: &mut dyn Reducer,
-) -> bool {
-    let is_dense =
-        row.steps_by([dst.size as isize, src.size as isize]) && batch.strides[0] == (row.extent * dst.size) as isize;
-    let suits = is_dense
-        && !is_kept(&rows)
-        && rows.extent <= MOST_ROWS
-        && volume(&loops) / (PLANNING_COST * VECTOR_GAIN) <= Machine::few_elements();
-    if suits {
-        let (totals, rows) = (dst.address(start[0]), Loop { extent: rows.extent, strides: [rows.strides[1]] });
-        // SAFETY: the loops are the whole job, and all their totals adjoin.
-        unsafe { reducer.add_rows(Totals::blank(totals), src.address(start[1]), row.extent, rows.into(), batch) };
-    }
-    suits
-}
-
-/// Sets the total of a lone row, such as a matrix's column. It goes in stretches, which need not wait for one another.
-///
-/// # Safety
-///
-/// That of [`Reducer::add_one_by_one`], for one total, which need not be initialised, and the row's stride in the source.
-unsafe fn total_row_with_gaps(total: *mut u8, src: *const u8, row: Loop<2>, reducer: &mut dyn Reducer) {
-    let stretch = Loop { extent: STRETCH, strides: [row.strides[1]] };
-    let stretches = Loop { extent: row.extent / STRETCH, ..row.scaled([STRETCH; 2]) };
-    let rest = src.wrapping_offset(stretches.advance([0; 2], stretches.extent)[1]);
-    // SAFETY: the stretches and the rest make up the row, and the first call sets the total.
-    unsafe {
-        reducer.add_one_by_one(total, rest, Loop { extent: row.extent % STRETCH, ..stretch }, Loop::ONCE, true);
-        reducer.add_one_by_one(total, src, stretch, stretches, false);
-    }
-}
-
-/// Does a reduction of a few elements in any number of loops, or one to a lone total whose loops merge into a short panel.
-/// Otherwise it returns false.
+/// Does a reduction of a few elements in a few loops, or one whose loops merge into a short panel. Otherwise it returns false.
 ///
 /// # Safety
 ///
 /// That of [`reduce`](super::reduce), for the operands, which are equally large and not empty.
 #[inline(never)] // Keeps the list of loops out of the frames of other jobs.
 pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn Reducer) -> bool {
-    let few = Machine::few_elements().saturating_mul(PLANNING_COST);
-    let has_one_total = dst.leaves.iter().all(|leaf| leaf.stride == 0);
-    with_small_nest(operands, if has_one_total { usize::MAX } else { few }, |nest, elements| {
-        if has_one_total {
-            nest.order_by(1);
-            // SAFETY: the nest is the whole job, and has no swizzle.
-            if unsafe { try_in_source_order(&dst.memory, &src.memory, nest, reducer) } {
-                return true;
-            }
-        }
-        if elements > few {
-            return false;
-        }
-        // In the destination's order, the kept loops come first.
-        if let [row, batch, rows] = nest.loops[..]
-            // SAFETY: the nest is the whole job, and has no swizzle.
-            && unsafe { try_batch([&dst.memory, &src.memory], nest.start, [row, rows, batch], reducer) }
-        {
-            return true;
-        }
-        let count = nest.loops.iter().take_while(|each| is_kept(each)).count();
-        let (mut kept, mut reduced) = nest.loops.split_at_mut(count);
-        let Loop { extent, strides: [_, stride] } = take_longest(&mut reduced);
-        let rows = take_longest(if kept.is_empty() { &mut reduced } else { &mut kept });
-        // So many additions in a row would be slow, and less accurate than a tree.
-        if extent > MOST_ROWS {
-            return false;
-        }
-        let row = Loop { extent, strides: [stride] };
-        // SAFETY: the loops pair each element with its total. A lone total is cleared, and others are set by their first part.
+    let memories = [&dst.memory, &src.memory];
+    // In the source's order, a permuted or flipped source often has no gaps.
+    with_small_nest(operands, 1, usize::MAX, |nest, elements| {
+        let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
+        // SAFETY: the nest is the whole job, and has no swizzle.
         unsafe {
-            if !is_kept(&rows) {
-                reducer.clear(dst.memory.origin, 1);
+            match nest.loops[..] {
+                [] | [_] | [_, _] => return try_panel(memories, Panel { start: nest.start, row, rows }, reducer),
+                [_, _, third] if try_batch(memories, nest.start, [row, rows, third], reducer) => return true,
+                _ => {}
             }
-            for corner in (0..volume(kept)).map(|step| offsets_at(kept, nest.start, step)) {
-                for part in 0..volume(reduced) {
-                    let [to, from] = offsets_at(reduced, corner, part);
-                    let (totals, elements) = (dst.memory.origin.offset(to), src.memory.origin.offset(from));
-                    reducer.add_one_by_one(totals, elements, row, rows, part == 0 && is_kept(&rows));
-                }
+            let is_few = elements <= most_one_by_one(memories, &row) && !nest.loops.iter().all(is_kept);
+            if is_few {
+                one_by_one::reduce(memories, nest, reducer);
             }
+            is_few
         }
-        true
     })
 }
 
-/// Takes a nest in the source's order, in which a permuted or flipped source often has no gaps. If that is a
-/// panel, the rest is as for [`try_reduce`], and for three loops as for [`try_batch`].
+/// Adds up the rows of each matrix in a small batch, if neither they nor their totals have gaps. Otherwise it returns false.
 ///
 /// # Safety
 ///
-/// That of [`try_reduce`], for a nest that may start at any offset.
-#[inline(always)]
-pub unsafe fn try_in_source_order<const ROOM: usize>(
-    dst: &Memory,
-    src: &Memory,
-    nest: &Nest<2, ROOM>,
+/// That of [`try_panel`], for these loops from the offsets `start`.
+#[inline]
+unsafe fn try_batch(
+    [dst, src]: [&Memory; 2],
+    start: [isize; 2],
+    loops @ [row, second, third]: [Loop<2>; 3],
     reducer: &mut dyn Reducer,
 ) -> bool {
-    if let [row, rows, batch] = nest.loops[..] {
-        // SAFETY: these are all the nest's loops.
-        return unsafe { try_batch([dst, src], nest.start, [row, rows, batch], reducer) };
+    let [rows, batch] = if is_kept(&second) { [third, second] } else { [second, third] };
+    let suits = row.steps_by([dst.size as isize, src.size as isize])
+        && (!is_kept(&rows) && is_kept(&batch))
+        && rows.extent <= MOST_ROWS
+        && volume(&loops) / BATCH_FACTOR <= Machine::few_elements();
+    if suits {
+        let (totals, rows) = (dst.address(start[0]), Loop { extent: rows.extent, strides: [rows.strides[1]] });
+        // SAFETY: the loops are the whole job, and each step of the batch has totals of its own.
+        unsafe { reducer.add_rows(Totals::blank(totals), src.address(start[1]), row.extent, rows.into(), batch) };
     }
-    let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
-    let [dst, src] = [(dst, 0), (src, 1)].map(|(memory, k)| Memory::plain(memory.address(nest.start[k]), memory.size));
-    // SAFETY: the panel is the whole job, from the source's first element in memory.
-    nest.loops.len() <= 2 && unsafe { try_reduce(&dst, &src, Panel { start: [0; 2], row, rows }, reducer) }
+    suits
 }
 
-/// Takes the longest loop off the list. An empty list gives the loop that runs once.
+/// The most elements that are added one by one in less time than a plan would take. The source's `fastest` loop tells if it has gaps.
 #[inline(always)]
-fn take_longest(loops: &mut &mut [Loop<2>]) -> Loop<2> {
-    bring_longest_to(loops, 0, |each| each.extent);
-    loops.split_off_first_mut().map_or(Loop::ONCE, |longest| *longest)
+fn most_one_by_one([dst, src]: [&Memory; 2], fastest: &Loop<2>) -> usize {
+    // Vectors gain the more, the narrower the elements. With gaps, they gain only after a copy.
+    let factor = 2 + (dst.size + src.size).min(12);
+    Machine::few_elements().saturating_mul(if fastest.rank_in(1) < src.size { factor } else { 2 * factor })
 }
