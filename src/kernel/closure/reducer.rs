@@ -143,12 +143,12 @@ where
         );
     }
 
-    unsafe fn add_one_by_one(&mut self, totals: *mut u8, src: *const u8, row: Loop<1>, rows: Loop<2>, sets: bool) {
+    unsafe fn add_one_by_one(&mut self, totals: Totals, src: *const u8, row: Loop<1>, rows: Loop<2>) {
         in_wide(
             self,
             #[inline(always)]
             // SAFETY: these are the caller's rows and totals.
-            |this| unsafe { this.add_each_element(totals, src, row, rows, sets) },
+            |this| unsafe { this.add_each_element(totals, src, row, rows) },
         );
     }
 

@@ -244,23 +244,22 @@ where
 
     /// # Safety
     ///
-    /// That of `Reducer::add_one_by_one`: each row has its elements and a total, which is initialised unless this `sets` it.
+    /// That of `Reducer::add_one_by_one`: each row has its elements and a total, which is initialised unless it is blank.
     #[inline(always)]
     pub(super) unsafe fn add_each_element(
         &mut self,
-        mut totals: *mut u8,
+        Totals { start: mut totals, are_blank }: Totals,
         mut src: *const u8,
         row: Loop<1>,
         Loop { extent: mut left, strides: [to, pitch] }: Loop<2>,
-        sets: bool,
     ) {
         // SAFETY: the turns share out the rows. A total is read only if it is initialised, as a shared one is from here on.
         unsafe {
-            if sets && to == 0 {
+            if are_blank && to == 0 {
                 totals.cast::<Total>().write(self.identity);
             }
             let add = |combine: &mut Combine, total: *mut u8, sum| {
-                total.cast::<Total>().write(if sets && to != 0 { sum } else { combine(*total.cast(), sum) });
+                total.cast::<Total>().write(if are_blank && to != 0 { sum } else { combine(*total.cast(), sum) });
             };
             while left >= ROWS_IN_TURNS {
                 let sums = self.totals_of_elements::<ROWS_IN_TURNS>(src, row, pitch);

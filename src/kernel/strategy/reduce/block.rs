@@ -1,9 +1,9 @@
 //! Handing a block of the source to the reducer.
 
-use super::along;
 use super::cascade::{Cascade, RADIX};
 use super::reducer::{LONG_ROW, LONGEST_ROW, Quarters, Reducer, Totals};
-use super::way::{MOST_ROWS, STAGED_BYTES, Way, is_kept};
+use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
+use super::{along, one_by_one};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::PAGE;
@@ -22,7 +22,7 @@ pub struct Adder {
     width: usize,
     /// The two loops after those, over the totals and the elements. The first is reduced.
     panel: Panel<2>,
-    /// The further loops, which are kept.
+    /// The further loops, which are kept. For [`Way::OneByOne`] these are all the loops, and there is no panel.
     outer: Nest<2>,
 }
 
@@ -54,6 +54,9 @@ impl Adder {
             }
             (totals, elements) = (totals * steps, elements.wrapping_mul(extent));
         }
+        if self.way == Way::OneByOne {
+            return one_by_one::arrange(&mut nest.loops);
+        }
         let [row, rows] = [0, 1].map(|place| *nest.loops.get(place).unwrap_or(&Loop::ONCE));
         (self.panel.row, self.panel.rows) = (row, rows);
         nest.loops.drain(..nest.loops.len().min(2));
@@ -77,6 +80,7 @@ impl Adder {
             }
             Way::Along => lead(row.extent * size, rows.strides[1]),
             Way::Across { lanes, .. } => self.lead_across(lanes),
+            Way::OneByOne => 0,
         }
     }
 
@@ -122,6 +126,11 @@ impl Adder {
             },
             // SAFETY: the caller vouches for the block, and that is its way.
             Way::Across { lanes, .. } => unsafe { self.add_across(lanes, src, cascade, reducer) },
+            // SAFETY: the nest pairs the block with the cascade's totals, and `fit` has arranged it.
+            Way::OneByOne => unsafe {
+                let totals = cascade.expect(addends(&self.outer.loops).div_ceil(MOST_ROWS), reducer);
+                one_by_one::add_nest(totals, src, &self.outer, reducer);
+            },
         }
     }
 

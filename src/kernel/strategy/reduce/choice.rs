@@ -11,8 +11,9 @@ use super::tile::is_halved;
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
+use crate::kernel::simd::cache::LINE;
 use crate::kernel::simd::vector::{LANE, REGISTER};
-use crate::walk::{Loop, footprint, volume};
+use crate::walk::{Loop, footprint, is_broadcast, volume};
 
 /// The time to call the reducer, to move on to a block and its level of totals, and to plan a copy.
 const CALL: f32 = 40.0;
@@ -22,6 +23,9 @@ const PLAN: f32 = 1000.0;
 /// The wait for a row that does not continue the one before, from beyond the core's own caches. It was measured on Zen 3,
 /// and is left out where the queues are deep, since the other factors were fitted there without it.
 const JUMP: f32 = 32.0;
+
+/// A block that is added one by one is read in any order. With so many elements, it stays in the nearest cache.
+const ONE_BY_ONE_ROOM: usize = 2048;
 
 /// How a block gets to the reducer.
 #[derive(Clone, Copy)]
@@ -50,6 +54,13 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
     let (elements, size, room) = (volume(loops), src.size as f32, STAGED_BYTES / src.size);
     let capacity = Cascade::capacity(addends(loops), total_size);
     let (in_place, staged) = (Limits { room: usize::MAX, capacity }, Limits { room, capacity: capacity.min(room) });
+    // To close the gaps between wide elements takes longer than to add them, unless main memory sets the pace or they are
+    // added again and again.
+    let span = elements.saturating_mul(loops[0].strides[1].unsigned_abs().min(LINE));
+    let has_gaps = src.swizzle.is_none() && dense == 0 && !is_broadcast(loops, 1);
+    if has_gaps && src.size >= 4 && span < machine.contended_bytes() {
+        return (Route::InPlace(Way::OneByOne), Limits { room: ONE_BY_ONE_ROOM, capacity });
+    }
     let waits = !machine.has_deep_queues && elements.saturating_mul(src.size) > machine.own_bytes;
     let job =
         Job { loops, sizes: [total_size, src.size], dense, limits: in_place, jump: if waits { JUMP } else { 0.0 } };

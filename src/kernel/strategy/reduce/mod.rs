@@ -1,8 +1,8 @@
 //! Reducing some loops of a source, and keeping the others in a destination.
 //!
 //! The destination is made a [`tile`] at a time. After the [`choice`] of a [`way`], a [`plan`] cuts the source into blocks,
-//! and a [`reducer`] adds each [`block`] to the tile's totals: across its rows, [`along`] them, or by [`halving`] if they are many and
-//! short. A [`cascade`] keeps the totals accurate, and a copy writes them out unless they are in place.
+//! and a [`reducer`] adds each [`block`] to the tile's totals: across its rows, [`along`] them, by [`halving`] if they are many and
+//! short, or [`one_by_one`] if they have gaps. A [`cascade`] keeps the totals accurate, and a copy writes them out unless they are in place.
 
 mod along;
 mod block;

@@ -18,6 +18,9 @@ const RECORD_BYTES: usize = 12;
 /// A smaller matrix does not repay writing out its totals on their own.
 const LARGE_MATRIX_BYTES: usize = 64 << 10;
 
+/// A block that is added one by one has so many addends for each total, if the job has, before it takes more totals.
+const FEWEST_ADDENDS: usize = 8;
+
 pub struct Plan {
     pub way: Way,
     /// Whether each block is copied to a buffer first, in the order of its loops.
@@ -38,6 +41,7 @@ impl Plan {
         let mut block = Block { loops, extents, room, capacity, sizes: [size, src.size] };
         let way = match route {
             Route::InPlace(Way::Along) | Route::Packed(Way::Along) => block.along(),
+            Route::InPlace(Way::OneByOne) => block.one_by_one(),
             Route::InPlace(way) | Route::Packed(way) => block.across(way.row()),
             Route::Transposed => block.transposed(),
         };
@@ -89,6 +93,23 @@ impl Block<'_> {
         self.take_kept(front, most / sets);
         assert!((1..front).all(|outer| self.extents[outer - 1] == self.loops[outer - 1].extent), "a row has no gaps");
         Way::Across { front, lanes }
+    }
+
+    fn one_by_one(&mut self) -> Way {
+        let mut rows = 1;
+        for (each, extent) in self.loops.iter().zip(&mut *self.extents).filter(|(each, _)| !is_kept(each)) {
+            *extent = each.extent.min(FEWEST_ADDENDS / rows);
+            rows *= *extent;
+        }
+        // The fastest loops then grow, by a factor that leaves no more totals than fit.
+        let mut room = (self.room / rows).min(self.capacity);
+        for (each, extent) in self.loops.iter().zip(&mut *self.extents) {
+            let most = room * *extent;
+            *extent = each.extent.min(most);
+            room = most / *extent;
+        }
+        self.bring_forward(0, |each| !is_kept(each));
+        Way::OneByOne
     }
 
     fn transposed(&mut self) -> Way {

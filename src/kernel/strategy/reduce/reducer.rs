@@ -117,8 +117,8 @@ pub trait Reducer {
     unsafe fn halve(&mut self, totals: *mut u8, pairs: *const u8, len: usize);
 
     /// Adds all of each of the `rows` to its total, one element at a time, and so takes a `row` with gaps. The totals'
-    /// stride comes first. It may be 0. With `sets`, the totals start as the identity, and need not be initialised.
-    unsafe fn add_one_by_one(&mut self, totals: *mut u8, src: *const u8, row: Loop<1>, rows: Loop<2>, sets: bool);
+    /// stride comes first. It may be 0.
+    unsafe fn add_one_by_one(&mut self, totals: Totals, src: *const u8, row: Loop<1>, rows: Loop<2>);
 
     /// Adds all of one row to one total. It suits a few dozen elements.
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize);

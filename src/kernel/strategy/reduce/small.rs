@@ -30,7 +30,7 @@ pub unsafe fn try_panel(memories @ [dst, src]: [&Memory; 2], panel: Panel<2>, re
     if is_kept(&row) && is_kept(&rows) {
         return false;
     }
-    let (totals, elements) = (dst.origin.wrapping_offset(to), src.origin.wrapping_offset(from));
+    let (totals, elements) = (Totals::blank(dst.origin).offset(to), src.origin.wrapping_offset(from));
     let kept = if is_kept(&row) { row } else { rows };
     let is_dense = row.strides[1] == src.size as isize && (!is_kept(&kept) || kept.strides[0] == dst.size as isize);
     let is_short = if is_kept(&row) {
@@ -49,12 +49,12 @@ pub unsafe fn try_panel(memories @ [dst, src]: [&Memory; 2], panel: Panel<2>, re
     unsafe {
         if is_dense && is_short && is_kept(&row) {
             let rows = Loop { extent: rows.extent, strides: [rows.strides[1]] };
-            reducer.add_rows(Totals::blank(totals), elements, row.extent, rows.into(), Loop::ONCE);
+            reducer.add_rows(totals, elements, row.extent, rows.into(), Loop::ONCE);
         } else if is_dense && is_short {
-            add_each_row(reducer, (Totals::blank(totals), elements), [dst.size, src.size], row.extent, rows);
+            add_each_row(reducer, (totals, elements), [dst.size, src.size], row.extent, rows);
         } else if row.extent * rows.extent <= most_one_by_one(memories, &row) {
             let turns = is_kept(&row) || (!is_kept(&rows) && rows.extent > row.extent);
-            one_by_one::add_panel(totals, elements, if turns { [rows, row] } else { [row, rows] }, true, reducer);
+            one_by_one::add_panel(totals, elements, if turns { [rows, row] } else { [row, rows] }, reducer);
         } else {
             return false;
         }
@@ -82,7 +82,8 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
             }
             let is_few = elements <= most_one_by_one(memories, &row) && !nest.loops.iter().all(is_kept);
             if is_few {
-                one_by_one::reduce(memories, nest, reducer);
+                one_by_one::arrange(&mut nest.loops);
+                one_by_one::add_nest(Totals::blank(dst.memory.origin), src.memory.origin, nest, reducer);
             }
             is_few
         }

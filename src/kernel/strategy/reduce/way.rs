@@ -20,6 +20,8 @@ pub enum Way {
     /// The first `front` loops make up a row, and the reduced loops after them step from row to row. Each element of a row
     /// has a total of its own, even along a reduced loop. `lanes` adjoining short rows, a power of two, are added as one long row.
     Across { front: usize, lanes: usize },
+    /// The first loop is reduced, and the elements are added where they lie, in any order and with any gaps.
+    OneByOne,
 }
 
 impl Way {

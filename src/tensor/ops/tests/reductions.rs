@@ -211,3 +211,17 @@ fn a_total_for_each_column_of_a_large_matrix() {
     // So many large totals do not fit at once, which leaves a short piece of each row.
     for_each_case(1, |random| check_columns::<[u64; 8], [u8; 3]>(random, (300, 231), add_parts));
 }
+
+/// One running total of so many tenths would be wrong in the fifth digit or sooner.
+#[test]
+fn totals_of_elements_with_gaps_are_accurate() {
+    let data = vec![0.1_f32; 400_000];
+    for (len, rows) in [(3900, 1), (70, 50), (190_000, 1), (2, 60_000), (300, 600)] {
+        let src = View::new(&data, Layout::new((len, rows), (2_usize, 2 * len + 1))).unwrap();
+        let is_close = |total: f32, count: usize| (f64::from(total) / (0.1 * count as f64) - 1.0).abs() < 2e-6;
+        let mut columns = HeapTensor::new(col_major((len, 1)));
+        columns.reduce_from(src, 0.0, |x| x, |a, b| a + b);
+        assert!(columns.iter().all(|&total| is_close(total, rows)), "{rows} rows of {len}: {}", columns[(0, 0)]);
+        assert!(is_close(src.sum(), len * rows), "{rows} rows of {len}: {}", src.sum());
+    }
+}
