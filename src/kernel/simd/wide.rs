@@ -1,6 +1,7 @@
 //! The tile kernel for gapless rows of elements that are not transposed in registers, such as 6 or 24 bytes.
 
 use super::blocks::stretches;
+use super::cache::{LINE, WAYS, period};
 use super::dim::Pointers;
 use super::element::{Class, UpToTwice, for_size};
 use super::spacing::{Band, Spacing};
@@ -90,8 +91,7 @@ unsafe fn copy_all<C: Class, const TURN: usize, const LOOSE: bool>(tile: &Tile) 
 #[cfg_attr(optimised, inline(always))]
 unsafe fn copy_stretches<C: Class, const TURN: usize, const LOOSE: bool>(src: impl Spacing, tile: &Tile) {
     let Tile { at, size, dst_rows, .. } = *tile;
-    // Few enough source rows to stay in the nearest cache, even where they collide.
-    for stretch in stretches(src.count(), TURN, (512 / size).max(16)) {
+    for stretch in stretches(src.count(), TURN, rows_in_stretch(tile)) {
         let (mut column, start) = (0, at.dst.wrapping_add(stretch.start * size));
         for &row in dst_rows {
             let (mut j, mut dst) = (stretch.start, start.wrapping_offset(row));
@@ -114,4 +114,14 @@ unsafe fn copy_stretches<C: Class, const TURN: usize, const LOOSE: bool>(src: im
             column += size;
         }
     }
+}
+
+/// How many source rows are crossed at a time. The rest of a line of each must stay in the nearest cache until the next destination row.
+#[inline]
+fn rows_in_stretch(&Tile { size, src_rows, .. }: &Tile) -> usize {
+    let (usual, ways) = ((512 / size).max(16), usize::from(WAYS));
+    let [first, second, ..] = *src_rows else { return usual };
+    // Rows that keep to a few sets get half of each.
+    let sets = period(second - first, usual.min(src_rows.len() - 1) / ways).filter(|_| size < LINE);
+    sets.map_or(usual, |sets| sets * ways / 2)
 }

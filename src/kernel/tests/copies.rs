@@ -190,6 +190,15 @@ fn long_rows_that_collide_on_both_sides() {
 }
 
 #[test]
+fn odd_elements_whose_source_rows_share_few_sets() {
+    for size in [6, 12, 24] {
+        for (rows, pitch) in [(9, 2048), (23, 1024), (50, 512), (90, 256)] {
+            check(size, &[dim(rows, pitch, 1), dim(35, 1, rows as isize + 1)]);
+        }
+    }
+}
+
+#[test]
 fn transposes_whose_two_sides_share_few_sets() {
     for size in [1, 2, 4, 8] {
         for (src_pitch, dst_pitch) in [(512, 1024), (2048, 2048 - size), (1024, 4096 + size)] {
