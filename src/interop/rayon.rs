@@ -5,8 +5,8 @@ use crate::kernel::{self, Memory, Operand};
 use crate::tensor::api::{AsView, CopyFrom, TensorBase, Tiles};
 use crate::tensor::loops::{Parts, ReduceFrom, Sources, SubViews, Zip};
 use crate::tensor::{
-    Borrowed, ClippedTile, Listed, Movable, Reduction, Reference, Storage, StorageMut, Together, TypedLayout,
-    ViewLayout, ViewTiler, check_reduction, check_same_sizes, spread, writer,
+    Borrowed, ClippedTile, Lent, Listed, Movable, Reduction, Reference, Storage, StorageMut, Together, TypedLayout,
+    ViewLayout, ViewTiler, check_reduction, check_same_sizes, copy, spread, writer,
 };
 use crate::walk::Share;
 use arrayvec::ArrayVec;
@@ -81,10 +81,20 @@ fn count_shares(bytes: usize) -> usize {
     rayon::current_num_threads().min(bytes / LEAST_SHARE).max(1)
 }
 
-/// Runs each share of a job of so many bytes. A job of one share stays on this thread.
+/// Runs each share of a job of so many bytes. This thread takes the first, while the others wake: to go to sleep
+/// until they have finished would take as long as copying a few megabytes.
 fn in_shares<R: Send>(bytes: usize, run: impl Fn(Share) -> R + Sync) -> Vec<R> {
     let count = count_shares(bytes);
-    (0..count).into_par_iter().map(|index| run(Share { index, count })).collect()
+    let (mut later, run) = (Vec::new(), |index| run(Share { index, count }));
+    if count == 1 {
+        return std::vec![run(0)];
+    }
+    let first = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| later = (1..count).into_par_iter().map(run).collect());
+        run(0)
+    });
+    later.insert(0, first);
+    later
 }
 
 fn bytes_of<T>(layout: &impl ViewLayout) -> usize {
@@ -103,7 +113,7 @@ impl<P: Parts<Item: Send>> Zip<P> {
 
 /// # On every core
 ///
-/// Needs the feature `rayon`.
+/// Needs the feature `rayon`. The calling thread does a part of each job, and all of one that is under 512 KB.
 impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
     /// [`copy_from`](Self::copy_from), split over rayon's threads.
     ///
@@ -216,7 +226,8 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
             // SAFETY: the sizes fit, each share has its own elements of `self`, and that stays borrowed.
             in_shares(bytes, |share| unsafe { reduction().by_kernels(both.get().0.operand(&leaves), share, false) })[0]
         } else {
-            spread(ours.compacted_leaves(false).listed_leaves().list(), ours, theirs, &mut leaves);
+            let compact = ours.compacted_leaves(false);
+            spread(compact.listed_leaves().list(), ours, theirs, &mut leaves);
             let partials = in_shares(bytes, |share| {
                 let mut partial = std::vec![identity; totals];
                 let dst =
@@ -224,13 +235,17 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
                 // SAFETY: the sizes fit, and the leaves are compact over `partial`.
                 unsafe { reduction().by_kernels(dst, share, true) }.then_some(partial)
             });
-            let partials: Option<Vec<_>> = partials.into_iter().collect();
-            if let Some(partials) = &partials {
-                for (index, total) in self.iter_mut().enumerate() {
-                    *total = partials.iter().map(|partial| partial[index]).fold(identity, &combine);
-                }
+            let merge = |sums: Option<Vec<T>>, others: Option<Vec<T>>| {
+                let mut sums = sums?;
+                sums.iter_mut().zip(others?).for_each(|(sum, other)| *sum = combine(*sum, other));
+                Some(sums)
+            };
+            let mut sums = partials.into_iter().reduce(merge).flatten();
+            if let Some(sums) = &mut sums {
+                // SAFETY: the compact layout has the size of `self`, and so have the sums. `self` stays borrowed.
+                unsafe { copy(both.get().0, Lent { origin: sums.as_mut_ptr(), layout: &compact }) };
             }
-            partials.is_some()
+            sums.is_some()
         };
         if is_done { Ok(()) } else { self.try_reduce_from(src, identity, &map, &combine) }
     }

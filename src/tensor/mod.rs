@@ -35,10 +35,12 @@ pub(crate) use tiling::{
 pub(crate) use views::tiler::ViewTiler;
 #[cfg(feature = "rayon")]
 pub(crate) use {
+    ops::copy::copy,
     ops::map::writer,
     ops::reduce::{Reduction, check_reduction, spread},
     ops::together::Together,
     storage::Reference,
+    storage::lent::Lent,
     storage::sizes::check_same_sizes,
     tiling::tiles::ClippedTile,
 };

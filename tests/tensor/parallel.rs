@@ -52,6 +52,19 @@ fn threads_share_a_change_of_tiles() {
 }
 
 #[test]
+fn a_panic_in_any_share_reaches_the_caller() {
+    let data: Vec<u64> = (0..130_000).collect();
+    let src = View::new(&data, row_major(data.len())).unwrap();
+    on_three_threads(|| {
+        for bad in [0, 65_000, 129_999] {
+            let fail = |x| if x == bad { std::panic::resume_unwind(Box::new(bad)) } else { x };
+            let panic = std::panic::catch_unwind(|| src.to_heap().par_map_from(src, fail)).unwrap_err();
+            assert_eq!(panic.downcast_ref(), Some(&bad));
+        }
+    });
+}
+
+#[test]
 fn a_mismatch_is_refused() {
     let mut owner = HeapTensor::<u8, _>::new(row_major((2, 3)));
     assert!(owner.try_par_copy_from(View::new(&[1; 6], row_major((3, 2))).unwrap()).is_err());
