@@ -18,7 +18,9 @@ use quad::Quad;
 /// Best first.
 #[inline]
 pub fn backends() -> &'static [&'static dyn Backend] {
-    &[&Neon, &Portable]
+    // As a constant, this would make each user's crate compile some of the kernels again.
+    static ALL: [&dyn Backend; 2] = [&Neon, &Portable];
+    &ALL
 }
 
 /// It does not stream: these cores notice whole lines being written, and skip reading them.

@@ -32,12 +32,14 @@ use ymm::Ymm;
 /// Those that this processor has, best first.
 #[inline]
 pub fn backends() -> &'static [&'static dyn Backend] {
-    let all: &[&dyn Backend] = &[&X86::Avx512, &X86::Avx2, &X86::Sse2, &Portable];
+    // As constants, these would make each user's crate compile some of the kernels again.
+    static ALL: [&dyn Backend; 4] = [&X86::Avx512, &X86::Avx2, &X86::Sse2, &Portable];
+    static FIRST_AVX512: [&dyn Backend; 4] = [&X86::FirstAvx512, &X86::Avx2, &X86::Sse2, &Portable];
     match X86::Avx2.is_present() {
-        true if X86::Avx512.is_present() => all,
-        true if X86::FirstAvx512.is_present() => &[&X86::FirstAvx512, &X86::Avx2, &X86::Sse2, &Portable],
-        true => &all[1..],
-        false => &all[2..],
+        true if X86::Avx512.is_present() => &ALL,
+        true if X86::FirstAvx512.is_present() => &FIRST_AVX512,
+        true => &ALL[1..],
+        false => &ALL[2..],
     }
 }
 

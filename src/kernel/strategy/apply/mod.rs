@@ -60,6 +60,17 @@ use traffic::{Traffic, permutes_rows};
 /// Matrices of fewer elements do not repay a tile each. A block holds many of them.
 const SMALL_MATRIX: usize = 400;
 
+/// Each number of operands that a map can have gets its entry points compiled here, once. A user's crate then links to those, and
+/// saves a second for each number in every release build.
+#[allow(dead_code, reason = "naming the functions is enough")]
+static COMPILED: (Entries<2>, Entries<3>, Entries<4>, Entries<5>) =
+    ((apply, apply_panel), (apply, apply_panel), (apply, apply_panel), (apply, apply_panel));
+
+type Entries<const N: usize> = (
+    unsafe fn(&[Operand; N], [Access; N], Share, Visit),
+    unsafe fn(&[*mut u8; N], &[usize; N], &Panel<N>, [Access; N], Visit),
+);
+
 /// [`apply`], for a whole job of two loops without a swizzle. The panel's strides count elements.
 ///
 /// # Safety
