@@ -39,7 +39,7 @@ pub mod tests;
 
 pub use closure::cursor::Cursor;
 pub use closure::folding::fold_batches;
-pub use closure::line::{longest_line, try_fold_wide};
+pub use closure::line::{suits_single_loop, try_fold_wide};
 pub use closure::reducer::Closures;
 pub use entry::{can_reduce, copy, reduce, swap, try_fill};
 pub use operand::{Memory, Operand, Swizzle};

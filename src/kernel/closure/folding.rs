@@ -18,7 +18,8 @@ use crate::walk::Panel;
 const BYTES_IN_TURN: usize = 128;
 
 /// Folds `f` over each element of the batches that `plan` hands to its argument. `PINNED` compiles extra loops for a broadcast
-/// column, a mirror image, or a row of 2 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices.
+/// column, a mirror image, or a row of 2 to 4 elements, which pays where operands must stay in place. `IS_LINE` leaves out the loops for matrices,
+/// and the vector loop for a processor without wide registers.
 ///
 /// # Safety
 ///
@@ -71,7 +72,8 @@ impl<State, F> Folding<State, F> {
                 return;
             }
             match (batch.stepping, batch.row.extent) {
-                (Stepping::Unit, _) => in_wide(
+                (Stepping::Unit, _) if const { IS_LINE } && self.try_runs::<C>(batch) => {}
+                (Stepping::Unit, _) if const { !IS_LINE } => in_wide(
                     self,
                     #[inline(always)]
                     |this| this.along_rows::<C, OPERANDS, 0>(batch),
@@ -98,13 +100,17 @@ impl<State, F> Folding<State, F> {
                             #[inline(always)]
                             |this| this.along_rows::<C, 1, -1>(batch),
                         ) => {}
-                (Stepping::Repeating, 2) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 2>(batch),
-                (Stepping::Repeating, 3) if const { PINNED && C::OPERANDS > 1 } => in_wide(
+                (Stepping::Repeating, 2) if const { PINNED && !IS_LINE && C::OPERANDS > 1 } => {
+                    self.repeating::<C, 2>(batch)
+                }
+                (Stepping::Repeating, 3) if const { PINNED && !IS_LINE && C::OPERANDS > 1 } => in_wide(
                     self,
                     #[inline(always)]
                     |this| this.repeating::<C, 3>(batch),
                 ),
-                (Stepping::Repeating, 4) if const { PINNED && C::OPERANDS > 1 } => self.repeating::<C, 4>(batch),
+                (Stepping::Repeating, 4) if const { PINNED && !IS_LINE && C::OPERANDS > 1 } => {
+                    self.repeating::<C, 4>(batch)
+                }
                 (Stepping::Lines(ahead), _) if const { !PINNED && C::OPERANDS > 1 && fills_lines(C::SIZES[0]) } => {
                     assume_wide(
                         self,
@@ -172,6 +178,50 @@ impl<State, F> Folding<State, F> {
             (row, rows) = (row.step(&batch.rows.strides, 1).hidden(), rows - 1);
         }
         self.state = Some(state);
+    }
+
+    /// Takes each row by [`try_run`](Self::try_run). A line has that loop anyway, and a second would lengthen builds.
+    ///
+    /// # Safety
+    ///
+    /// No operand has gaps in its rows.
+    #[inline(always)]
+    unsafe fn try_runs<C: Cursor>(&mut self, batch: &Batch) -> bool
+    where
+        F: FnMut(State, C) -> State,
+    {
+        let (mut row, mut rows) = (C::new(&batch.start), batch.rows.extent);
+        // SAFETY: this is one of the rows. Only the first can be refused.
+        while rows != 0 && unsafe { self.try_run(row, batch.row.extent) } {
+            (row, rows) = (row.step(&batch.rows.strides, 1), rows - 1);
+        }
+        rows == 0
+    }
+
+    /// Visits so many neighbouring elements in wide registers. Returns false, with nothing done, if the processor has none.
+    ///
+    /// # Safety
+    ///
+    /// Each operand has those elements, from `start` on.
+    #[inline(always)]
+    pub(super) unsafe fn try_run<C: Cursor>(&mut self, start: C, len: usize) -> bool
+    where
+        F: FnMut(State, C) -> State,
+    {
+        try_in_wide(
+            self,
+            #[inline(always)]
+            move |Self { state, f }| {
+                let Some(mut folded) = state.take() else { return };
+                let mut step = 0;
+                while step < len {
+                    // SAFETY: this is one of the elements.
+                    folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
+                    step += 1;
+                }
+                *state = Some(folded);
+            },
+        )
     }
 
     /// Collects each cache line of results in registers, and streams it. Each turn prefetches as much as it reads, so that

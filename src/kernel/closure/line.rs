@@ -3,7 +3,6 @@
 use super::cursor::Cursor;
 use super::folding::Folding;
 use crate::kernel::arch::try_in_wide;
-use crate::kernel::strategy::apply::batch::OPERANDS;
 use crate::walk::Loop;
 
 /// A line of so many bytes repays a call, and the longer turns of a loop in wide registers.
@@ -11,9 +10,10 @@ const WIDE_LINE_BYTES: usize = 384;
 /// A longer line repays the making of a batch.
 const LONGEST_LINE_BYTES: usize = 2 << 10;
 
-/// The most elements for which a single loop is the fastest way.
-pub const fn longest_line<C: Cursor>() -> usize {
-    LONGEST_LINE_BYTES / step_bytes::<C>()
+/// Whether a single loop is the fastest way through so many elements. Without wide registers, a line has no other loop in vectors.
+#[inline(always)]
+pub fn suits_single_loop<C: Cursor>(len: usize) -> bool {
+    len <= const { LONGEST_LINE_BYTES / step_bytes::<C>() } || !try_in_wide(&mut (), |()| {})
 }
 
 /// The larger of the first two operands' elements, and at least 1.
@@ -38,19 +38,9 @@ pub unsafe fn try_fold_wide<C: Cursor, State, F: FnMut(State, C) -> State, const
     if !line.steps_by([1; N]) || line.extent < const { WIDE_LINE_BYTES / step_bytes::<C>() } {
         return Err((state, f));
     }
-    let (mut folding, len) = (Folding { state: Some(state), f }, line.extent);
-    let is_done = try_in_wide(
-        &mut folding,
-        #[inline(always)]
-        move |Folding { state, f }| {
-            let Some(mut folded) = state.take() else { return };
-            for step in 0..len {
-                // SAFETY: this is one of the steps, and no operand has gaps.
-                folded = f(folded, unsafe { start.add::<OPERANDS>(step, 0) });
-            }
-            *state = Some(folded);
-        },
-    );
+    let mut folding = Folding { state: Some(state), f };
+    // SAFETY: these are the steps, and no operand has gaps.
+    let is_done = unsafe { folding.try_run(start, line.extent) };
     // SAFETY: only a panic leaves the state absent.
     let state = unsafe { folding.state.unwrap_unchecked() };
     if is_done { Ok(state) } else { Err((state, folding.f)) }

@@ -100,7 +100,7 @@ macro_rules! sources {
                 // SAFETY: the caller promises equal sizes, and distinct writable elements in this share of `dst`,
                 // apart from the sources. Those stay borrowed, and are only read.
                 unsafe {
-                    (dst, $($v.lent()),+).fold_share::<(), false>(writes_first(), share, (), move |(), (to, $($v),+)| {
+                    (dst, $($v.lent()),+).fold_share::<(), false, false>(writes_first(), share, (), move |(), (to, $($v),+)| {
                         $(let $v = fields::read($v);)+
                         write(&mut *to.cast(), $item);
                     });

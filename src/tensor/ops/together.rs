@@ -90,16 +90,19 @@ pub trait Together<const N: usize>: Copy {
                 if const { Self::SIZE_BOUND <= SMALL } && self.matrices().is_some() {
                     return self.fold_inline(state, f);
                 }
+                if const { !Self::IS_LINE || !Self::IS_STRIDED } {
+                    return self.fold_share::<State, PINNED, false>(access, Share::WHOLE, state, f);
+                }
                 // Over the lanes of an array, the kernels' choices would take longer than each short lane does.
-                if const { Self::IS_LINE && Self::IS_STRIDED }
-                    && let Some(line) = self.line(const { kernel::longest_line::<Self::Pointers>() })
+                if kernel::suits_single_loop::<Self::Pointers>(self.size())
+                    && let Some(line) = self.line(usize::MAX)
                 {
                     return kernel::try_fold_wide(self.at(line.start), line.row, state, f).unwrap_or_else(
                         #[inline(always)]
                         |(state, f)| self.fold_line(line, state, f),
                     );
                 }
-                return self.fold_share::<State, PINNED>(access, Share::WHOLE, state, f);
+                return self.fold_share::<State, PINNED, true>(access, Share::WHOLE, state, f);
             }
             self.fold_inline(state, f)
         }
@@ -135,10 +138,10 @@ pub trait Together<const N: usize>: Copy {
         state
     }
 
-    /// Folds over one share of the indices, by the kernels.
+    /// Folds over one share of the indices, by the kernels. `IS_LINE` compiles fewer loops, and needs each tensor to have one leaf.
     #[cfg(has_kernels)]
     #[cfg_attr(optimised, inline(always))]
-    unsafe fn fold_share<State, const PINNED: bool>(
+    unsafe fn fold_share<State, const PINNED: bool, const IS_LINE: bool>(
         self,
         access: [Access; N],
         share: Share,
@@ -158,11 +161,7 @@ pub trait Together<const N: usize>: Copy {
                 }
                 _ => apply(tensors, sizes, access, share, visit),
             };
-            if const { Self::IS_LINE } {
-                kernel::fold_batches::<_, State, PINNED, true>(state, f, plan)
-            } else {
-                kernel::fold_batches::<_, State, PINNED, false>(state, f, plan)
-            }
+            kernel::fold_batches::<_, State, PINNED, IS_LINE>(state, f, plan)
         }
     }
 

@@ -213,7 +213,7 @@ macro_rules! parts {
                 // The elements of each `Part` may be borrowed as its `Item`.
                 unsafe {
                     let each = by_reference(move |(), $($item: $P::Item),+| f(($($item,)+)));
-                    tensors.fold_share::<(), true>([Access::Pinned; $N], share, (), each);
+                    tensors.fold_share::<(), true, false>([Access::Pinned; $N], share, (), each);
                 }
             }
         }
