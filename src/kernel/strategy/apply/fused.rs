@@ -171,7 +171,9 @@ fn sweeps(job: &MatrixJob, sizes: &[usize; OPERANDS], height: usize, is_far: boo
         along * sizes[0] < shortest || is_scattered([*row, *rows], *sizes, shortest)
     };
     let are_cut_short = along + down < SHORTEST_SWEEPS && along < row.extent && down < rows.extent;
-    if are_cut_short || (down < 2 * BLOCK_WIDTH && has_short_runs()) {
+    // Colliding columns of under a line would lose the rest of it before the next matrix.
+    let wastes_lines = along < row.extent.min(2 * BLOCK_WIDTH) && is_scattered([*rows, *row], *sizes, LINE);
+    if are_cut_short || wastes_lines || (down < 2 * BLOCK_WIDTH && has_short_runs()) {
         return None;
     }
     // In a large job, sweeps of equal length follow the operands with more bytes.
