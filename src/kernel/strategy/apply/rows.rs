@@ -130,6 +130,11 @@ fn price(
             |bytes: usize, each: &Loop<OPERANDS>| (each.strides[k] == bytes as isize).then(|| bytes * each.extent);
         let is_dense = row.iter().try_fold(memory.size, follows).is_some();
         if memory.size == 0 || (is_dense && memory.swizzle.is_none()) {
+            // Of orders that stage equally much, the best takes the most bytes as they lie. A stream needs the first operand's.
+            let skips_about = || outer.iter().any(|each| each.rank_in(k) < outer[0].rank_in(k));
+            if !streams && skips_about() && !is_broadcast(loops, k) {
+                cost += memory.size.min(WORD_BYTES);
+            }
             continue;
         }
         if access[k] == Access::Write
