@@ -6,4 +6,5 @@ mod copies;
 mod guarded;
 pub mod machines;
 pub mod random;
+mod steppings;
 mod streaming;

@@ -245,7 +245,8 @@ impl<'a, const N: usize> Body<'a, N> {
     #[inline(always)]
     pub fn mirrors(&self, row: &Loop<N>) -> bool {
         let &[first, second, ref others @ ..] = &self.sizes[..] else { return false };
-        self.is_pinned
+        // A lone operand that is padded has such strides too.
+        (self.is_pinned && second != 0)
             && row.strides[..2] == [first as isize, -(second as isize)]
             && row.extent >= SHORT_ROW
             && others.iter().all(|&size| size == 0)
