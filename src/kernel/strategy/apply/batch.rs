@@ -91,7 +91,7 @@ pub enum Stepping {
     Held,
     /// The first operand has no gaps within a row, and each other has one value for it. Only jobs with pinned operands, which cannot be staged, have these.
     SourcesHeld,
-    /// There are two operands, of which the first is pinned. Neither has gaps within a row, and the second runs backwards.
+    /// Only two operands have bytes, and the first is pinned. Neither has gaps within a row, and the second runs backwards.
     Mirrored,
     /// No gaps, and rows of 2 to 4 elements. The first operand's rows adjoin, and each other
     /// operand repeats one row. These too are only for pinned operands.

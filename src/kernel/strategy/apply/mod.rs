@@ -61,7 +61,7 @@ use traffic::{Traffic, permutes_rows};
 const SMALL_MATRIX: usize = 400;
 
 /// Each number of operands that a map can have gets its entry points compiled here, once. A user's crate then links to those, and
-/// saves a second for each number in every release build.
+/// saves most of a second for each number in every release build.
 #[allow(dead_code, reason = "naming the functions is enough")]
 static COMPILED: (Entries<2>, Entries<3>, Entries<4>, Entries<5>) =
     ((apply, apply_panel), (apply, apply_panel), (apply, apply_panel), (apply, apply_panel));

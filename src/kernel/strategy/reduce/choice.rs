@@ -6,6 +6,7 @@
 
 use super::cascade::{Cascade, RADIX};
 use super::halving::Parts;
+use super::one_by_one;
 use super::reducer::{LONG_ROW, MOST_FIELDS, PIECE, ROWS_IN_TURNS, SHORT_ROW, lanes_for};
 use super::tile::is_halved;
 use super::way::{MOST_ROWS, STAGED_BYTES, Way, addends, is_kept};
@@ -24,7 +25,7 @@ const PLAN: f32 = 1000.0;
 /// and is left out where the queues are deep, since the other factors were fitted there without it.
 const JUMP: f32 = 32.0;
 
-/// A block that is added one by one is read in any order. With so many elements, it stays in the nearest cache.
+/// A block that is added one by one is read in any order. With so many elements, the lines that they share stay in the nearest cache.
 const ONE_BY_ONE_ROOM: usize = 2048;
 
 /// How a block gets to the reducer.
@@ -58,7 +59,8 @@ pub fn fastest(loops: &[Loop<2>], src: &Memory, total_size: usize, machine: &Mac
     // added again and again.
     let span = elements.saturating_mul(loops[0].strides[1].unsigned_abs().min(LINE));
     let has_gaps = src.swizzle.is_none() && dense == 0 && !is_broadcast(loops, 1);
-    if has_gaps && src.size >= 4 && span < machine.contended_bytes() {
+    let is_accurate = || one_by_one::is_accurate(loops, addends(loops).min(ONE_BY_ONE_ROOM));
+    if has_gaps && src.size >= 4 && span < machine.contended_bytes() && is_accurate() {
         return (Route::InPlace(Way::OneByOne), Limits { room: ONE_BY_ONE_ROOM, capacity });
     }
     let waits = !machine.has_deep_queues && elements.saturating_mul(src.size) > machine.own_bytes;

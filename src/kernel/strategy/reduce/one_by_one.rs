@@ -7,6 +7,14 @@ use crate::walk::{Loop, Nest, Panel, bring_longest_to};
 /// A row this long repays being cut into stretches, which need not wait for one another.
 const CUT_ROW: usize = 32;
 
+/// Whether a total stays accurate if it gets so many `addends` from the leading ones of these loops. The sums of its rows are
+/// added one after another, so there must be few of them.
+#[inline]
+pub fn is_accurate(loops: &[Loop<2>], addends: usize) -> bool {
+    addends <= MOST_ROWS
+        || loops.iter().filter(|each| !is_kept(each)).take(3).any(|row| addends / MOST_ROWS <= row.extent)
+}
+
 /// Puts the loops, of which one is reduced, in the order for [`add_nest`].
 #[inline(always)]
 pub fn arrange(loops: &mut [Loop<2>]) {
@@ -19,7 +27,7 @@ pub fn arrange(loops: &mut [Loop<2>]) {
     }
 }
 
-/// Adds each element to its total. That is accurate only for up to a few thousand addends.
+/// Adds each element to its total. The caller asks first whether that [`is_accurate`].
 ///
 /// # Safety
 ///

@@ -3,10 +3,10 @@
 use super::along::add_each_row;
 use super::one_by_one;
 use super::reducer::{LONG_ROW, LONGEST_ROW, Reducer, Totals};
-use super::way::{MOST_ROWS, is_kept};
+use super::way::{MOST_ROWS, addends, is_kept};
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::operand::{Memory, Operand, with_small_nest};
-use crate::walk::{Loop, Panel, volume};
+use crate::walk::{Loop, Nest, Panel, volume};
 
 /// So many elements in a row repay the set-up of a tile of totals.
 const MANY_ELEMENTS: usize = 2048;
@@ -28,7 +28,9 @@ pub unsafe fn try_panel(memories @ [dst, src]: [&Memory; 2], panel: Panel<2>, re
     }
     let Panel { start: [to, from], row, rows } = panel.merged();
     if is_kept(&row) && is_kept(&rows) {
-        return false;
+        let mut nest = Nest::<2, 3> { start: [to, from], loops: [row, rows].into_iter().collect() };
+        // SAFETY: the nest is the whole job.
+        return unsafe { try_one_by_one(memories, &mut nest, reducer) };
     }
     let (totals, elements) = (Totals::blank(dst.origin).offset(to), src.origin.wrapping_offset(from));
     let kept = if is_kept(&row) { row } else { rows };
@@ -71,7 +73,7 @@ pub unsafe fn try_panel(memories @ [dst, src]: [&Memory; 2], panel: Panel<2>, re
 pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn Reducer) -> bool {
     let memories = [&dst.memory, &src.memory];
     // In the source's order, a permuted or flipped source often has no gaps.
-    with_small_nest(operands, 1, usize::MAX, |nest, elements| {
+    with_small_nest(operands, 1, usize::MAX, |nest, _| {
         let [row, rows] = [0, 1].map(|place| nest.loops.get(place).copied().unwrap_or(Loop::ONCE));
         // SAFETY: the nest is the whole job, and has no swizzle.
         unsafe {
@@ -80,14 +82,33 @@ pub unsafe fn try_nest(operands @ [dst, src]: &[Operand; 2], reducer: &mut dyn R
                 [_, _, third] if try_batch(memories, nest.start, [row, rows, third], reducer) => return true,
                 _ => {}
             }
-            let is_few = elements <= most_one_by_one(memories, &row) && !nest.loops.iter().all(is_kept);
-            if is_few {
-                one_by_one::arrange(&mut nest.loops);
-                one_by_one::add_nest(Totals::blank(dst.memory.origin), src.memory.origin, nest, reducer);
-            }
-            is_few
+            try_one_by_one(memories, nest, reducer)
         }
     })
+}
+
+/// Does a reduction of few enough elements, or else returns false.
+///
+/// # Safety
+///
+/// That of [`try_panel`], for the nest. It has a loop, and is in the source's order.
+#[inline(always)]
+unsafe fn try_one_by_one<const ROOM: usize>(
+    memories @ [dst, src]: [&Memory; 2],
+    nest: &mut Nest<2, ROOM>,
+    reducer: &mut dyn Reducer,
+) -> bool {
+    let (addends, loops) = (addends(&nest.loops), &mut nest.loops);
+    let suits = volume(loops) <= most_one_by_one(memories, &loops[0])
+        && one_by_one::is_accurate(loops, addends)
+        // The loop that runs once counts as reduced.
+        && (addends > 1 || loops.try_push(Loop::ONCE).is_ok());
+    if suits {
+        one_by_one::arrange(loops);
+        // SAFETY: the nest is the whole job, and one of its loops is reduced.
+        unsafe { one_by_one::add_nest(Totals::blank(dst.origin), src.origin, nest, reducer) };
+    }
+    suits
 }
 
 /// Adds up the rows of each matrix in a small batch, if neither they nor their totals have gaps. Otherwise it returns false.

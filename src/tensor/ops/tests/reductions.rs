@@ -2,6 +2,7 @@
 
 use super::cases::{Case, Element, Extents, GUARD, extents};
 use crate::algebra::col_major;
+use crate::dynamic::DynLayout;
 use crate::kernel::tests::machines::on_each_machine;
 use crate::kernel::tests::random::{Random, for_each_case};
 use crate::layout::Layout;
@@ -223,5 +224,19 @@ fn totals_of_elements_with_gaps_are_accurate() {
         columns.reduce_from(src, 0.0, |x| x, |a, b| a + b);
         assert!(columns.iter().all(|&total| is_close(total, rows)), "{rows} rows of {len}: {}", columns[(0, 0)]);
         assert!(is_close(src.sum(), len * rows), "{rows} rows of {len}: {}", src.sum());
+    }
+}
+
+#[test]
+fn a_total_of_many_short_modes_with_gaps_is_accurate() {
+    let data = vec![0.1_f32; 20_000];
+    for extents in [&[3; 7][..], &[3, 3, 3, 2, 2, 3, 2, 2], &[2; 11], &[3, 3, 32, 2, 2, 2, 2], &[2, 2, 2, 2, 2, 2, 90]]
+    {
+        let next =
+            |stride: &mut isize, &extent: &usize| Some(core::mem::replace(stride, *stride * extent as isize + 1));
+        let strides: Vec<isize> = extents.iter().scan(2, next).collect();
+        let src = View::new(&data, DynLayout::from_slices(extents, &strides)).unwrap();
+        let error = f64::from(src.sum()) / (0.1 * src.size() as f64) - 1.0;
+        assert!(error.abs() < 1.5e-6, "{}: {error}", src.layout());
     }
 }
