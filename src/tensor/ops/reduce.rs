@@ -142,15 +142,25 @@ pub fn check_reduction(dst: &impl ViewLayout, src: &impl ViewLayout) -> Result<(
 /// size in `src`: `(4, 1):(1, 0)` under a `(4, 3)` source gives `4:1, 3:0`. `src` must not be empty,
 /// and must pass [`check_reduction`].
 #[cfg(has_kernels)]
-#[inline]
+#[inline(always)]
 pub fn spread(
     leaves: &[FlatLeaf],
     dst: &impl ViewLayout,
     src: &impl ViewLayout,
     out: &mut ArrayVec<FlatLeaf, MOST_LOOPS>,
 ) {
+    let (ours, theirs) = (dst.mode_sizes(), src.mode_sizes());
+    let (ours, theirs) = (ours.list(), theirs.list());
+    let is_flat = leaves.len() == ours.len() && leaves.iter().zip(ours).all(|(leaf, size)| leaf.extent == size.extent);
+    if is_flat && leaves.len() <= MOST_LOOPS {
+        // The compiler can see that these leaves pair up with a flat source's, and so plans a small job in a few steps.
+        for (leaf, size) in leaves.iter().zip(theirs) {
+            out.push(FlatLeaf::known(size.extent, if leaf.extent == 1 { 0 } else { leaf.stride }));
+        }
+        return;
+    }
     let mut leaves = leaves.iter().filter(|leaf| leaf.extent != 1);
-    for (ours, theirs) in dst.mode_sizes().list().iter().zip(src.mode_sizes().list()) {
+    for (ours, theirs) in ours.iter().zip(theirs) {
         let mut left = ours.extent;
         while left > 1
             && let Some(leaf) = leaves.next()

@@ -240,3 +240,17 @@ fn a_total_of_many_short_modes_with_gaps_is_accurate() {
         assert!(error.abs() < 1.5e-6, "{}: {error}", src.layout());
     }
 }
+
+/// Leaves that are as many as the modes need not be one for each, and modes of size 1 may outnumber any nest's loops.
+#[test]
+fn modes_that_are_not_one_leaf_each() {
+    let data: Vec<u32> = (0..24).collect();
+    let (src, mut totals) = (View::new(&data, col_major((4, (2, 3)))).unwrap(), [0; 6]);
+    ViewMut::new(&mut totals, col_major(((), (2, 3)))).unwrap().reduce_from(src, 0, |x| x, |a, b| a + b);
+    assert_eq!(totals, [6, 22, 38, 54, 70, 86]);
+
+    let padded = |extents: [usize; 2]| DynLayout::col_major([1; 70].into_iter().chain(extents).collect::<Vec<_>>());
+    let (src, mut totals) = (View::new(&data, padded([4, 6])).unwrap(), [0; 4]);
+    ViewMut::new(&mut totals, padded([4, 1])).unwrap().reduce_from(src, 0, |x| x, |a, b| a + b);
+    assert_eq!(totals, [60, 66, 72, 78]);
+}
