@@ -305,8 +305,15 @@ where
 
     /// The total of one short row.
     #[inline(always)]
-    pub fn total_of(&mut self, row: &[Source]) -> Total {
+    pub fn total_of(&mut self, mut row: &[Source]) -> Total {
         let (mut eight, mut four) = ([self.identity; 8], [self.identity; 4]);
+        // Eight bytes fill no vector, so the compiler may keep them in scalar registers. Sixteen that go to memory stay a vector.
+        if const { size_of::<Total>() == 1 } && row.len() >= 32 {
+            let mut sixteen = [self.identity; 16];
+            row = self.add_chunks(&mut sixteen, row);
+            let sixteen = *black_box(&{ sixteen });
+            eight = array::from_fn(|lane| (self.combine)(sixteen[lane], sixteen[lane + 8]));
+        }
         let rest = self.add_chunks(&mut eight, row);
         for lane in 0..4 {
             four[lane] = (self.combine)(eight[lane], eight[lane + 4]);
