@@ -95,7 +95,7 @@ pub trait Together<const N: usize>: Copy {
                 }
                 // Over the lanes of an array, the kernels' choices would take longer than each short lane does.
                 if kernel::suits_single_loop::<Self::Pointers>(self.size())
-                    && let Some(line) = self.line(usize::MAX)
+                    && let Some(line) = self.line()
                 {
                     return kernel::try_fold_wide(self.at(line.start), line.row, state, f).unwrap_or_else(
                         #[inline(always)]
@@ -119,8 +119,9 @@ pub trait Together<const N: usize>: Copy {
         if const { !Self::IS_LINE || !Self::IS_STRIDED || !matches!(size_of::<T>(), 1 | 2 | 4 | 8 | 16 | 32) } {
             return false;
         }
-        // SAFETY: the caller promises that the sizes are equal, and the line is the tensors'.
-        self.line(bytes / size_of::<T>()).map(|line| unsafe { self.fold_line(line, (), |(), at| f(at)) }).is_some()
+        self.size() <= bytes / size_of::<T>()
+            // SAFETY: the caller promises that the sizes are equal, and the line is the tensors'.
+            && self.line().map(|line| unsafe { self.fold_line(line, (), |(), at| f(at)) }).is_some()
     }
 
     /// Folds over the tensors' [`line`](Self::line) in a plain loop.
@@ -199,10 +200,10 @@ pub trait Together<const N: usize>: Copy {
         nest.fold_panels(nest.start, state, |state, panel| panel.fold(state, &mut f))
     }
 
-    /// A single row that has all the elements, if those are from 1 to `most`.
+    /// A single row that has all the elements, if there are any.
     #[cfg_attr(optimised, inline(always))]
-    fn line(self, most: usize) -> Option<Panel<N>> {
-        if !(1..=most).contains(&self.size()) {
+    fn line(self) -> Option<Panel<N>> {
+        if self.size() == 0 {
             return None;
         }
         let panel = self.with_leaves(Panel::of)?.forwards();

@@ -4,8 +4,8 @@ use super::reducer::{ROWS_IN_TURNS, Reducer, Totals};
 use super::way::{MOST_ROWS, addends, is_kept};
 use crate::walk::{Loop, Nest, Panel, bring_longest_to};
 
-/// A row this long repays being cut into stretches, which need not wait for one another.
-const CUT_ROW: usize = 32;
+/// A row this long repays being cut into stretches, which need not wait for one another. None of those is longer.
+const STRETCH: usize = 32;
 
 /// Whether a total stays accurate if it gets so many `addends` from the leading ones of these loops. The sums of its rows are
 /// added one after another, so there must be few of them.
@@ -58,7 +58,7 @@ pub unsafe fn add_panel(totals: Totals, src: *const u8, [row, rows]: [Loop<2>; 2
     let along = |src: *const u8, steps: usize| src.wrapping_offset(row.advance([0; 2], steps)[1]);
     // SAFETY: the stretches make up each row, and a total is blank only for its first.
     unsafe {
-        if row.extent < CUT_ROW || rows.extent >= 2 * ROWS_IN_TURNS || rows.extent == ROWS_IN_TURNS {
+        if row.extent < STRETCH || rows.extent >= 2 * ROWS_IN_TURNS || rows.extent == ROWS_IN_TURNS {
             for done in (0..row.extent).step_by(MOST_ROWS) {
                 let len = MOST_ROWS.min(row.extent - done);
                 let totals = if done == 0 { totals } else { Totals::begun(totals.start) };
@@ -66,7 +66,7 @@ pub unsafe fn add_panel(totals: Totals, src: *const u8, [row, rows]: [Loop<2>; 2
             }
             return;
         }
-        let len = (row.extent / ROWS_IN_TURNS).min(CUT_ROW);
+        let len = (row.extent / ROWS_IN_TURNS).min(STRETCH);
         let stretches = Loop { extent: row.extent / len, ..row.scaled([len; 2]) };
         let covered = len * stretches.extent;
         reducer.add_one_by_one(totals, along(src, covered), stretch(row.extent - covered), rows);
