@@ -7,6 +7,8 @@ use core::mem::MaybeUninit;
 use core::ptr;
 
 use super::dim::Pointers;
+use super::hints::opaque_number;
+use super::vector::REGISTER;
 
 /// Few enough rows for their addresses to stay in registers.
 pub const MAX_BAND: usize = 4;
@@ -101,6 +103,22 @@ impl Class for Long {
         // SAFETY: both sides have `size` valid bytes, and do not overlap.
         unsafe { ptr::copy_nonoverlapping(at.src, at.dst, size) }
     }
+}
+
+/// Calls `copy` with the start of each register of a run, whose `last` register starts there and may overlap the one before.
+#[inline(always)]
+pub fn for_each_register(last: usize, copy: impl Fn(usize)) {
+    let mut done = 0;
+    while done + REGISTER < last {
+        copy(done);
+        copy(done + REGISTER);
+        // If the compiler could see this step, it would unroll the loop, which short runs do not repay.
+        done = opaque_number((done + 2 * REGISTER) as isize) as usize;
+    }
+    if done < last {
+        copy(done);
+    }
+    copy(last);
 }
 
 /// The instance of `$kernel::<C: Class>` for elements of `$size` bytes, which is not 0.

@@ -10,7 +10,7 @@ use crate::kernel::arch::in_wide;
 use crate::kernel::machine::{LEAST_FAR_BYTES, Machine};
 use crate::kernel::simd::cache::{PAGE, collides, useful_steps};
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
-use crate::kernel::simd::element::{Class, Exactly, for_size};
+use crate::kernel::simd::element::{Class, Exactly, for_each_register, for_size};
 use crate::kernel::simd::hints::{in_register, opaque};
 use crate::kernel::simd::vector::{LANE, REGISTER};
 
@@ -188,7 +188,7 @@ unsafe fn copy_long_runs(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
 ///
 /// `size` is at least [`REGISTER`], and the copy over the two loops is valid.
 unsafe fn copy_runs(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
-    let last = (size - REGISTER) as isize;
+    let last = size - REGISTER;
     in_wide(
         &mut (),
         #[inline(always)]
@@ -201,17 +201,9 @@ unsafe fn copy_runs(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
                     let run = next;
                     next = Pointers { dst: opaque(run.dst), src: opaque(run.src.cast_mut()) }.along(&line, 1);
                     // SAFETY: no piece starts after the last, which ends with the element.
-                    let copy = |from: isize| unsafe { Exactly::<REGISTER>::copy(run.offset(from, from), REGISTER) };
-                    let (mut done, piece) = (0, REGISTER as isize);
-                    while done + piece < last {
-                        copy(done);
-                        copy(done + piece);
-                        done += 2 * piece;
-                    }
-                    if done < last {
-                        copy(done);
-                    }
-                    copy(last);
+                    for_each_register(last, |done| unsafe {
+                        Exactly::<REGISTER>::copy(run.offset(done as isize, done as isize), REGISTER)
+                    });
                 }
             }
         },

@@ -5,8 +5,8 @@ use core::mem::MaybeUninit;
 
 use crate::kernel::arch::in_wide;
 use crate::kernel::simd::dim::{Dim, Pointers};
-use crate::kernel::simd::element::for_word;
-use crate::kernel::simd::hints::{opaque, opaque_number};
+use crate::kernel::simd::element::{for_each_register, for_word};
+use crate::kernel::simd::hints::opaque;
 use crate::kernel::simd::vector::REGISTER;
 
 /// Writes so many bytes from the start of each row, with elements that run backwards from the source's.
@@ -42,17 +42,7 @@ unsafe fn mirror<Word: Copy, const WORDS: usize>(at: Pointers, bytes: usize, row
                     let reversed: [_; WORDS] = array::from_fn(|k| words[WORDS - 1 - k]);
                     row.dst.add(done).cast::<[MaybeUninit<Word>; WORDS]>().write_unaligned(reversed);
                 };
-                let mut done = 0;
-                while done + REGISTER < last {
-                    copy(done);
-                    copy(done + REGISTER);
-                    // If the compiler could see this step, it would unroll the loop, which short rows do not repay.
-                    done = opaque_number((done + 2 * REGISTER) as isize) as usize;
-                }
-                if done < last {
-                    copy(done);
-                }
-                copy(last);
+                for_each_register(last, copy);
                 row = Pointers { dst: opaque(row.dst), ..row }.along(&rows, 1);
             }
         },
