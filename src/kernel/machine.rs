@@ -91,10 +91,16 @@ impl Machine {
         }
     }
 
-    /// The bytes from which a transpose is streamed, if it writes so many rows, `pitch` bytes apart. That is sooner
-    /// for rows which the caches cannot hold side by side, if the processor streams well enough to gain there.
-    pub fn far_bytes_in_rows(&self, rows: usize, pitch: isize) -> usize {
-        self.far_transposed_bytes >> u32::from(self.has_deep_queues && crowd_second_level(rows, pitch))
+    /// The bytes from which a transpose of so many `sources` is streamed, if it writes so many rows, `pitch` bytes apart.
+    pub fn far_bytes_in_rows(&self, rows: usize, pitch: isize, sources: usize) -> usize {
+        let usual = self.far_transposed_bytes;
+        match self.has_deep_queues {
+            // Such a processor streams well enough to gain on rows which the caches cannot hold side by side.
+            true if crowd_second_level(rows, pitch) => usual / 2,
+            // The staging of a second source holds up the stream.
+            false if sources > 1 => usual.saturating_add(usual / 3).min(self.far_bytes),
+            _ => usual,
+        }
     }
 
     /// Whether a job that moves so many bytes in all is streamed, if its sources run as its destination does. Such a

@@ -194,13 +194,15 @@ unsafe fn plan_nest(
         return unsafe { streamed_rows::run(body, nest, &memories.map(|memory| memory.origin), kernel, &machine) };
     }
     let may_stage = is_swizzled || !rows::has_wide_steps(&nest.loops, body.sizes);
-    let mut rows = if may_stage { rows::choose(nest, memories, access, stream.is_some(), &machine) } else { None };
+    let choice = if may_stage { rows::choose(nest, memories, access, stream.is_some(), &machine) } else { None };
+    let (mut rows, is_costly) = choice.unzip();
     let for_tiles = rows.filter(|_| !needs_prefetches);
     // SAFETY: the nest is a share of the caller's operands, and `Traffic` has checked the first one.
     if for_tiles.is_some_and(|rows| unsafe { try_matrices(body, memories, access, nest, rows, &traffic, machine) }) {
         return;
     }
-    if !is_far && !is_swizzled && rows.take_if(|rows| rows.is_costly).is_some() {
+    if !is_far && !is_swizzled && is_costly == Some(true) {
+        rows = None;
         nest.order_by(0);
     }
     let row = nest.loops[0].extent;
@@ -244,7 +246,7 @@ unsafe fn try_along_first(
     machine: Machine,
 ) -> bool {
     let staged = core::array::from_fn(|k| nest.loops[0].strides[k] != body.sizes[k] as isize);
-    let Some(split) = Split::of(nest, RowPlan { loops: 1, staged, is_costly: false }, memories, access) else {
+    let Some(split) = Split::of(nest, RowPlan { loops: 1, staged }, memories, access) else {
         return false;
     };
     let job = split.job();

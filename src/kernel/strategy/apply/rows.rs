@@ -39,8 +39,6 @@ pub struct RowPlan {
     /// How many of the nest's leading loops make up a row.
     pub loops: usize,
     pub staged: [bool; OPERANDS],
-    /// Whether a scalar loop in the first operand's order is faster than to stage those in blocks.
-    pub is_costly: bool,
 }
 
 /// Whether a scalar loop beats staging, because of the operands' gaps or their direction. There is at least one loop.
@@ -64,6 +62,7 @@ pub fn has_wide_steps<const N: usize>(loops: &[Loop<N>], sizes: [usize; N]) -> b
 /// Puts the nest in the memory order of the operand that leaves the least to stage. If every order needs
 /// to stage a pinned operand or large elements, it takes the first operand's order, and returns `None`.
 ///
+/// With the plan comes whether a scalar loop in the first operand's order is faster than to stage in blocks.
 /// With `streams`, staging the first operand costs double, since it then cannot be streamed.
 #[inline(never)] // Keeps the second nest out of the frames below the buffers.
 pub fn choose(
@@ -72,7 +71,7 @@ pub fn choose(
     access: &[Access; OPERANDS],
     streams: bool,
     machine: &Machine,
-) -> Option<RowPlan> {
+) -> Option<(RowPlan, bool)> {
     let is_cached = nest.loops.iter().take(2).all(|each| !collides(each.extent, &each.strides));
     // The best nest is kept whole. Sorting again would not bring it back, since a stride of 0 has no direction.
     let (mut best, mut ordered): (Option<(usize, RowPlan)>, _) = (None, Nest::new());
@@ -100,7 +99,7 @@ pub fn choose(
     let staged = (0..OPERANDS).filter(|&k| rows.staged[k] && !is_broadcast(&nest.loops, k));
     let is_costly =
         cost >= SLOW_BLOCKS_COST && is_cached && staged.map(|k| memories[k].size).sum::<usize>() >= WORD_BYTES;
-    Some(RowPlan { is_costly, ..rows })
+    Some((rows, is_costly))
 }
 
 /// How many operands move along a row of these loops. The closure holds the others still, each at its one value.
@@ -178,5 +177,5 @@ fn price(
         }
         (cost, staged[k]) = (cost + trips * weight * BYTE_COST / 2, true);
     }
-    Some((cost, RowPlan { loops: count, staged, is_costly: false }))
+    Some((cost, RowPlan { loops: count, staged }))
 }

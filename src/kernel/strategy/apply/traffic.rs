@@ -52,11 +52,7 @@ impl Traffic {
             let weight =
                 crossing.iter().filter(|&&k| sizes[k] == 1).map(|&k| bytes_of(k)).fold(bytes, usize::saturating_add);
             crossed_rows().any(|rows| {
-                let far_bytes = machine.far_bytes_in_rows(rows.extent, rows.strides[0]);
-                // With a second transposed source, it pays later still, unless the queues are deep.
-                let is_late = crossing.len() > 1 && !machine.has_deep_queues;
-                let far_bytes =
-                    if is_late { far_bytes.saturating_add(far_bytes / 3).min(machine.far_bytes) } else { far_bytes };
+                let far_bytes = machine.far_bytes_in_rows(rows.extent, rows.strides[0], crossing.len());
                 let is_broad = loops[0].extent.min(rows.extent) >= BROAD_SIDE && crossing.len() == 1;
                 weight / 5 >= far_bytes / 2 || (is_broad && bytes / 2 >= far_bytes)
             })

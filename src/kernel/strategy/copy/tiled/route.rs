@@ -62,7 +62,7 @@ impl Route {
         let row_bytes = dst.len * size;
         let can_stage = matrices.is_dense() && row_bytes >= 2 * LINE;
         let long_writes = row_bytes >= STAGED.row_bytes || matrices.dst_rows_adjoin();
-        let far_bytes = machine.far_bytes_in_rows(src.len, src.row_stride());
+        let far_bytes = machine.far_bytes_in_rows(src.len, src.row_stride(), 1);
         let far = matrices.bytes()
             >= match size {
                 1..=4 | 8 | WIDE_ELEMENT => far_bytes,
