@@ -82,7 +82,14 @@ where
                 && try_in_widest(
                     self,
                     #[inline(always)]
-                    |this| this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, apart, steps),
+                    |this| {
+                        // More lanes of a larger total, such as a colour, would not fit the registers.
+                        if const { size_of::<Total>() <= 8 } {
+                            this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, apart, steps);
+                        } else {
+                            this.add_in_lanes::<LANES, false>(totals, src, len, apart, steps);
+                        }
+                    },
                 )
             {
                 return;
