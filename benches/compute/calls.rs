@@ -149,6 +149,18 @@ pub fn run() {
         },
         |out| ViewMut::new(out, row_major(square)).unwrap().map_from(view(data, square), |x| x * gains[1]),
     );
+    let (low, high) = black_box((10.0, 40.0));
+    compare(
+        table,
+        "a map of 100×100 that borrows two bounds",
+        None,
+        data.len(),
+        |out: &mut [bool]| {
+            let out = ArrayViewMut2::from_shape(square, out).unwrap();
+            Zip::from(out).and(array(data, square)).for_each(|to, &x| *to = low <= x && x < high);
+        },
+        |out| ViewMut::new(out, row_major(square)).unwrap().map_from(view(data, square), |x| low <= x && x < high),
+    );
     let tile = black_box((4, 4));
     compare(
         table,

@@ -224,7 +224,9 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
         } else if theirs.count() / totals < LEAST_ADDENDS * count_shares(bytes) {
             spread(ours.listed_leaves().list(), ours, theirs, &mut leaves);
             // SAFETY: the sizes fit, each share has its own elements of `self`, and that stays borrowed.
-            in_shares(bytes, |share| unsafe { reduction().by_kernels(both.get().0.operand(&leaves), share, false) })[0]
+            in_shares(bytes, |share| unsafe {
+                reduction().by_kernels(both.get().0.operand(&leaves), share, false).is_ok()
+            })[0]
         } else {
             let compact = ours.compacted_leaves(false);
             spread(compact.listed_leaves().list(), ours, theirs, &mut leaves);
@@ -233,7 +235,7 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
                 let dst =
                     Operand { memory: Memory::plain(partial.as_mut_ptr().cast(), size_of::<T>()), leaves: &leaves };
                 // SAFETY: the sizes fit, and the leaves are compact over `partial`.
-                unsafe { reduction().by_kernels(dst, share, true) }.then_some(partial)
+                unsafe { reduction().by_kernels(dst, share, true) }.is_ok().then_some(partial)
             });
             let merge = |sums: Option<Vec<T>>, others: Option<Vec<T>>| {
                 let mut sums = sums?;
@@ -257,9 +259,9 @@ impl<T: Copy + Send + Sync, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L
     {
         let src = Shared(self.lend());
         let totals = in_shares(bytes_of::<T>(src.get().layout), |share| {
-            let mut reduction = Reduction { src: *src.get(), identity: T::default(), map: |x| x, combine: T::add };
+            let reduction = Reduction { src: *src.get(), identity: T::default(), map: |x| x, combine: T::add };
             // SAFETY: the source is `self`, which stays borrowed and is only read.
-            unsafe { reduction.total_by_kernels(share) }
+            unsafe { reduction.total_by_kernels(share) }.ok()
         });
         totals.into_iter().try_fold(T::default(), |sum, total| Some(sum + total?)).unwrap_or_else(|| self.sum())
     }

@@ -71,8 +71,20 @@ fn a_for_loop_over_padded_columns_is_vectorised() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn the_totals_of_long_rows_are_vectorised() {
-    let label = ASSEMBLY.lines().find(|line| line.contains("add_in_turns") && line.ends_with(':')).unwrap();
-    let ours = instructions(&ASSEMBLY, label.trim_start_matches('_').trim_end_matches(':'));
+    let labels = ASSEMBLY.lines().filter(|line| line.contains("add_in_turns") && line.ends_with(':'));
+    let minima = |label: &str| {
+        let ours = instructions(&ASSEMBLY, label.trim_start_matches('_').trim_end_matches(':'));
+        ours.iter().filter(|mnemonic| mnemonic.ends_with("pminsw")).count()
+    };
     // Four rows, each of which has two registers of totals.
-    assert!(ours.iter().filter(|mnemonic| mnemonic.ends_with("pminsw")).count() >= 8, "{ours:?}");
+    assert!(labels.map(minima).max() >= Some(8));
+}
+
+/// Only the closures of `damp_negatives` and `total_between` have these operations, and each reads a borrowed value under a condition.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn closures_that_borrow_are_vectorised() {
+    for wanted in ["divps", "pminub"] {
+        assert!(ASSEMBLY.contains(wanted), "no {wanted}");
+    }
 }

@@ -76,3 +76,15 @@ fn total<'a>(elements: impl Iterator<Item = &'a u32>) -> u32 {
 pub fn least_of_each_row(mut least: ViewMut<i16, Layout![(1, 200):(0, 1)]>, rows: View<i16, Layout![(300, 200):(1, 308)]>) {
     least.reduce_from(rows, i16::MAX, |x| x, i16::min);
 }
+
+type Padded = Layout![(300, 200):(1, 308)];
+
+#[unsafe(no_mangle)]
+pub fn damp_negatives(mut out: ViewMut<f32, Padded>, values: View<f32, Padded>, damping: f32) {
+    out.map_from(values, |x| if x > 0.0 { x } else { x / damping });
+}
+
+#[unsafe(no_mangle)]
+pub fn total_between(mut totals: ViewMut<u8, Layout![(300, 1):(1, 0)]>, values: View<u8, Padded>, low: u8, high: u8) {
+    totals.reduce_from(values, 0, |x| if x >= low && x <= high { x } else { 0 }, u8::saturating_add);
+}

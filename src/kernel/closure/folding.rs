@@ -4,6 +4,7 @@ use super::cursor::Cursor;
 use crate::kernel::arch::{assume_wide, in_wide, stream_line, try_in_wide, try_in_widest};
 use crate::kernel::buffer::buffer;
 use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::caller::Caller;
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::hints::opaque_number;
 use crate::kernel::simd::prefetch::delayed;
@@ -44,6 +45,16 @@ pub unsafe fn fold_batches<C: Cursor, State, const PINNED: bool, const IS_LINE: 
 pub(super) struct Folding<State, F> {
     pub state: Option<State>,
     pub f: F,
+}
+
+// SAFETY: each is a local of the function that folds, and a panic unwinds that too.
+unsafe impl<State, F> Caller for Folding<State, F> {
+    type Closure = F;
+
+    #[inline(always)]
+    fn closure(&mut self) -> &mut F {
+        &mut self.f
+    }
 }
 
 impl<State, F> Folding<State, F> {

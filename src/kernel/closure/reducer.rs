@@ -5,6 +5,7 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use crate::kernel::arch::{in_wide, try_in_wide, try_in_widest};
+use crate::kernel::simd::caller::Caller;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
 use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, Quarters, ROWS_IN_TURNS, Reducer, Totals, lanes_for};
 use crate::walk::Loop;
@@ -23,6 +24,16 @@ impl<Source, Total, Map, Combine> Closures<Source, Total, Map, Combine> {
     #[inline(always)]
     pub fn new(identity: Total, map: Map, combine: Combine) -> Self {
         Self { identity, map, combine, lead: 0, source: PhantomData }
+    }
+}
+
+// SAFETY: each is a local of the function that reduces, and a panic unwinds that too.
+unsafe impl<Source, Total, Map, Combine> Caller for Closures<Source, Total, Map, Combine> {
+    type Closure = Map;
+
+    #[inline(always)]
+    fn closure(&mut self) -> &mut Map {
+        &mut self.map
     }
 }
 

@@ -10,7 +10,8 @@
 //! | a few rows to zip into wider elements | [`words`] |
 //! | [`rows`] to write out of a buffer | `rows`, or [`streaming`] with a [`lookahead`] |
 //!
-//! Loops that wait for main memory [`prefetch`]. A [`backend`] picks among the kernels, and may add its own.
+//! Loops that wait for main memory [`prefetch`], and one over a user's closure is a [`caller`].
+//! A [`backend`] picks among the kernels, and may add its own.
 #![cfg_attr(
     not(all(has_vectors, target_arch = "x86_64")),
     allow(dead_code, unused_imports, unused_macros, reason = "a back end takes only the algorithms that suit it")
@@ -20,6 +21,7 @@ pub mod backend;
 pub mod bands;
 pub mod blocks;
 pub mod cache;
+pub mod caller;
 pub mod dim;
 pub mod element;
 pub mod exchange;

@@ -90,9 +90,10 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
             {
                 let mut leaves = ArrayVec::new();
                 spread(dst.layout.listed_leaves().list(), dst.layout, src.layout, &mut leaves);
-                if reduction.by_kernels(dst.operand(&leaves), Share::WHOLE, false) {
+                let Err(refused) = reduction.by_kernels(dst.operand(&leaves), Share::WHOLE, false) else {
                     return Ok(());
-                }
+                };
+                reduction = refused;
             }
             reduction.by_index(dst);
         }
@@ -121,10 +122,11 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
             {
                 return total;
             }
-            if const { !is_inline::<L>() }
-                && let Some(total) = reduction.total_by_kernels(Share::WHOLE)
-            {
-                return total;
+            if const { !is_inline::<L>() } {
+                match reduction.total_by_kernels(Share::WHOLE) {
+                    Ok(total) => return total,
+                    Err(refused) => reduction = refused,
+                }
             }
         }
         // SAFETY: each number below the size is an index of `self`.
@@ -187,7 +189,8 @@ where
     Map: FnMut(Source) -> T,
     Combine: FnMut(T, T) -> T,
 {
-    /// Returns false, with nothing done, if the kernels do not take the job.
+    /// Gives the job back, with nothing done, if the kernels do not take it. They own the closures meanwhile, so that the compiler
+    /// knows that no total overwrites those.
     ///
     /// # Safety
     ///
@@ -195,15 +198,18 @@ where
     /// is the source's, and only a stride of 0 repeats one.
     #[cfg(has_kernels)]
     #[inline(always)]
-    pub unsafe fn by_kernels(&mut self, dst: kernel::Operand, share: Share, partial: bool) -> bool {
+    pub unsafe fn by_kernels(self, dst: kernel::Operand, share: Share, partial: bool) -> Result<(), Self> {
         if const { !kernel::can_reduce::<Source>() || !kernel::can_reduce::<T>() } {
-            return false;
+            return Err(self);
         }
         let Self { src, identity, map, combine } = self;
-        let mut closures = kernel::Closures::new(*identity, map, combine);
+        let mut closures = kernel::Closures::new(identity, map, combine);
         // SAFETY: both element types pass `can_reduce`. The caller promises a writable `dst` of the source's
         // size, which is not 0, apart from the source and repeating only by a stride of 0.
-        unsafe { kernel::reduce(&[dst, src.operand(src.layout.listed_leaves().list())], share, partial, &mut closures) }
+        let is_done = unsafe {
+            kernel::reduce(&[dst, src.operand(src.layout.listed_leaves().list())], share, partial, &mut closures)
+        };
+        if is_done { Ok(()) } else { Err(Self { src, identity, map: closures.map, combine: closures.combine }) }
     }
 
     /// The total of one share of all the elements, if the kernels take the job.
@@ -213,13 +219,16 @@ where
     /// The source may be read.
     #[cfg(has_kernels)]
     #[inline(always)]
-    pub unsafe fn total_by_kernels(&mut self, share: Share) -> Option<T> {
+    pub unsafe fn total_by_kernels(self, share: Share) -> Result<T, Self> {
         let (mut total, mut leaves) = (self.identity, self.src.layout.scratch());
         leaves.list_mut().iter_mut().for_each(|leaf| leaf.stride = 0);
         let memory = kernel::Memory::plain((&raw mut total).cast(), size_of::<T>());
         let dst = kernel::Operand { memory, leaves: leaves.list_mut() };
-        // SAFETY: `dst` has the source's extents, none of them 0, and its strides of 0 reach only the local `total`.
-        (self.src.layout.count() == 0 || unsafe { self.by_kernels(dst, share, true) }).then_some(total)
+        if self.src.layout.count() != 0 {
+            // SAFETY: `dst` has the source's extents, none of them 0, and its strides of 0 reach only the local `total`.
+            unsafe { self.by_kernels(dst, share, true)? };
+        }
+        Ok(total)
     }
 
     /// Reduces one mode into `totals`, which have the other modes in NumPy's order.
@@ -229,7 +238,7 @@ where
     /// The source may be read, and has that mode. There is a total for each coordinate of the others.
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    pub unsafe fn along(&mut self, mode: usize, totals: &mut [T]) {
+    pub unsafe fn along(mut self, mode: usize, totals: &mut [T]) {
         let sizes = self.src.layout.mode_sizes();
         let extents = sizes.list().iter().enumerate().map(|(k, size)| if k == mode { 1 } else { size.extent });
         // To make the totals' layout would take longer than a small reduction, and the kernels need only its leaves.
@@ -242,9 +251,9 @@ where
             }
             let memory = kernel::Memory::plain(totals.as_mut_ptr().cast(), size_of::<T>());
             // SAFETY: the leaves have the sizes of the source's modes, and reach each total at one coordinate of those kept.
-            if unsafe { self.by_kernels(kernel::Operand { memory, leaves: &leaves }, Share::WHOLE, false) } {
-                return;
-            }
+            let outcome = unsafe { self.by_kernels(kernel::Operand { memory, leaves: &leaves }, Share::WHOLE, false) };
+            let Err(refused) = outcome else { return };
+            self = refused;
         }
         let layout = crate::dynamic::DynLayout::compact(extents, true);
         // SAFETY: the layout has the source's sizes but for that mode's, and is compact over the totals.

@@ -6,6 +6,7 @@ mod arrays;
 use crate::kernel::simd::backend::Backend;
 use crate::kernel::simd::blocks::kernel;
 use crate::kernel::simd::cache::{Caches, LINE};
+use crate::kernel::simd::caller::{Caller, call_apart};
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::element::{Class, Exactly};
 use crate::kernel::simd::records::{Direction, Format, RecordKernel, Records};
@@ -26,13 +27,18 @@ pub fn caches() -> Caches {
 
 /// No registers are wider than those that the build uses anyway.
 #[inline(always)]
-pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    code(state);
+pub fn in_wide<State: Caller>(state: &mut State, code: impl FnOnce(&mut State)) {
+    if State::PASSES_CLOSURE {
+        // SAFETY: this attribute asks nothing of the processor.
+        unsafe { call_apart!(#[inline(never)] code(state: &mut State)) }
+    } else {
+        code(state);
+    }
 }
 
 #[inline(always)]
-pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
-    code(state);
+pub fn try_in_wide<State: Caller>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
+    in_wide(state, code);
     true
 }
 
@@ -40,8 +46,8 @@ pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> b
 ///
 /// None here. Other architectures need the processor to have their wide registers.
 #[inline(always)]
-pub unsafe fn assume_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    code(state);
+pub unsafe fn assume_wide<State: Caller>(state: &mut State, code: impl FnOnce(&mut State)) {
+    in_wide(state, code);
 }
 
 #[inline(always)]

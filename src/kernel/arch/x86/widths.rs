@@ -2,6 +2,9 @@
 
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use crate::kernel::arch::portable;
+use crate::kernel::simd::caller::{Caller, call_apart};
+
 /// Whether the build leaves it to run time to find AVX2.
 const ASKS_FOR_WIDE: bool = cfg!(all(feature = "std", not(target_feature = "avx2")));
 
@@ -57,8 +60,10 @@ impl X86 {
 ///
 /// As an argument, `state` is known to alias nothing else, so what it holds can stay in registers.
 #[inline(always)]
-pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    if const { ASKS_FOR_WIDE } && X86::Avx2.is_present() {
+pub fn in_wide<State: Caller>(state: &mut State, code: impl FnOnce(&mut State)) {
+    if const { !ASKS_FOR_WIDE } {
+        portable::in_wide(state, code);
+    } else if X86::Avx2.is_present() {
         // SAFETY: the processor has these features.
         unsafe { assume_wide(state, code) }
     } else {
@@ -68,9 +73,9 @@ pub fn in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
 
 /// [`in_wide`], without the second copy of `code` for a processor that lacks AVX2. There it returns false instead.
 #[inline(always)]
-pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
+pub fn try_in_wide<State: Caller>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
     if const { !ASKS_FOR_WIDE } {
-        code(state);
+        portable::in_wide(state, code);
     } else if X86::Avx2.is_present() {
         // SAFETY: the processor has these features.
         unsafe { assume_wide(state, code) }
@@ -85,22 +90,19 @@ pub fn try_in_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) -> b
 /// # Safety
 ///
 /// The processor has AVX2 and FMA.
-#[target_feature(enable = "avx2,fma")]
-pub unsafe fn assume_wide<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-    code(state);
+#[inline(always)]
+pub unsafe fn assume_wide<State: Caller>(state: &mut State, code: impl FnOnce(&mut State)) {
+    // SAFETY: the caller promises these features.
+    unsafe { call_apart!(#[target_feature(enable = "avx2,fma")] code(state: &mut State)) }
 }
 
 /// Runs `code` compiled for AVX-512. Returns false instead if the processor is not known to be fast in that, or the
 /// whole build uses it already.
 #[inline(always)]
-pub fn try_in_widest<State>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
-    #[target_feature(enable = "avx512vbmi,avx512dq,avx512vl")]
-    fn widest<State>(state: &mut State, code: impl FnOnce(&mut State)) {
-        code(state);
-    }
+pub fn try_in_widest<State: Caller>(state: &mut State, code: impl FnOnce(&mut State)) -> bool {
     if const { cfg!(all(feature = "std", not(target_feature = "avx512f"))) } && X86::Avx512.is_present() {
         // SAFETY: the processor has these features.
-        unsafe { widest(state, code) };
+        unsafe { call_apart!(#[target_feature(enable = "avx512vbmi,avx512dq,avx512vl")] code(state: &mut State)) };
         return true;
     }
     false

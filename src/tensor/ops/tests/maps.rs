@@ -9,6 +9,7 @@ use crate::layout::Layout;
 use crate::tensor::api::{HeapTensor, View, ViewMut};
 use crate::tensor::loops::zip;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
 use std::{boxed::Box, vec, vec::Vec};
 
 fn mix(a: impl Element, b: impl Element) -> u64 {
@@ -405,6 +406,31 @@ fn a_map_that_panics_leaves_only_whole_elements() {
     }
     check::<3>();
     check::<4>();
+}
+
+/// A small closure runs as a copy for each batch, unless it has something to drop.
+#[test]
+fn a_closure_keeps_what_it_owns_from_batch_to_batch() {
+    let (len, rows) = (401, 100);
+    let src = HeapTensor::<u32, _>::new(Layout::new((len, rows), (rows, 1_usize)));
+    on_each_machine(|machine| {
+        let (mut out, mut next) = (vec![0; len * rows], 0);
+        ViewMut::new(&mut out, col_major((len, rows))).unwrap().map_from(&src, move |_| {
+            next += 1;
+            next
+        });
+        out.sort_unstable();
+        assert!(out.iter().copied().eq(1..=len * rows), "{machine:?}");
+
+        let (first, second) = (Rc::new(()), Rc::new(()));
+        let mut held = [Some(first.clone()), Some(second.clone())];
+        let drop_one_and_stop = move |_| {
+            if held[0].take().is_none() { resume_unwind(Box::new(())) } else { 0 }
+        };
+        let mut dst = ViewMut::new(&mut out, col_major((len, rows))).unwrap();
+        assert!(catch_unwind(AssertUnwindSafe(|| dst.map_from(&src, drop_one_and_stop))).is_err());
+        assert_eq!([&first, &second].map(Rc::strong_count), [1, 1], "{machine:?}");
+    });
 }
 
 /// The bytes of such a broadcast overflow a `usize`, and no buffer may be sized by them.
