@@ -3,6 +3,8 @@
 use super::arch;
 use super::simd::backend::Backend;
 use super::simd::cache::{Caches, crowd_second_level};
+use super::simd::pacing::crowd_a_set;
+use super::simd::prefetch::CAN_PREFETCH;
 
 /// The choices that depend on the processor. Tests set them by hand, to reach every path.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +57,12 @@ impl Machine {
     #[inline(always)]
     pub fn has_caches() -> bool {
         !cfg!(test) || Self::detect().near_bytes != 0
+    }
+
+    /// Whether so many rows, `pitch` bytes apart, are written faster at a [`pace`](super::simd::pacing::pace).
+    #[inline(always)]
+    pub fn paces(rows: usize, pitch: isize, row_bytes: usize) -> bool {
+        CAN_PREFETCH && crowd_a_set(rows, pitch, row_bytes) && Self::detect().has_deep_queues
     }
 
     #[inline]

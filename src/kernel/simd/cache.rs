@@ -78,8 +78,9 @@ fn stays_in_set(pitch: isize, apart: u16) -> bool {
 }
 
 /// Whether rows that are `pitch` bytes apart all fall in one set of the first-level cache, or nearly so.
+#[inline]
 pub fn share_a_set(pitch: isize) -> bool {
-    period(pitch, 1).is_some()
+    stays_in_set(pitch, 1) && pitch.unsigned_abs() > LINE
 }
 
 /// A guess at whether so many rows, `pitch` bytes apart, put over twice as many lines in some set as it holds.
@@ -102,7 +103,7 @@ pub struct Caches {
     /// Whether one core reaches the last level hardly faster than main memory.
     pub last_is_slow: bool,
     /// Whether one core keeps very many lines of main memory under way, as Zen 5 does. It then takes prefetches twice as fast,
-    /// streams short pieces as fast as long ones, and stores much faster in a single run than in several.
+    /// streams short pieces as fast as long ones, and stores much faster in a single run than in several, or in rows that share a set.
     pub has_deep_queues: bool,
 }
 

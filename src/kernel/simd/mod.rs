@@ -10,7 +10,7 @@
 //! | a few rows to zip into wider elements | [`words`] |
 //! | [`rows`] to write out of a buffer | `rows`, or [`streaming`] with a [`lookahead`] |
 //!
-//! Loops that wait for main memory [`prefetch`], and one over a user's closure is a [`caller`].
+//! Loops that wait for main memory [`prefetch`], those over crowded rows need [`pacing`], and one over a user's closure is a [`caller`].
 //! A [`backend`] picks among the kernels, and may add its own.
 #![cfg_attr(
     not(all(has_vectors, target_arch = "x86_64")),
@@ -30,6 +30,7 @@ pub mod hints;
 pub mod interleave;
 pub mod long_records;
 pub mod lookahead;
+pub mod pacing;
 pub mod pixels;
 pub mod prefetch;
 pub mod records;

@@ -1,9 +1,12 @@
 //! What the code that is compiled for a closure receives.
 
+use crate::kernel::machine::Machine;
 use crate::kernel::operand::{Memory, Operand};
 use crate::kernel::simd::cache::{LINE, stays_cached};
 use crate::kernel::simd::dim::{Dim, Pointers};
+use crate::kernel::simd::pacing::pace;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
+use crate::kernel::simd::spacing::Even;
 use crate::kernel::simd::vector::LANE;
 use crate::kernel::strategy::copy::job::dim_of;
 use crate::walk::{Access, Loop, Nest, Panel};
@@ -195,7 +198,7 @@ impl<'a, const N: usize> Body<'a, N> {
             batch.start[..N].copy_from_slice(&addresses(origins, row.advance(start, head)));
             batch.row.extent = row.extent - head;
         }
-        (self.visit)(&batch);
+        if self.needs_pacing(&batch.row, &batch.rows) { visit_paced(&batch, self.visit) } else { (self.visit)(&batch) }
     }
 
     /// Hands over each panel of a nest. They share one batch, since a small panel would notice the making of its own.
@@ -204,9 +207,10 @@ impl<'a, const N: usize> Body<'a, N> {
         match nest.loops[..] {
             [row, rows, _, ..] => {
                 let mut batch = self.fastest_form(*origins, row, rows);
+                let needs_pacing = self.needs_pacing(&batch.row, &batch.rows);
                 nest.for_each_panel(nest.start, |panel| {
                     (0..N).for_each(|k| batch.start[k] = origins[k].wrapping_offset(panel.start[k]));
-                    (self.visit)(&batch);
+                    if needs_pacing { visit_paced(&batch, self.visit) } else { (self.visit)(&batch) }
                 });
             }
             _ => nest.for_each_panel(nest.start, |panel| self.run(origins, panel)),
@@ -233,6 +237,12 @@ impl<'a, const N: usize> Body<'a, N> {
         } else {
             Batch::new(start, row, rows, self.sizes)
         }
+    }
+
+    /// Whether the first operand's rows are best written at a slower [`pace`]. A lone operand may well be only read.
+    #[inline(always)]
+    pub fn needs_pacing<const M: usize>(&self, row: &Loop<M>, rows: &Loop<M>) -> bool {
+        !self.is_alone && Machine::paces(rows.extent, rows.strides[0], first_span(row))
     }
 
     /// Whether a row is not short, and suits [`Stepping::SourcesHeld`].
@@ -268,6 +278,21 @@ impl Body<'_> {
             (self.visit)(&Batch { start, row: Loop::ONCE, rows: Loop::ONCE, stepping: Stepping::Any });
         });
     }
+}
+
+/// The bytes of the first operand that a row passes.
+#[inline(always)]
+fn first_span<const N: usize>(row: &Loop<N>) -> usize {
+    row.extent.saturating_mul(row.strides[0].unsigned_abs())
+}
+
+#[cold]
+fn visit_paced(batch @ Batch { start, row, rows, .. }: &Batch, visit: Visit) {
+    let mut few = Batch { ..*batch };
+    pace(Even { first: start[0], pitch: rows.strides[0], count: rows.extent }, first_span(row), |first, count| {
+        (few.start, few.rows.extent) = (addresses(start, rows.advance([0; OPERANDS], first)), count);
+        visit(&few);
+    });
 }
 
 /// The addresses at these offsets in bytes.

@@ -38,7 +38,7 @@ pub fn needs_no_plan<const N: usize>(
 ) -> bool {
     let (elements, sizes, unit) = (row.extent * rows.extent, body.sizes, body.sizes.map(|size| size as isize));
     let is_cached = || elements.saturating_mul(sizes.iter().sum()) <= Machine::detect().own_bytes;
-    if is_few(elements) {
+    if is_few(elements) || (row.steps_by(unit) && body.needs_pacing(&row, &rows)) {
         true
     } else if row.extent < SHORT_ROW {
         false

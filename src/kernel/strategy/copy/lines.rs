@@ -12,6 +12,8 @@ use crate::kernel::simd::cache::{PAGE, collides, useful_steps};
 use crate::kernel::simd::dim::{Dim, Pointers, volume, walk};
 use crate::kernel::simd::element::{Class, Exactly, for_each_register, for_size};
 use crate::kernel::simd::hints::{in_register, opaque};
+use crate::kernel::simd::pacing::pace;
+use crate::kernel::simd::spacing::Even;
 use crate::kernel::simd::vector::{LANE, REGISTER};
 
 /// A loop this long pays for its own set-up.
@@ -71,7 +73,7 @@ pub fn has_cached_line(dims: &[Dim]) -> bool {
 #[inline(always)]
 pub unsafe fn copy(Job { at, size, dims }: Job) {
     let [line, lines, planes] = [0, 1, 2].map(|place| dims.get(place).unwrap_or(&Dim::ONCE));
-    let kernel = kernel_for(size);
+    let kernel = kernel_for(size, line, lines);
     // SAFETY: each call covers a part of the job, with the kernel for its size.
     let mut copy_planes =
         |at: Pointers| (0..planes.extent).for_each(|i| unsafe { kernel(at.along(planes, i), size, line, lines) });
@@ -128,12 +130,54 @@ pub unsafe fn copy_columns(at: Pointers, size: usize, row: &Dim, rows: &Dim) {
 #[inline]
 pub unsafe fn copy_two_loops(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
     // SAFETY: the caller promises a valid copy, and this is the kernel for its size.
-    unsafe { kernel_for(size)(at, size, line, lines) }
+    unsafe { kernel_for(size, line, lines)(at, size, line, lines) }
 }
 
-/// What copies two loops of elements of this size, which is not 0.
+type Kernel = unsafe fn(Pointers, usize, &Dim, &Dim);
+
+/// What copies these two loops of elements of this size, which is not 0.
 #[inline(always)]
-fn kernel_for(size: usize) -> unsafe fn(Pointers, usize, &Dim, &Dim) {
+fn kernel_for(size: usize, line: &Dim, lines: &Dim) -> Kernel {
+    if Machine::paces(line.extent, line.dst, size) {
+        copy_pacing_elements
+    } else if Machine::paces(lines.extent, lines.dst, written_span(line)) {
+        copy_pacing_lines
+    } else {
+        unpaced_kernel(size)
+    }
+}
+
+#[inline(always)]
+fn written_span(line: &Dim) -> usize {
+    line.extent.saturating_mul(line.dst.unsigned_abs())
+}
+
+/// # Safety
+///
+/// That of [`copy_two_loops`].
+unsafe fn copy_pacing_elements(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
+    let kernel = unpaced_kernel(size);
+    for at in (0..lines.extent).map(|i| at.along(lines, i)) {
+        // SAFETY: these are some elements of one line.
+        pace(Even { first: at.dst, pitch: line.dst, count: line.extent }, size, |first, extent| unsafe {
+            kernel(at.along(line, first), size, &Dim { extent, ..*line }, &Dim::ONCE)
+        });
+    }
+}
+
+/// # Safety
+///
+/// That of [`copy_two_loops`].
+unsafe fn copy_pacing_lines(at: Pointers, size: usize, line: &Dim, lines: &Dim) {
+    let kernel = unpaced_kernel(size);
+    // SAFETY: these are some of the lines.
+    pace(Even { first: at.dst, pitch: lines.dst, count: lines.extent }, written_span(line), |first, extent| unsafe {
+        kernel(at.along(lines, first), size, line, &Dim { extent, ..*lines })
+    });
+}
+
+#[inline(always)]
+fn unpaced_kernel(size: usize) -> Kernel {
     match size {
         _ if size <= REGISTER || cfg!(not(has_vectors)) => for_size!(copy_lines, size),
         // On these, a call of `memcpy` for each takes up to twice as long as a loop in vectors.

@@ -71,6 +71,26 @@ fn fills_of_a_few_columns_with_gaps() {
     });
 }
 
+/// These are written a few at a time on some processors.
+#[test]
+fn short_rows_that_share_a_cache_set() {
+    for_each_case(20, |random| {
+        let extents = vec![vec![1 + random.below(64)], vec![17 + random.below(20)], vec![1 + random.below(2)]];
+        let (step, pitch) = ([1, -1, 2][random.below(3)], [1024, -1024, 1025][random.below(3)]);
+        let dst = Case::<u32>::strided(random, &extents, &[step, pitch, 300]);
+        let src = Case::<u32>::strided(random, &extents, &[step, 130, 5000]);
+        let (copied, filled) = (dst.with_values(|index| src.at(index)), dst.with_values(|_| 7));
+        let updated = dst.with_values(|index| dst.at(index) ^ src.at(index));
+        on_each_machine(|machine| {
+            let context = std::format!("{}, {machine:?}", dst.layout);
+            assert!(dst.after(|dst| dst.copy_from(src.view())) == copied, "{context}");
+            assert!(dst.after(|dst| dst.fill(7)) == filled, "{context}");
+            assert!(dst.after(|dst| dst.map_from(src.view(), |x| x)) == copied, "{context}");
+            assert!(dst.after(|dst| dst.zip_with(src.view(), |to, x| *to ^= x)) == updated, "{context}");
+        });
+    });
+}
+
 fn check_maps<T: Element, A: Element, B: Element>(random: &mut Random, extents: Extents) {
     let dst = Case::<T>::new(random, &extents, false);
     let (a, b) = (Case::<A>::new(random, &extents, true), Case::<B>::new(random, &extents, true));
