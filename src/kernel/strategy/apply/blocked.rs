@@ -193,7 +193,9 @@ impl BlockedJob<'_> {
     /// Whether the job comes from main memory, and a processor does not foresee the order of some operand's runs.
     fn is_far_and_out_of_order(&self) -> bool {
         let loops = &self.nest.loops;
-        CAN_PREFETCH && self.is_far && (0..OPERANDS).any(|k| crosses(loops, k) || permutes_rows(loops, k))
+        CAN_PREFETCH
+            && self.is_far
+            && (0..OPERANDS).any(|k| crosses(loops, k) || permutes_rows(loops, k, &self.machine))
     }
 
     fn is_staged(&self, operand: usize) -> bool {

@@ -209,7 +209,8 @@ unsafe fn plan_nest(
     let is_repeated =
         |k: usize| nest.loops[0].strides[k] == 0 && access[k] == Access::Read && memories[k].swizzle.is_none();
     // Long rows have been streamed by now, and only blocks can prefetch or stream the others.
-    let needs_blocks = needs_prefetches || (stream.is_some() && (1..OPERANDS).any(|k| permutes_rows(&nest.loops, k)));
+    let needs_blocks =
+        needs_prefetches || (stream.is_some() && (1..OPERANDS).any(|k| permutes_rows(&nest.loops, k, &machine)));
     let stages_only_repeats =
         |rows: RowPlan| rows.staged.contains(&true) && (0..OPERANDS).all(|k| !rows.staged[k] || is_repeated(k));
     match rows {

@@ -14,8 +14,15 @@ use crate::walk::{Access, Loop, crosses, footprint, is_broadcast, volume};
 /// That is lost on a second transposed source, whose staging holds up the stream.
 const BROAD_SIDE: usize = 256;
 
-/// A processor keeps up by itself with short rows that come from so many runs of memory in turn.
-const FOLLOWED_RUNS: usize = 8;
+/// A processor keeps up by itself with rows of these bytes if they come from no more runs of memory in turn than this.
+fn followed_runs(row_bytes: usize, machine: &Machine) -> usize {
+    match row_bytes {
+        // It loses track of one run while it reads a long row of another.
+        1024.. => 1,
+        _ if machine.has_deep_queues => 3,
+        _ => 8,
+    }
+}
 
 /// To permute rows of up to so many bytes is as slow as a transpose.
 const SHORT_ROW_BYTES: usize = 2 * LINE;
@@ -44,8 +51,9 @@ impl Traffic {
         let is_crossed = !crossing.is_empty();
         // A transposed source's fastest loop steps from one written row to the next.
         let crossed_rows = || crossing.iter().filter_map(|&k| loops.iter().min_by_key(|each| each.rank_in(k)));
-        let permutes =
-            |most_bytes: usize| (1..OPERANDS).any(|k| permutes_rows(loops, k) && row_bytes(loops, k) <= most_bytes);
+        let permutes = |most_bytes: usize| {
+            (1..OPERANDS).any(|k| permutes_rows(loops, k, &machine) && row_bytes(loops, k) <= most_bytes)
+        };
         // A closure stages its transposed sources whether it streams or not, so streaming pays later than in a copy.
         let is_far = if is_crossed {
             // Transposed single bytes count twice: a small tile has more rows of them than a processor prefetches.
@@ -74,8 +82,8 @@ impl Traffic {
 
 /// Whether the loops take a row from each of more runs of operand `k` than a processor keeps up with, before they continue any.
 /// A broadcast needs no prefetching, since it stays cached.
-pub fn permutes_rows(loops: &[Loop<OPERANDS>], k: usize) -> bool {
-    volume(loops_between_rows(loops, k)) > FOLLOWED_RUNS && !is_broadcast(loops, k)
+pub fn permutes_rows(loops: &[Loop<OPERANDS>], k: usize, machine: &Machine) -> bool {
+    volume(loops_between_rows(loops, k)) > followed_runs(row_bytes(loops, k), machine) && !is_broadcast(loops, k)
 }
 
 /// Whether operand `k` has rows of a line or two, which a later loop than the second continues. From main memory, a closure
