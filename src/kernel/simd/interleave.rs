@@ -125,35 +125,40 @@ pub unsafe fn interleave_with<V: TwoLanes, const N: usize>(records: &Records, st
     let groups = Groups::new(records, N);
     let (slots, order) = (records.format.slots, groups.order);
     let rows = records.padded_rows::<N>();
+    // A turn with one block of two fields is so short that its speed depends on where its code lies.
+    let blocks = if N == 2 { 2 } else { 1 };
     for at in records.starts() {
-        for start in Starts::new(groups.row_bytes, V::BYTES) {
-            let at = at.offset((start * slots) as isize, start as isize);
-            // SAFETY: each load lies in a row. The stores go in order, and what the last one writes
-            // past its records falls on those that `row_bytes` leaves for the tail.
-            unsafe {
-                let mut block = [V::UNINIT; N];
-                for field in 0..N {
-                    block[field] = V::load(at.src.offset(rows[field]));
-                }
-                block = interleave_lanes(block, LANE / N);
-                // A group of one record is in order already.
-                for vector in &mut block[..if N < LANE { N } else { 0 }] {
-                    *vector = vector.shuffle(order);
-                }
-                // Full groups adjoin, so they can go out a register at a time.
-                if slots == N {
-                    for pair in 0..N / 2 {
-                        let (low, high) = block[2 * pair].zip_lanes(block[2 * pair + 1]);
-                        store(low, at.dst.add(pair * V::BYTES));
-                        store(high, at.dst.add((N / 2 + pair) * V::BYTES));
+        for first in Starts::new(groups.row_bytes, blocks * V::BYTES) {
+            for k in 0..blocks {
+                let start = first + k * V::BYTES;
+                let at = at.offset((start * slots) as isize, start as isize);
+                // SAFETY: each load lies in a row. The stores go in order, and what the last one writes
+                // past its records falls on those that `row_bytes` leaves for the tail.
+                unsafe {
+                    let mut block = [V::UNINIT; N];
+                    for field in 0..N {
+                        block[field] = V::load(at.src.offset(rows[field]));
                     }
-                    continue;
-                }
-                for (group, vector) in block.iter().enumerate() {
-                    vector.lanes()[0].store(at.dst.add(group * groups.bytes));
-                }
-                for (group, vector) in block.iter().enumerate() {
-                    vector.lanes()[1].store(at.dst.add((N + group) * groups.bytes));
+                    block = interleave_lanes(block, LANE / N);
+                    // A group of one record is in order already.
+                    for vector in &mut block[..if N < LANE { N } else { 0 }] {
+                        *vector = vector.shuffle(order);
+                    }
+                    // Full groups adjoin, so they can go out a register at a time.
+                    if slots == N {
+                        for pair in 0..N / 2 {
+                            let (low, high) = block[2 * pair].zip_lanes(block[2 * pair + 1]);
+                            store(low, at.dst.add(pair * V::BYTES));
+                            store(high, at.dst.add((N / 2 + pair) * V::BYTES));
+                        }
+                        continue;
+                    }
+                    for (group, vector) in block.iter().enumerate() {
+                        vector.lanes()[0].store(at.dst.add(group * groups.bytes));
+                    }
+                    for (group, vector) in block.iter().enumerate() {
+                        vector.lanes()[1].store(at.dst.add((N + group) * groups.bytes));
+                    }
                 }
             }
         }
