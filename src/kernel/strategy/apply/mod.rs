@@ -276,8 +276,10 @@ unsafe fn try_matrices(
     if job.panel.row.extent * job.panel.rows.extent < SMALL_MATRIX {
         return false;
     }
-    // Cached tiles win at any size if they gather a few long runs into a small destination.
-    let gathers = nest.loops[0].extent < SHORT_ROW && footprint(&nest.loops, 0) * body.sizes[0] <= traffic.bytes / 3;
+    // Cached tiles win at any size if they gather a few long runs into a small destination, unless the queues are deep.
+    let gathers = !machine.has_deep_queues
+        && nest.loops[0].extent < SHORT_ROW
+        && footprint(&nest.loops, 0) * body.sizes[0] <= traffic.bytes / 3;
     // SAFETY: the job has the nest's loops. A first operand that is not staged has no gaps in its rows.
     unsafe {
         // Blocks can be streamed too, and cached tiles cannot.

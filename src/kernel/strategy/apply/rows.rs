@@ -1,6 +1,7 @@
 //! Choosing the rows along which a closure runs, and so which operands go through a buffer.
 
 use super::batch::{MOVING, OPERANDS, SHORT_ROW};
+use super::shapes::STREAMS;
 use super::traffic::waits_for_each_row;
 use super::turning;
 use crate::kernel::machine::Machine;
@@ -145,6 +146,7 @@ fn price(
             (cost, staged[k]) = (cost + turning, true);
             continue;
         }
+        let fills_records = row[0].extent >= LONG_ROW && row[0].strides[k].unsigned_abs() <= STREAMS * memory.size;
         let trips = match access[k] {
             _ if memory.size > LARGEST_STAGED => return None,
             Access::Pinned => return None,
@@ -157,6 +159,8 @@ fn price(
             Access::Write if row[0].extent > usize::from(WAYS) && share_a_set(row[0].strides[k]) => {
                 10 << usize::from(streams)
             }
+            // With deep queues, streamed pixels beat cached ones even if their planes are wider.
+            Access::Write if streams && machine.has_deep_queues && fills_records => 12,
             Access::Write => 3 << usize::from(streams),
             Access::Update => 5,
         };
