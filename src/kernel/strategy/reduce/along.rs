@@ -9,7 +9,13 @@ use crate::walk::Loop;
 /// A lone row of this many elements is cut into parts that are read in turns.
 pub const CUT_ROW: usize = 384;
 
-/// Adds all of each row to one total. The totals' stride comes first, and so does their size.
+/// From main memory, rows of so many elements and bytes are fastest in turns, if there are so many of them. The other
+/// loops read several neighbours at once, and a processor does not foresee that order.
+const FAR_ROW: usize = 16;
+const FAR_ROW_BYTES: usize = 128;
+const FAR_ROWS: usize = 256;
+
+/// Adds all of each row to one total. The totals' stride comes first, and so does their size. Rows `are_far` if they come from main memory.
 ///
 /// # Safety
 ///
@@ -22,10 +28,12 @@ pub unsafe fn add_each_row(
     [total_size, size]: [usize; 2],
     len: usize,
     rows: Loop<2>,
+    are_far: bool,
 ) {
+    let needs_turns = are_far && len >= FAR_ROW && len * size >= FAR_ROW_BYTES && rows.extent >= FAR_ROWS;
     // SAFETY: the calls share out the caller's rows, or the elements of one, and each gets their totals.
     unsafe {
-        if rows.strides[0] == total_size as isize {
+        if rows.strides[0] == total_size as isize && !needs_turns {
             let adjoin = rows.strides[1] == (len * size) as isize;
             if let Some(parts) = Parts::of(len, rows.extent, adjoin, [total_size, size]) {
                 return halving::add_each_row(reducer, (totals, src), [total_size, size], len, rows, parts);

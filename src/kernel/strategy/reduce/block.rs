@@ -16,6 +16,8 @@ use crate::walk::{Loop, Nest, Panel, offsets_at, volume};
 pub struct Adder {
     way: Way,
     staged: bool,
+    /// Whether the reducer itself reads main memory.
+    is_far: bool,
     /// Bytes in a total, and in an element.
     sizes: [usize; 2],
     /// Elements in the way's front loops.
@@ -29,9 +31,9 @@ pub struct Adder {
 impl Adder {
     /// It has to [`fit`](Self::fit) a block first.
     #[inline]
-    pub fn new(way: Way, staged: bool, sizes: [usize; 2]) -> Self {
+    pub fn new(way: Way, staged: bool, is_far: bool, sizes: [usize; 2]) -> Self {
         let panel = Panel { start: [0; 2], row: Loop::ONCE, rows: Loop::ONCE };
-        Self { way, staged, sizes, width: 1, panel, outer: Nest::new() }
+        Self { way, staged, is_far, sizes, width: 1, panel, outer: Nest::new() }
     }
 
     /// Takes on the extents of the current block.
@@ -121,7 +123,7 @@ impl Adder {
             Way::Along => unsafe {
                 let totals = cascade.expect(if is_kept(&second) { 1 } else { second.extent }, reducer);
                 for corner in self.corners(totals, src) {
-                    along::add_each_row(reducer, corner, self.sizes, first.extent, second);
+                    along::add_each_row(reducer, corner, self.sizes, first.extent, second, self.is_far);
                 }
             },
             // SAFETY: the caller vouches for the block, and that is its way.

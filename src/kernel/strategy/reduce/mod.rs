@@ -50,10 +50,12 @@ pub unsafe fn reduce(dst: &Memory, src: &Memory, nest: &mut Nest<2>, machine: Ma
     buffer!(buffer: STAGED_BYTES);
     const { assert!(cascade::LEVEL_BYTES <= STAGED_BYTES) };
     let addends = addends(&nest.loops);
-    let (mut cascade, mut adder) =
-        (Cascade::new(room, addends, dst.size), Adder::new(way, staged, [dst.size, src.size]));
     // Prefetching slows a source that does not come from main memory.
-    let prefetches = !staged && volume(&nest.loops).saturating_mul(src.size) >= machine.contended_bytes();
+    let bytes = volume(&nest.loops).saturating_mul(src.size);
+    let (prefetches, is_far) =
+        (!staged && bytes >= machine.contended_bytes(), !staged && bytes / 2 >= machine.far_bytes);
+    let (mut cascade, mut adder) =
+        (Cascade::new(room, addends, dst.size), Adder::new(way, staged, is_far, [dst.size, src.size]));
     // Totals that lie as in the destination are added up there, which saves a copy. That does
     // not pay for many passes over them, since the destination may not be aligned.
     let may_add_in_place = dst.swizzle.is_none() && (way == Way::Along || addends <= MOST_ROWS);

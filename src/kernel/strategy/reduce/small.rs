@@ -53,7 +53,7 @@ pub unsafe fn try_panel(memories @ [dst, src]: [&Memory; 2], panel: Panel<2>, re
             let rows = Loop { extent: rows.extent, strides: [rows.strides[1]] };
             reducer.add_rows(totals, elements, row.extent, rows.into(), Loop::ONCE);
         } else if is_dense && is_short {
-            add_each_row(reducer, (totals, elements), [dst.size, src.size], row.extent, rows);
+            add_each_row(reducer, (totals, elements), [dst.size, src.size], row.extent, rows, false);
         } else if row.extent * rows.extent <= most_one_by_one(memories, &row) {
             let turns = is_kept(&row) || (!is_kept(&rows) && rows.extent > row.extent);
             one_by_one::add_panel(totals, elements, if turns { [rows, row] } else { [row, rows] }, reducer);
