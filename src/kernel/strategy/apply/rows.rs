@@ -146,7 +146,8 @@ fn price(
             (cost, staged[k]) = (cost + turning, true);
             continue;
         }
-        let fills_records = row[0].extent >= LONG_ROW && row[0].strides[k].unsigned_abs() <= STREAMS * memory.size;
+        let fills_records = row[0].extent >= LONG_ROW
+            && (2 * memory.size..=STREAMS * memory.size).contains(&row[0].strides[k].unsigned_abs());
         let trips = match access[k] {
             _ if memory.size > LARGEST_STAGED => return None,
             Access::Pinned => return None,
