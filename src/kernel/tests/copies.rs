@@ -119,6 +119,8 @@ fn mirrored_rows_of_words_with_every_tail() {
         for width in [31, 32, 33, 56, 64, 72, 96, 104, 128, 139].map(|bytes| bytes / size) {
             check(size, &[dim(width, -1, 1), dim(3, -150, width as isize + 1)]);
         }
+        // Long rows go from the last to the first.
+        check(size, &[dim(600 / size, -1, 1), dim(3, 610, 600), dim(2, 2000, 1900)]);
     }
 }
 

@@ -4,7 +4,8 @@ use core::array;
 use core::mem::MaybeUninit;
 
 use crate::kernel::arch::in_wide;
-use crate::kernel::simd::dim::{Dim, Pointers};
+use crate::kernel::simd::cache::LONG_RUN;
+use crate::kernel::simd::dim::{Dim, Pointers, reverse};
 use crate::kernel::simd::element::{for_each_register, for_word};
 use crate::kernel::simd::hints::opaque;
 use crate::kernel::simd::vector::REGISTER;
@@ -27,8 +28,12 @@ pub fn kernel_along(line: &Dim, size: usize) -> Option<Mirror> {
 /// # Safety
 ///
 /// That of [`Mirror`], for elements as large as `Word`. `WORDS` of them fill a register.
-unsafe fn mirror<Word: Copy, const WORDS: usize>(at: Pointers, bytes: usize, rows: &Dim) {
-    let (rows, last) = (rows.word_by_word(), bytes - REGISTER);
+unsafe fn mirror<Word: Copy, const WORDS: usize>(mut at: Pointers, bytes: usize, rows: &Dim) {
+    let (mut rows, last) = (rows.word_by_word(), bytes - REGISTER);
+    // From the last row to the first, the source is one backward run, which a processor prefetches. Short rows it follows anyway.
+    if bytes >= LONG_RUN && rows.src > 0 {
+        reverse(&mut rows, &mut at);
+    }
     in_wide(
         &mut (),
         #[inline(always)]
