@@ -144,11 +144,11 @@ pub unsafe fn reduce(
     // SAFETY: the caller vouches for the operands and the reducer. A run has no gaps, and one total.
     unsafe {
         let len = panel.and_then(|panel| panel.lone_run([0, 1]));
-        let Some(len) = len.filter(|&len| apply::is_few(len) && len <= LONGEST_ROW) else {
+        let Some(len) = len.filter(|&len| len <= LONGEST_ROW) else {
             return plan_reduction(operands, panel.as_ref(), share, partial, reducer);
         };
         reducer.clear(dst.memory.origin, 1);
-        reduce::add_lone_row(reducer, dst.memory.origin, src.memory.origin, src.memory.size, len);
+        reducer.add_row(dst.memory.origin, src.memory.origin, len);
     }
     true
 }

@@ -46,4 +46,4 @@ pub use operand::{Memory, Operand, Swizzle};
 #[cfg(feature = "matrixmultiply")]
 pub use simd::cache::PAGE;
 pub use strategy::apply::{apply, apply_panel, batch::Visit};
-pub use strategy::reduce::CUT_ROW;
+pub use strategy::reduce::reducer::WIDE_ROW;

@@ -71,7 +71,7 @@ fn a_for_loop_over_padded_columns_is_vectorised() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn the_totals_of_long_rows_are_vectorised() {
-    let labels = ASSEMBLY.lines().filter(|line| line.contains("add_in_turns") && line.ends_with(':'));
+    let labels = ASSEMBLY.lines().filter(|line| line.contains("add_in_best_lanes") && line.ends_with(':'));
     let minima = |label: &str| {
         let ours = instructions(&ASSEMBLY, label.trim_start_matches('_').trim_end_matches(':'));
         ours.iter().filter(|mnemonic| mnemonic.ends_with("pminsw")).count()

@@ -4,10 +4,13 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::slice;
 
+use super::rows::Turns;
 use crate::kernel::arch::{in_wide, try_in_wide, try_in_widest};
 use crate::kernel::simd::caller::Caller;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
-use crate::kernel::strategy::reduce::reducer::{LANES, LONG_ROW, Quarters, ROWS_IN_TURNS, Reducer, Totals, lanes_for};
+use crate::kernel::strategy::reduce::reducer::{
+    LANES, LONG_ROW, Quarters, ROWS_IN_TURNS, Reducer, Totals, WIDE_ROW, lanes_for,
+};
 use crate::walk::Loop;
 
 /// A reduction of elements `Source` to totals `Total`.
@@ -88,34 +91,7 @@ where
             {
                 return;
             }
-            if const { Self::WIDENS }
-                && len >= WIDEST_ROW
-                && try_in_widest(
-                    self,
-                    #[inline(always)]
-                    |this| {
-                        // More lanes of a larger total, such as a colour, would not fit the registers.
-                        if const { size_of::<Total>() <= 8 } {
-                            this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, apart, steps);
-                        } else {
-                            this.add_in_lanes::<LANES, false>(totals, src, len, apart, steps);
-                        }
-                    },
-                )
-            {
-                return;
-            }
-            in_wide(
-                self,
-                #[inline(always)]
-                |this| {
-                    if const { lanes_for(size_of::<Total>()) == 2 * LANES } {
-                        this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, apart, steps);
-                    } else {
-                        this.add_in_lanes::<LANES, false>(totals, src, len, apart, steps);
-                    }
-                },
-            );
+            self.add_in_best_lanes(totals, src, len, Turns::Rows(apart), &steps);
         }
     }
 
@@ -170,12 +146,20 @@ where
         );
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize) {
-        // SAFETY: this is the row, and its total.
-        let (total, row) = unsafe { (&mut *total.cast(), row(src, len)) };
-        let sum = self.total_of(row);
-        *total = (self.combine)(*total, sum);
+        // So many lanes of a larger total do not fit the registers.
+        let is_long = len >= if const { size_of::<Total>() <= 8 } { WIDE_ROW } else { WIDEST_ROW };
+        let lanes = const { if Self::WIDENS { 2 * LANES } else { lanes_for(size_of::<Total>()) } };
+        let part = if is_long { len / (ROWS_IN_TURNS * lanes) * lanes } else { 0 };
+        // SAFETY: the parts and the rest make up the row, and this is its total.
+        unsafe {
+            if is_long {
+                self.add_in_best_lanes(total, src, part, Turns::Chunks, &Loop::ONCE);
+            }
+            let (total, sum) = (total.cast::<Total>(), self.total_of(&row(src, len)[ROWS_IN_TURNS * part..]));
+            *total = (self.combine)(*total, sum);
+        }
     }
 }
 
@@ -211,6 +195,51 @@ where
         (const { Self::WIDENS } && try_in_widest(self, code)) || try_in_wide(self, code)
     }
 
+    /// # Safety
+    ///
+    /// That of [`add_in_lanes`](Self::add_in_lanes), for any number of lanes up to `2 * LANES`.
+    #[inline(never)] // Short rows would notice its share of their function.
+    unsafe fn add_in_best_lanes(
+        &mut self,
+        totals: *mut u8,
+        src: *const u8,
+        len: usize,
+        turns: Turns,
+        &steps: &Loop<2>,
+    ) {
+        // SAFETY: each call gets the caller's rows and totals.
+        unsafe {
+            if const { Self::WIDENS }
+                && (len >= WIDEST_ROW || (turns == Turns::Chunks && ROWS_IN_TURNS * len >= WIDEST_ROW))
+                && try_in_widest(
+                    self,
+                    #[inline(always)]
+                    |this| {
+                        // More lanes of a larger total, such as a colour, would not fit the registers.
+                        if const { size_of::<Total>() <= 8 } {
+                            this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, turns, steps);
+                        } else {
+                            this.add_in_lanes::<LANES, false>(totals, src, len, turns, steps);
+                        }
+                    },
+                )
+            {
+                return;
+            }
+            in_wide(
+                self,
+                #[inline(always)]
+                |this| {
+                    if const { lanes_for(size_of::<Total>()) == 2 * LANES } {
+                        this.add_in_lanes::<{ 2 * LANES }, false>(totals, src, len, turns, steps);
+                    } else {
+                        this.add_in_lanes::<LANES, false>(totals, src, len, turns, steps);
+                    }
+                },
+            );
+        }
+    }
+
     /// Returns false, with nothing done, if the processor has no wide registers.
     ///
     /// # Safety
@@ -231,9 +260,9 @@ where
             |this| unsafe {
                 // Each turn prefetches a line of each row, so it reads as much of one as the registers allow.
                 if const { size_of::<Total>() <= 4 } {
-                    this.add_in_lanes::<{ 2 * LANES }, true>(totals, src, len, apart, steps);
+                    this.add_in_lanes::<{ 2 * LANES }, true>(totals, src, len, Turns::Rows(apart), steps);
                 } else {
-                    this.add_in_lanes::<LANES, true>(totals, src, len, apart, steps);
+                    this.add_in_lanes::<LANES, true>(totals, src, len, Turns::Rows(apart), steps);
                 }
             },
         )

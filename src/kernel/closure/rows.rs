@@ -19,6 +19,15 @@ const DEPTH: usize = 64;
 /// Short rows are added this many at a time, one to each lane.
 const NEIGHBOURS: usize = 8;
 
+/// What takes turns, so that no addition waits for the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Turns {
+    /// Rows that are so far apart, with their totals' stride first.
+    Rows([isize; 2]),
+    /// Neighbouring chunks of one row, which is so read in order.
+    Chunks,
+}
+
 #[allow(clippy::needless_range_loop, reason = "a lane is a place in both the totals and the source")]
 impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>
 where
@@ -28,40 +37,51 @@ where
     /// # Safety
     ///
     /// That of `Reducer::add_in_turns`: at each step there are rows of `len` elements, and an initialised total for each.
+    /// With [`Turns::Chunks`] there is one total, and one row as long as those together. `len` is then a multiple of `LANES`.
     #[inline(always)]
     pub(super) unsafe fn add_in_lanes<const LANES: usize, const PREFETCHES: bool>(
         &mut self,
         mut totals: *mut u8,
         mut src: *const u8,
         len: usize,
-        apart: [isize; 2],
+        turns: Turns,
         steps: Loop<2>,
     ) {
+        let (apart, spread) = match turns {
+            Turns::Rows(apart) => (apart, 1),
+            Turns::Chunks => ([0, (LANES * size_of::<Source>()) as isize], ROWS_IN_TURNS),
+        };
         for _ in 0..steps.extent {
             let rows = array::from_fn(|k| src.wrapping_offset(k as isize * apart[1]).cast());
             // SAFETY: these are the step's rows, and their totals.
             unsafe {
-                for (k, sum) in self.totals_in_turns::<LANES, PREFETCHES>(rows, len).into_iter().enumerate() {
+                for (k, sum) in self.totals_in_turns::<LANES, PREFETCHES>(rows, len, spread).into_iter().enumerate() {
                     let total = totals.offset(k as isize * apart[0]).cast::<Total>();
                     *total = (self.combine)(*total, sum);
+                    if turns == Turns::Chunks {
+                        // The first sum has all four chunks.
+                        return;
+                    }
                 }
             }
             (totals, src) = (totals.wrapping_offset(steps.strides[0]), src.wrapping_offset(steps.strides[1]));
         }
     }
 
-    /// The totals of a few rows of `len` elements, which are read in turns. `LANES` is a multiple of 8.
+    /// The totals of a few rows of `len` elements, which are read in turns. `LANES` is a multiple of 8. If the `spread` is not 1, the
+    /// first total is that of them all.
     ///
     /// # Safety
     ///
-    /// Each row has `len` elements.
+    /// Each row has `len` elements. With a `spread` other than 1, they are whole chunks of `LANES`, one every so many.
     #[inline(always)]
     unsafe fn totals_in_turns<const LANES: usize, const PREFETCHES: bool>(
         &mut self,
         rows: [*const Source; ROWS_IN_TURNS],
         len: usize,
+        spread: usize,
     ) -> [Total; ROWS_IN_TURNS] {
-        let (mut totals, mut done) = ([self.identity; ROWS_IN_TURNS], 0);
+        let (mut totals, mut done, mut at) = ([self.identity; ROWS_IN_TURNS], 0, 0);
         while done + LANES <= len {
             let (mut lanes, chunks) = ([[self.identity; LANES]; ROWS_IN_TURNS], DEPTH.min((len - done) / LANES));
             for _ in 0..chunks {
@@ -72,23 +92,25 @@ where
                 let [a, b, c, d] = &mut lanes;
                 // SAFETY: the chunk is among each row's `len` elements.
                 unsafe {
-                    self.add_chunk(a, rows[0].add(done));
-                    self.add_chunk(b, rows[1].add(done));
-                    self.add_chunk(c, rows[2].add(done));
-                    self.add_chunk(d, rows[3].add(done));
+                    self.add_chunk(a, rows[0].add(at));
+                    self.add_chunk(b, rows[1].add(at));
+                    self.add_chunk(c, rows[2].add(at));
+                    self.add_chunk(d, rows[3].add(at));
                 }
                 keep_lanes();
-                done += LANES;
+                (done, at) = (done + LANES, at + spread * LANES);
             }
             let combine = &mut self.combine;
             // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
-            for (total, lanes) in totals.iter_mut().zip(black_box(&{ lanes })) {
-                let mut four: [Total; 4] = array::from_fn(|lane| lanes[lane]);
-                for lane in 4..LANES {
-                    four[lane % 4] = combine(four[lane % 4], lanes[lane]);
+            let lanes = { lanes };
+            let sets @ [a, b, c, d] = black_box(&lanes);
+            if spread == 1 {
+                for (total, lanes) in totals.iter_mut().zip(sets) {
+                    add_lanes(combine, total, lanes);
                 }
-                let all = total_of_four(combine, four);
-                *total = combine(*total, all);
+            } else {
+                let lanes: [Total; LANES] = array::from_fn(|k| total_of_four(combine, [a[k], b[k], c[k], d[k]]));
+                add_lanes(combine, &mut totals[0], &lanes);
             }
         }
         let Self { map, combine, .. } = self;
@@ -348,6 +370,21 @@ where
             lanes[lane] = (self.combine)(lanes[lane], (self.map)(chunk[lane]));
         }
     }
+}
+
+/// Adds four lanes or more to one total.
+#[inline(always)]
+fn add_lanes<Total: Copy, const LANES: usize>(
+    combine: &mut impl FnMut(Total, Total) -> Total,
+    total: &mut Total,
+    lanes: &[Total; LANES],
+) {
+    let mut four: [Total; 4] = array::from_fn(|lane| lanes[lane]);
+    for lane in 4..LANES {
+        four[lane % 4] = combine(four[lane % 4], lanes[lane]);
+    }
+    let all = total_of_four(combine, four);
+    *total = combine(*total, all);
 }
 
 /// Adds up in the order that takes the fewest shuffles.

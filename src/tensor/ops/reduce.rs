@@ -16,6 +16,7 @@ use {
     crate::kernel,
     crate::meta::{Bare, is_static},
     crate::tensor::storage::mapping::Scratch,
+    crate::tensor::storage::primitive::is_integer,
     crate::walk::{MOST_LOOPS, Panel, Share},
     arrayvec::ArrayVec,
 };
@@ -23,6 +24,12 @@ use {
 /// A row of no more elements does not repay adding up a vector's lanes, unless there are many such rows.
 #[cfg(has_kernels)]
 const SHORT_ROW: usize = 16;
+
+/// A sum of fewer elements takes a plain loop. The compiler may regroup one of integers by itself, so that stays fast for more.
+#[cfg(has_kernels)]
+const FEW: usize = 384;
+#[cfg(has_kernels)]
+const FEW_INTEGER_BYTES: usize = 2 << 10;
 
 /// # Reducing
 impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
@@ -269,10 +276,14 @@ where
     #[inline(always)]
     unsafe fn total_of_few(&mut self) -> Option<T> {
         let (src, count) = (self.src, self.src.layout.count());
-        if !(1..kernel::CUT_ROW).contains(&count) {
+        let is_integer = is_integer::<T>();
+        if !(1..if is_integer { FEW.max(FEW_INTEGER_BYTES / size_of::<T>()) } else { FEW }).contains(&count) {
             return None;
         }
         let Panel { row, rows, .. } = Panel::of([src.layout.listed_leaves().list()])?;
+        if !is_integer && row.extent >= kernel::WIDE_ROW {
+            return None;
+        }
         let starts = (0..rows.extent).map(|step| rows.advance([0], step));
         let mut closures = kernel::Closures::new(self.identity, &mut self.map, &mut self.combine);
         // Each row has a total of its own, so that it need not wait for the one before.
@@ -282,7 +293,12 @@ where
         if const { M::STRIDED && kernel::can_reduce::<T>() } && row.strides == [1] && is_long {
             for [start] in starts {
                 // SAFETY: this is a row of the source, and has no gaps.
-                let part = closures.total_of(unsafe { core::slice::from_raw_parts(src.element(start), row.extent) });
+                let row = unsafe { core::slice::from_raw_parts(src.element(start), row.extent) };
+                let part = if is_integer {
+                    row.iter().fold(closures.identity, |part, &x| (closures.combine)(part, (closures.map)(x)))
+                } else {
+                    closures.total_of(row)
+                };
                 total = (closures.combine)(total, part);
             }
         } else if count <= UNROLLED {

@@ -54,7 +54,7 @@ use crate::walk::{Access, Nest, Panel, Share, footprint, for_each_nest, volume};
 use batch::{ALIGNED_ROW_BYTES, Batch, Body, OPERANDS, SHORT_ROW, Visit, padded, widened_panel};
 use matrices::{MatrixJob, Split};
 use rows::RowPlan;
-pub use small::is_few;
+use small::is_few;
 use traffic::{Traffic, permutes_rows};
 
 /// Matrices of fewer elements do not repay a tile each. A block holds many of them.

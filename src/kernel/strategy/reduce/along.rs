@@ -6,9 +6,6 @@ use super::reducer::{LANES, LONGEST_ROW, ROWS_IN_TURNS, Reducer, SHORT_ROW, Tota
 use super::way::is_kept;
 use crate::walk::Loop;
 
-/// A lone row of this many elements is cut into parts that are read in turns.
-pub const CUT_ROW: usize = 384;
-
 /// From main memory, rows of so many elements and bytes are fastest in turns, if there are so many of them. The other
 /// loops read several neighbours at once, and a processor does not foresee that order.
 const FAR_ROW: usize = 16;
@@ -55,31 +52,8 @@ pub unsafe fn add_each_row(
         }
         for step in part.extent * ROWS_IN_TURNS..rows.extent {
             let [to, from] = rows.advance([0; 2], step);
-            add_lone_row(reducer, totals.offset(to), src.offset(from), size, len);
+            reducer.add_row(totals.offset(to), src.offset(from), len);
         }
-    }
-}
-
-/// Adds `len` elements of `size` bytes to one total.
-///
-/// # Safety
-///
-/// That of [`Reducer::add_row`]: the total is initialised, and the row has no gaps.
-#[inline(always)]
-pub unsafe fn add_lone_row(
-    reducer: &mut (impl Reducer + ?Sized),
-    total: *mut u8,
-    row: *const u8,
-    size: usize,
-    len: usize,
-) {
-    let part = if len >= CUT_ROW { quarter(len) } else { 0 };
-    // SAFETY: the parts and the rest make up the row.
-    unsafe {
-        if part != 0 {
-            reducer.add_in_turns(total, row, part, [0, (part * size) as isize], Loop::ONCE);
-        }
-        reducer.add_row(total, row.add(ROWS_IN_TURNS * part * size), len - ROWS_IN_TURNS * part);
     }
 }
 

@@ -21,7 +21,6 @@ use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::walk::block::{Blocks, Extents};
 use crate::walk::{Loop, Nest, volume};
-pub use along::{CUT_ROW, add_lone_row};
 use block::{Adder, stage};
 use cascade::Cascade;
 use plan::Plan;

@@ -22,6 +22,9 @@ pub const MOST_FIELDS: usize = 4;
 /// A row of fewer elements does not repay adding up a vector's lanes, and goes to [`Reducer::add_short_rows`].
 pub const SHORT_ROW: usize = 28;
 
+/// [`Reducer::add_row`] takes a row of this many elements in wide registers.
+pub const WIDE_ROW: usize = 256;
+
 /// [`Reducer::add_rows`] holds the totals of shorter rows in registers, up to a `PIECE` of them at a time.
 pub const LONG_ROW: usize = 128;
 pub const PIECE: usize = 16;
@@ -120,6 +123,6 @@ pub trait Reducer {
     /// stride comes first. It may be 0.
     unsafe fn add_one_by_one(&mut self, totals: Totals, src: *const u8, row: Loop<1>, rows: Loop<2>);
 
-    /// Adds all of one row to one total. It suits a few dozen elements.
+    /// Adds all of one row to one total, in order. That is accurate for up to [`LONGEST_ROW`] elements.
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize);
 }

@@ -114,6 +114,37 @@ fn long_rows() {
     });
 }
 
+/// Around each change of loop, with every number of elements that the lanes can leave over.
+fn lengths_of_lone_rows() -> impl Iterator<Item = usize> {
+    (250..330).chain(380..450).chain([511, 512, 1023, 1024, 2047, 2048, 4099, 32_768, 32_769])
+}
+
+#[test]
+fn a_total_of_a_lone_row() {
+    fn check<T: Element, A: Element>(random: &mut Random, add: fn(T, T) -> T) {
+        for len in lengths_of_lone_rows() {
+            let data: Vec<A> = (0..len).map(|_| A::of(random.next())).collect();
+            let total = data.iter().fold(T::of(0), |total, x| add(total, T::of(x.number())));
+            check_totals(col_major(1_usize), View::new(&data, col_major(len)).unwrap(), add, [total].into_iter());
+        }
+    }
+    for_each_case(1, |random| {
+        check::<u8, u8>(random, u8::wrapping_add);
+        check::<u32, u32>(random, u32::wrapping_add);
+        check::<u64, u8>(random, u64::wrapping_add);
+    });
+}
+
+#[test]
+fn sums_of_lone_rows() {
+    for len in lengths_of_lone_rows() {
+        let integers: Vec<i32> = (0..len as i32).map(|k| k * k % 101).collect();
+        let (floats, total): (Vec<f32>, i32) = (integers.iter().map(|&x| x as f32).collect(), integers.iter().sum());
+        assert_eq!(View::new(&integers, col_major(len)).unwrap().sum(), total, "{len}");
+        assert_eq!(View::new(&floats, col_major(len)).unwrap().sum(), total as f32, "{len}");
+    }
+}
+
 /// Reduces into a buffer with the compact layout `to`, and a guard band after it.
 fn check_totals<T: Element, A: Element, L: ViewLayout + Display>(
     to: impl Writable + ReduceFrom<L> + Copy,
