@@ -148,10 +148,9 @@ where
 
     #[inline(always)]
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize) {
-        // So many lanes of a larger total do not fit the registers.
+        // The lanes of a larger total do not all fit the registers, so it takes a longer row to repay them.
         let is_long = len >= if const { size_of::<Total>() <= 8 } { WIDE_ROW } else { WIDEST_ROW };
-        let lanes = const { if Self::WIDENS { 2 * LANES } else { lanes_for(size_of::<Total>()) } };
-        let part = if is_long { len / (ROWS_IN_TURNS * lanes) * lanes } else { 0 };
+        let part = if is_long { len / (ROWS_IN_TURNS * Self::MOST_LANES) * Self::MOST_LANES } else { 0 };
         // SAFETY: the parts and the rest make up the row, and this is its total.
         unsafe {
             if is_long {
@@ -172,6 +171,8 @@ where
     Combine: FnMut(Total, Total) -> Total,
 {
     const WIDENS: bool = size_of::<Source>() < size_of::<Total>();
+    /// Each number of lanes that [`add_in_best_lanes`](Self::add_in_best_lanes) can choose divides this.
+    const MOST_LANES: usize = if Self::WIDENS { 2 * LANES } else { lanes_for(size_of::<Total>()) };
 
     /// The values of some totals.
     ///
@@ -197,7 +198,7 @@ where
 
     /// # Safety
     ///
-    /// That of [`add_in_lanes`](Self::add_in_lanes), for any number of lanes up to `2 * LANES`.
+    /// That of [`add_in_lanes`](Self::add_in_lanes), for [`MOST_LANES`](Self::MOST_LANES) lanes.
     #[inline(never)] // Short rows would notice its share of their function.
     unsafe fn add_in_best_lanes(
         &mut self,

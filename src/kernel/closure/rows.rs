@@ -68,12 +68,12 @@ where
         }
     }
 
-    /// The totals of a few rows of `len` elements, which are read in turns. `LANES` is a multiple of 8. If the `spread` is not 1, the
-    /// first total is that of them all.
+    /// The totals of a few rows of `len` elements, which are read in turns. `LANES` is a multiple of 8. A row's chunks of `LANES`
+    /// start `spread` chunks apart. If that is not 1, the first total is that of all the rows.
     ///
     /// # Safety
     ///
-    /// Each row has `len` elements. With a `spread` other than 1, they are whole chunks of `LANES`, one every so many.
+    /// Each row has `len` elements. With a `spread` other than 1, that is a multiple of `LANES`.
     #[inline(always)]
     unsafe fn totals_in_turns<const LANES: usize, const PREFETCHES: bool>(
         &mut self,

@@ -105,7 +105,7 @@ impl Class for Long {
     }
 }
 
-/// Calls `copy` with the start of each register of a run, whose `last` register starts there and may overlap the one before.
+/// Calls `copy` with the offset of each register that covers a run. The final one is at `last`, and may overlap the one before.
 #[inline(always)]
 pub fn for_each_register(last: usize, copy: impl Fn(usize)) {
     let mut done = 0;

@@ -7,8 +7,9 @@ use super::cache::{LINE, WAYS, share_a_set};
 use super::prefetch::prefetch;
 use super::spacing::Even;
 
-/// So many rows are written between one filling and the next, which has so many stores.
+/// The rows that are written between one filling and the next.
 const ROWS: usize = 4;
+/// The stores of one filling.
 const FILLERS: usize = 32;
 
 /// How many rows before its turn each is prefetched.

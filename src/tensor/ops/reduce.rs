@@ -107,9 +107,9 @@ impl<T: Copy, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         Ok(())
     }
 
-    /// The sum of all the elements, which overflows as `+` does. Floats are added in a tree, and
-    /// so far more accurately than by a [`fold`](Self::fold). Each partial sum starts from
-    /// `T::default()`, which must be the type's zero.
+    /// The sum of all the elements, in any grouping. Each partial sum overflows as `+` does, and
+    /// starts from `T::default()`, which must be the type's zero. Floats are added in a tree, and
+    /// so far more accurately than by a [`fold`](Self::fold).
     ///
     /// ```
     /// # use strida::prelude::*;

@@ -98,7 +98,7 @@ impl Footprints {
                 slice.start = addresses(&slice.start, to_next_slice);
             }
         };
-        run(&mut Body { sizes: body.sizes, is_pinned: body.is_pinned, is_alone: body.is_alone, visit });
+        run(&mut Body { sizes: body.sizes, first: body.first, is_alone: body.is_alone, visit });
     }
 
     /// The bytes in an operand's runs.

@@ -168,7 +168,8 @@ impl Stepping {
 pub struct Body<'a, const N: usize = OPERANDS> {
     /// Bytes in each operand's elements.
     pub sizes: [usize; N],
-    pub is_pinned: bool,
+    /// How the closure uses the first operand.
+    pub first: Access,
     /// A lone operand is walked strictly in memory order.
     pub is_alone: bool,
     pub visit: Visit<'a>,
@@ -177,13 +178,13 @@ pub struct Body<'a, const N: usize = OPERANDS> {
 impl<'a, const N: usize> Body<'a, N> {
     #[inline(always)]
     pub fn new(sizes: [usize; N], access: [Access; N], visit: Visit<'a>) -> Self {
-        Self { sizes, is_pinned: access[0] == Access::Pinned, is_alone: N == 1, visit }
+        Self { sizes, first: access[0], is_alone: N == 1, visit }
     }
 
     /// The same closure, for the planners. They are compiled once, for the most operands.
     #[inline(always)]
     pub fn padded(&mut self) -> Body<'_> {
-        Body { sizes: padded(self.sizes, 0), is_pinned: self.is_pinned, is_alone: self.is_alone, visit: self.visit }
+        Body { sizes: padded(self.sizes, 0), first: self.first, is_alone: self.is_alone, visit: self.visit }
     }
 
     /// Hands over a panel, whose offsets count from `origins`, in the form that runs fastest.
@@ -239,10 +240,10 @@ impl<'a, const N: usize> Body<'a, N> {
         }
     }
 
-    /// Whether the first operand's rows are best written at a slower [`pace`]. A lone operand may well be only read.
+    /// Whether the first operand's rows are best written at a slower [`pace`]. A pinned one may well be only read.
     #[inline(always)]
     pub fn needs_pacing<const M: usize>(&self, row: &Loop<M>, rows: &Loop<M>) -> bool {
-        !self.is_alone && Machine::paces(rows.extent, rows.strides[0], first_span(row))
+        matches!(self.first, Access::Write | Access::Update) && Machine::paces(rows.extent, rows.strides[0], first_span(row))
     }
 
     /// Whether a row is not short, and suits [`Stepping::SourcesHeld`].
@@ -256,7 +257,7 @@ impl<'a, const N: usize> Body<'a, N> {
     pub fn mirrors(&self, row: &Loop<N>) -> bool {
         let &[first, second, ref others @ ..] = &self.sizes[..] else { return false };
         // A lone operand that is padded has such strides too.
-        (self.is_pinned && second != 0)
+        (self.first == Access::Pinned && second != 0)
             && row.strides[..2] == [first as isize, -(second as isize)]
             && row.extent >= SHORT_ROW
             && others.iter().all(|&size| size == 0)
@@ -266,7 +267,7 @@ impl<'a, const N: usize> Body<'a, N> {
     #[inline(always)]
     fn moves_only_first(&self, each: &Loop<N>, elements: usize) -> bool {
         let first = (self.sizes[0] * elements) as isize;
-        self.is_pinned && each.steps_by(core::array::from_fn(|k| if k == 0 { first } else { 0 }))
+        self.first == Access::Pinned && each.steps_by(core::array::from_fn(|k| if k == 0 { first } else { 0 }))
     }
 }
 

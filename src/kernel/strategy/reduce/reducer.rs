@@ -22,7 +22,7 @@ pub const MOST_FIELDS: usize = 4;
 /// A row of fewer elements does not repay adding up a vector's lanes, and goes to [`Reducer::add_short_rows`].
 pub const SHORT_ROW: usize = 28;
 
-/// [`Reducer::add_row`] takes a row of this many elements in wide registers.
+/// [`Reducer::add_row`] takes no shorter row in wide registers.
 pub const WIDE_ROW: usize = 256;
 
 /// [`Reducer::add_rows`] holds the totals of shorter rows in registers, up to a `PIECE` of them at a time.
@@ -123,6 +123,6 @@ pub trait Reducer {
     /// stride comes first. It may be 0.
     unsafe fn add_one_by_one(&mut self, totals: Totals, src: *const u8, row: Loop<1>, rows: Loop<2>);
 
-    /// Adds all of one row to one total, in order. That is accurate for up to [`LONGEST_ROW`] elements.
+    /// Adds all of one row to one total, reading it from start to end. That is accurate for up to [`LONGEST_ROW`] elements.
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize);
 }
