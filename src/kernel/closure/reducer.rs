@@ -4,7 +4,6 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::slice;
 
-use super::rows::Turns;
 use crate::kernel::arch::{in_wide, try_in_wide, try_in_widest};
 use crate::kernel::simd::caller::Caller;
 use crate::kernel::simd::prefetch::CAN_PREFETCH;
@@ -160,6 +159,15 @@ where
             *total = (self.combine)(*total, sum);
         }
     }
+}
+
+/// What takes turns, so that no addition waits for the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Turns {
+    /// Rows that are so far apart, with their totals' stride first.
+    Rows([isize; 2]),
+    /// Neighbouring chunks of one row, which is so read in order.
+    Chunks,
 }
 
 /// A shorter row does not repay adding up the lanes of the widest registers, or the extra ones that go with prefetching.

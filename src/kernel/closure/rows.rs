@@ -7,7 +7,7 @@ use core::hint::black_box;
 use core::mem::MaybeUninit;
 use core::slice;
 
-use super::reducer::{Closures, row};
+use super::reducer::{Closures, Turns, row};
 use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::prefetch;
 use crate::kernel::strategy::reduce::reducer::{MOST_FIELDS, ROWS_IN_TURNS, Totals};
@@ -18,15 +18,6 @@ const DEPTH: usize = 64;
 
 /// Short rows are added this many at a time, one to each lane.
 const NEIGHBOURS: usize = 8;
-
-/// What takes turns, so that no addition waits for the one before.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Turns {
-    /// Rows that are so far apart, with their totals' stride first.
-    Rows([isize; 2]),
-    /// Neighbouring chunks of one row, which is so read in order.
-    Chunks,
-}
 
 #[allow(clippy::needless_range_loop, reason = "a lane is a place in both the totals and the source")]
 impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>

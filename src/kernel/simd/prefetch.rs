@@ -2,6 +2,9 @@
 
 use super::cache::LINE;
 
+/// A processor's prefetcher follows about this many rows at once.
+pub const STREAMS: usize = 32;
+
 /// Only x86 has been measured to gain. Elsewhere these functions do nothing.
 pub const CAN_PREFETCH: bool = cfg!(all(has_vectors, target_arch = "x86_64"));
 

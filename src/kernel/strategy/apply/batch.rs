@@ -243,7 +243,8 @@ impl<'a, const N: usize> Body<'a, N> {
     /// Whether the first operand's rows are best written at a slower [`pace`]. A pinned one may well be only read.
     #[inline(always)]
     pub fn needs_pacing<const M: usize>(&self, row: &Loop<M>, rows: &Loop<M>) -> bool {
-        matches!(self.first, Access::Write | Access::Update) && Machine::paces(rows.extent, rows.strides[0], first_span(row))
+        matches!(self.first, Access::Write | Access::Update)
+            && Machine::paces(rows.extent, rows.strides[0], first_span(row))
     }
 
     /// Whether a row is not short, and suits [`Stepping::SourcesHeld`].

@@ -1,12 +1,12 @@
 //! Choosing the rows along which a closure runs, and so which operands go through a buffer.
 
 use super::batch::{MOVING, OPERANDS, SHORT_ROW};
-use super::shapes::STREAMS;
 use super::traffic::waits_for_each_row;
 use super::turning;
 use crate::kernel::machine::Machine;
 use crate::kernel::operand::Memory;
 use crate::kernel::simd::cache::{WAYS, collides, is_spread, share_a_set};
+use crate::kernel::simd::prefetch::STREAMS;
 use crate::kernel::simd::vector::REGISTER;
 use crate::walk::{Access, Loop, Nest, crosses, is_broadcast, volume};
 

@@ -3,10 +3,8 @@
 use super::batch::OPERANDS;
 use super::rows::LARGEST_STAGED;
 use crate::kernel::simd::cache::{LINE, LONG_RUN, share_a_set};
+use crate::kernel::simd::prefetch::STREAMS;
 use crate::walk::Loop;
-
-/// A processor's prefetcher follows about this many rows at once.
-pub const STREAMS: usize = 32;
 
 /// The fewest elements in a row that a tile is worth, and the fewest bytes in a column.
 const SHORTEST_ROW: usize = 16;

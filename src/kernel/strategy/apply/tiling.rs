@@ -6,7 +6,7 @@ use super::batch::{MOVING, OPERANDS};
 use super::pieces::Pieces;
 use super::rows::{LONG_ROW, moving};
 use super::shapes::{
-    Crossing, SHORTEST_COLUMN_BYTES, STREAMS, is_narrow, is_scattered, least_side, running_along, shifts_in_line,
+    Crossing, SHORTEST_COLUMN_BYTES, is_narrow, is_scattered, least_side, running_along, shifts_in_line,
     steps_from_line,
 };
 use super::stage::Sides;
@@ -14,6 +14,7 @@ use super::turning;
 use crate::kernel::machine::Machine;
 use crate::kernel::simd::bands::BandKernel;
 use crate::kernel::simd::cache::{LINE, LONG_RUN, WAYS, is_spread};
+use crate::kernel::simd::prefetch::STREAMS;
 use crate::kernel::simd::records::MIN_ROW_BYTES;
 use crate::walk::{Access, Loop, Panel};
 
