@@ -6,13 +6,15 @@ mod model;
 mod with_ndarray;
 
 use crate::harness::{Job, Table, buffer, selected};
-use ndarray::{ArrayView2, ArrayView3, ArrayViewD, ArrayViewMut2, ArrayViewMutD};
+use ndarray::{ArrayView2, ArrayView3, ArrayViewD, ArrayViewMut2, ArrayViewMutD, Axis, Zip};
 use std::hint::black_box;
 use strida::layouts::Rows;
 use strida::prelude::*;
 
 pub fn run() {
-    dynamic_indexing();
+    let table = &mut Table::new("Run-time rank", "`ArrayViewD`", &["strida"]);
+    dynamic_indexing(table);
+    dynamic_views(table);
     swaps();
     products();
     attention();
@@ -42,8 +44,7 @@ fn set_by_index(array: &mut impl std::ops::IndexMut<[usize; 3], Output = u32>, [
     }
 }
 
-fn dynamic_indexing() {
-    let mut table = Table::new("Run-time rank", "`ArrayViewD`", &["strida"]);
+fn dynamic_indexing(table: &mut Table) {
     for extents @ [l, m, n] in [[20, 30, 40], [90, 90, 3]] {
         let name = format!("`v[[i, j, k]]` on a `DynLayout`, {l}×{m}×{n}");
         if selected(&name) {
@@ -72,6 +73,45 @@ fn dynamic_indexing() {
                 });
             table.row(&job.run());
         }
+    }
+}
+
+fn dynamic_views(table: &mut Table) {
+    let (extents, data) = ([10, 20, 16], buffer(3200, |k| (k % 7) as f32));
+    let layout = DynLayout::row_major(extents);
+    let ours = &View::new(&data, layout.clone()).unwrap();
+    let theirs = &ArrayViewD::from_shape(&extents[..], &data).unwrap();
+
+    let name = "the `sum` of each lane of 16 on a `DynLayout`";
+    if selected(name) {
+        let job = Job::new(name, vec![data.iter().sum::<f32>()])
+            .baseline(|out| out[0] = Zip::from(black_box(theirs).lanes(Axis(2))).fold(0.0, |t, lane| t + lane.sum()))
+            .contender("strida", |out| out[0] = black_box(ours).lanes(2).map(|lane| lane.sum()).sum());
+        table.row(&job.run());
+    }
+    let name = "a copy of each lane of 16 on a `DynLayout`";
+    if selected(name) {
+        let job = Job::new(name, data.clone())
+            .baseline(|out| {
+                let mut out = ArrayViewMutD::from_shape(&extents[..], out).unwrap();
+                let lanes = Zip::from(out.lanes_mut(Axis(2))).and(black_box(theirs).lanes(Axis(2)));
+                lanes.for_each(|mut to, from| to.assign(&from));
+            })
+            .contender("strida", |out| {
+                let mut out = ViewMut::new(out, layout.clone()).unwrap();
+                out.lanes_mut(2).zip(black_box(ours).lanes(2)).for_each(|(mut to, from)| to.copy_from(&from));
+            });
+        table.row(&job.run());
+    }
+    let name = "a permuted view of a `DynLayout`";
+    if selected(name) {
+        let order = || black_box(&[2, 0, 1][..]);
+        let job = Job::new(name, vec![data[1]])
+            .baseline(|out| out[0] = black_box(theirs).view().permuted_axes(order())[[1, 0, 0]])
+            .contender("strida", |out| {
+                out[0] = black_box(ours).view().relayout(|layout| layout.try_select(order())).unwrap()[[1, 0, 0]];
+            });
+        table.row(&job.run());
     }
 }
 

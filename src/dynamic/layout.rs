@@ -32,6 +32,7 @@ pub struct DynLayout {
     tree: Draft,
     // These follow from the tree, and are kept since each index into a view needs them.
     origin: usize,
+    rank: u32,
     is_flat: bool,
 }
 
@@ -121,7 +122,7 @@ impl DynLayout {
     /// ```
     #[inline]
     pub fn rank(&self) -> usize {
-        self.root().rank()
+        self.rank as usize
     }
 
     /// How deep the tuples nest, which is 0 for a bare integer.
@@ -172,6 +173,7 @@ impl DynLayout {
     }
 
     /// The result of an operation that can refuse, or grow.
+    #[inline(always)]
     pub(super) fn checked(result: Result<Draft, Fault>, verb: Verb) -> Result<Self, Error> {
         let valid = result.and_then(|tree| flat::validate(&tree.leaves).map(|()| Self::trusted(tree)));
         valid.map_err(|fault| fault.during(verb))
@@ -183,7 +185,9 @@ impl DynLayout {
         debug_assert!(flat::validate(&tree.leaves).is_ok());
         let origin = if flat::size(&tree.leaves) == 0 { 0 } else { flat::lowest(&tree.leaves).unsigned_abs() };
         // Only the root may be a tuple.
-        Self { origin, is_flat: tree.nodes.len() <= tree.leaves.len() + 1, tree }
+        let is_flat = tree.marks.len() <= tree.leaves.len() + 2;
+        let rank = if is_flat { tree.leaves.len() } else { tree.root().rank() };
+        Self { origin, rank: u32::try_from(rank).expect("a layout has fewer than 2³² modes"), is_flat, tree }
     }
 }
 
@@ -224,7 +228,7 @@ impl fmt::Debug for DynLayout {
 
 impl Hash for DynLayout {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.tree.nodes.hash(state);
+        self.tree.marks.hash(state);
         for leaf in &self.tree.leaves {
             (leaf.extent, leaf.stride).hash(state);
         }

@@ -32,8 +32,9 @@ struct Planes {
 
 impl Planes {
     fn new(leaves: &[FlatLeaf]) -> Self {
-        let short @ [first, second, ..]: [FlatLeaf; INLINE_LEAVES] =
-            core::array::from_fn(|k| leaves.get(k).copied().unwrap_or(FlatLeaf::UNIT));
+        let mut short = [FlatLeaf::UNIT; INLINE_LEAVES];
+        short.iter_mut().zip(leaves).for_each(|(to, leaf)| (to.extent, to.stride) = (leaf.extent, leaf.stride));
+        let [first, second, ..] = short;
         let usual = NextRun {
             len: first.extent,
             jump: second.stride.wrapping_sub(first.stride.wrapping_mul(first.extent as isize)),

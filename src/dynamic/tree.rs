@@ -12,38 +12,39 @@ pub const INLINE_LEAVES: usize = 8;
 /// A list with an item for each leaf.
 pub type PerLeaf<T> = SmallVec<[T; INLINE_LEAVES]>;
 
-/// A leaf or a tuple. A tuple's modes follow it, depth first.
+/// One sign in the nesting of a layout, as it would be printed: `(4,(2,3))` is `Open Leaf Open Leaf Leaf Close Close`.
+/// Each takes one byte, since every operation on a view moves its whole layout.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Node {
-    rank: u32,
-    /// The count of nodes in this part, itself included.
-    nodes: u32,
-    leaves: u32,
-}
-
-impl Node {
-    const LEAF: Self = Self { rank: 1, nodes: 1, leaves: 1 };
+pub enum Mark {
+    Close = -1,
+    Leaf = 0,
+    Open = 1,
 }
 
 /// A layout that is being written from left to right, or is complete. Nothing here validates it.
 #[derive(PartialEq, Eq)]
 pub struct Draft {
-    pub nodes: SmallVec<[Node; 2 * INLINE_LEAVES]>,
+    pub marks: SmallVec<[Mark; 3 * INLINE_LEAVES]>,
     /// Each is [`FlatLeaf::known`].
     pub leaves: PerLeaf<FlatLeaf>,
 }
 
 impl Clone for Draft {
-    // `SmallVec` clones its items one by one.
+    // `SmallVec` clones its items one by one. The compiler can merge a copy of the whole with the moves that follow it.
+    #[inline(always)]
     fn clone(&self) -> Self {
-        self.root().to_draft()
+        if self.marks.spilled() || self.leaves.spilled() {
+            return self.root().to_draft();
+        }
+        // SAFETY: lists that are not on the heap own nothing but their items, which are `Copy`.
+        unsafe { core::ptr::read(self) }
     }
 }
 
 impl Draft {
     #[inline]
     pub fn new() -> Self {
-        Self { nodes: SmallVec::new(), leaves: SmallVec::new() }
+        Self { marks: SmallVec::new(), leaves: SmallVec::new() }
     }
 
     /// Starts an empty draft, and has `write` fill it.
@@ -56,41 +57,37 @@ impl Draft {
 
     #[inline]
     pub fn root(&self) -> Part<'_> {
-        Part { nodes: &self.nodes, leaves: &self.leaves }
+        Part { marks: &self.marks, leaves: &self.leaves }
     }
 
     #[inline]
     pub fn push_leaf(&mut self, leaf: FlatLeaf) {
-        self.nodes.push(Node::LEAF);
+        self.marks.push(Mark::Leaf);
         self.leaves.push(leaf);
     }
 
+    #[inline]
     pub fn push(&mut self, part: Part<'_>) {
-        self.nodes.extend_from_slice(part.nodes);
+        // Most parts are leaves, and a slice would call `memcpy`.
+        if let Some(leaf) = part.as_leaf() {
+            return self.push_leaf(leaf);
+        }
+        self.marks.extend_from_slice(part.marks);
         self.leaves.extend_from_slice(part.leaves);
     }
 
+    #[inline]
     pub fn push_each<'a>(&mut self, parts: impl IntoIterator<Item = Part<'a>>) {
         parts.into_iter().for_each(|part| self.push(part));
     }
 
     /// Adds a tuple whose modes are whatever `write` adds.
+    #[inline]
     pub fn push_tuple<R>(&mut self, write: impl FnOnce(&mut Self) -> R) -> R {
-        let (first_node, first_leaf) = (self.nodes.len(), self.leaves.len());
-        self.nodes.push(Node::LEAF);
+        self.marks.push(Mark::Open);
         let result = write(self);
-        self.close_tuple(first_node, first_leaf);
+        self.marks.push(Mark::Close);
         result
-    }
-
-    fn close_tuple(&mut self, first_node: usize, first_leaf: usize) {
-        let (mut rank, mut next) = (0, first_node + 1);
-        while let Some(mode) = self.nodes.get(next) {
-            rank += 1;
-            next += mode.nodes as usize;
-        }
-        let nodes = u32::try_from(next - first_node).expect("a layout has fewer than 2³² parts");
-        self.nodes[first_node] = Node { rank, nodes, leaves: (self.leaves.len() - first_leaf) as u32 };
     }
 
     /// Adds a tuple of leaves, however few.
@@ -121,7 +118,7 @@ impl Draft {
 /// A whole layout or one of its modes, at any depth.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
-    nodes: &'a [Node],
+    marks: &'a [Mark],
     pub leaves: &'a [FlatLeaf],
 }
 
@@ -130,21 +127,27 @@ impl<'a> Part<'a> {
     pub const UNIT: Self = Self::leaf(&FlatLeaf::UNIT);
 
     pub const fn leaf(leaf: &'a FlatLeaf) -> Self {
-        Self { nodes: &[Node::LEAF], leaves: core::slice::from_ref(leaf) }
+        Self { marks: &[Mark::Leaf], leaves: core::slice::from_ref(leaf) }
     }
 
     #[inline]
     pub fn as_leaf(self) -> Option<FlatLeaf> {
-        (self.nodes[0] == Node::LEAF).then(|| self.leaves[0])
+        (self.marks.len() == 1).then(|| self.leaves[0])
     }
 
     #[inline]
     pub fn rank(self) -> usize {
-        self.nodes[0].rank as usize
+        self.modes().count()
     }
 
     pub fn size(self) -> usize {
         flat::size(self.leaves)
+    }
+
+    /// The leaves and the tuples together.
+    #[cfg(feature = "cli")]
+    pub fn count_parts(self) -> usize {
+        self.marks.iter().filter(|&&mark| mark != Mark::Close).count()
     }
 
     pub fn depth(self) -> usize {
@@ -157,8 +160,8 @@ impl<'a> Part<'a> {
     /// The top-level modes. A leaf is its own only mode.
     #[inline]
     pub fn modes(self) -> Modes<'a> {
-        let header = usize::from(self.nodes[0] != Node::LEAF);
-        Modes { nodes: &self.nodes[header..], leaves: self.leaves }
+        let marks = if let [_, inside @ .., _] = self.marks { inside } else { self.marks };
+        Modes { marks, leaves: self.leaves }
     }
 
     /// The top-level modes, and then `1:0` up to `rank`.
@@ -167,14 +170,14 @@ impl<'a> Part<'a> {
     }
 
     pub fn to_draft(self) -> Draft {
-        Draft { nodes: SmallVec::from_slice(self.nodes), leaves: SmallVec::from_slice(self.leaves) }
+        Draft { marks: SmallVec::from_slice(self.marks), leaves: SmallVec::from_slice(self.leaves) }
     }
 }
 
 /// The modes that are still to come.
 #[derive(Clone)]
 pub struct Modes<'a> {
-    nodes: &'a [Node],
+    marks: &'a [Mark],
     leaves: &'a [FlatLeaf],
 }
 
@@ -183,10 +186,18 @@ impl<'a> Iterator for Modes<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Part<'a>> {
-        let first = self.nodes.first()?;
-        let (nodes, leaves);
-        (nodes, self.nodes) = self.nodes.split_at(first.nodes as usize);
-        (leaves, self.leaves) = self.leaves.split_at(first.leaves as usize);
-        Some(Part { nodes, leaves })
+        if let ([Mark::Leaf, marks @ ..], [leaf, leaves @ ..]) = (self.marks, self.leaves) {
+            *self = Self { marks, leaves };
+            return Some(Part::leaf(leaf));
+        }
+        let (mut depth, mut count) = (0_isize, 0);
+        let last = self.marks.iter().position(|&mark| {
+            (depth, count) = (depth + mark as isize, count + usize::from(mark == Mark::Leaf));
+            depth == 0
+        })?;
+        let (marks, leaves);
+        (marks, self.marks) = self.marks.split_at(last + 1);
+        (leaves, self.leaves) = self.leaves.split_at(count);
+        Some(Part { marks, leaves })
     }
 }

@@ -14,15 +14,19 @@ pub fn is_within(part: &[FlatLeaf], start: isize, whole: &mut [FlatLeaf]) -> boo
     }
     let Ok(start) = usize::try_from(start as i128 + lowest(part) as i128 - lowest(whole) as i128) else { return false };
     let room = runs(whole);
-    let mut steps = part.iter().map(|leaf| (leaf.step(), leaf.extent - 1)).chain([(start, 1)]);
-    steps.all(|(mut left, times)| {
-        for leaf in room.iter_mut().rev().filter(|_| times != 0) {
-            let digit = (left / leaf.step()).min((leaf.extent - 1) / times);
-            left -= digit * leaf.step();
-            leaf.extent -= digit * times;
-        }
-        left == 0 || times == 0
-    })
+    part.iter().all(|leaf| leaf.extent == 1 || take_steps(room, leaf.step(), leaf.extent - 1))
+        && take_steps(room, start, 1)
+}
+
+/// Whether `step` is a sum of strides that `room` can take so many `times`. The leaves lose that room.
+#[inline]
+fn take_steps(room: &mut [FlatLeaf], mut step: usize, times: usize) -> bool {
+    for leaf in room.iter_mut().rev() {
+        let digit = (step / leaf.step()).min((leaf.extent - 1) / times);
+        step -= digit * leaf.step();
+        leaf.extent -= digit * times;
+    }
+    step == 0
 }
 
 /// The same set of offsets, from the lowest on, in fewer leaves, with the shortest stride first. A

@@ -2,16 +2,19 @@
 
 use super::join::tuple_of;
 use super::operation::operation;
-use crate::dynamic::tree::{Draft, Part, PerLeaf};
+use crate::dynamic::tree::{Draft, Part};
 use crate::error::{Cause, Fault, require};
 use core::ops::Range;
 
+#[inline]
 pub fn mode_of(a: Part<'_>, k: usize) -> Result<Part<'_>, Fault> {
-    a.modes().nth(k).ok_or(Cause::ModeRange.of(k, a.rank()))
+    a.modes().nth(k).ok_or_else(|| Cause::ModeRange.of(k, a.rank()))
 }
 
 fn select(a: Part<'_>, numbers: &[usize]) -> Result<Draft, Fault> {
-    numbers.iter().map(|&k| mode_of(a, k)).collect::<Result<PerLeaf<_>, _>>().map(tuple_of)
+    let mut out = Draft::new();
+    out.push_tuple(|out| numbers.iter().try_for_each(|&k| mode_of(a, k).map(|mode| out.push(mode))))?;
+    Ok(out)
 }
 
 fn take(a: Part<'_>, Range { start, end }: Range<usize>) -> Result<Draft, Fault> {

@@ -215,7 +215,7 @@ fn first_mismatch<'a>(shape: &Term, stride: &'a Term) -> Option<&'a Term> {
 #[cfg(feature = "cli")]
 pub fn check_limits(layout: &DynLayout) -> Result<(), alloc::string::String> {
     use super::MAX_DEPTH;
-    if layout.root().to_draft().nodes.len() > MAX_PARTS {
+    if layout.root().count_parts() > MAX_PARTS {
         return Err(format!("the result has more than {MAX_PARTS} integers and tuples"));
     }
     if layout.depth() > MAX_DEPTH {

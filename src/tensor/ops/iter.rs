@@ -17,6 +17,14 @@ pub struct Elements<R, L: ViewLayout> {
     offsets: L::Walk,
 }
 
+impl<R, L: ViewLayout> Elements<R, L> {
+    /// The two make a view. The layout is only lent, since a `DynLayout` takes longer to clone than a short lane does to walk.
+    #[inline(always)]
+    fn new(origin: Borrowed<R>, layout: &L) -> Self {
+        Self { origin, placing: layout.placing(), offsets: layout.walk() }
+    }
+}
+
 impl<R: Reference, L: ViewLayout> Iterator for Elements<R, L> {
     type Item = R;
 
@@ -64,7 +72,7 @@ impl<R: Reference, L: ViewLayout> IntoIterator for TensorBase<Borrowed<R>, L> {
 
     #[inline(always)]
     fn into_iter(self) -> Elements<R, L> {
-        Elements { offsets: self.layout.walk(), placing: self.layout.placing(), origin: self.storage }
+        Elements::new(self.storage, &self.layout)
     }
 }
 
@@ -101,7 +109,8 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     /// ```
     #[inline(always)]
     pub fn iter(&self) -> Elements<S::Shared<'_>, L> {
-        self.view().into_iter()
+        // SAFETY: an origin is not null, and each element may be borrowed as the storage's `Shared` reference.
+        Elements::new(unsafe { Borrowed::new(self.as_ptr().cast_mut()) }, &self.layout)
     }
 
     /// [`iter`](Self::iter), for writing.
@@ -118,7 +127,8 @@ impl<S: Storage, L: ViewLayout> TensorBase<S, L> {
     where
         S: StorageMut,
     {
-        self.view_mut().into_iter()
+        // SAFETY: an origin is not null, the elements of a writable tensor are distinct, and `self` stays borrowed exclusively.
+        Elements::new(unsafe { Borrowed::new(self.as_mut_ptr()) }, &self.layout)
     }
 }
 
