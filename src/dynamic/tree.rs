@@ -9,6 +9,9 @@ use smallvec::SmallVec;
 /// A layout with no more leaves than this is not on the heap, and nor are the lists that are made from it.
 pub const INLINE_LEAVES: usize = 8;
 
+/// Enough for 16 leaves and tuples together. With the list's tag, they fill whole words.
+const INLINE_MARKS: usize = 31;
+
 /// A list with an item for each leaf.
 pub type PerLeaf<T> = SmallVec<[T; INLINE_LEAVES]>;
 
@@ -24,7 +27,7 @@ pub enum Mark {
 /// A layout that is being written from left to right, or is complete. Nothing here validates it.
 #[derive(PartialEq, Eq)]
 pub struct Draft {
-    pub marks: SmallVec<[Mark; 3 * INLINE_LEAVES]>,
+    pub marks: SmallVec<[Mark; INLINE_MARKS]>,
     /// Each is [`FlatLeaf::known`].
     pub leaves: PerLeaf<FlatLeaf>,
 }

@@ -175,6 +175,10 @@ fn offset_in_leaves(leaves: &[FlatLeaf], coord: &[usize]) -> Result<isize, Fault
 fn offset_in_modes(layout: &DynLayout, coord: &[usize]) -> Result<isize, Fault> {
     let rank = layout.rank();
     require(coord.len() == rank, Cause::CoordinateRank.of(coord.len(), rank))?;
+    // Few flat layouts come here. But without this arm, the compiler inlines the loops below and fails to move them out of a flat layout's loop.
+    if layout.is_flat() {
+        return offset_in_leaves(layout.leaves(), core::hint::black_box(coord));
+    }
     let mut offset = 0;
     // Were this unrolled for a constant rank, it would use the layout more often than the compiler cares to follow.
     for (leaves, &index) in layout.leaves_by_mode().zip(core::hint::black_box(coord)) {
