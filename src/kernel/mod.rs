@@ -38,6 +38,7 @@ mod entry;
 pub mod tests;
 
 pub use closure::cursor::Cursor;
+pub use closure::equality::are_equal;
 pub use closure::folding::fold_batches;
 pub use closure::line::{suits_single_loop, try_fold_wide};
 pub use closure::reducer::Closures;

@@ -9,6 +9,7 @@
 mod block;
 mod columns;
 pub mod cursor;
+pub mod equality;
 pub mod folding;
 pub mod line;
 pub mod reducer;

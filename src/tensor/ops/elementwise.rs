@@ -8,11 +8,10 @@ use crate::error::{Error, Verb, or_panic};
 use crate::tensor::TensorBase;
 use crate::tensor::storage::access::AsView;
 use crate::tensor::storage::mapping::ViewLayout;
-use crate::tensor::storage::primitive::is_primitive;
 use crate::tensor::storage::sizes::{ZipWith, check_same_sizes};
 use crate::tensor::storage::view::ViewMut;
 use crate::tensor::storage::{Storage, StorageMut};
-use crate::walk::Access::{Pinned, Read};
+use crate::walk::Access::Pinned;
 
 #[inline(always)]
 fn check_zip(destination: &impl ViewLayout, source: &impl ViewLayout) -> Result<(), Error> {
@@ -227,33 +226,3 @@ impl<T, S: Storage<Elem = T>, L: ViewLayout> TensorBase<S, L> {
         Ok(())
     }
 }
-
-/// Tensors are equal if they have the same sizes mode by mode, and equal elements at each
-/// coordinate. Their strides do not matter.
-impl<S, L, Other, M> PartialEq<TensorBase<Other, M>> for TensorBase<S, L>
-where
-    S: Storage<Elem: PartialEq<Other::Elem>>,
-    L: ViewLayout,
-    Other: Storage,
-    M: ViewLayout,
-{
-    fn eq(&self, other: &TensorBase<Other, M>) -> bool {
-        let both = (self.lend(), other.lend());
-        if check_same_sizes(&self.layout, &other.layout).is_err() {
-            return false;
-        }
-        // SAFETY: the sizes are equal, and the two stay borrowed. Any layout that is not empty has the offset 0.
-        unsafe {
-            if is_primitive::<S::Elem>() && is_primitive::<Other::Elem>() {
-                // Numbers are compared in vectors, by a loop that cannot stop. So the first pair gets a look before it.
-                // No code of the user's sees where they lie, so one side may go through a buffer.
-                let may_be_equal = both.size() == 0 || *both.0.element(0) == *both.1.element(0);
-                may_be_equal && both.fold::<bool, true>([Pinned, Read], true, |equal, (a, b)| equal & (*a == *b))
-            } else {
-                both.fold::<bool, true>([Pinned; 2], true, |equal, (a, b)| equal && *a == *b)
-            }
-        }
-    }
-}
-
-impl<S: Storage<Elem: Eq>, L: ViewLayout> Eq for TensorBase<S, L> {}

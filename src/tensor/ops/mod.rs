@@ -7,6 +7,7 @@ mod partial;
 pub mod map;
 
 mod elementwise;
+mod equality;
 pub mod reduce;
 
 #[cfg(feature = "alloc")]

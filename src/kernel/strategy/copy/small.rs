@@ -46,7 +46,8 @@ fn repays_tile(row: &Dim, rows: &Dim, size: usize) -> bool {
 /// The copy is valid, and `size` is not 0.
 #[inline(never)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
-    let [row, rows] = [panel.row, panel.rows].map(|each| dim_of(&each.scaled([size; 2])));
+    let Panel { row, rows, .. } = panel.merged();
+    let [row, rows] = [row, rows].map(|each| dim_of(&each.scaled([size; 2])));
     // SAFETY: the caller promises a valid copy and a `size` above 0, and these are the panel's loops in bytes.
     unsafe { try_loops(at, size, &row, &rows) }
 }

@@ -596,6 +596,21 @@ fn references_to_mirror_images() {
 }
 
 #[test]
+fn a_difference_is_found_at_each_place_of_a_run() {
+    for len in (1..=20).chain([127, 128, 129, 135, 136, 137, 256, 300]) {
+        let ours: Vec<f32> = (0..len).map(|k| k as f32).collect();
+        let equals = |theirs: &[f32]| View::new(&ours, col_major(len)) == View::new(theirs, col_major(len));
+        let mut theirs = [&[-0.0], &ours[1..], &[f32::NAN]].concat();
+        assert!(equals(&theirs), "{len}");
+        for place in 0..len {
+            theirs[place] += 0.5;
+            assert!(!equals(&theirs), "{place} of {len}");
+            theirs[place] -= 0.5;
+        }
+    }
+}
+
+#[test]
 fn other_elements_are_not_compared_after_a_mismatch() {
     struct Counted<'a>(usize, &'a core::cell::Cell<usize>);
     impl PartialEq for Counted<'_> {
