@@ -46,8 +46,7 @@ fn repays_tile(row: &Dim, rows: &Dim, size: usize) -> bool {
 /// The copy is valid, and `size` is not 0.
 #[inline(never)]
 pub unsafe fn try_copy(at: Pointers, size: usize, panel: &Panel<2>) -> bool {
-    let Panel { row, rows, .. } = panel.merged();
-    let [row, rows] = [row, rows].map(|each| dim_of(&each.scaled([size; 2])));
+    let [row, rows] = [panel.row, panel.rows].map(|each| dim_of(&each.scaled([size; 2])));
     // SAFETY: the caller promises a valid copy and a `size` above 0, and these are the panel's loops in bytes.
     unsafe { try_loops(at, size, &row, &rows) }
 }
@@ -62,7 +61,10 @@ pub(super) unsafe fn try_loops(at: Pointers, size: usize, row: &Dim, rows: &Dim)
     let unit = size as isize;
     let is_crossed = row.dst == unit && rows.src.unsigned_abs() == size;
     let (size, line, lines) = if row.dst == unit && row.src == unit {
-        (row.extent * size, rows, &Dim::ONCE)
+        let run = row.extent * size;
+        // The rows of a permuted array can adjoin, though their leaves are not neighbours.
+        let rows_adjoin = rows.dst == run as isize && rows.src == run as isize;
+        if rows_adjoin { (run * rows.extent, &Dim::ONCE, &Dim::ONCE) } else { (run, rows, &Dim::ONCE) }
     // SAFETY: the caller promises a valid copy, and the rows of both sides have no gaps.
     } else if is_crossed && repays_tile(row, rows, size) && unsafe { try_transpose(at, size, row, rows) } {
         return true;
