@@ -4,20 +4,18 @@
 use super::batch::{Body, OPERANDS};
 use super::slices::for_each_slice;
 use crate::kernel::buffer::buffer;
-use crate::kernel::simd::cache::LINE;
+use crate::kernel::simd::cache::{LINE, PAGE};
 use crate::kernel::simd::dim::Pointers;
 use crate::kernel::simd::lookahead::Lookahead;
 use crate::kernel::simd::rows::Rows;
 use crate::kernel::simd::streaming::Streamer;
 use crate::walk::Panel;
 
-const SLICE_BYTES: usize = 4 << 10;
-
 /// Shorter rows are not worth streaming, unless they adjoin, or the next piece of each follows soon.
 pub const STREAMED_ROW_BYTES: usize = 256;
 
 /// The most rows in a slice. A streamer with so many slots serves any panel.
-pub const SLICE_ROWS: usize = SLICE_BYTES / STREAMED_ROW_BYTES;
+pub const SLICE_ROWS: usize = PAGE / STREAMED_ROW_BYTES;
 
 /// The streaming of one block of the first operand.
 pub struct Stream<'a, 'b, 'c> {
@@ -39,18 +37,21 @@ impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
     /// The first operand has no gaps in its rows, and has elements of 1 to 64 bytes, each of which `body` overwrites
     /// without reading it. They may be written until the streamer is dropped, and nothing else uses them until then.
     pub unsafe fn run(&mut self, body: &mut Body, origins: &[*mut u8; OPERANDS], panel: &Panel<OPERANDS>) {
-        buffer!(room: SLICE_BYTES + SLICE_ROWS * LINE);
-        let (sizes @ [size, ..], pitch, buffer) = (body.sizes, panel.rows.strides[0], room.wrapping_add(LINE));
-        let elements = SLICE_BYTES / size.next_power_of_two();
-        let width = elements.min(panel.row.extent);
+        // A slice keeps to one page, which has a spare line before it. While lines are being streamed, one store
+        // across two pages takes about as long as all the rest of the slice.
+        buffer!(room: 2 * PAGE);
+        let buffer = room.wrapping_add(PAGE - room.addr() % PAGE);
+        let (sizes @ [size, ..], pitch) = (body.sizes, panel.rows.strides[0]);
+        let width = panel.row.extent.min(PAGE / size.next_power_of_two());
+        // Rows that adjoin in the destination adjoin in the buffer too, and go out as one.
+        let adjoin = pitch == (panel.row.extent * size) as isize && width == panel.row.extent;
+        let spare = if adjoin { 0 } else { LINE };
+        let height = SLICE_ROWS.min((PAGE + spare) / (width * size + spare));
         let dst_rows: [isize; SLICE_ROWS] = core::array::from_fn(|index| pitch.wrapping_mul(index as isize));
-        for_each_slice(origins, panel, sizes, [width, SLICE_ROWS.min(elements / width)], |first_row, slice| {
+        for_each_slice(origins, panel, sizes, [width, height], |first_row, slice| {
             let (at, bytes) = (Pointers { dst: slice.start[0], src: buffer }, slice.row.extent * size);
-            // Rows that adjoin in the destination adjoin in the buffer too, and go out as one.
-            let (count, written, spare, slot) = match slice.rows.extent {
-                count if pitch == bytes as isize => (1, count * bytes, 0, 0),
-                count => (count, bytes, LINE, first_row),
-            };
+            let count = slice.rows.extent;
+            let (count, written, slot) = if adjoin { (1, count * bytes, 0) } else { (count, bytes, first_row) };
             (slice.start[0], slice.rows.strides[0]) = (buffer, (bytes + spare) as isize);
             (body.visit)(slice);
 
