@@ -17,8 +17,11 @@ use crate::walk::{Loop, Nest};
 /// Shorter rows would spend too long on their ends.
 const SHORTEST_ROW_BYTES: usize = 1 << 10;
 
-/// Rows that a source has in another order each lie on another page. Blocks take several from each.
-const SHORTEST_PERMUTED_BYTES: usize = PAGE;
+/// Rows that a source has in another order each lie on another page. Blocks take several from each, which pays
+/// for rows of under so many bytes.
+fn shortest_permuted_bytes(machine: &Machine) -> usize {
+    if machine.has_deep_queues { PAGE } else { PAGE / 2 }
+}
 
 /// A row prefetches the next one, unless it has this many bytes or more of some source.
 const ENDLESS_ROW_BYTES: usize = 64 << 10;
@@ -35,7 +38,7 @@ pub fn suits(nest: &Nest<OPERANDS>, memories: &[Memory; OPERANDS], machine: Mach
     let is_repeated = |k: usize| k >= MOVING && row.strides[k] == 0 && memories[k].size <= LARGEST_STAGED;
     let is_permuted = (1..OPERANDS).any(|k| permutes_rows(&nest.loops, k, &machine));
     can_stream(first.origin, first.size, machine)
-        && row.extent * first.size >= if is_permuted { SHORTEST_PERMUTED_BYTES } else { SHORTEST_ROW_BYTES }
+        && row.extent * first.size >= if is_permuted { shortest_permuted_bytes(&machine) } else { SHORTEST_ROW_BYTES }
         && is_dense(0)
         && (1..OPERANDS).all(|k| is_dense(k) || is_repeated(k))
 }
