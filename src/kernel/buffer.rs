@@ -6,6 +6,11 @@ use core::mem::MaybeUninit;
 #[repr(align(128))]
 pub struct Buffer<const BYTES: usize>([u8; BYTES]);
 
+/// A value that starts on a cache line. A vector that is stored in it then never lies across two pages, which takes
+/// dozens of cycles.
+#[repr(align(64))]
+pub struct Aligned<T>(pub T);
+
 /// Declares `$start`, a pointer to a [`Buffer`] that lasts to the end of the block. As a constant,
 /// the buffer takes its room only once in a debug build.
 macro_rules! buffer {

@@ -8,6 +8,7 @@ use core::mem::MaybeUninit;
 use core::slice;
 
 use super::reducer::{Closures, Turns, row};
+use crate::kernel::buffer::Aligned;
 use crate::kernel::simd::hints::keep_lanes;
 use crate::kernel::simd::prefetch::prefetch;
 use crate::kernel::strategy::reduce::reducer::{MOST_FIELDS, ROWS_IN_TURNS, Totals};
@@ -93,8 +94,8 @@ where
             }
             let combine = &mut self.combine;
             // Without `black_box`, the compiler reorders the lanes in the loop above to suit these sums, and slows it.
-            let lanes = { lanes };
-            let sets @ [a, b, c, d] = black_box(&lanes);
+            let lanes = Aligned(lanes);
+            let sets @ [a, b, c, d] = black_box(&lanes.0);
             if spread == 1 {
                 for (total, lanes) in totals.iter_mut().zip(sets) {
                     add_lanes(combine, total, lanes);
@@ -324,7 +325,7 @@ where
         if const { size_of::<Total>() == 1 } && row.len() >= 32 {
             let mut sixteen = [self.identity; 16];
             row = self.add_chunks(&mut sixteen, row);
-            let sixteen = *black_box(&{ sixteen });
+            let sixteen = *black_box(&Aligned(sixteen).0);
             eight = array::from_fn(|lane| (self.combine)(sixteen[lane], sixteen[lane + 8]));
         }
         let rest = self.add_chunks(&mut eight, row);
