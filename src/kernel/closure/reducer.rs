@@ -84,7 +84,7 @@ where
         // SAFETY: each call gets the caller's rows and totals.
         unsafe {
             if CAN_PREFETCH
-                && len >= WIDEST_ROW
+                && len >= WIDE_ROW
                 && self.lead != 0
                 && self.try_prefetched_in_turns(totals, src, len, &apart, &steps)
             {
@@ -147,8 +147,7 @@ where
 
     #[inline(always)]
     unsafe fn add_row(&mut self, total: *mut u8, src: *const u8, len: usize) {
-        // The lanes of a larger total do not all fit the registers, so it takes a longer row to repay them.
-        let is_long = len >= if const { size_of::<Total>() <= 8 } { WIDE_ROW } else { WIDEST_ROW };
+        let is_long = len >= WIDE_ROW;
         let part = if is_long { len / (ROWS_IN_TURNS * Self::MOST_LANES) * Self::MOST_LANES } else { 0 };
         // SAFETY: the parts and the rest make up the row, and this is its total.
         unsafe {
@@ -169,9 +168,6 @@ pub(super) enum Turns {
     /// Neighbouring chunks of one row, which is so read in order.
     Chunks,
 }
-
-/// A shorter row does not repay adding up the lanes of the widest registers, or the extra ones that go with prefetching.
-const WIDEST_ROW: usize = 384;
 
 impl<Source: Copy, Total: Copy, Map, Combine> Closures<Source, Total, Map, Combine>
 where
@@ -219,7 +215,7 @@ where
         // SAFETY: each call gets the caller's rows and totals.
         unsafe {
             if const { Self::WIDENS }
-                && (len >= WIDEST_ROW || (turns == Turns::Chunks && ROWS_IN_TURNS * len >= WIDEST_ROW))
+                && (len >= WIDE_ROW || turns == Turns::Chunks)
                 && try_in_widest(
                     self,
                     #[inline(always)]

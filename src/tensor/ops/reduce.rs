@@ -27,7 +27,7 @@ const SHORT_ROW: usize = 16;
 
 /// A sum of fewer elements takes a plain loop. The compiler may regroup one of integers by itself, so that stays fast for more.
 #[cfg(has_kernels)]
-const FEW: usize = 384;
+const FEW: usize = kernel::WIDE_ROW;
 #[cfg(has_kernels)]
 const FEW_INTEGER_BYTES: usize = 2 << 10;
 
@@ -281,9 +281,6 @@ where
             return None;
         }
         let Panel { row, rows, .. } = Panel::of([src.layout.listed_leaves().list()])?;
-        if !is_integer && row.extent >= kernel::WIDE_ROW {
-            return None;
-        }
         let starts = (0..rows.extent).map(|step| rows.advance([0], step));
         let mut closures = kernel::Closures::new(self.identity, &mut self.map, &mut self.combine);
         // Each row has a total of its own, so that it need not wait for the one before.

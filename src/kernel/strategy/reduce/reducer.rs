@@ -22,8 +22,9 @@ pub const MOST_FIELDS: usize = 4;
 /// A row of fewer elements does not repay adding up a vector's lanes, and goes to [`Reducer::add_short_rows`].
 pub const SHORT_ROW: usize = 28;
 
-/// [`Reducer::add_row`] takes no shorter row in wide registers.
-pub const WIDE_ROW: usize = 256;
+/// A shorter row does not repay adding up more lanes: those of the widest registers, the extra ones that go with
+/// prefetching, or four sets for a lone row.
+pub const WIDE_ROW: usize = 384;
 
 /// [`Reducer::add_rows`] holds the totals of shorter rows in registers, up to a `PIECE` of them at a time.
 pub const LONG_ROW: usize = 128;
