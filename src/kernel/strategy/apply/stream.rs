@@ -36,6 +36,7 @@ impl<'a, 'b, 'c> Stream<'a, 'b, 'c> {
     ///
     /// The first operand has no gaps in its rows, and has elements of 1 to 64 bytes, each of which `body` overwrites
     /// without reading it. They may be written until the streamer is dropped, and nothing else uses them until then.
+    #[inline(never)] // Keeps the buffer out of the frame under which blocks are staged.
     pub unsafe fn run(&mut self, body: &mut Body, origins: &[*mut u8; OPERANDS], panel: &Panel<OPERANDS>) {
         // A slice keeps to one page, which has a spare line before it. While lines are being streamed, one store
         // across two pages takes about as long as all the rest of the slice.
