@@ -20,7 +20,7 @@ const SHORTEST_ROW_BYTES: usize = 1 << 10;
 /// Rows that a source has in another order each lie on another page. Blocks take several from each, which pays
 /// for rows of under so many bytes.
 fn shortest_permuted_bytes(machine: &Machine) -> usize {
-    if machine.has_deep_queues { PAGE } else { PAGE / 2 }
+    if machine.has_deep_queues { PAGE } else { 3 * SHORTEST_ROW_BYTES / 2 }
 }
 
 /// A row prefetches the next one, unless it has this many bytes or more of some source.
