@@ -164,12 +164,13 @@ fn names(item: Item) -> Range<usize> {
 fn axes(a: Part<'_>, pattern: &Pattern<'_>, sizes: &[Option<usize>]) -> Result<Draft, Fault> {
     let dots = pattern.left.find(DOTS);
     let named = pattern.left.items().len() - usize::from(dots.is_some());
-    require(named == a.rank() || (dots.is_some() && named < a.rank()), Cause::PatternRank.of(named, a.rank()))?;
+    let rank = a.rank();
+    require(named == rank || (dots.is_some() && named < rank), Cause::PatternRank.of(named, rank))?;
     let (mut modes, mut axes) = (a.modes(), Draft::new());
     axes.push_tuple(|axes| {
         for &item in pattern.left.items() {
             if dots.is_some_and(|dots| names(item).contains(&dots)) {
-                axes.push_tuple(|out| out.push_each(modes.by_ref().take(a.rank() - named)));
+                axes.push_tuple(|out| out.push_each(modes.by_ref().take(rank - named)));
                 continue;
             }
             let mode = modes.next().expect("the ranks agree");

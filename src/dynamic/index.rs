@@ -90,5 +90,6 @@ pub(super) fn locate(
 }
 
 pub(super) fn check_rank(coord_rank: usize, part: Part<'_>) -> Result<(), Fault> {
-    require(coord_rank == part.rank(), Cause::CoordinateRank.of(coord_rank, part.rank()))
+    let rank = part.rank();
+    require(coord_rank == rank, Cause::CoordinateRank.of(coord_rank, rank))
 }

@@ -138,6 +138,7 @@ impl<'a> Part<'a> {
         (self.marks.len() == 1).then(|| self.leaves[0])
     }
 
+    /// It goes through the whole part.
     #[inline]
     pub fn rank(self) -> usize {
         self.modes().count()

@@ -35,8 +35,8 @@ fn interleave(block: Part<'_>, grid: Part<'_>, inner: Inner) -> Result<Draft, Fa
 
 fn cover(block: Part<'_>, target: &DynTuple<usize>, order: &DynTuple<usize>) -> Result<Draft, Fault> {
     let target = bare(target)?;
-    let rank = target.root().rank();
-    require(block.rank() <= rank, Cause::TargetRank.of(block.rank(), rank))?;
+    let (rank, block_rank) = (target.root().rank(), block.rank());
+    require(block_rank <= rank, Cause::TargetRank.of(block_rank, rank))?;
     let mut counts = Vec::with_capacity(rank);
     for (whole, part) in target.root().modes().map(Part::size).zip(block.padded_modes(rank).map(Part::size)) {
         require(part != 0, Cause::ZeroExtent.fault())?;

@@ -49,7 +49,8 @@ fn gather(logical: Part<'_>, tiler: &Tiler, half: Half, out: &mut Draft) -> Resu
         }),
         Tiler::Layout(_) | Tiler::Extent(_) | Tiler::Wildcard => {
             // Only a wildcard leaves anything but a pair. A plain mode under it is all tile.
-            require(logical.as_leaf().is_some() || logical.rank() == 2, Cause::WildcardRank.of(logical.rank(), 0))?;
+            let rank = logical.rank();
+            require(logical.as_leaf().is_some() || rank == 2, Cause::WildcardRank.of(rank, 0))?;
             out.push(logical.modes().nth(half as usize).unwrap_or(Part::UNIT));
             Ok(())
         }

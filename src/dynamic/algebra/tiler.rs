@@ -32,7 +32,8 @@ impl Rule {
                 Ok(())
             }
             Tiler::ByMode(tilers) => out.push_tuple(|out| {
-                require(tilers.len() <= a.rank(), Cause::TooManyModes.of(tilers.len(), a.rank()))?;
+                let rank = a.rank();
+                require(tilers.len() <= rank, Cause::TooManyModes.of(tilers.len(), rank))?;
                 let mut modes = a.modes();
                 tilers.iter().zip(&mut modes).try_for_each(|(tiler, mode)| self.descend(mode, tiler, overhang, out))?;
                 if self.keeps_rest {
